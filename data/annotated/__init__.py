@@ -1,0 +1,1 @@
+"""The bundled labelled tables, installed as `tablecrf.shipped_tables`."""

@@ -1,0 +1,1 @@
+"""The shipped model, installed as `tablecrf.shipped_models`."""

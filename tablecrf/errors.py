@@ -1,0 +1,25 @@
+"""Errors that are the input's or the user's to mend. Each reads as one line that names the cause."""
+
+
+class TablecrfError(Exception):
+    """The base of every error that tablecrf raises on purpose."""
+
+
+class UsageError(TablecrfError, ValueError):
+    """An option has a wrong value, or needs an extra that is not installed."""
+
+
+class SourceError(TablecrfError):
+    """A file, page, corpus or model cannot be read."""
+
+    def __init__(self, location: str, cause: str) -> None:
+        super().__init__(location, cause)
+        self.location = location
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.location}: {self.cause}"
+
+
+class OutputError(TablecrfError):
+    """A file or database cannot be written."""

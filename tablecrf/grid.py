@@ -1,0 +1,228 @@
+"""The rectangle of cells that every reader gives.
+
+A row holds parallel lists and sparse dictionaries, not an object a cell, so that ten million cells fit in
+memory and whole rows go through `map` and `zip`.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time
+from decimal import Decimal
+from functools import lru_cache
+from typing import Literal, NamedTuple, TypeVar
+
+Value = str | int | Decimal | bool | date | time | datetime | None
+Format = Literal["html", "sheet", "csv"]
+Section = Literal["head", "body", "foot"]
+_Item = TypeVar("_Item")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Style:
+    """How a cell's text looks. Hashed by identity, for speed: readers share one object among like cells."""
+
+    header: bool = False
+    """A `th`, or an ARIA column or row header."""
+    align: Literal["", "left", "center", "right"] = ""
+    bold: bool = False
+    italic: bool = False
+    underline: bool = False
+    colour: str = ""
+    """Any token that is equal for equal colours; empty for black or unset."""
+    background: str = ""
+    """The same; empty for white, transparent or unset."""
+    font: str = ""
+    size: float = 0.0
+    """In points; 0 where unset."""
+    number_format: str = ""
+    """Empty for General and for text."""
+    border_top: bool = False
+    border_bottom: bool = False
+
+
+PLAIN = Style()
+
+
+class Span(NamedTuple):
+    """The size of a merged cell, and how far this slot is from its top left one."""
+
+    height: int
+    width: int
+    down: int
+    across: int
+
+
+@dataclass(frozen=True, slots=True)
+class Extra:
+    """What a cell holds beside its text. Few cells have one."""
+
+    links: tuple[str, ...] = ()
+    marks: tuple[str, ...] = ()
+    """Superscript footnote marks, already taken out of the text."""
+    parts: tuple[str, ...] = ()
+    """The lines or list items, where there are several. The text is these, joined by spaces."""
+    image: bool = False
+    """There is a picture. With no other text, the cell's text is its alt text, else `image`."""
+    control: bool = False
+    """There is an input, select, textarea or button."""
+    has_list: bool = False
+    heading: bool = False
+    """There is an `h1` to `h6`."""
+    nested: tuple[int | str, ...] = ()
+    """The ids of the grids directly inside. Their visible text is part of the cell's text."""
+    unit: str = ""
+    """The currency or percent sign that a number format shows."""
+    formula: str = ""
+    """A spreadsheet formula that adds or averages cells, or one that has no stored result."""
+
+
+@dataclass(slots=True)
+class Row:
+    index: int
+    """From 0, in source order: among the table's `tr`, the sheet's rows or the CSV records."""
+    texts: list[str]
+    """What a reader sees in each slot, trimmed, with single spaces. A merged cell repeats in all its slots."""
+    styles: Sequence[Style] | None = None
+    """One for each slot. None in CSV, which has no style."""
+    values: Sequence[Value] | None = None
+    """For each slot, the number, date, time or boolean that a workbook stores, else None."""
+    spans: dict[int, Span] | None = None
+    extras: dict[int, Extra] | None = None
+    indent: float = 0.0
+    """Of the first cell with text, in about the width of a space: leading blanks, padding, indent level."""
+    section: Section = "body"
+    hidden: bool = False
+
+    @property
+    def blank(self) -> bool:
+        """True if the row has no text, picture, control or formula."""
+        if any(self.texts):
+            return False
+        return not self.extras or not any(e.control or e.image or e.formula for e in self.extras.values())
+
+    def own_texts(self) -> list[str]:
+        """The texts with each merged cell only in its top left slot."""
+        if not self.spans:
+            return self.texts
+        texts = self.texts.copy()
+        for column, span in self.spans.items():
+            if span.down or span.across:
+                texts[column] = ""
+        return texts
+
+
+@dataclass(slots=True)
+class Grid:
+    source: str
+    id: int | str
+    """The `table` key of the corpus format."""
+    format: Format
+    rows: list[Row]
+    """In display order, hidden ones included, all as wide as `columns`."""
+    columns: Sequence[int]
+    """The source column, from 0, of each slot. Hidden columns leave gaps."""
+    caption: str = ""
+    heading: str = ""
+    """The nearest heading before the table, else the page's title. A sheet's name is its `id`."""
+    language: str = ""
+    """A BCP 47 tag, if the document declares one."""
+    hints: frozenset[str] = frozenset()
+    """Words from the markup, such as `class:wikitable`, `role:presentation`, `attr:border`, `in:form`."""
+    parent: int | str | None = None
+    """The id of the grid that this one is nested in."""
+    follows: int | str | None = None
+    """The id of the grid that ends just before this one, with no visible text between."""
+    obvious_layout: str = ""
+    """Why this cannot be a data table, where that is plain without the model."""
+    warnings: list[str] = field(default_factory=list)
+    is_transposed: bool = False
+    """If so, `Row.index` counts source columns and `columns` source rows."""
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
+
+    def position(self, row: int, column: int) -> str:
+        """The source position of a slot, such as `B4`."""
+        down, across = self.rows[row].index, self.columns[column]
+        return cell_name(across, down) if self.is_transposed else cell_name(down, across)
+
+    def source_range(self) -> str:
+        """The source cells that this grid covers, such as `B4:F20`."""
+        down, across = [row.index for row in self.rows], self.columns
+        if self.is_transposed:
+            return f"{cell_name(min(across), min(down))}:{cell_name(max(across), max(down))}"
+        return f"{cell_name(min(down), min(across))}:{cell_name(max(down), max(across))}"
+
+    def in_source_order(self, items: Sequence[_Item]) -> list[_Item]:
+        """Reorder one item a row from display order, where `tfoot` is last, to source order."""
+        return [items[at] for at in sorted(range(len(items)), key=lambda at: self.rows[at].index)]
+
+    def in_display_order(self, items: Sequence[_Item]) -> list[_Item]:
+        return [items[row.index] for row in self.rows]
+
+    def select(self, rows: Sequence[int] | None = None, columns: Sequence[int] | None = None) -> "Grid":
+        """A grid of some rows and columns. Spans keep their source sizes."""
+        kept = self.rows if rows is None else [self.rows[at] for at in rows]
+        if columns is None or list(columns) == list(range(self.width)):
+            return replace(self, rows=kept)
+        kept = [_select_columns(row, columns) for row in kept]
+        return replace(self, rows=kept, columns=[self.columns[at] for at in columns])
+
+    def transposed(self) -> "Grid":
+        rows = [_column_as_row(self.rows, at, index) for at, index in enumerate(self.columns)]
+        columns = [row.index for row in self.rows]
+        return replace(self, rows=rows, columns=columns, is_transposed=not self.is_transposed)
+
+
+def _select_columns(row: Row, columns: Sequence[int]) -> Row:
+    def dense(items: Sequence[_Item] | None) -> list[_Item] | None:
+        return None if items is None else [items[at] for at in columns]
+
+    def sparse(items: dict[int, _Item] | None) -> dict[int, _Item] | None:
+        return {new: items[old] for new, old in enumerate(columns) if old in items} if items else None
+
+    texts = [row.texts[at] for at in columns]
+    styles, values, spans, extras = (
+        dense(row.styles),
+        dense(row.values),
+        sparse(row.spans),
+        sparse(row.extras),
+    )
+    return Row(row.index, texts, styles, values, spans, extras, row.indent, row.section, row.hidden)
+
+
+def _column_as_row(rows: list[Row], column: int, index: int) -> Row:
+    result = Row(index, [row.texts[column] for row in rows])
+    if any(row.styles for row in rows):
+        result.styles = [row.styles[column] if row.styles else PLAIN for row in rows]
+    if any(row.values for row in rows):
+        result.values = [row.values[column] if row.values else None for row in rows]
+    spans = {at: row.spans[column] for at, row in enumerate(rows) if row.spans and column in row.spans}
+    result.spans = {at: Span(s.width, s.height, s.across, s.down) for at, s in spans.items()} or None
+    extras = {at: row.extras[column] for at, row in enumerate(rows) if row.extras and column in row.extras}
+    result.extras = extras or None
+    return result
+
+
+@lru_cache(maxsize=4096)
+def column_letters(column: int) -> str:
+    """0 is A, 25 is Z, 26 is AA."""
+    before, last = divmod(column, 26)
+    return (column_letters(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def cell_name(row: int, column: int) -> str:
+    return f"{column_letters(column)}{row + 1}"
+
+
+def parse_cell_name(name: str) -> tuple[int, int]:
+    """The row and column, from 0, of a name such as `B4`. Raises ValueError."""
+    match = re.fullmatch(r"\$?([A-Za-z]{1,4})\$?([1-9][0-9]{0,9})", name)
+    if not match:
+        raise ValueError(f"{name!r} is not a cell such as B4")
+    column = 0
+    for letter in match[1].upper():
+        column = column * 26 + ord(letter) - ord("A") + 1
+    return int(match[2]) - 1, column - 1

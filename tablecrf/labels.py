@@ -1,0 +1,49 @@
+"""The roles of rows, the kinds of table, and a grid that has been given both."""
+
+from dataclasses import dataclass
+
+from tablecrf.grid import Grid
+
+LABEL_NAMES = {
+    "H": "header",
+    "D": "data",
+    "T": "title",
+    "G": "group",
+    "A": "aggregate",
+    "N": "note",
+    "B": "blank",
+}
+LABELS = "".join(LABEL_NAMES)
+UNKNOWN = "?"
+
+DATA_KINDS = ("vertical", "matrix", "horizontal", "attribute_value", "enumeration")
+KINDS = (*DATA_KINDS, "calendar", "form", "navigational", "formatting")
+
+DOUBTFUL_BELOW = 0.8
+"""A row whose marginal probability is lower is shown, and warned of, as doubtful."""
+
+
+@dataclass(frozen=True)
+class Region:
+    """One table's worth of a grid."""
+
+    grid: Grid
+    """Cropped to the table and, if `kind` is horizontal, transposed: records always run down."""
+    kind: str
+    labels: str
+    """A letter for each of `grid.rows`."""
+    confidence: list[float]
+
+
+@dataclass(frozen=True)
+class Labelling:
+    """A whole grid with its kind, its row labels and the tables that it holds."""
+
+    grid: Grid
+    kind: str
+    kind_confidence: float
+    labels: str
+    """A letter for each of `grid.rows`, which are in display order."""
+    confidence: list[float]
+    regions: list[Region]
+    """What extraction uses. A plain grid is its own only region."""

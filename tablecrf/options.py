@@ -1,0 +1,69 @@
+"""The settings that decide which tables and records a document gives. Each is also a flag."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from tablecrf.errors import SourceError, UsageError
+from tablecrf.labels import DATA_KINDS, KINDS
+from tablecrf.table import COLUMN_TYPES
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    encoding: str | None = None
+    delimiter: str | None = None
+    include_hidden: bool = False
+    comments: bool = False
+
+    kinds: Collection[str] = DATA_KINDS
+    min_rows: int = 1
+    """Counts records, so a table of a header alone is skipped."""
+    min_columns: int = 1
+
+    locale: str | None = None
+    types: Mapping[str, str] = field(default_factory=dict)
+    infer_types: bool = True
+
+    keys: bool = True
+    links: bool = False
+    split_values: bool = False
+    split_prefixes: bool = False
+    unpivot: bool = False
+    merge: bool = False
+    prefix: str = ""
+
+    max_bytes: int = 500_000_000
+    max_unpacked_bytes: int = 1_000_000_000
+    max_nesting: int = 5_000
+    max_cells: int = 20_000_000
+    max_css_work: int = 200_000_000
+    max_split_rows: int = 1_000
+
+    def __post_init__(self) -> None:
+        _require_known("kind", self.kinds, KINDS)
+        _require_known("type", self.types.values(), COLUMN_TYPES)
+
+    def check_limit(self, limit: str, amount: int, location: str) -> None:
+        """Refuse the document at `location` if `amount` is past the field called `limit`."""
+        allowed = getattr(self, limit)
+        if amount > allowed:
+            flag = "--" + limit.replace("_", "-")
+            raise SourceError(
+                location, f"more than {allowed:,} {_LIMIT_UNITS[limit]}; raise {flag} to read it"
+            )
+
+
+_LIMIT_UNITS = {
+    "max_bytes": "bytes",
+    "max_unpacked_bytes": "bytes once unpacked",
+    "max_nesting": "levels of nesting",
+    "max_cells": "cells once spans and repeats are expanded",
+    "max_css_work": "steps of style sheet matching",
+    "max_split_rows": "records from splitting the values of one row",
+}
+
+
+def _require_known(noun: str, given: Collection[str], known: Collection[str]) -> None:
+    for name in [given] if isinstance(given, str) else given:
+        if name not in known:
+            raise UsageError(f"unknown {noun} {name!r}: choose from {', '.join(known)}")

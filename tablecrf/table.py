@@ -1,0 +1,101 @@
+"""The typed result of extraction."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
+
+from tablecrf.grid import Value
+
+if TYPE_CHECKING:
+    import pandas
+
+    from tablecrf.labels import Region
+
+ColumnType = Literal["text", "integer", "decimal", "boolean", "date", "time", "timestamp"]
+COLUMN_TYPES: tuple[ColumnType, ...] = get_args(ColumnType)
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    """Unique in its table, and valid in every dialect when quoted."""
+    header: str | None
+    """The text as a person reads it, levels joined by a space."""
+    type: ColumnType
+    """Values are None or, by type: str, int (64 bits), Decimal, bool, date, time, datetime."""
+    unit: str | None = None
+
+
+class Mark(NamedTuple):
+    """A footnote mark, flag or missing-value sign that was taken off a cell."""
+
+    text: str
+    part: Literal["header", "rows", "aggregates"]
+    row: int | None
+    """From 0, in `Table.rows` or `Table.aggregates`; None in the header."""
+    column: str
+    cell: str
+    """The source position, such as `B4`."""
+
+
+@dataclass(kw_only=True, repr=False)
+class Table:
+    name: str
+    source: str
+    table: int | str
+    """Which grid of the source: the index of the `table` element, the sheet's name, or 0."""
+    kind: str
+    title: str | None
+    columns: list[Column]
+    rows: list[tuple[Value, ...]]
+    aggregates: list[tuple[Value, ...]] = field(default_factory=list)
+    """Totals and averages, with the same columns as `rows`."""
+    primary_key: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    marks: list[Mark] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    _region: Region | None = field(default=None, compare=False)
+    """The labelled source, to draw beside the result. Dropped where nothing is drawn."""
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """The records as a DataFrame with nullable types."""
+        from tablecrf.writers.frame import to_frame
+
+        return to_frame(self)
+
+    def to_sql(self, *, dialect: str = "sqlite") -> str:
+        """A script that creates and fills this table, its totals and its catalog entries."""
+        from tablecrf.writers.sql import script
+
+        return script([self], dialect)
+
+    def _repr_html_(self) -> str:
+        from tablecrf.writers.html import notebook_view
+
+        return notebook_view(self)
+
+    def __repr__(self) -> str:
+        return f"<Table {self.name}: {len(self.rows)} rows, {len(self.columns)} columns, from {self.source}>"
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A grid that gave no table."""
+
+    source: str
+    table: int | str
+    reason: str
+    """A few words, equal for like cases so that they can be counted: `navigational`, `no records`."""
+
+
+@dataclass
+class Extraction:
+    """All that one document gave."""
+
+    source: str
+    tables: list[Table] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """Of the document as a whole. Each table has its own."""
+    label_counts: dict[str, int] = field(default_factory=dict)
