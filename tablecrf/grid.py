@@ -82,7 +82,7 @@ class Row:
     index: int
     """From 0, in source order: among the table's `tr`, the sheet's rows or the CSV records."""
     texts: list[str]
-    """What a reader sees in each slot, trimmed, with single spaces. A merged cell repeats in all its slots."""
+    """What a reader sees in each slot, trimmed, with single spaces. Merged cells repeat in each slot."""
     styles: Sequence[Style] | None = None
     """One for each slot. None in CSV, which has no style."""
     values: Sequence[Value] | None = None
