@@ -1,0 +1,92 @@
+"""Footnote marks and statistical flags that were typed beside a text or a value.
+
+A number or a date cannot end in `*` or `[b]`, so any mark comes off one. Text can (`A*`, `argv[1]`, `m²`), so
+there a mark comes off only where what stands before it reads as words.
+"""
+
+import re
+
+Marks = tuple[str, ...]
+
+SUPERSCRIPT_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_RAISED = f"[{SUPERSCRIPT_DIGITS}ᵃᵇᶜᵈᵉᶠᵍᵖʳᴱᴾᴿ]"
+_NOTE_WORD = r"(?i:(?:foot)?notes?|notas?|nb|fn|n|ref|anm|a|lower-alpha|przypis|прим|注釈?|註|주)"
+_REFERENCE = rf"(?:{_NOTE_WORD}\.? ?)?[1-9]\d{{0,2}}|[A-Za-z]|[*†‡]{{1,3}}|(?i:note [a-z]|citation needed)"
+_MARK = (
+    rf"(?P<bracket>[\[［](?:{_REFERENCE})(?:(?:, ?| and |[-–])(?:{_REFERENCE})){{0,5}}[\]］])"
+    r"|(?P<stars>[*∗＊]{1,4})"
+    r"|(?P<sign>[†‡]{1,3}|[§¶]{1,2}|※\d{0,2}|\((?:[*†‡]{1,3}|(?i:note) \d{1,2})\))"
+    rf"|(?P<raised>⁽?{_RAISED}{{1,3}}(?:[,˒]{_RAISED}{{1,2}}){{0,4}}[⁾]?)"
+    r"|(?<= )(?P<numbered>\\\d{1,2}|\d{1,2}[/)])"
+)
+_TEXT_MARK = re.compile(rf"(?:{_MARK})\Z")
+_VALUE_MARK = re.compile(
+    rf"(?:{_MARK}|#{{1,2}}|\^|\((?:[a-z]|[EPRF]|est\.?|prov\.?|rev\.?)\)|\[(?:[a-z]{{2}}|est|prov|rev)\])\Z"
+)
+_LEADING_MARK = re.compile(r"([*∗]{1,3}|[†‡§]{1,2}|\([eprEPR]\)|\[[a-z]\]|\\\d{1,2}(?= )) ?")
+_MARK_ENDS = f"]］*∗＊†‡§¶※)⁾/{SUPERSCRIPT_DIGITS}ᵃᵇᶜᵈᵉᶠᵍᵖʳᴱᴾᴿ"
+_LONGEST_MARK = 40
+_MOST_MARKS = 12
+
+MAY_HAVE_MARK = re.compile(rf"[{re.escape(_MARK_ENDS)}\\]")
+"""Finds something in every text that `split_marks` would change, and in few others."""
+
+_CODE = re.compile(r"(?:^[a-z_$][\w$.]*|[a-z]_\w+|[=*/\\^&|<>{]\w*|\b[A-Za-z])\Z", re.ASCII)
+_STARRED_TERM = re.compile(
+    r"(?:(?<![\w.,])\w|\b(?i:char|void|int|float|double|select)|[/\\._\[(=^+-])\Z|[*∗＊]|\w_\w"
+)
+_POWER_BASE = re.compile(
+    r"(?:(?<![^\W\d])(?:[^\W\d]{1,2}|sec|cos|sin|tan|[Cc]hi|inch|mile|met(?:er|re)s?)|\b10|[⁻⁺])\Z"
+)
+_BRACKETED_UNITS = frozenset(f"[{symbol}]" for symbol in "mgsthldABCFHJKLNSTVW")
+
+
+def split_marks(text: str) -> tuple[str, Marks]:
+    """A text or header without its trailing footnote marks, and the marks in order."""
+    marks: Marks = ()
+    while len(marks) < _MOST_MARKS and (text[-1:] in _MARK_ENDS or text[-1].isdigit()):
+        found = _TEXT_MARK.search(text, max(0, len(text) - _LONGEST_MARK))
+        if not found or not _is_footnote(text[: found.start()], found[0], found.lastgroup):
+            break
+        text, marks = text[: found.start()].rstrip(), (found[0], *marks)
+    return text, marks
+
+
+def _is_footnote(before: str, mark: str, kind: str | None) -> bool:
+    stem, spaced = before.rstrip(), before.endswith(" ")
+    if not any(map(str.isalnum, stem)):
+        return False
+    end = stem[-_LONGEST_MARK:]
+    if kind == "bracket":
+        return mark not in _BRACKETED_UNITS if spaced else not _CODE.search(end)
+    if kind == "stars":
+        return len(mark) <= (2 if spaced else 3) and not _STARRED_TERM.search(end)
+    if kind == "raised":
+        return not _is_power(end, mark)
+    if kind == "numbered":
+        return stem.count("(") == stem.count(")") and "/" not in end[-3:]
+    return True
+
+
+def _is_power(stem: str, mark: str) -> bool:
+    if mark[0] not in SUPERSCRIPT_DIGITS:
+        return mark[0] != "⁽" and stem[-1].isdigit()  # The French 2ᵉ.
+    base = _POWER_BASE.search(stem)
+    return base is not None and (mark in ("²", "³") or len(base[0]) == 1 or base[0] == "10")
+
+
+def split_value_marks(folded: str) -> tuple[str, Marks]:
+    """What may be a number, date or missing value without the marks on either side, and the marks."""
+    marks: Marks = ()
+    while len(marks) < _MOST_MARKS:
+        found = _VALUE_MARK.search(folded, max(0, len(folded) - _LONGEST_MARK))
+        if not found or not found.start():
+            break
+        stem = folded[: found.start()].rstrip()
+        if found.lastgroup == "numbered" and stem.count("(") > stem.count(")"):
+            break
+        folded, marks = stem.removesuffix(",") if marks else stem, (found[0], *marks)
+    leading = _LEADING_MARK.match(folded)
+    if leading and leading.end() < len(folded):
+        return folded[leading.end() :], (leading[1], *marks)
+    return folded, marks

@@ -1,0 +1,95 @@
+"""Printed numbers: where the digits are, and what the signs around and between them mean."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+_CURRENCY_CODES = (
+    "AED|ARS|AUD|BDT|BGN|BRL|CAD|CHF|CLP|CNY|COP|CZK|DKK|EGP|EUR|GBP|HKD|HRK|HUF|IDR|ILS|INR|ISK|JPY|KES|KRW"
+    "|MXN|MYR|NGN|NOK|NZD|PEN|PHP|PKR|PLN|RMB|RON|RSD|RUB|SAR|SEK|SGD|THB|TRY|TWD|UAH|USD|VND|ZAR"
+)
+_CURRENCY = rf"(?:[A-Z]{{1,3}} ?)?\$|\$ ?(?:US|CA|AU)D?|[¢£¤¥฿៛﷼\u20a0-\u20c0]|(?:{_CURRENCY_CODES})"
+# Letters that touch the digits are more often a code, so these need a space or a full stop.
+_LEADING_CURRENCY = r"(?:Rs|Rp|kr|Kr|S?Fr|S/|Ksh|KSh)[. ]|RM |(?:Rs|Rp)"
+_TRAILING_CURRENCY = r"kr\.?|Kč|zł|Ft|lei|лв\.?|руб\.?|грн\.?|TL|Fr\.|[Ee]uros?|円|元|원|đ|บาท"
+_PREFIX = re.compile(
+    rf"(?P<outer>[-+(△▲]?) ?(?P<unit>{_CURRENCY}|{_LEADING_CURRENCY}|%)? ?(?P<inner>[-+(]?) ?"
+)
+_SUFFIX = re.compile(
+    rf"(?P<whole>[.,](?:--?|—))? ?(?P<inner>[-)]?) ?(?P<unit>[%‰]|{_CURRENCY}|{_TRAILING_CURRENCY})? ?(?P<outer>[-)]?)"
+)
+_NUMERAL = re.compile(
+    r"(?P<prefix>[^0-9]{0,9}?)(?P<digits>(?:(?<![^\W\d])[.,])?[0-9]+(?:[.,' ][0-9]+)*)"
+    r"(?P<exponent>[eE][-+]?[0-9]{1,3})?(?P<suffix>[^0-9]{0,9})"
+)
+LONGEST_NUMBER = 100
+
+
+def _digits_pattern(point: str, comma: str) -> re.Pattern[str]:
+    thousands = rf"\d{{1,3}}(?P<group>[{comma}' ])\d{{3}}(?:(?P=group)\d{{3}})*"
+    lakhs = r"|\d{1,2}(?:,\d\d)+,\d{3}" if comma == "," else ""
+    return re.compile(rf"(?:\d*|{thousands}{lakhs})(?:[{point}](?:\d+|(?:\d{{3}} )+\d{{1,3}}))?")
+
+
+_DIGITS = {".": _digits_pattern(".", ","), ",": _digits_pattern(",", ".")}
+
+
+class Numeral(NamedTuple):
+    """How a number is printed. It holds for every text of the same pattern."""
+
+    start: int
+    end: int
+    """The digits, with their separators and exponent, are `text[start:end]`."""
+    sign: str
+    """As printed: nothing, `+`, `-`, or `(` for an accountant's minus."""
+    unit: str
+    points: str
+    """The decimal marks under which the digits are well formed: `.`, `,` or both."""
+    separators: str
+    """Those of `.,'` and the space that are among the digits."""
+    exponent: bool
+
+    @property
+    def negative(self) -> bool:
+        return self.sign not in ("", "+")
+
+    @property
+    def ambiguous(self) -> bool:
+        """True for `1.234` and `1,234`, whose value depends on the decimal mark."""
+        return len(self.points) == 2 and self.separators in (".", ",")
+
+    def plain(self, text: str, point: str) -> str:
+        """The number as Python writes it."""
+        digits = text[self.start : self.end]
+        for separator in self.separators:
+            if separator != point:
+                digits = digits.replace(separator, "")
+        digits = digits.replace(",", ".")
+        return "-" + digits if self.negative else digits
+
+
+@lru_cache(maxsize=4096)
+def read_numeral(pattern: str) -> Numeral | None:
+    found = _NUMERAL.fullmatch(pattern) if len(pattern) <= LONGEST_NUMBER else None
+    if not found:
+        return None
+    digits, exponent = found["digits"], found["exponent"]
+    points = "".join(point for point, form in _DIGITS.items() if form.fullmatch(digits))
+    separators = "".join(separator for separator in ".,' " if separator in digits)
+    if exponent and separators in (".", ","):
+        points = separators if separators in points else ""
+    affixes = _read_affixes(found["prefix"], found["suffix"], digits)
+    if not points or not affixes:
+        return None
+    return Numeral(found.start("digits"), found.start("suffix"), *affixes, points, separators, bool(exponent))
+
+
+def _read_affixes(prefix: str, suffix: str, digits: str) -> tuple[str, str] | None:
+    """The sign and the unit, if the text around the digits holds nothing else."""
+    before, after = _PREFIX.fullmatch(prefix), _SUFFIX.fullmatch(suffix)
+    if not before or not after or (after["whole"] and after["whole"][0] in digits):
+        return None
+    signs = before["outer"] + before["inner"] + after["inner"] + after["outer"]
+    sign = {"": "", "+": "+", "-": "-", "△": "-", "▲": "-", "()": "("}.get(signs)
+    units = [unit.strip() for unit in (before["unit"], after["unit"]) if unit]
+    return None if sign is None else (sign, " ".join(units))

@@ -1,0 +1,103 @@
+"""A quick, tolerant reading of one cell, for telling rows apart and for checking totals.
+
+Nothing here decides a value in the output: that takes a whole column.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from enum import IntEnum
+from functools import lru_cache
+
+from tablecrf.values.characters import fold, pattern_of
+from tablecrf.values.marks import split_value_marks
+from tablecrf.values.missing import is_missing
+from tablecrf.values.numbers import Numeral, read_numeral
+
+
+class Shape(IntEnum):
+    EMPTY = 0
+    TEXT = 1
+    NUMBER = 2
+    DATE = 3
+    """A date, a time of day, or a period such as `Jan 2020` or `2020 Q1`."""
+    MISSING = 4
+
+
+_EMPTY, _TEXT, _NUMBER, _DATE, _MISSING = Shape
+_LONGEST_VALUE = 60
+_find_digit = re.compile(r"\d").search
+_ROUGHLY = re.compile(r"[<>≤≥~≈±] ?|c\. ")
+_MEASURE = re.compile(
+    r"(?<=1)\.\Z| ?(?:[kcm]?m[²³]?|[km]?g|t|ha|mi|ft|lbs?|[kKMGT]B|[kMG]Wh?|°[CF]?|pp|pts?|bps|bn|[kKMBx]"
+    r"|million|billion|[eprEPR]|[万億人件])\Z| [bcdu]\Z"
+)
+_DATE_LIKE = re.compile(
+    r"1{1,4}([-/.])11?\1(?:11|1111)(?:[ T].*)?|11?:11(?::11)?.{0,3}|1111年.*|(?:11? )?[A-Z][a-z]{2,8}\.? (?:11?, )?1111"
+)
+
+
+def classify(text: str) -> Shape:
+    """What kind of value a cell seems to hold, in any locale."""
+    if text.isdecimal():
+        return _NUMBER
+    if not _find_digit(text):
+        if not text:
+            return _EMPTY
+        return _MISSING if is_missing(text) else _TEXT
+    if len(text) > _LONGEST_VALUE:
+        return _TEXT
+    return _classify_pattern(pattern_of(fold(text)))
+
+
+@lru_cache(maxsize=16384)
+def _classify_pattern(pattern: str) -> Shape:
+    if _loose_numeral(pattern):
+        return _NUMBER
+    if _DATE_LIKE.fullmatch(split_value_marks(pattern)[0]):
+        return _DATE
+    return _MISSING if is_missing(pattern.replace("/1!", "/0!")) else _TEXT
+
+
+@lru_cache(maxsize=16384)
+def _loose_numeral(pattern: str) -> Numeral | None:
+    bare = split_value_marks(pattern)[0]
+    if roughly := _ROUGHLY.match(bare):
+        bare = bare[roughly.end() :]
+    bare = _MEASURE.sub("", bare, count=1)
+    # Filings put the closing bracket in a cell of its own.
+    numeral = read_numeral(bare + ")" if "(" in bare and ")" not in bare else bare)
+    if not numeral:
+        return None
+    offset = pattern.rfind(bare) if pattern.startswith("\\") else pattern.find(bare)
+    return numeral._replace(start=numeral.start + offset, end=numeral.end + offset)
+
+
+def loose_number(text: str, decimal_comma: bool = False) -> tuple[float, int] | None:
+    """The value of a cell and the count of its printed decimals. `decimal_comma` settles `1,234`."""
+    if len(text) > _LONGEST_VALUE:
+        return None
+    if text.isdecimal():
+        return float(text), 0
+    folded = fold(text)
+    numeral = _loose_numeral(pattern_of(folded))
+    if not numeral:
+        return None
+    plain = numeral.plain(folded, numeral.points[-1 if decimal_comma else 0])
+    if not numeral.exponent:
+        return float(plain), len(plain.partition(".")[2])
+    mantissa, _, exponent = plain.lower().partition("e")
+    if abs(int(exponent)) > 200:
+        return None
+    return float(plain), max(0, len(mantissa.partition(".")[2]) - int(exponent))
+
+
+def uses_decimal_comma(texts: Iterable[str]) -> bool:
+    """True if more of the numbers can only be read with a decimal comma than only with a point."""
+    votes: Counter[str] = Counter()
+    for text in texts:
+        if ("," in text or "." in text) and len(text) <= _LONGEST_VALUE:
+            numeral = _loose_numeral(pattern_of(fold(text)))
+            if numeral:
+                votes[text[1] if text.startswith(("0,", "0.")) else numeral.points] += 1
+    return votes[","] > votes["."]
