@@ -1,0 +1,128 @@
+"""The local sources: a file, a folder and standard input. They never use the network."""
+
+import io
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import IO
+from urllib.parse import unquote, urlsplit
+
+from tablecrf.document import Document
+from tablecrf.errors import SourceError
+from tablecrf.options import Options
+from tablecrf.sources import media
+from tablecrf.sources.context import Context
+from tablecrf.sources.items import Deferred, Item, Loaded, Notice, as_source_error
+
+MAX_STYLESHEET_BYTES = 10_000_000
+_CHUNK_BYTES = 1 << 20
+
+
+def file(location: str, context: Context) -> Iterator[Item]:
+    path = _path_of(location) if location.startswith("file://") else Path(location)
+    status = path.stat()
+    if stat.S_ISREG(status.st_mode):
+        size = None if media.has_warc_suffix(path.name) else status.st_size
+        yield Deferred(location, partial(_load, location, path.absolute(), context.options), size)
+    else:  # A pipe is open only in this process.
+        yield from _load(location, path.absolute(), context.options)
+
+
+def folder(location: str, context: Context) -> Iterator[Item]:
+    """Every document in and below a folder, in sorted order. Links to folders are not followed."""
+    with os.scandir(location) as listing:
+        entries = sorted(listing, key=lambda entry: entry.name)
+    for entry in entries:
+        try:
+            if entry.name.startswith((".", "~$")):
+                yield Notice(entry.path, "hidden file")
+            elif entry.is_dir(follow_symlinks=False):
+                yield from folder(entry.path, context)
+            elif entry.is_file() and not media.has_other_suffix(entry.name):
+                yield from file(entry.path, context)
+            else:
+                yield Notice(entry.path, media.NOT_A_DOCUMENT)
+        except OSError as error:
+            yield as_source_error(entry.path, error)
+
+
+def stdin(location: str, context: Context) -> Iterator[Loaded]:
+    return read_stream(location, sys.stdin.buffer, context.options)
+
+
+def read_file(path: str | os.PathLike[str], options: Options) -> Document:
+    """One local document. Raises SourceError."""
+    location = os.fspath(path)
+    try:
+        with Path(path).open("rb") as stream:
+            document = Document(location, _read_all(location, stream, b"", options))
+    except OSError as error:
+        raise as_source_error(location, error) from error
+    return _beside(document, Path(path))
+
+
+def read_stream(location: str, stream: IO[bytes], options: Options) -> Iterator[Loaded]:
+    """The document in a stream or, if it is a web archive, each document in that."""
+    head = stream.read(media.HEAD_BYTES)
+    if media.is_warc(head):
+        from tablecrf.sources.warc import read_archive
+
+        yield from read_archive(location, _chunks(stream, head), options)
+    else:
+        yield Document(location, _read_all(location, stream, head, options))
+
+
+def _load(location: str, path: Path, options: Options) -> Iterator[Loaded]:
+    with path.open("rb") as stream:
+        for item in read_stream(location, stream, options):
+            # A page from an archive has a base already. It is remote, and must not read local files.
+            yield _beside(item, path) if isinstance(item, Document) and not item.base_url else item
+
+
+def _chunks(stream: IO[bytes], head: bytes) -> Iterator[bytes]:
+    yield head
+    while chunk := stream.read(_CHUNK_BYTES):
+        yield chunk
+
+
+def _read_all(location: str, stream: IO[bytes], head: bytes, options: Options) -> bytes:
+    if isinstance(stream, io.BufferedReader) and isinstance(stream.raw, io.FileIO):
+        options.check_limit("max_bytes", os.fstat(stream.fileno()).st_size, location)
+    content = io.BytesIO()
+    for chunk in _chunks(stream, head):
+        content.write(chunk)
+        options.check_limit("max_bytes", content.tell(), location)
+    return content.getvalue()
+
+
+def _beside(document: Document, path: Path) -> Document:
+    path = path.absolute()
+    return replace(document, base_url=path.as_uri(), stylesheets=_LocalStylesheets(path.parent))
+
+
+def _path_of(url: str) -> Path:
+    parts = urlsplit(url)
+    if parts.scheme != "file" or parts.netloc not in ("", "localhost"):
+        raise SourceError(url, "not a local file")
+    path = unquote(parts.path, errors="surrogateescape")
+    return Path(path.lstrip("/") if os.name == "nt" else path)
+
+
+@dataclass(frozen=True)
+class _LocalStylesheets:
+    """Gives a page the style sheets that lie beside or below it once links are resolved."""
+
+    folder: Path
+
+    def __call__(self, url: str) -> bytes | None:
+        try:
+            path = _path_of(url).resolve()
+            if not path.is_relative_to(self.folder.resolve()) or not path.is_file():
+                return None
+            return path.read_bytes() if path.stat().st_size <= MAX_STYLESHEET_BYTES else None
+        except (SourceError, OSError, ValueError, RuntimeError):  # RuntimeError is a loop of links.
+            return None

@@ -1,0 +1,63 @@
+"""What a source may yield beside documents, and what is shared in handling them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from tablecrf.document import Document
+from tablecrf.errors import SourceError, UsageError
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that was passed over, or that the user should know, without the source having failed."""
+
+    location: str
+    reason: str
+    """A few words, equal for like cases so that they can be counted. Empty if nothing was passed over."""
+    warning: str = ""
+    """Shown at once. Without it the notice is only counted and logged."""
+
+
+@dataclass(frozen=True)
+class Deferred:
+    """Documents that are not read yet, so that the worker that needs them can read them itself."""
+
+    location: str
+    load: Callable[[], Iterable[Loaded]]
+    """It must pickle."""
+    size: int | None
+    """In bytes. None for an archive, which may hold any number of documents."""
+
+
+Loaded = Document | SourceError | Notice
+Item = Loaded | Deferred
+
+
+def as_source_error(location: str, error: Exception) -> SourceError:
+    """One line for whatever went wrong with one document. Wrong usage is raised, as it ends the run."""
+    if isinstance(error, UsageError):
+        raise error
+    if isinstance(error, SourceError):
+        return error
+    if isinstance(error, MemoryError):
+        return SourceError(location, "out of memory")
+    if isinstance(error, OSError) and error.strerror:
+        cause = error.strerror[0].lower() + error.strerror[1:]
+    else:
+        cause = f"unexpected {type(error).__name__}: {error}"
+    failure = SourceError(location, cause)
+    failure.__cause__ = error
+    return failure
+
+
+def loaded(item: Item) -> Iterator[Loaded]:
+    """The item itself or, if it is deferred, what it holds."""
+    if not isinstance(item, Deferred):
+        yield item
+        return
+    try:
+        yield from item.load()
+    except Exception as error:
+        yield as_source_error(item.location, error)
