@@ -1,0 +1,46 @@
+"""Tables become scripts, files and database rows."""
+
+import os
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from tablecrf.errors import UsageError
+from tablecrf.writers.base import Settings, Writer
+from tablecrf.writers.dialects import get_dialect
+from tablecrf.writers.files import open_file, open_folder
+from tablecrf.writers.formats import choose_format
+
+IF_EXISTS = ("fail", "replace", "append")
+
+
+def open_writer(
+    *,
+    output: str | None = None,
+    format: str | None = None,
+    dialect: str | None = None,
+    db: str | None = None,
+    if_exists: str = "fail",
+    csv_escape: bool = True,
+    warn: Callable[[str], None],
+) -> AbstractContextManager[Writer]:
+    """A writer that commits on a clean exit, and leaves nothing half-written on an exception."""
+    if if_exists not in IF_EXISTS:
+        raise UsageError(f"unknown --if-exists {if_exists!r}: choose from {', '.join(IF_EXISTS)}")
+    settings = Settings(get_dialect(dialect or "sqlite").name, csv_escape, warn)
+    if db is not None:
+        if output is not None or format not in (None, "sql"):
+            raise UsageError("--db loads a database, so it goes with neither -o nor --format")
+        from tablecrf.writers.database import open_database
+
+        return open_database(db, if_exists, warn)
+    if if_exists != "fail":
+        raise UsageError("--if-exists needs --db: a script always fails on a table that exists")
+    if output is None or output == "-":
+        return open_file(None, choose_format(format, None), settings)
+    if not output:
+        raise UsageError("-o needs the name of a file or a folder")
+    path = Path(output)
+    if output.endswith(("/", os.sep)) or os.path.isdir(path):  # noqa: PTH112  (never raises)
+        return open_folder(path, choose_format(format, None), settings)
+    return open_file(path, choose_format(format, path), settings)

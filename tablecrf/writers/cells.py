@@ -1,0 +1,76 @@
+"""Values as text, a column of a batch of rows at a time, which is several times faster than by cell."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from typing import Any
+
+from tablecrf.grid import Value
+
+Record = tuple[Value, ...]
+ColumnFormatter = Callable[[Sequence[Any]], Sequence[str]]
+
+CONTROLS = "\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069"
+"""For a character class: what a terminal or a line-based client would act on, and not just show."""
+SURROGATES = "\ud800-\udfff"
+"""For a character class: what UTF-8 cannot hold. File names that are not UTF-8 have them."""
+
+_UNPRINTABLE = re.compile(f"[{CONTROLS}{SURROGATES}]")
+_CELLS_IN_A_BATCH = 20_000
+
+
+def formatted_batches(
+    rows: Sequence[Record], formatters: Sequence[ColumnFormatter]
+) -> Iterator[Iterator[tuple[str, ...]]]:
+    size = max(1, _CELLS_IN_A_BATCH // max(1, len(formatters)))
+    for start in range(0, len(rows), size):
+        columns = zip(*rows[start : start + size])
+        yield zip(*[formatter(column) for formatter, column in zip(formatters, columns, strict=True)])
+
+
+def each(convert: Callable[[Any], str], null: str) -> ColumnFormatter:
+    return lambda values: [null if value is None else convert(value) for value in values]
+
+
+def decimal_text(value: Decimal) -> str:
+    """All the digits, with no exponent."""
+    text = str(value)
+    return format(value, "f") if "E" in text else text
+
+
+def plain_text(value: Value) -> str:
+    """A value of any type as the text that loses nothing of it."""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, Decimal):
+        return decimal_text(value)
+    if value is None:
+        return ""
+    return str(value) if isinstance(value, str | int) else value.isoformat()
+
+
+def decimal_size(values: Sequence[Any]) -> tuple[int, int]:
+    """The most digits before the point, and the most after it, among decimals and None."""
+    whole = scale = 0
+    for value in values:
+        if value is not None:
+            before, _, after = decimal_text(value).partition(".")
+            whole = max(whole, len(before.lstrip("-0")))
+            scale = max(scale, len(after))
+    return whole, scale
+
+
+def fits_double(value: Decimal) -> bool:
+    """True if the nearest binary float prints as this very number."""
+    text = str(value)
+    return (len(text) <= 15 and "E" not in text) or Decimal(repr(float(text))) == value
+
+
+def has_zone(values: Sequence[Any]) -> bool:
+    """True if any of these times or timestamps states its offset from UTC."""
+    return any(value is not None and value.tzinfo is not None for value in values)
+
+
+def one_line(text: str) -> str:
+    """Text that is safe in a comment or a terminal."""
+    return _UNPRINTABLE.sub(" ", text)

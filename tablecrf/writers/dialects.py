@@ -1,0 +1,258 @@
+"""What differs between the four databases: types, limits, literals, and how a script is kept all-or-nothing.
+
+Scripts hold plain SQL, with no client's own commands, so that any client or driver can run them. Some
+clients go on after an error: each dialect's `opening` and `closing` see that nothing is then kept.
+"""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any, ClassVar
+
+from tablecrf.errors import UsageError
+from tablecrf.table import ColumnType
+from tablecrf.writers.base import CATALOG
+from tablecrf.writers.cells import (
+    CONTROLS,
+    SURROGATES,
+    ColumnFormatter,
+    decimal_size,
+    decimal_text,
+    each,
+    fits_double,
+)
+
+LONGEST_KEY = 255
+"""In characters. Indexes limit the length of a key."""
+
+_CONTROL = re.compile(f"([{CONTROLS}])")
+_SURROGATE = re.compile(f"[{SURROGATES}]")
+_CLASH = "nothing was loaded: a table name is taken (see --prefix)"
+
+
+class Dialect:
+    name: ClassVar[str]
+    title: ClassVar[str]
+    max_columns: ClassVar[int]
+    max_row_bytes: ClassVar[int | None] = None
+    text_bytes: ClassVar[int] = 0
+    """The most that a text can take of `max_row_bytes`. Longer ones are stored outside the row."""
+    holds_nul: ClassVar[bool] = True
+    character_function: ClassVar[str] = "chr"
+    table_options: ClassVar[str] = ""
+    session: ClassVar[tuple[str, ...]] = ()
+    """Settings that the literals rely on."""
+    before_rows: ClassVar[tuple[str, ...]] = ()
+    types: ClassVar[dict[ColumnType, str]] = {
+        "text": "TEXT",
+        "integer": "BIGINT",
+        "boolean": "BOOLEAN",
+        "date": "DATE",
+        "time": "TIME",
+        "timestamp": "TIMESTAMP",
+    }
+
+    def quote(self, name: str) -> str:
+        return '"' + name.replace('"', '""') + '"'
+
+    def column_type(self, type: ColumnType, values: Sequence[Any], *, key: bool = False) -> str | None:
+        """The SQL type that holds all of `values` exactly, if there is one."""
+        return self.decimal_type(values) if type == "decimal" else self.types[type]
+
+    def decimal_type(self, values: Sequence[Decimal | None]) -> str | None:
+        raise NotImplementedError
+
+    def formatter(self, type: ColumnType) -> ColumnFormatter:
+        if type == "text":
+            return self._strings
+        if type == "integer":
+            return each(str, "NULL")
+        if type == "decimal":
+            return each(self.decimal, "NULL")
+        if type == "boolean":
+            return each(lambda value: "TRUE" if value else "FALSE", "NULL")
+        return each(lambda value: f"'{value.isoformat()}'", "NULL")
+
+    def decimal(self, value: Decimal) -> str:
+        return decimal_text(value)
+
+    def string(self, text: str) -> str:
+        """A literal on one line, with no raw control character."""
+        if text.isprintable() and "\\" not in text:
+            return _quoted(text)
+        return self._escaped(_SURROGATE.sub("\ufffd", text))
+
+    def string_list(self, texts: Sequence[str]) -> str:
+        return "(" + ",\n  ".join(map(self.string, texts)) + ")"
+
+    def opening(self, names: Sequence[str], catalog: str) -> list[str]:
+        """The statements before the tables called `names` are created. `catalog` creates the catalog."""
+        return [*self.session, "BEGIN", catalog]
+
+    def closing(self, rows: int) -> list[str]:
+        """The statements after `rows` rows were inserted."""
+        return ["COMMIT"]
+
+    def _strings(self, values: Sequence[str | None]) -> list[str]:
+        joined = "".join(filter(None, values))
+        if joined.isprintable() and "'" not in joined and "\\" not in joined:
+            return ["NULL" if text is None else f"'{text}'" for text in values]
+        return ["NULL" if text is None else self.string(text) for text in values]
+
+    def _escaped(self, text: str) -> str:
+        pieces = [
+            f"{self.character_function}({ord(piece)})" if at % 2 else _quoted(piece)
+            for at, piece in enumerate(_CONTROL.split(text))
+            if piece
+        ]
+        while len(pieces) > 30:  # Parsers limit the depth of an expression.
+            pieces = [f"({' || '.join(pieces[at : at + 30])})" for at in range(0, len(pieces), 30)]
+        return " || ".join(pieces)
+
+
+class SQLite(Dialect):
+    name = "sqlite"
+    title = "SQLite"
+    max_columns = 2000
+    character_function = "char"
+
+    def column_type(self, type: ColumnType, values: Sequence[Any], *, key: bool = False) -> str | None:
+        # A key declared INTEGER would become the rowid, and the rows would lose their order.
+        return "INTEGER" if type == "integer" and not key else super().column_type(type, values)
+
+    def decimal_type(self, values: Sequence[Decimal | None]) -> str | None:
+        return "REAL" if all(value is None or fits_double(value) for value in values) else None
+
+    def opening(self, names: Sequence[str], catalog: str) -> list[str]:
+        # The shell goes on after an error, and outside a transaction it would commit each statement.
+        # So faults are noted now, and the rollback comes last.
+        return [
+            "BEGIN",
+            catalog,
+            "CREATE TEMP TABLE tablecrf_guard (taken, changes, missing,\n"
+            f'  CONSTRAINT "{_CLASH}" CHECK (missing IS NULL OR taken = 0),\n'
+            '  CONSTRAINT "nothing was loaded: a statement failed" CHECK (missing <= 0))',
+            "INSERT INTO tablecrf_guard SELECT count(*), total_changes() + 1, NULL FROM sqlite_master\n"
+            f"  WHERE type <> 'trigger' AND name COLLATE NOCASE IN {self.string_list(names)}",
+        ]
+
+    def closing(self, rows: int) -> list[str]:
+        return [
+            f"UPDATE OR ROLLBACK tablecrf_guard SET missing = {rows} - (total_changes() - changes)",
+            "DROP TABLE IF EXISTS tablecrf_guard",
+            "COMMIT",
+        ]
+
+
+class PostgreSQL(Dialect):
+    name = "postgresql"
+    title = "PostgreSQL"
+    max_columns = 1600
+    max_row_bytes = 7800
+    text_bytes = 24
+    holds_nul = False
+    session = ("SET client_encoding = 'UTF8'", "SET client_min_messages = warning")
+
+    def decimal_type(self, values: Sequence[Decimal | None]) -> str | None:
+        # Only here is a NUMERIC with no scale exact. It keeps each value's own digits, also on a later append.
+        return "NUMERIC" if sum(decimal_size(values)) <= 1000 else None
+
+    def _escaped(self, text: str) -> str:
+        # An E string means the same whatever standard_conforming_strings is.
+        text = text.replace("\\", "\\\\").replace("\0", "\ufffd").replace("\n", "\\n")
+        return "E" + _quoted(_CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
+
+
+class MySQL(Dialect):
+    name = "mysql"
+    title = "MySQL"
+    max_columns = 700  # With long names, more than this overflow MariaDB's 64 KB for a table's definition.
+    max_row_bytes = 7800
+    text_bytes = 42
+    # The default collations take "a", "A" and "á" for one value, in keys and in GROUP BY.
+    table_options = " ENGINE=InnoDB ROW_FORMAT=DYNAMIC DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin"
+    session = (
+        "SET NAMES utf8mb4",
+        "SET @tablecrf_mode = @@sql_mode, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'",
+    )
+    before_rows = ("START TRANSACTION",)  # No sooner, as each CREATE TABLE commits.
+    _ESCAPES = str.maketrans({"\\": "\\\\", "\0": "\\0", "\n": "\\n", "\r": "\\r", "\t": "\\t"})
+
+    def quote(self, name: str) -> str:
+        return "`" + name.replace("`", "``") + "`"
+
+    def column_type(self, type: ColumnType, values: Sequence[Any], *, key: bool = False) -> str | None:
+        if type == "text":
+            return f"VARCHAR({LONGEST_KEY})" if key else "LONGTEXT"
+        if type in ("time", "timestamp"):
+            fraction = "(6)" if any(value is not None and value.microsecond for value in values) else ""
+            return ("TIME" if type == "time" else "DATETIME") + fraction
+        return super().column_type(type, values)
+
+    def decimal_type(self, values: Sequence[Decimal | None]) -> str | None:
+        return _fixed_point(values, precisions=(18, 38, 65), max_scale=30)
+
+    def opening(self, names: Sequence[str], catalog: str) -> list[str]:
+        # CREATE TABLE cannot be rolled back, so a clash must fail before the first one. For a client
+        # that goes on after the error, the session is then made read-only.
+        return [
+            *self.session,
+            "SET @tablecrf_taken = (SELECT MIN(table_name) FROM information_schema.tables\n"
+            f"  WHERE table_schema = DATABASE() AND CAST(table_name AS BINARY) IN {self.string_list(names)})",
+            *self._on_clash("CONCAT('CREATE TABLE `', REPLACE(@tablecrf_taken, '`', '``'), '` (taken INT)')"),
+            *self._on_clash("'SET SESSION TRANSACTION READ ONLY'"),
+            catalog,
+        ]
+
+    def closing(self, rows: int) -> list[str]:
+        return ["COMMIT", "SET SESSION TRANSACTION READ WRITE", "SET sql_mode = @tablecrf_mode"]
+
+    def _on_clash(self, statement: str) -> list[str]:
+        return [
+            f"SET @tablecrf_guard = IF(@tablecrf_taken IS NULL, 'DO 0',\n  {statement})",
+            "PREPARE tablecrf_guard FROM @tablecrf_guard",
+            "EXECUTE tablecrf_guard",
+        ]
+
+    def _escaped(self, text: str) -> str:
+        escaped = text.translate(self._ESCAPES)
+        return f"_utf8mb4 X'{text.encode().hex()}'" if _CONTROL.search(escaped) else _quoted(escaped)
+
+
+class DuckDB(Dialect):
+    name = "duckdb"
+    title = "DuckDB"
+    max_columns = 100_000
+
+    def decimal_type(self, values: Sequence[Decimal | None]) -> str | None:
+        return _fixed_point(values, precisions=(18, 38), max_scale=37)
+
+    def opening(self, names: Sequence[str], catalog: str) -> list[str]:
+        # A failed CREATE TABLE may leave the transaction alive, but error() aborts it.
+        return [
+            *super().opening(names, catalog),
+            f"INSERT INTO {CATALOG} (value) SELECT error('{_CLASH}: ' || table_name)\n"
+            "  FROM information_schema.tables WHERE table_catalog = current_database()\n"
+            f"  AND table_schema = current_schema() AND lower(table_name) IN {self.string_list(names)}",
+        ]
+
+
+DIALECTS = {dialect.name: dialect for dialect in (SQLite(), PostgreSQL(), MySQL(), DuckDB())}
+_OTHER_NAMES = {"postgres": "postgresql", "mariadb": "mysql"}
+
+
+def get_dialect(name: str) -> Dialect:
+    if dialect := DIALECTS.get(_OTHER_NAMES.get(name, name)):
+        return dialect
+    raise UsageError(f"unknown dialect {name!r}: choose from {', '.join(DIALECTS)}")
+
+
+def _quoted(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def _fixed_point(values: Sequence[Decimal | None], precisions: Sequence[int], max_scale: int) -> str | None:
+    """A DECIMAL with the scale that `values` need and, for later appends, room before the point."""
+    whole, scale = decimal_size(values)
+    fitting = [precision for precision in precisions if max(whole, 1) + scale <= precision]
+    return f"DECIMAL({fitting[0]}, {scale})" if fitting and scale <= max_scale else None

@@ -1,0 +1,126 @@
+"""Where encoded tables go: standard output, one file, or a file a table in a folder."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import BinaryIO
+
+from tablecrf.atomic import atomic_file, atomic_folder, is_stream, reporting
+from tablecrf.errors import OutputError, UsageError
+from tablecrf.table import Extraction, Table
+from tablecrf.writers.base import Encoder, Settings, Writer, about, totals_name
+from tablecrf.writers.formats import ONE_TABLE_A_FILE, encoder_class
+
+_STANDARD_OUTPUT = "standard output"
+
+
+@contextmanager
+def open_file(path: Path | None, format: str, settings: Settings) -> Iterator[Writer]:
+    """All tables in one file, or on standard output."""
+    make_encoder = encoder_class(format)
+    if format == "parquet" and path is None and sys.stdout.isatty():
+        raise UsageError("Parquet is binary: name a file or a folder with -o")
+    name = str(path or _STANDARD_OUTPUT)
+    opened = atomic_file(path) if path else _standard_output()
+    with opened as file, closing(make_encoder(file, settings)) as encoder:
+        writer = _Reporting(encoder, name)
+        if format in ONE_TABLE_A_FILE:
+            only = _OnlyTable(format, name)
+            yield only
+            only.write_to(writer, path, settings)
+        else:
+            yield writer
+        with reporting(name):
+            encoder.finish()
+            file.flush()
+
+
+@contextmanager
+def open_folder(path: Path, format: str, settings: Settings) -> Iterator[Writer]:
+    make_encoder = encoder_class(format)
+    with atomic_folder(path) as draft:
+        yield _Reporting(_Folder(draft, format, make_encoder, settings), str(path))
+
+
+@dataclass
+class _Reporting:
+    writer: Writer
+    destination: str
+
+    def write(self, extraction: Extraction) -> None:
+        with reporting(self.destination):
+            self.writer.write(extraction)
+
+
+@dataclass
+class _Folder:
+    path: Path
+    format: str
+    make_encoder: type[Encoder]
+    settings: Settings
+
+    def write(self, extraction: Extraction) -> None:
+        for table in extraction.tables:
+            self._write_table(table)
+            if table.aggregates and self.format in ONE_TABLE_A_FILE:
+                self._write_table(_totals(table))
+
+    def _write_table(self, table: Table) -> None:
+        path = self.path / f"{table.name}.{self.format}"
+        with path.open("xb") as file, closing(self.make_encoder(file, self.settings)) as encoder:
+            encoder.write(Extraction(table.source, [table]))
+            encoder.finish()
+
+
+@dataclass
+class _OnlyTable:
+    """Holds back the one table that a file has room for, so that a second is refused before any output."""
+
+    format: str
+    destination: str
+    table: Table | None = None
+
+    def write(self, extraction: Extraction) -> None:
+        for table in extraction.tables:
+            if self.table:
+                raise UsageError(
+                    f"{self.destination} can hold one table as {self.format}, but there are several "
+                    f"({self.table.name}, {table.name}): use -o FOLDER/ for a file a table"
+                )
+            self.table = table
+
+    def write_to(self, writer: Writer, path: Path | None, settings: Settings) -> None:
+        if not (table := self.table):
+            return
+        writer.write(Extraction(table.source, [table]))
+        if not table.aggregates:
+            return
+        if path is None or is_stream(path):
+            count = len(table.aggregates)
+            settings.warn(about(table, f"its totals ({count:,}) are left out: -o FOLDER/ writes them too"))
+            return
+        beside = path.with_stem(f"{path.stem}_totals")
+        with open_file(beside, self.format, settings) as totals:
+            totals.write(Extraction(table.source, [_totals(table)]))
+        settings.warn(about(table, f"its totals are in {beside}"))
+
+
+def _totals(table: Table) -> Table:
+    marks = [mark._replace(part="rows") for mark in table.marks if mark.part == "aggregates"]
+    return replace(table, name=totals_name(table), rows=table.aggregates, aggregates=[], marks=marks)
+
+
+@contextmanager
+def _standard_output() -> Iterator[BinaryIO]:
+    if sys.stdout is None:
+        raise OutputError(f"cannot write {_STANDARD_OUTPUT}: it is closed")
+    try:
+        yield sys.stdout.buffer
+    except OutputError:
+        # Python flushes again as it exits, and would print the same failure as a traceback.
+        with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), sys.stdout.fileno())
+        raise

@@ -1,0 +1,70 @@
+"""A line of JSON for each table. The rows are written by hand, as `json` cannot print a Decimal's digits."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from json.encoder import encode_basestring
+
+from tablecrf.table import Extraction, Table
+from tablecrf.writers.base import Encoder
+from tablecrf.writers.cells import (
+    CONTROLS,
+    SURROGATES,
+    Record,
+    decimal_text,
+    each,
+    formatted_batches,
+    plain_text,
+)
+
+_UNSAFE = re.compile(f"[{CONTROLS}{SURROGATES}]")
+_MOMENTS = each(lambda value: f'"{value.isoformat()}"', "null")
+_FORMATTERS = {
+    "text": each(encode_basestring, "null"),
+    "integer": each(str, "null"),
+    "decimal": each(decimal_text, "null"),
+    "boolean": each(plain_text, "null"),
+    "date": _MOMENTS,
+    "time": _MOMENTS,
+    "timestamp": _MOMENTS,
+}
+
+
+class JsonlEncoder(Encoder):
+    def write(self, extraction: Extraction) -> None:
+        for table in extraction.tables:
+            for piece in _pieces(table):
+                self.file.write(_escaped(piece).encode())
+            self.file.write(b"\n")
+        self.file.flush()
+
+
+def _pieces(table: Table) -> Iterator[str]:
+    before = {
+        "name": table.name,
+        "source": table.source,
+        "table": table.table,
+        "kind": table.kind,
+        "title": table.title,
+        "columns": [asdict(column) for column in table.columns],
+        "primary_key": table.primary_key,
+    }
+    marks = [mark._asdict() for mark in table.marks]
+    after = {"notes": table.notes, "warnings": table.warnings, "marks": marks}
+    yield json.dumps(before, ensure_ascii=False).removesuffix("}") + ', "rows": ['
+    yield from _rows(table, table.rows)
+    yield '], "aggregates": ['
+    yield from _rows(table, table.aggregates)
+    yield "], " + json.dumps(after, ensure_ascii=False).removeprefix("{")
+
+
+def _rows(table: Table, rows: Sequence[Record]) -> Iterator[str]:
+    formatters = [_FORMATTERS[column.type] for column in table.columns]
+    for at, batch in enumerate(formatted_batches(rows, formatters)):
+        yield (", [" if at else "[") + "], [".join(map(", ".join, batch)) + "]"
+
+
+def _escaped(piece: str) -> str:
+    """JSON allows these characters raw, but terminals and `splitlines` act on them."""
+    return piece if piece.isprintable() else _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", piece)
