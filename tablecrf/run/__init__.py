@@ -1,0 +1,108 @@
+"""Many documents in one run: their order, the workers, repeated tables, names, the summary and the log."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing
+from functools import cached_property, partial
+from typing import IO, TYPE_CHECKING, Any, TypeVar
+
+from tablecrf import sources
+from tablecrf.document import Document
+from tablecrf.errors import SourceError, UsageError
+from tablecrf.run.ahead import read_ahead
+from tablecrf.run.results import drop_repeats, merged, named
+from tablecrf.run.settings import split_keywords
+from tablecrf.run.workers import Outcome, apply
+from tablecrf.sources.context import Context
+from tablecrf.sources.files import read_object
+from tablecrf.sources.items import Deferred, Item, Notice, loaded
+from tablecrf.table import Extraction
+
+if TYPE_CHECKING:
+    from tablecrf.annotations import Annotation
+    from tablecrf.model import Model
+
+Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | IO[str]
+_Result = TypeVar("_Result")
+
+
+def extractions(
+    given: Iterable[Source], *, keep_regions: bool = False, **keywords: Any
+) -> Iterator[Extraction | SourceError | Notice]:
+    """What each document gives, in order. The keywords are those of `Run`."""
+    with Run(given, **keywords) as run:
+        yield from run.extractions(keep_regions=keep_regions)
+
+
+class Run(ExitStack):
+    """Sources, and the fields of `Options`, `WebSettings` and `RunSettings` as keywords.
+
+    Leave the `with` block only once the results are safe: a clean exit deletes a crawl's state.
+    """
+
+    def __init__(self, given: Iterable[Source], **keywords: Any) -> None:
+        super().__init__()
+        self.options, web, self.settings = split_keywords(keywords)
+        self._given = [os.fspath(source) if isinstance(source, os.PathLike) else source for source in given]
+        locations = [source for source in self._given if isinstance(source, str)]
+        self.context = self.enter_context(Context(self.options, web, locations))
+        self.callback(self.context.stopping.set)
+        if web.crawl and not self.context.start_urls:
+            raise UsageError("--crawl needs a URL to start from")
+
+    @cached_property
+    def model(self) -> Model:
+        from tablecrf.model import Model, shipped_model
+
+        given = self.settings.model
+        if given is None:
+            return shipped_model()
+        return given if isinstance(given, Model) else Model.load(given)
+
+    @cached_property
+    def corrections(self) -> list[Annotation] | None:
+        from tablecrf.pipeline import load_corrections
+
+        return None if self.settings.labels is None else load_corrections(self.settings.labels)
+
+    def extractions(self, *, keep_regions: bool = False) -> Iterator[Outcome[Extraction]]:
+        """What each document gives, with names that are unique in the run. Merged tables come last."""
+        from tablecrf.pipeline import extract_document
+
+        extract = partial(
+            extract_document,
+            options=self.options,
+            model=self.model,
+            corrections=self.corrections,
+            keep_regions=keep_regions,
+        )
+        outcomes = self.map(extract)
+        if self.context.web.crawl if self.settings.dedupe is None else self.settings.dedupe:
+            outcomes = drop_repeats(outcomes)
+        if self.options.merge:
+            outcomes = merged(outcomes)
+        return named(outcomes, self.options.prefix)
+
+    def map(self, function: Callable[[Document], _Result]) -> Iterator[Outcome[_Result]]:
+        """`function` of each document, in order. With workers it must pickle, and is sent once to each."""
+        items = self._items()
+        if self.context.start_urls:
+            items = read_ahead(items, self.context.stopping)
+        if self.settings.jobs == 1 and self.settings.scheduler is None:
+            return apply(function, items)
+        from tablecrf.run.parallel import map_in_order, open_pool
+
+        pool = self.enter_context(closing(open_pool(function, self.settings.jobs, self.settings.scheduler)))
+        return map_in_order(pool, items)
+
+    def _items(self) -> Iterator[Item]:
+        for source in self._given:
+            if not isinstance(source, str):
+                yield from read_object(source, self.options)
+                continue
+            for item in sources.items(source, self.context):
+                # Only a cluster gets whole archives. Here, one archive is shared among the workers.
+                is_archive = isinstance(item, Deferred) and item.size is None
+                yield from loaded(item) if is_archive and self.settings.scheduler is None else [item]

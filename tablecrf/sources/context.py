@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Any, TypeVar, cast
@@ -24,6 +25,10 @@ class Context(ExitStack):
         self.options = options
         self.web = web or WebSettings()
         self.start_urls = [location for location in locations if is_url(location)]
+        self.stopping = threading.Event()
+        """Set when the run ends, so that a source which works ahead in a thread gives up."""
+        self.expected_pages: int | None = None
+        """A crawl's latest estimate, for the progress bar."""
         self._shared: dict[Callable[[Context], Any], Any] = {}
 
     def shared(self, make: Callable[[Context], _Shared]) -> _Shared:

@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, cast
 from urllib.parse import unquote, urlsplit
 
 from tablecrf.document import Document
-from tablecrf.errors import SourceError
+from tablecrf.errors import SourceError, UsageError
 from tablecrf.options import Options
 from tablecrf.sources import media
 from tablecrf.sources.context import Context
-from tablecrf.sources.items import Deferred, Item, Loaded, Notice, as_source_error
+from tablecrf.sources.items import Deferred, Item, Loaded, Notice, as_source_error, loaded
 
 MAX_STYLESHEET_BYTES = 10_000_000
 _CHUNK_BYTES = 1 << 20
@@ -63,6 +63,26 @@ def read_file(path: str | os.PathLike[str], options: Options) -> Document:
     except OSError as error:
         raise as_source_error(location, error) from error
     return _beside(document, Path(path))
+
+
+def read_object(source: object, options: Options) -> Iterator[Loaded]:
+    """The documents in bytes or in an open file."""
+    name = getattr(source, "name", None)
+    location = name if isinstance(name, str) and name else "<stream>"
+    if isinstance(source, bytes | bytearray | memoryview):
+        location, source = "<bytes>", io.BytesIO(source)
+    elif not hasattr(source, "read"):
+        raise UsageError(f"a source is a path, a URL, bytes or a file object, not {type(source).__name__}")
+    load = partial(_load_object, location, cast(IO[Any], source), options)
+    return loaded(Deferred(location, load, None))
+
+
+def _load_object(location: str, stream: IO[Any], options: Options) -> Iterator[Loaded]:
+    if isinstance(stream.read(0), str):
+        # The mark overrules any charset that the text declares.
+        text = stream.read(options.max_bytes + 1).removeprefix("\ufeff")
+        stream = io.BytesIO(text.encode("utf-8-sig", errors="replace"))
+    return read_stream(location, stream, options)
 
 
 def read_stream(location: str, stream: IO[bytes], options: Options) -> Iterator[Loaded]:

@@ -1,0 +1,66 @@
+"""Reads `--config`: a TOML file whose keys are the long flags without their dashes."""
+
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from tablecrf.cli.flags import Flag, Kind, Panel
+from tablecrf.errors import UsageError
+from tablecrf.run.settings import suggestion
+
+VERSION = 1
+
+_SOURCES = Flag("--sources", "texts", "What to read, unless the command line names sources.")
+_EXPECTED: dict[Kind, str] = {
+    "text": "a string",
+    "integer": "a whole number",
+    "number": "a number",
+    "switch": "true or false",
+    "texts": "a list of strings",
+    "names": "a list of strings",
+    "pairs": "a table of strings",
+}
+
+
+def read_config(path: str, panels: Iterable[Panel]) -> dict[str, Any]:
+    """The settings in a file, by their names in Python. Raises UsageError."""
+    content = _parse(path)
+    version = content.pop("version", VERSION)
+    if version != VERSION:
+        raise UsageError(f"{path}: version {version!r} is not known to this tablecrf, which reads {VERSION}")
+    flags = [_SOURCES, *(flag for panel in panels for flag in panel.flags)]
+    by_key = {flag.key: flag for flag in flags}
+    by_name = {flag.name.replace("_", "-"): flag for flag in flags}
+    settings = {}
+    for written, value in content.items():
+        key = written.replace("_", "-")
+        flag = by_key.get(key) or by_name.get(key)
+        if flag is None:
+            raise UsageError(f"{path}: unknown key {written!r}{suggestion(key, by_key)}")
+        if flag.name in settings:
+            raise UsageError(f"{path}: {written!r} sets --{flag.key} a second time")
+        if isinstance(value, str) and flag.kind in ("texts", "names", "pairs"):
+            value = [value]
+        if not _fits(value, flag.kind):
+            raise UsageError(f"{path}: {written} must be {_EXPECTED[flag.kind]}, not {value!r}")
+        # `keys = false`, as in Python, says the same as `no-keys = true`.
+        settings[flag.name] = value if flag.kind == "switch" and key != flag.key else flag.setting(value)
+    return settings
+
+
+def _parse(path: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(Path(path).read_text("utf-8-sig"))
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
+    except ValueError as error:
+        raise UsageError(f"{path}: not valid TOML: {error}") from None
+
+
+def _fits(value: object, kind: Kind) -> bool:
+    if kind == "pairs" and isinstance(value, dict):
+        value = list(value.values())
+    if kind in ("texts", "names", "pairs"):
+        return isinstance(value, list) and all(isinstance(item, str) for item in value)
+    return type(value) in {"text": [str], "integer": [int], "number": [int, float], "switch": [bool]}[kind]

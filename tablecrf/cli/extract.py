@@ -1,0 +1,97 @@
+"""`tablecrf extract`."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tablecrf.cli import panels
+from tablecrf.cli.flags import with_flags
+from tablecrf.cli.reporter import Reporter
+from tablecrf.errors import UsageError
+from tablecrf.run import Run
+from tablecrf.table import Extraction
+
+EXAMPLES = """Examples:
+
+`tablecrf extract page.html | sqlite3 tables.db`
+
+`tablecrf extract reports/ --jobs 2 --format csv -o tables/`
+
+`tablecrf extract budget.xlsx --db postgresql://localhost/news`
+
+`tablecrf extract https://example.org/ --crawl --max-pages 200 -o site.sql`
+"""
+
+_WRITER_DEFAULTS = {
+    "output": None,
+    "format": None,
+    "dialect": "sqlite",
+    "db": None,
+    "if_exists": "fail",
+    "csv_escape": True,
+}
+
+
+@with_flags(*panels.EXTRACT)
+def extract(
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="SOURCE...", help="Files, folders, URLs, WARC archives, or - for stdin."),
+    ] = None,
+    config: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Read options and sources from TOML. Flags win.")
+    ] = None,
+    **settings: Any,
+) -> None:
+    """Extract the data tables of pages, workbooks and CSV files. The default output is a SQLite script."""
+    if config is not None:
+        from tablecrf.cli.config import read_config
+
+        settings = _overlay(read_config(config, panels.EXTRACT), settings)
+    configured = settings.pop("sources", None)
+    sources = sources or configured
+    if not sources:
+        raise UsageError("name at least one SOURCE: a file, a folder, a URL, or - for standard input")
+    if _write_tables(sources, settings):
+        raise typer.Exit(1)
+
+
+def _overlay(configured: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    if "output" in given or "db" in given:  # One destination replaces the other.
+        configured = {name: value for name, value in configured.items() if name not in ("output", "db")}
+    return configured | given
+
+
+def _write_tables(sources: list[str], settings: dict[str, Any]) -> int:
+    """Returns the number of sources that failed."""
+    from tablecrf.writers import open_writer
+
+    writing = {name: settings.pop(name, default) for name, default in _WRITER_DEFAULTS.items()}
+    quiet, log = settings.pop("quiet", False), settings.pop("log", None)
+    output = None if writing["output"] == "-" else writing["output"]
+    if settings.get("crawl") and "state" not in settings:
+        settings["state"] = _default_state(output)
+    on_stdout = output is None and writing["db"] is None
+    with (
+        Run(sources, **settings) as run,
+        Reporter(run.context, quiet=quiet, log=log, results_on_stdout=on_stdout) as reporter,
+    ):
+        is_report = writing["format"] == "html" or Path(output or "").suffix.lower() in (".html", ".htm")
+        outcomes = run.extractions(keep_regions=is_report)
+        with open_writer(**writing, warn=reporter.warn) as writer:
+            for outcome in outcomes:
+                if isinstance(outcome, Extraction):
+                    writer.write(outcome)
+                reporter.add(outcome)
+        reporter.finish()
+    return reporter.summary.errors
+
+
+def _default_state(output: str | None) -> str:
+    """A file beside the output or, where there is none, a folder in the user's cache."""
+    if output is not None and not output.startswith("/dev/"):
+        return f"{Path(output).resolve()}.state"
+    cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return f"{Path(cache, 'tablecrf')}{os.sep}"

@@ -1,0 +1,121 @@
+"""The flags of `extract`, by panel. Other commands that read sources use some of the same panels."""
+
+from tablecrf.cli.flags import Flag, Panel
+from tablecrf.labels import DATA_KINDS, KINDS
+from tablecrf.options import Options
+from tablecrf.sources.settings import WebSettings
+from tablecrf.table import COLUMN_TYPES
+
+OUTPUT = Panel(
+    "Output",
+    [
+        Flag("-o --output FILE|FOLDER/", "text", "Write to a file, or a file a table into a folder."),
+        Flag("--format NAME", "text", "sql, jsonl, csv, parquet or html. Default: by -o, else sql."),
+        Flag("--dialect NAME", "text", "sqlite (default), postgresql, mysql or duckdb."),
+        Flag("--db URL", "text", "Load into a database, such as sqlite:///tables.db."),
+        Flag("--if-exists ACTION", "text", "With --db: fail (default), replace or append."),
+        Flag("--prefix TEXT", "text", "Start every table's name with this."),
+        Flag("--no-csv-escape", "switch", "Leave text that a spreadsheet would run as a formula as it is."),
+    ],
+)
+MESSAGES = Panel(
+    "Messages",
+    [
+        Flag("-q --quiet", "switch", "Print only errors."),
+        Flag("--log FILE", "text", "Add a line for every document, table and message to this file."),
+    ],
+)
+READING = Panel(
+    "Reading",
+    [
+        Flag("--encoding NAME", "text", "The encoding of HTML and CSV. Default: detected."),
+        Flag("--delimiter CHARACTER", "text", "The CSV separator. Default: detected."),
+        Flag("--include-hidden", "switch", "Keep hidden rows and columns."),
+        Flag("--comments", "switch", "Also read tables inside HTML comments."),
+    ],
+)
+MODEL = Panel(
+    "Model",
+    [
+        Flag("--model FILE", "text", "A model from `tablecrf train`. Default: the shipped one."),
+        Flag("--labels FILE", "text", "Corrected labels, which overrule the model."),
+    ],
+)
+TABLES = Panel(
+    "Which tables",
+    [
+        Flag(
+            "--kinds KIND,...",
+            "names",
+            f"Default: {', '.join(DATA_KINDS)}. Others: {', '.join(KINDS[len(DATA_KINDS) :])}.",
+        ),
+        Flag("--min-rows N", "integer", f"Skip tables with fewer records. Default: {Options.min_rows}."),
+        Flag("--min-columns N", "integer", f"Skip narrower tables. Default: {Options.min_columns}."),
+        Flag("--dedupe/--no-dedupe", "switch", "Write a repeated table once. Default: only with --crawl."),
+    ],
+)
+RECORDS = Panel(
+    "Types and shape",
+    [
+        Flag("--locale TAG", "text", "How numbers and dates are written, such as de or en-GB."),
+        Flag("--type COLUMN=TYPE", "pairs", f"Set a type: {', '.join(COLUMN_TYPES)}. Repeatable.", "types"),
+        Flag("--no-types", "switch", "Keep every column as text.", "infer_types"),
+        Flag("--no-keys", "switch", "Declare no primary keys."),
+        Flag("--links", "switch", "Add link targets as columns."),
+        Flag("--split-values", "switch", "A record for each line or list item of a cell."),
+        Flag("--split-prefixes", "switch", "Make prefixes, as in 'PT: Tabela, GE: Tabelle', a column."),
+        Flag("--unpivot", "switch", "A record for each cell of a matrix."),
+        Flag("--merge", "switch", "Join tables with the same columns, adding a source column."),
+    ],
+)
+FETCHING = Panel(
+    "Fetching",
+    [
+        Flag("--header NAME:VALUE", "pairs", "Send this to the hosts that you name. Repeatable.", "headers"),
+        Flag("--user-agent TEXT", "text", f"Default: {WebSettings.user_agent}."),
+        Flag("--timeout SECONDS", "number", f"Wait for a server. Default: {WebSettings.timeout:g}."),
+        Flag("--retries N", "integer", f"After a passing failure. Default: {WebSettings.retries}."),
+        Flag("--proxy URL", "text", "Default: from HTTP_PROXY, HTTPS_PROXY and NO_PROXY."),
+        Flag("--render", "switch", "Run each page's JavaScript in Chromium first."),
+    ],
+)
+CRAWLING = Panel(
+    "Crawling",
+    [
+        Flag("--crawl", "switch", "Follow links from the URLs, breadth first, obeying robots.txt."),
+        Flag("--max-pages N", "integer", f"Request at most this many. Default: {WebSettings.max_pages:,}."),
+        Flag("--max-depth N", "integer", "Go at most this many links from a start URL."),
+        Flag("--delay SECONDS", "number", "Between requests to a host. Default: 1 in a crawl, else 0."),
+        Flag("--include REGEX", "texts", "Follow only links that match. Repeatable."),
+        Flag("--exclude REGEX", "texts", "Do not follow links that match. Repeatable."),
+        Flag("--any-site", "switch", "Follow links to other sites too."),
+        Flag("--no-sitemaps", "switch", "Do not look for sitemaps."),
+        Flag("--state FILE", "text", "Where an unfinished crawl is kept. Default: beside the output."),
+    ],
+)
+WORKERS = Panel(
+    "Workers",
+    [
+        Flag("-j --jobs N", "integer", "Worker processes; -1 for every core. Default: 1."),
+        Flag("--scheduler ADDRESS", "text", "Run on the Dask cluster with this scheduler."),
+    ],
+)
+
+
+def _limit(name: str, what: str) -> Flag:
+    return Flag(f"--{name.replace('_', '-')} N", "integer", f"{what}. Default: {getattr(Options, name):,}.")
+
+
+LIMITS = Panel(
+    "Limits",
+    [
+        _limit("max_bytes", "Size of a document"),
+        _limit("max_unpacked_bytes", "Its size once unpacked"),
+        _limit("max_nesting", "Depth of nested elements"),
+        _limit("max_cells", "Cells, with spans and repeats expanded"),
+        _limit("max_css_work", "Steps of style sheet matching"),
+        _limit("max_split_rows", "Records from splitting one row"),
+    ],
+)
+
+EXTRACT = (OUTPUT, TABLES, RECORDS, READING, MODEL, FETCHING, CRAWLING, WORKERS, MESSAGES, LIMITS)

@@ -1,0 +1,101 @@
+"""Tells the user how a run is going: messages, the progress bar, the log and the closing summary."""
+
+from __future__ import annotations
+
+import sys
+import time
+from contextlib import ExitStack, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+from tablecrf.cli.terminal import printable, say
+from tablecrf.errors import OutputError
+from tablecrf.run.summary import Event, Summary, counted, events
+from tablecrf.run.workers import Outcome
+from tablecrf.sources.context import Context
+from tablecrf.table import Extraction
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_SECONDS_BEFORE_BAR = 0.5
+
+
+class Reporter(ExitStack):
+    def __init__(self, context: Context, *, quiet: bool, log: str | None, results_on_stdout: bool) -> None:
+        super().__init__()
+        self.summary = Summary()
+        self._context = context
+        self._noun = "page" if context.web.crawl else "document"
+        self._shown = {"error"} if quiet else {"error", "warning", "note"}
+        self._log = None if log is None else self._open_log(log)
+        self._wants_bar = (
+            not quiet and sys.stderr.isatty() and not (results_on_stdout and sys.stdout.isatty())
+        )
+        self._bar: Progress | None = None
+        self._started = time.monotonic()
+
+    def add(self, outcome: Outcome[Extraction]) -> None:
+        self.summary.add(outcome)
+        for event in events(outcome):
+            self._tell(event)
+        if self._wants_bar and time.monotonic() - self._started > _SECONDS_BEFORE_BAR:
+            self._advance()
+
+    def warn(self, text: str) -> None:
+        self.summary.warnings += 1
+        self._tell(Event("warning", text))
+
+    def finish(self) -> None:
+        if self._bar:
+            self._bar.stop()
+        for line in self.summary.lines(self._noun):
+            self._tell(Event("note", line))
+
+    def _tell(self, event: Event) -> None:
+        line = f"{event.level}: {event.text}" if event.level in ("error", "warning") else event.text
+        if event.level in self._shown:
+            say(line)
+        if self._log:
+            now = datetime.now().astimezone().isoformat(timespec="seconds")
+            try:
+                print(now, printable(line), file=self._log)
+            except OSError as error:
+                # The tables matter more than the log.
+                name, self._log = self._log.name, None
+                self.warn(f"{name}: the log stops here: {error.strerror}")
+
+    def _open_log(self, path: str) -> TextIO:
+        try:
+            log = Path(path).open("a", encoding="utf-8", buffering=1)  # noqa: SIM115
+        except OSError as error:
+            raise OutputError(f"{path}: cannot write the log: {error.strerror}") from error
+        self.callback(_close_quietly, log)
+        return log
+
+    def _advance(self) -> None:
+        bar = self._bar = self._bar or self._start_bar()
+        summary = self.summary
+        done = summary.documents + summary.errors + summary.passed_over.total()
+        expected = self._context.expected_pages
+        bar.update(
+            bar.task_ids[0],
+            completed=done,
+            total=expected and max(expected, done + 1),
+            description=f"{counted(summary.documents, self._noun)}, {counted(summary.tables, 'table')}",
+        )
+
+    def _start_bar(self) -> Progress:
+        from rich.console import Console
+        from rich.progress import Progress, TimeElapsedColumn
+
+        columns = (*Progress.get_default_columns(), TimeElapsedColumn())
+        bar = Progress(*columns, console=Console(file=sys.stderr), transient=True, redirect_stdout=False)
+        bar.add_task("", total=None)
+        return self.enter_context(bar)
+
+
+def _close_quietly(log: TextIO) -> None:
+    with suppress(OSError):  # A failed write has been reported already.
+        log.close()

@@ -1,0 +1,160 @@
+"""An ordered map over worker processes or a Dask cluster, which outlives a dead worker.
+
+It uses joblib's process executor and not `joblib.Parallel`, which gives up every task when one worker dies,
+and piles up results without bound while an early task, or the writer, is slow.
+"""
+
+from __future__ import annotations
+
+import logging
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Future
+from contextlib import contextmanager
+from typing import Any, Protocol
+
+from tablecrf.document import Document
+from tablecrf.errors import SourceError, UsageError
+from tablecrf.run import workers
+from tablecrf.sources.items import Deferred, Item
+
+_BATCH_BYTES = 200_000
+_BATCH_ITEMS = 16
+_BATCHES_A_WORKER = 6
+
+
+class Pool(Protocol):
+    size: int
+    deaths: tuple[type[BaseException], ...]
+    """What a result raises if its worker died."""
+
+    def submit(self, batch: list[Item]) -> Future[list[Any]]: ...
+    def close(self) -> None: ...
+
+
+def open_pool(function: Callable[[Document], Any], jobs: int, scheduler: str | None) -> Pool:
+    return _Processes(function, jobs) if scheduler is None else _Cluster(function, scheduler)
+
+
+def map_in_order(pool: Pool, items: Iterable[Item]) -> Iterator[Any]:
+    """Only a few batches are out at a time, so memory does not grow with the number of documents."""
+    pending: deque[tuple[list[Item], Future[list[Any]]]] = deque()
+    for batch in _batches(items):
+        pending.append((batch, pool.submit(batch)))
+        while pending and (len(pending) > pool.size * _BATCHES_A_WORKER or pending[0][1].done()):
+            yield from _collect(pool, *pending.popleft())
+    while pending:
+        yield from _collect(pool, *pending.popleft())
+
+
+def _collect(pool: Pool, batch: list[Item], future: Future[list[Any]]) -> Iterator[Any]:
+    try:
+        results = future.result()
+    except pool.deaths:
+        results = [result for item in batch for result in _retry(pool, item)]
+    yield from results
+
+
+def _retry(pool: Pool, item: Item) -> list[Any]:
+    """Run one item of a batch that died, twice at most: a neighbour may have caused the first death."""
+    for _ in range(2):
+        try:
+            return pool.submit([item]).result()
+        except pool.deaths:
+            continue
+    return [SourceError(item.location, "its worker died each time, perhaps for lack of memory")]
+
+
+def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        if isinstance(item, Document):
+            size += len(item.content)
+        elif isinstance(item, Deferred):
+            size += _BATCH_BYTES if item.size is None else item.size
+        if size >= _BATCH_BYTES or len(batch) >= _BATCH_ITEMS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+class _Processes:
+    deaths: tuple[type[BaseException], ...] = (BrokenExecutor,)
+
+    def __init__(self, function: Callable[[Document], Any], jobs: int) -> None:
+        from joblib import cpu_count
+
+        self.size = cpu_count() if jobs == -1 else jobs
+        self._function = function
+        self._executor = self._start()
+
+    def _start(self) -> Any:
+        from joblib.externals.loky import ProcessPoolExecutor
+
+        arguments = (self._function, os.getpid())
+        # A crash is reported in one line. The libraries that joblib imports need no threads of their own.
+        environment = {"PYTHONFAULTHANDLER": "", "OPENBLAS_NUM_THREADS": "1"}
+        return ProcessPoolExecutor(
+            self.size, initializer=workers.start_worker, initargs=arguments, env=environment
+        )
+
+    def submit(self, batch: list[Item]) -> Future[list[Any]]:
+        future: Future[list[Any]]
+        with _interrupts_held():
+            try:
+                future = self._executor.submit(workers.work, batch)
+            except BrokenExecutor:
+                self.close()
+                self._executor = self._start()
+                future = self._executor.submit(workers.work, batch)
+        return future
+
+    def close(self) -> None:
+        self._executor.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers inherit the mask, so that Ctrl-C while they start does not print their tracebacks."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+class _Cluster:
+    def __init__(self, function: Callable[[Document], Any], address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise UsageError("--scheduler needs Dask: pip install 'tablecrf[dask]'") from None
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        try:
+            self._client: Any = distributed.Client(address, set_as_default=False, asynchronous=False)
+        except (OSError, ValueError) as error:
+            raise UsageError(f"cannot reach the Dask scheduler at {address}: {error}") from None
+        self.deaths: tuple[type[BaseException], ...] = (distributed.KilledWorker, CancelledError)
+        # As a task, not scattered data: the scheduler can make it again if the workers that hold it die.
+        self._function = self._client.submit(_held, function, pure=False)
+        self.size = max(2, sum(self._client.nthreads().values()))
+
+    def submit(self, batch: list[Item]) -> Future[list[Any]]:
+        future: Future[list[Any]]
+        future = self._client.submit(workers.apply_to_batch, self._function, batch, pure=False)
+        return future
+
+    def close(self) -> None:
+        self._client.close()
+
+
+def _held(function: Callable[[Document], Any]) -> Callable[[Document], Any]:
+    return function

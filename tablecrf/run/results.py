@@ -1,0 +1,61 @@
+"""The steps that need to see the tables of every document: repeats, merging and names."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+
+from tablecrf.run.workers import Outcome
+from tablecrf.table import Extraction, Skipped, Table
+
+
+class HeldBack(Extraction):
+    """A document whose tables come later, merged."""
+
+
+class Merged(Extraction):
+    """The tables of a run that merges. It stands for no document."""
+
+
+def drop_repeats(outcomes: Iterable[Outcome[Extraction]]) -> Iterator[Outcome[Extraction]]:
+    """Skip each table that an earlier document had, with the same columns and values."""
+    seen: set[bytes] = set()
+    for outcome in outcomes:
+        if isinstance(outcome, Extraction):
+            tables = [(table, _digest(table)) for table in outcome.tables]
+            outcome.tables = [table for table, digest in tables if digest not in seen]
+            outcome.skipped += [
+                Skipped(table.source, table.table, "repeated") for table, digest in tables if digest in seen
+            ]
+            seen.update(digest for _, digest in tables)
+        yield outcome
+
+
+def _digest(table: Table) -> bytes:
+    # Not the title: a table without one takes its page's.
+    content = repr((table.columns, table.rows, table.aggregates))
+    return hashlib.blake2b(content.encode(), digest_size=16).digest()
+
+
+def merged(outcomes: Iterable[Outcome[Extraction]]) -> Iterator[Outcome[Extraction]]:
+    """Hold every table back, and give them merged at the end."""
+    from tablecrf.schema.merge import merge_tables
+
+    tables: list[Table] = []
+    for outcome in outcomes:
+        if isinstance(outcome, Extraction) and outcome.tables:
+            tables += outcome.tables
+            yield HeldBack(outcome.source, [], outcome.skipped, outcome.warnings, outcome.label_counts)
+        else:
+            yield outcome
+    if tables:
+        yield Merged("merged tables", merge_tables(tables))
+
+
+def named(outcomes: Iterable[Outcome[Extraction]], prefix: str) -> Iterator[Outcome[Extraction]]:
+    from tablecrf.schema.names import Namer
+
+    namer = Namer(prefix)
+    for outcome in outcomes:
+        if isinstance(outcome, Extraction):
+            for table in outcome.tables:
+                namer.assign(table)
+        yield outcome
