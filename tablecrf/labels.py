@@ -18,6 +18,14 @@ UNKNOWN = "?"
 
 DATA_KINDS = ("vertical", "matrix", "horizontal", "attribute_value", "enumeration")
 KINDS = (*DATA_KINDS, "calendar", "form", "navigational", "formatting")
+SHAPE_OF_KIND = dict.fromkeys(KINDS, "none") | {
+    "vertical": "records",
+    "matrix": "records",
+    "enumeration": "records",
+    "horizontal": "horizontal",
+    "attribute_value": "pairs",
+}
+"""Kinds of one shape are extracted alike."""
 
 DOUBTFUL_BELOW = 0.8
 """A row whose marginal probability is lower is shown, and warned of, as doubtful."""
