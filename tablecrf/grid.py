@@ -145,7 +145,10 @@ class Grid:
 
     def position(self, row: int, column: int) -> str:
         """The source position of a slot, such as `B4`."""
-        down, across = self.rows[row].index, self.columns[column]
+        return self.position_of(self.rows[row], column)
+
+    def position_of(self, row: Row, column: int) -> str:
+        down, across = row.index, self.columns[column]
         return cell_name(across, down) if self.is_transposed else cell_name(down, across)
 
     def source_range(self) -> str:
