@@ -1,0 +1,114 @@
+"""Text as a reader sees it, for every reader: blanks, invisible characters and superscripts."""
+
+import re
+from collections.abc import Sequence
+
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
+    "\ufeff\ud800-\udfff]"
+    # Joiners spell words in Arabic and Indic scripts and build emoji. Elsewhere they are litter.
+    "|(?<![\u0620-\u065f\u066e-\u06d3\u0900-\u0dff\u2600-\u27bf\ufe0f\U0001f000-\U0001faff])[\u200c\u200d]"
+)
+_BLANK_WIDTHS = {"\t": 4.0, "\u2002": 2.0, "\u2003": 4.0, "\u3000": 4.0, "\n": 0.0, "\r": 0.0}
+
+_RAISE = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+_ONE_MARK = r"(?:\d{1,3}[a-z]?|[^\W\d_]\d{0,2}|[a-zA-Z]{2}|[ivx]{3,4}|[*∗†‡§¶#‖+^◊♦•?!]{1,4})"
+_MARKS = re.compile(rf"(?:(?>\[[^\[\]]{{1,40}}\]|\(?{_ONE_MARK}(?![^\W_])[)/.]?)[ ,;:&–-]*)+|[,;\[\]]")
+_EACH_MARK = re.compile(r"\[[^\[\]]*\]|\([^(),]*\)|[^\s,;:&\[\]()]+")
+_LENGTH = re.compile(r"(?:(?<![^\W\d_])(?:[kcdmhµμnK]?m|KM|ft|mi|yd|in|[ксдм]?м|[Rrχ])|/[sM]|\dM)$")
+_POWER_OF_TEN = re.compile(r"(?:[×·⋅*]|(?<![^\W\d_])[xX]) ?10$")
+_TEN = re.compile(r"(?<![\d.,])10$")
+_ORDINAL = re.compile(r"st|nd|rd|th|er|re|ère|ème|eme|nde", re.IGNORECASE)
+_ABBREVIATION = re.compile(r"(?:^|\W)(?:[Nn]\.?\^os?|M\^(?:me|c|r|a)|D\^ra?|S\^te?|\w+\^(?:TM|SM|tm))$")
+_ELEMENT = re.compile(r"[A-Z][a-z]?(?![^\W\d_]| [a-z])")
+_WORD_AHEAD = re.compile(r" ?[^\W\d_]")
+_SENTENCE = re.compile(r"\W*[^\W\d_]\S*(?: \S+){3}")
+_CONTEXT = 80
+
+
+def clean_text(raw: str) -> str:
+    """Trim, make each run of blanks one space, and drop control and zero-width characters."""
+    text = " ".join(raw.split())
+    return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
+
+
+def leading_indent(raw: str) -> float:
+    """The width, in spaces, of the blanks before the text."""
+    text = raw.lstrip()
+    if not text or len(text) == len(raw):
+        return 0.0
+    return sum(_BLANK_WIDTHS.get(blank, 1.0) for blank in raw[: len(raw) - len(text)])
+
+
+def join_runs(runs: Sequence[tuple[str, bool]]) -> tuple[str, tuple[str, ...]]:
+    """The clean text of runs, each (text, is superscript), and the footnote marks taken out of it."""
+    merged = _merge_runs(runs)
+    pieces: list[str] = []
+    marks: list[str] = []
+    before = ""
+    for at, (text, raised) in enumerate(merged):
+        if raised:
+            after = merged[at + 1][0][:_CONTEXT] if at + 1 < len(merged) else ""
+            text = _settle(before, clean_text(text), after.replace("\xa0", " "), marks)
+        pieces.append(text)
+        before = (before + text).lstrip()[-_CONTEXT:]
+    return clean_text("".join(pieces)), tuple(marks)
+
+
+def _merge_runs(runs: Sequence[tuple[str, bool]]) -> list[tuple[str, bool]]:
+    groups: list[tuple[list[str], bool]] = []
+    for text, raised in runs:
+        if not text:
+            continue
+        if groups and groups[-1][1] == raised:
+            groups[-1][0].append(text)
+        else:
+            groups.append(([text], raised))
+    return [("".join(texts), raised) for texts, raised in groups]
+
+
+def _settle(before: str, raised: str, after: str, marks: list[str]) -> str:
+    """What stands in the text for a superscript. If it is a mark, it is added to `marks`."""
+    if not raised:
+        return " "
+    kept = _as_notation(before, raised, after)
+    if kept is not None:
+        return kept
+    if not _MARKS.fullmatch(raised):
+        return _as_plain_text(before, raised, after)
+    if not before and _SENTENCE.match(after):
+        # This is the footnote itself, and the mark says which.
+        return (raised.translate(_RAISE) if raised.isdigit() else raised) + " "
+    if not before and not after.strip() and raised.isalnum():
+        return raised
+    marks.extend(_EACH_MARK.findall(raised))
+    return " " if before[-1:].isalnum() and after[:1].isalnum() else ""
+
+
+def _as_notation(before: str, raised: str, after: str) -> str | None:
+    """The spelling of a power, charge, isotope, fraction, ordinal or abbreviation."""
+    last = before[-1:]
+    if raised.isdigit():
+        if after[:1] in ("⁄", "/") and after[1:].lstrip()[:1].isdigit():
+            return " " + raised
+        is_power = (
+            (raised in ("2", "3") and _LENGTH.search(before))
+            or _POWER_OF_TEN.search(before)
+            or (_TEN.search(before) and _WORD_AHEAD.match(after))
+        )
+        is_isotope = not last.isalnum() and _ELEMENT.match(after)
+        return raised.translate(_RAISE) if is_power or is_isotope else None
+    if re.fullmatch(r"[-−–+]\d+|\d[-−+]", raised) and (last.isalpha() or _TEN.search(before)):
+        return raised.translate(_RAISE)
+    if _ORDINAL.fullmatch(raised) and (last.isdigit() or last in ("I", "V", "X")):
+        return raised
+    if raised in ("e", "o") and (last.isdigit() or last in ("I", "V", "X")) and _WORD_AHEAD.match(after):
+        return raised
+    return raised if raised in ("º", "ª") or _ABBREVIATION.search(f"{before[-8:]}^{raised}") else None
+
+
+def _as_plain_text(before: str, raised: str, after: str) -> str:
+    """Keep raised words and figures apart from their neighbours, but not a sign or `.99`."""
+    left = " " if before[-1:].isalnum() and (raised[0].isalnum() or raised[0] in "(+-−") else ""
+    right = " " if after[:1].isalnum() and raised[-1].isalnum() else ""
+    return left + raised + right
