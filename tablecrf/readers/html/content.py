@@ -1,0 +1,92 @@
+"""What is collected from one cell, and the text, style and extras that this comes to."""
+
+import re
+from typing import NamedTuple
+
+from tablecrf.grid import Extra, Style
+from tablecrf.readers.html.cascade import State
+from tablecrf.readers.text import clean_text, join_runs, leading_indent
+
+# The HTML parser lets no NUL through, so these cannot clash with a page's text.
+BREAK = "\0\n"
+GAP = "\0 "
+RAISE = "\0^"
+
+_GAP_IN_FIGURES = re.compile(r"(?<=\d)(?:\0 )+(?=[-+−$€£]?\d)")
+_COLLAPSIBLE = " \t\n\r\f"
+
+
+class Cell(NamedTuple):
+    text: str
+    style: Style
+    indent: float
+    extra: Extra | None
+
+
+class Content:
+    image = has_icon = control = has_list = heading = False
+    unseen = ""
+    """Text for screen readers, which says what a picture or an icon means."""
+
+    def __init__(self) -> None:
+        self.links: list[str] = []
+        self.nested: list[int | str] = []
+        self.stand_ins: list[str] = []
+        """Alt texts and the values of controls: the text, if there is no other."""
+        self.pieces: list[str] = []
+        """Raw text, `BREAK`, `GAP` at the edge of a box, and `RAISE` on both sides of a superscript."""
+        self.weights: dict[State, int] = {}
+        """How much text has each state, in order of appearance."""
+
+    def finish(self, cell: State) -> Cell:
+        raw = "".join(self.pieces)
+        parts: tuple[str, ...] = ()
+        marks: tuple[str, ...] = ()
+        if "\0" in raw:
+            text, parts, marks, raw = _read_lines(raw)
+        else:
+            text = clean_text(raw)
+        first = most = cell
+        if weights := self.weights:
+            first = next(iter(weights))
+            most = first if len(weights) == 1 else max(weights, key=weights.__getitem__)
+        indent = text_indent(raw, first) if text else 0.0
+        return Cell(text or self._stand_in(), most.style, indent, self._extra(parts, marks))
+
+    def _stand_in(self) -> str:
+        if not (self.stand_ins or self.has_icon):
+            return ""
+        text = clean_text(" ".join(dict.fromkeys(self.stand_ins))) or clean_text(self.unseen)
+        return text or ("image" if self.image else "")
+
+    def _extra(self, parts: tuple[str, ...], marks: tuple[str, ...]) -> Extra | None:
+        flags = (self.image, self.control, self.has_list, self.heading)
+        if not (self.links or parts or marks or self.nested or True in flags):
+            return None
+        return Extra(tuple(dict.fromkeys(self.links)), marks, parts, *flags, tuple(self.nested))
+
+
+def text_indent(raw: str, state: State) -> float:
+    blanks = leading_indent(raw.lstrip(_COLLAPSIBLE).replace("\t", "")) if raw[:1].isspace() else 0.0
+    return max(state.look.indent + blanks, 0.0)
+
+
+def _read_lines(raw: str) -> tuple[str, tuple[str, ...], tuple[str, ...], str]:
+    """The text, its lines if there are several, its marks, and the first line as written."""
+    if GAP in raw:
+        raw = _GAP_IN_FIGURES.sub(" ", raw).replace(GAP, "")
+    lines: list[str] = []
+    marks: list[str] = []
+    first = ""
+    for line in raw.split(BREAK):
+        if not line or line.isspace():
+            continue
+        if RAISE in line:
+            text, found = join_runs([(run, at % 2 == 1) for at, run in enumerate(line.split(RAISE))])
+            marks += found
+        else:
+            text = clean_text(line)
+        if text:
+            lines.append(text)
+            first = first or line
+    return " ".join(lines), tuple(lines) if len(lines) > 1 else (), tuple(marks), first

@@ -1,0 +1,132 @@
+"""Turns the tables of a parsed page into grids."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from tablecrf.document import Document
+from tablecrf.grid import Grid
+from tablecrf.options import Options
+from tablecrf.readers.html.cascade import Cascade
+from tablecrf.readers.html.cells import CellReader, Nested
+from tablecrf.readers.html.hints import table_hints
+from tablecrf.readers.html.outline import Found, Outline
+from tablecrf.readers.html.rows import RowReader
+from tablecrf.readers.html.rule_index import RuleIndex
+from tablecrf.readers.html.structure import obvious_layout
+from tablecrf.readers.html.stylesheets import page_rules
+from tablecrf.readers.html.urls import base_url
+from tablecrf.readers.text import clean_text
+
+_LEVELS_OF_FULL_TEXT = 6
+"""A table with more levels of tables in it lends only the start of its text to the cell that holds it."""
+_START_OF_TEXT = 1000
+_LANGUAGE = re.compile(r"\s*([A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8})*)(?![A-Za-z])")
+
+
+class Page:
+    def __init__(self, tree: LexborHTMLParser, document: Document, options: Options, *, quirks: bool) -> None:
+        self._tree = tree
+        self._document = document
+        self._options = options
+        self._quirks = quirks
+        self._outline = Outline(tree)
+        self._css_work = 0
+
+    def grids(self, *, skip_layout: bool) -> list[Grid]:
+        language = self._declared_language()
+        grids = {table: self._empty_grid(table, language) for table in self._outline.tables.values()}
+        wanted: dict[Found, Grid] = {}
+        for table, grid in grids.items():
+            if not (skip_layout and grid.obvious_layout) or table.around.table in wanted:
+                wanted[table] = grid
+        if wanted:
+            self._fill(wanted)
+        return list(grids.values())
+
+    def _empty_grid(self, table: Found, page_language: str) -> Grid:
+        language = _LANGUAGE.match(table.node.attrs.get("lang") or table.around.language or page_language)
+        return Grid(
+            self._document.location,
+            table.id,
+            "html",
+            rows=[],
+            columns=(),
+            language=language[1].replace("_", "-") if language else "",
+            hints=table_hints(table),
+            parent=table.around.table.id if table.around.table else None,
+            follows=table.follows,
+            obvious_layout=obvious_layout(table.groups, self._outline.tables),
+        )
+
+    def _declared_language(self) -> str:
+        meta = (self._tree.head or self._tree).css_first("meta[http-equiv=content-language i]")
+        return meta.attrs.get("content") or "" if meta else ""
+
+    def _fill(self, grids: dict[Found, Grid]) -> None:
+        base = base_url(self._tree, self._document)
+        cascade = self._cascade(grids, base)
+        nested: dict[int, Nested] = {}
+        cells = CellReader(cascade, base, nested)
+        rows = RowReader(cascade, cells, self._check_cells, include_hidden=self._options.include_hidden)
+        levels = dict.fromkeys(grids, 0)
+        for table, grid in reversed(grids.items()):
+            rows.fill(grid, table.groups)
+            caption = next((node for node in table.node.iter() if node.tag == "caption"), None)
+            grid.caption = cells.read(caption, cascade.state_of(caption)).text if caption else ""
+            outer = table.around.table
+            if outer is not None and outer in grids:
+                levels[outer] = max(levels[outer], levels[table] + 1)
+                nested[table.node.mem_id] = _as_nested(grid, levels[table])
+            grid.caption = grid.caption or clean_text(table.node.attrs.get("aria-label") or "")
+        self._add_headings(grids, cells, cascade)
+        cascade.release()
+
+    def _add_headings(self, grids: dict[Found, Grid], cells: CellReader, cascade: Cascade) -> None:
+        title = (self._tree.head or self._tree).css_first("title")
+        page_title = clean_text(title.text()) if title else ""
+        texts: dict[int, str] = {}
+        for table, grid in grids.items():
+            node = table.heading
+            if node is not None and node.mem_id not in texts:
+                texts[node.mem_id] = cells.read(node, cascade.state_of(node)).text
+            grid.heading = (texts[node.mem_id] if node else "") or page_title
+
+    def _cascade(self, grids: dict[Found, Grid], base: str) -> Cascade:
+        rules = list(page_rules(self._tree, self._document, base, self._spend_on_css))
+        names = self._names_in_use(grids) if rules else set()
+        return Cascade(RuleIndex(rules, names, self._spend_on_css), self._spend_on_css, quirks=self._quirks)
+
+    def _names_in_use(self, grids: dict[Found, Grid]) -> set[str]:
+        """The classes and ids in and around the tables and their headings."""
+        roots = [table.node for table in grids if table.around.table not in grids]
+        roots += {table.heading.mem_id: table.heading for table in grids if table.heading}.values()
+        classes = {node.attrs.get("class") for node in self._having("class", roots)}
+        ids = {node.id for node in self._having("id", roots)}
+        return {f".{name}" for names in classes if names for name in names.split()} | {
+            f"#{name}" for name in ids
+        }
+
+    def _having(self, attribute: str, roots: list[LexborNode]) -> Iterator[LexborNode]:
+        return chain(
+            self._outline.ancestors, chain.from_iterable(root.css(f"[{attribute}]") for root in roots)
+        )
+
+    def _spend_on_css(self, steps: int) -> None:
+        self._css_work += steps
+        if self._css_work > self._options.max_css_work:
+            self._options.check_limit("max_css_work", self._css_work, self._document.location)
+
+    def _check_cells(self, count: int) -> None:
+        self._options.check_limit("max_cells", count, self._document.location)
+
+
+def _as_nested(grid: Grid, levels_inside: int) -> Nested:
+    shown = [row for row in grid.rows if not row.hidden]
+    text = " ".join(filter(None, chain([grid.caption], *(row.own_texts() for row in shown))))
+    if levels_inside >= _LEVELS_OF_FULL_TEXT and len(text) > _START_OF_TEXT:
+        text = text[:_START_OF_TEXT] + "…"
+    control = any(extra.control for row in shown if row.extras for extra in row.extras.values())
+    return Nested(grid.id, text, control)

@@ -1,0 +1,47 @@
+"""An element's place among its siblings, found once a parent so that `:nth-child` stays linear."""
+
+from collections import OrderedDict
+from collections.abc import Callable
+
+from selectolax.lexbor import LexborNode
+
+_FAMILIES_KEPT = 512
+
+
+class Family:
+    """The child elements of one parent."""
+
+    def __init__(self, members: list[LexborNode]) -> None:
+        self.members = members
+        self.places = {member.mem_id: at for at, member in enumerate(members)}
+        self.first_matches: dict[object, int] = {}
+        self._by_tag: dict[str | None, Family] = {}
+
+    def of_type(self, tag: str | None) -> "Family":
+        if not self._by_tag:
+            groups: dict[str | None, list[LexborNode]] = {}
+            for member in self.members:
+                groups.setdefault(member.tag, []).append(member)
+            self._by_tag = {name: Family(members) for name, members in groups.items()}
+        return self._by_tag[tag]
+
+
+class Siblings:
+    def __init__(self, spend: Callable[[int], None]) -> None:
+        self.spend = spend
+        self._families: OrderedDict[int, Family] = OrderedDict()
+
+    def family(self, node: LexborNode) -> Family:
+        parent = node.parent
+        if parent is None:
+            return Family([node])
+        key = parent.mem_id
+        family = self._families.get(key)
+        if family is not None:
+            self._families.move_to_end(key)
+            return family
+        family = self._families[key] = Family([child for child in parent.iter() if child.is_element_node])
+        self.spend(len(family.members))
+        if len(self._families) > _FAMILIES_KEPT:
+            self._families.popitem(last=False)
+        return family
