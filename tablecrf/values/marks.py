@@ -5,6 +5,7 @@ there a mark comes off only where what stands before it reads as words.
 """
 
 import re
+from collections.abc import Sequence
 
 Marks = tuple[str, ...]
 
@@ -24,19 +25,18 @@ _VALUE_MARK = re.compile(
     rf"(?:{_MARK}|#{{1,2}}|\^|\((?:[a-z]|[EPRF]|est\.?|prov\.?|rev\.?)\)|\[(?:[a-z]{{2}}|est|prov|rev)\])\Z"
 )
 _LEADING_MARK = re.compile(r"([*∗]{1,3}|[†‡§]{1,2}|\([eprEPR]\)|\[[a-z]\]|\\\d{1,2}(?= )) ?")
+_FLAG = re.compile(r"(?<=[\d%])(?: (?:[bcdfnu]|be?p?|ep|de)| ?[eprEPR])\Z")
 _MARK_ENDS = f"]］*∗＊†‡§¶※)⁾/{SUPERSCRIPT_DIGITS}ᵃᵇᶜᵈᵉᶠᵍᵖʳᴱᴾᴿ"
 _LONGEST_MARK = 40
 _MOST_MARKS = 12
 
-MAY_HAVE_MARK = re.compile(rf"[{re.escape(_MARK_ENDS)}\\]")
-"""Finds something in every text that `split_marks` would change, and in few others."""
-
+_MAY_END_IN_MARK = re.compile(rf"[{re.escape(_MARK_ENDS)}]\n|\\\d")
 _CODE = re.compile(r"(?:^[a-z_$][\w$.]*|[a-z]_\w+|[=*/\\^&|<>{]\w*|\b[A-Za-z])\Z", re.ASCII)
 _STARRED_TERM = re.compile(
     r"(?:(?<![\w.,])\w|\b(?i:char|void|int|float|double|select)|[/\\._\[(=^+-])\Z|[*∗＊]|\w_\w"
 )
 _POWER_BASE = re.compile(
-    r"(?:(?<![^\W\d])(?:[^\W\d]{1,2}|sec|cos|sin|tan|[Cc]hi|inch|mile|met(?:er|re)s?)|\b10|[⁻⁺])\Z"
+    r"(?:(?<![^\W\d])(?:[^\W\d]{1,2}|sec|cos|sin|tan|[Cc]hi|inch|mile|met(?:er|re)s?)|\b(?:10|\d)|[⁻⁺])\Z"
 )
 _BRACKETED_UNITS = frozenset(f"[{symbol}]" for symbol in "mgsthldABCFHJKLNSTVW")
 
@@ -50,6 +50,17 @@ def split_marks(text: str) -> tuple[str, Marks]:
             break
         text, marks = text[: found.start()].rstrip(), (found[0], *marks)
     return text, marks
+
+
+def split_all_marks(texts: Sequence[str]) -> dict[str, tuple[str, Marks]]:
+    """`split_marks` for those texts of a column that have marks."""
+    joined = "\n".join(texts) + "\n"
+    if not _MAY_END_IN_MARK.search(joined):
+        return {}
+    split = {text: parts for text in set(texts) if (parts := split_marks(text))[1]}
+    if "****\n" in joined or " ***\n" in joined:  # Stars that rate hotels or films.
+        return {text: parts for text, parts in split.items() if "*" not in "".join(parts[1])}
+    return split
 
 
 def _is_footnote(before: str, mark: str, kind: str | None) -> bool:
@@ -90,3 +101,12 @@ def split_value_marks(folded: str) -> tuple[str, Marks]:
     if leading and leading.end() < len(folded):
         return folded[leading.end() :], (leading[1], *marks)
     return folded, marks
+
+
+def split_flag(folded: str) -> tuple[str, str]:
+    """A number without the bare letters of a statistical flag (`12.5 p`, `1,204e`), and the letters, if any.
+
+    They could be a unit or part of a code, which only the column can tell.
+    """
+    found = _FLAG.search(folded)
+    return (folded[: found.start()], found[0].strip()) if found else (folded, "")

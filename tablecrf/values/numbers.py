@@ -2,8 +2,19 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+Sign = Literal["", "plus", "minus", "trailing minus", "brackets", "triangle"]
+
+_SIGNS: dict[tuple[str, str], Sign] = {
+    ("", ""): "",
+    ("+", ""): "plus",
+    ("-", ""): "minus",
+    ("", "-"): "trailing minus",
+    ("(", ")"): "brackets",
+    ("△", ""): "triangle",
+    ("▲", ""): "triangle",
+}
 _CURRENCY_CODES = (
     "AED|ARS|AUD|BDT|BGN|BRL|CAD|CHF|CLP|CNY|COP|CZK|DKK|EGP|EUR|GBP|HKD|HRK|HUF|IDR|ILS|INR|ISK|JPY|KES|KRW"
     "|MXN|MYR|NGN|NOK|NZD|PEN|PHP|PKR|PLN|RMB|RON|RSD|RUB|SAR|SEK|SGD|THB|TRY|TWD|UAH|USD|VND|ZAR"
@@ -16,7 +27,8 @@ _PREFIX = re.compile(
     rf"(?P<outer>[-+(△▲]?) ?(?P<unit>{_CURRENCY}|{_LEADING_CURRENCY}|%)? ?(?P<inner>[-+(]?) ?"
 )
 _SUFFIX = re.compile(
-    rf"(?P<whole>[.,](?:--?|—))? ?(?P<inner>[-)]?) ?(?P<unit>[%‰]|{_CURRENCY}|{_TRAILING_CURRENCY})? ?(?P<outer>[-)]?)"
+    rf"(?P<whole>[.,](?:--?|—)|\.\Z)? ?(?P<inner>[-)]?) ?"
+    rf"(?P<unit>[%‰]|{_CURRENCY}|{_TRAILING_CURRENCY})? ?(?P<outer>[-)]?)"
 )
 _NUMERAL = re.compile(
     r"(?P<prefix>[^0-9]{0,9}?)(?P<digits>(?:(?<![^\W\d])[.,])?[0-9]+(?:[.,' ][0-9]+)*)"
@@ -40,18 +52,19 @@ class Numeral(NamedTuple):
     start: int
     end: int
     """The digits, with their separators and exponent, are `text[start:end]`."""
-    sign: str
-    """As printed: nothing, `+`, `-`, or `(` for an accountant's minus."""
+    sign: Sign
     unit: str
     points: str
     """The decimal marks under which the digits are well formed: `.`, `,` or both."""
     separators: str
     """Those of `.,'` and the space that are among the digits."""
     exponent: bool
+    bare: bool
+    """Nothing stands around the digits but, at most, a minus right before them."""
 
     @property
     def negative(self) -> bool:
-        return self.sign not in ("", "+")
+        return self.sign not in ("", "plus")
 
     @property
     def ambiguous(self) -> bool:
@@ -81,15 +94,16 @@ def read_numeral(pattern: str) -> Numeral | None:
     affixes = _read_affixes(found["prefix"], found["suffix"], digits)
     if not points or not affixes:
         return None
-    return Numeral(found.start("digits"), found.start("suffix"), *affixes, points, separators, bool(exponent))
+    start, end = found.start("digits"), found.start("suffix")
+    bare = found["prefix"] in ("", "-") and not found["suffix"]
+    return Numeral(start, end, *affixes, points, separators, bool(exponent), bare)
 
 
-def _read_affixes(prefix: str, suffix: str, digits: str) -> tuple[str, str] | None:
+def _read_affixes(prefix: str, suffix: str, digits: str) -> tuple[Sign, str] | None:
     """The sign and the unit, if the text around the digits holds nothing else."""
     before, after = _PREFIX.fullmatch(prefix), _SUFFIX.fullmatch(suffix)
     if not before or not after or (after["whole"] and after["whole"][0] in digits):
         return None
-    signs = before["outer"] + before["inner"] + after["inner"] + after["outer"]
-    sign = {"": "", "+": "+", "-": "-", "△": "-", "▲": "-", "()": "("}.get(signs)
+    sign = _SIGNS.get((before["outer"] + before["inner"], after["inner"] + after["outer"]))
     units = [unit.strip() for unit in (before["unit"], after["unit"]) if unit]
     return None if sign is None else (sign, " ".join(units))

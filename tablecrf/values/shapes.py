@@ -10,6 +10,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from tablecrf.values.characters import fold, pattern_of
+from tablecrf.values.dates import is_period, read_layout
 from tablecrf.values.marks import split_value_marks
 from tablecrf.values.missing import is_missing
 from tablecrf.values.numbers import Numeral, read_numeral
@@ -25,16 +26,14 @@ class Shape(IntEnum):
 
 
 _EMPTY, _TEXT, _NUMBER, _DATE, _MISSING = Shape
-_LONGEST_VALUE = 60
+_LONGEST_VALUE = 70
 _find_digit = re.compile(r"\d").search
 _ROUGHLY = re.compile(r"[<>≤≥~≈±] ?|c\. ")
 _MEASURE = re.compile(
-    r"(?<=1)\.\Z| ?(?:[kcm]?m[²³]?|[km]?g|t|ha|mi|ft|lbs?|[kKMGT]B|[kMG]Wh?|°[CF]?|pp|pts?|bps|bn|[kKMBx]"
-    r"|million|billion|[eprEPR]|[万億人件])\Z| [bcdu]\Z"
+    r" ?(?:[kcm]?m[²³]?|[km]?g|t|ha|mi|ft|lbs?|[kKMGT]B|[kMG]Wh?|°[CF]?|pp|pts?|bps|bn|[kKMBx]"
+    r"|million|billion|[eprEPR]|[万億人件])\Z| (?:[bcdfnu]|be?p?|ep|de)\Z"
 )
-_DATE_LIKE = re.compile(
-    r"1{1,4}([-/.])11?\1(?:11|1111)(?:[ T].*)?|11?:11(?::11)?.{0,3}|1111年.*|(?:11? )?[A-Z][a-z]{2,8}\.? (?:11?, )?1111"
-)
+_STAND_INS = frozenset(["tba", "tbc", "tbd", "nil", "none", "unknown", "withheld", "suppressed"])
 
 
 def classify(text: str) -> Shape:
@@ -44,7 +43,7 @@ def classify(text: str) -> Shape:
     if not _find_digit(text):
         if not text:
             return _EMPTY
-        return _MISSING if is_missing(text) else _TEXT
+        return _MISSING if is_missing(text) or text.lower() in _STAND_INS else _TEXT
     if len(text) > _LONGEST_VALUE:
         return _TEXT
     return _classify_pattern(pattern_of(fold(text)))
@@ -54,9 +53,10 @@ def classify(text: str) -> Shape:
 def _classify_pattern(pattern: str) -> Shape:
     if _loose_numeral(pattern):
         return _NUMBER
-    if _DATE_LIKE.fullmatch(split_value_marks(pattern)[0]):
+    bare = split_value_marks(pattern)[0]
+    if read_layout(bare) or is_period(bare):
         return _DATE
-    return _MISSING if is_missing(pattern.replace("/1!", "/0!")) else _TEXT
+    return _MISSING if is_missing(pattern) else _TEXT
 
 
 @lru_cache(maxsize=16384)

@@ -1,0 +1,164 @@
+"""What the readers of number, date and boolean columns take and give."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import lru_cache
+from itertools import compress
+from operator import call
+from typing import TypeVar
+
+from tablecrf.grid import Value
+from tablecrf.table import ColumnType
+from tablecrf.values.characters import fold_all, pattern_of, patterns_of
+from tablecrf.values.marks import SUPERSCRIPT_DIGITS, Marks, split_flag, split_value_marks
+from tablecrf.values.missing import is_missing
+from tablecrf.values.numbers import read_numeral
+
+_Result = TypeVar("_Result")
+_LONGEST_QUOTE = 40
+_PLAIN_PATTERN = re.compile(r"[-+$€£(]?1[1.,:/ -]*%?")
+
+
+class StaysText(Exception):
+    """The column cannot have the type. The reason becomes a warning; there is none for evident text."""
+
+    def __init__(self, reason: str = "") -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+def _read_plain_number(bare: str) -> tuple[Value, Marks]:
+    """Where no record shows how the column writes numbers, only those that read one way are safe."""
+    numeral = read_numeral(pattern_of(bare))
+    if not numeral or numeral.ambiguous or numeral.unit:
+        raise ValueError(bare)
+    return Decimal(numeral.plain(bare, numeral.points[0])), ()
+
+
+@dataclass
+class Reading:
+    """The values of some cells, and how they were read."""
+
+    type: ColumnType
+    values: list[Value]
+    read_aggregate: Callable[[str], tuple[Value, Marks]] = _read_plain_number
+    """Reads one more bare text in the same way. Raises ValueError."""
+    unit: str | None = None
+    warnings: list[str] = field(default_factory=list)
+
+
+class Cells:
+    """The distinct texts of a column that should be values: not empty, and not missing marks."""
+
+    def __init__(self, distinct: list[str], column: Sequence[str], *, among_stored: bool = False) -> None:
+        self.column = column
+        """Every record's text, in order."""
+        self.among_stored = among_stored
+        """The column also has values that a workbook stores, and these are only the rest."""
+        self.texts = distinct
+        self.bare = fold_all(distinct)
+        """For each text, what is left to parse."""
+        self.patterns = patterns_of(self.bare)
+        self.forms = dict.fromkeys(self.patterns).keys()
+        """The distinct patterns, in order."""
+        self.marks: dict[str, Marks] = {}
+        """What came off each text. A missing mark comes off whole."""
+        self._drop_missing()
+        self._take_marks()
+        self._take_flags()
+
+    def example(self, patterns: Iterable[str]) -> str:
+        """The first text that has the first of the patterns, quoted."""
+        return quote(self.texts[self.patterns.index(next(iter(patterns)))])
+
+    def of_forms(self, forms: Iterable[str]) -> list[str]:
+        """The bare texts that have some patterns."""
+        return list(compress(self.bare, map(set(forms).__contains__, self.patterns)))
+
+    def convert(self, readers: Mapping[str, Callable[[str], _Result]]) -> list[_Result]:
+        """Each bare text, through the reader of its pattern."""
+        return list(map(call, map(readers.__getitem__, self.patterns), self.bare))
+
+    def add_mark(self, text: str, mark: str) -> None:
+        self.marks[text] = (*self.marks.get(text, ()), mark)
+
+    def _drop_missing(self) -> None:
+        missing = set(filter(_is_missing_pattern, self.forms))
+        if missing:
+            self.marks = {
+                text: (text,) for text in compress(self.texts, map(missing.__contains__, self.patterns))
+            }
+            kept = [pattern not in missing for pattern in self.patterns]
+            self.texts = list(compress(self.texts, kept))
+            self._replace(list(compress(self.bare, kept)))
+
+    def _take_marks(self) -> None:
+        marked = set(filter(_is_marked_pattern, self.forms))
+        if not marked:
+            return
+        split = {at: split_value_marks(self.bare[at]) for at in self._positions(marked)}
+        if not self.among_stored and _are_powers_or_ratings(list(split.values()), len(self.texts)):
+            raise StaysText
+        self._take(split)
+
+    def _take_flags(self) -> None:
+        flagged = {form: flag for form in self.forms if (flag := split_flag(form)[1])}
+        if not flagged or (len(flagged) == len(self.forms) and not self.among_stored):
+            return  # On every value, a letter is a unit or part of a code.
+        in_pounds = any("£" in form for form in self.forms)
+        if in_pounds or not all(_may_be_flagged(form, flag) for form, flag in flagged.items()):
+            return
+        split = {at: split_flag(self.bare[at]) for at in self._positions(set(flagged))}
+        self._take({at: (stem, (flag,)) for at, (stem, flag) in split.items()})
+
+    def _positions(self, forms: set[str]) -> Iterable[int]:
+        return compress(range(len(self.patterns)), map(forms.__contains__, self.patterns))
+
+    def _take(self, split: Mapping[int, tuple[str, Marks]]) -> None:
+        bare = self.bare.copy()
+        for at, (bare[at], marks) in split.items():
+            self.marks[self.texts[at]] = marks + self.marks.get(self.texts[at], ())
+        self._replace(bare)
+
+    def _replace(self, bare: list[str]) -> None:
+        self.bare, self.patterns = bare, patterns_of(bare)
+        self.forms = dict.fromkeys(self.patterns).keys()
+
+
+@lru_cache(maxsize=4096)
+def _is_missing_pattern(pattern: str) -> bool:
+    return not _PLAIN_PATTERN.fullmatch(pattern) and is_missing(pattern)
+
+
+@lru_cache(maxsize=4096)
+def _is_marked_pattern(pattern: str) -> bool:
+    return bool(split_value_marks(pattern)[1])
+
+
+def _are_powers_or_ratings(marked: list[tuple[str, Marks]], count: int) -> bool:
+    """True for 10³ and 10⁶, or for 3* and 5*."""
+    bases = [stem for stem, marks in marked if marks[0][0] in SUPERSCRIPT_DIGITS]
+    if set(bases) == {"10"} or (set(bases) == {"2"} and len(bases) > 1):
+        return True
+    return len(marked) == count and all(len(stem) == 1 and marks == ("*",) for stem, marks in marked)
+
+
+def _may_be_flagged(pattern: str, flag: str) -> bool:
+    """False for house and seat numbers (`12 b`, `14E`) and for `1080p`."""
+    spaced = pattern.endswith(" " + flag)
+    return (
+        "." in pattern or "," in pattern or (spaced and (flag in ("e", "p", "r") or pattern.count("1") > 3))
+    )
+
+
+def quote(text: str) -> str:
+    return repr(text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…")
+
+
+def odd_values(odd: Sequence[str], noun: str) -> StaysText:
+    """The refusal that quotes the first of some texts which are not, say, `a number`."""
+    if len(odd) == 1:
+        return StaysText(f"{quote(odd[0])} is not {noun}")
+    return StaysText(f"{quote(odd[0])} is not {noun} ({len(odd):,} such values)")
