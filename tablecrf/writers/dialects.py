@@ -4,6 +4,7 @@ Scripts hold plain SQL, with no client's own commands, so that any client or dri
 clients go on after an error: each dialect's `opening` and `closing` see that nothing is then kept.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from decimal import Decimal
@@ -123,6 +124,16 @@ class SQLite(Dialect):
     def decimal_type(self, values: Sequence[Decimal | None]) -> str | None:
         return "REAL" if all(value is None or fits_double(value) for value in values) else None
 
+    def decimal(self, value: Decimal) -> str:
+        # SQLite reads 45.907667 as 45.907667000000004: it rounds twice, which goes wrong for numbers
+        # almost halfway between two floats. Those get the digits of the right float.
+        text = decimal_text(value)
+        if len(text) > 15 or len(text.partition(".")[2]) > 4:
+            nearest = float(text)
+            if abs(float(value - Decimal(nearest))) > 0.498 * math.ulp(nearest):
+                return f"{nearest:.18g}"
+        return text
+
     def opening(self, names: Sequence[str], catalog: str) -> list[str]:
         # The shell goes on after an error, and outside a transaction it would commit each statement.
         # So faults are noted now, and the rollback comes last.
@@ -154,7 +165,7 @@ class PostgreSQL(Dialect):
     session = ("SET client_encoding = 'UTF8'", "SET client_min_messages = warning")
 
     def decimal_type(self, values: Sequence[Decimal | None]) -> str | None:
-        # Only here is a NUMERIC with no scale exact. It keeps each value's own digits, also on a later append.
+        # Only here is a NUMERIC with no scale exact: each value keeps its digits, also in a later append.
         return "NUMERIC" if sum(decimal_size(values)) <= 1000 else None
 
     def _escaped(self, text: str) -> str:
