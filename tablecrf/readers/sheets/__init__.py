@@ -1,0 +1,36 @@
+"""Workbooks. Each format's reader fills a `Sheet`, and one piece of code makes that a Grid."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+
+from tablecrf.document import Document
+from tablecrf.errors import SourceError
+from tablecrf.grid import Grid
+from tablecrf.options import Options
+from tablecrf.readers.sheets.layout import to_grid
+from tablecrf.readers.sheets.sheet import CellBudget, Sheet
+
+# What a wrong number, index, archive or piece of XML raises. lxml's error is a SyntaxError.
+_DAMAGE = (ValueError, LookupError, ArithmeticError, SyntaxError, EOFError, zipfile.BadZipFile, zlib.error)
+
+
+def read_workbook(document: Document, container: str, options: Options) -> list[Grid]:
+    budget = CellBudget(document.location, options)
+    try:
+        sheets = _sheets(document, container, options, budget)
+        return [to_grid(sheet, document.location, options, budget) for sheet in sheets]
+    except _DAMAGE as error:
+        detail = " ".join(str(error).split())[:100]
+        raise SourceError(document.location, f"the workbook is truncated or damaged ({detail})") from error
+
+
+def _sheets(document: Document, container: str, options: Options, budget: CellBudget) -> Iterator[Sheet]:
+    if container == "xls":
+        from tablecrf.readers.sheets.xls import read_xls
+
+        return read_xls(document, options.encoding)
+    from tablecrf.readers.sheets import ods, package, xlsx
+
+    archive = package.Package(document, options)
+    return ods.read_ods(archive, budget) if archive.is_ods() else xlsx.read_xlsx(archive, budget)

@@ -1,0 +1,197 @@
+"""Reads delimited text. Every record, empty lines included, is a row."""
+
+import csv
+import re
+from collections.abc import Iterator
+
+from tablecrf.document import Document
+from tablecrf.errors import UsageError
+from tablecrf.grid import Extra, Grid, Row
+from tablecrf.options import Options
+from tablecrf.readers.delimiter import choose_delimiter
+from tablecrf.readers.encoding import decode
+from tablecrf.readers.text import clean_text, leading_indent
+
+_SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n]|\Z)', re.IGNORECASE)
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_TEXT_FORMULA = re.compile(r'="([^"]*)"')
+_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t"}
+# decode() leaves no lone surrogate, so this splits nothing.
+_NO_DELIMITER = "\ud800"
+_SHARED_TEXTS = 200_000
+_CHUNK_CHARACTERS = 1 << 20
+
+
+def read_csv(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
+    text, warnings = decode(document.content, content_type=document.content_type, encoding=options.encoding)
+    # Some programs pad with NUL, and DOS ends a file with Ctrl-Z.
+    text = text.replace("\0", "").removesuffix("\x1a")
+    delimiter = _given_delimiter(options)
+    if declared := _SEP_LINE.match(text):
+        text, delimiter = text[declared.end() :], delimiter or declared[1]
+    doubts: list[str] = []
+    if delimiter is None:
+        delimiter, doubts = choose_delimiter(text)
+    records = _Records(text, delimiter or _NO_DELIMITER)
+    if len(text) > options.max_cells:
+        options.check_limit("max_cells", records.least_cells(), document.location)
+    rows = _rows(records, document.location, options)
+    width = _make_rectangle(rows)
+    grid = Grid(document.location, 0, "csv", rows, range(width), warnings=doubts + records.warnings())
+    return [grid], warnings
+
+
+def _given_delimiter(options: Options) -> str | None:
+    if options.delimiter is None:
+        return None
+    delimiter = _DELIMITER_NAMES.get(options.delimiter, options.delimiter)
+    if len(delimiter) != 1 or delimiter in '"\r\n':
+        raise UsageError(
+            f"the delimiter must be 'tab' or one character other than a quote, not {delimiter!r}"
+        )
+    return delimiter
+
+
+class _Records:
+    """The `csv` module's records where the quoting is sound, and a tolerant reading of the others.
+
+    Left to itself, the module lets one unclosed quote swallow every row up to the next quote.
+    """
+
+    def __init__(self, text: str, delimiter: str) -> None:
+        self._text = text
+        self._delimiter = delimiter
+        self._read_to = 0
+        self._stray_quotes: list[int] = []
+        self._swallowing: list[int] = []
+        stop = re.escape(delimiter) + r"\r\n"
+        self._field = re.compile(
+            rf'(?:[ ]*+"(?P<quoted>(?:[^"]++|"")*+)"[ ]*'
+            rf'|"(?P<escaped>(?:[^"\\\r\n]++|\\.)*+)"'
+            rf'|"(?P<nested>(?:[^"\r\n]*+"(?![{stop}])[^"\r\n]*+"){{1,8}}?[^"\r\n]*+)"'
+            rf"|(?P<plain>[^{stop}]*))(?P<end>\r\n|[{stop}]|\Z)"
+        )
+
+    def least_cells(self) -> int:
+        """A quick lower bound, so that a file past the limit is refused before it is parsed."""
+        count = inside = 0
+        for start in range(0, len(self._text), _CHUNK_CHARACTERS):
+            pieces = self._text[start : start + _CHUNK_CHARACTERS].split('"')
+            unquoted = "".join(pieces[inside::2])
+            count += unquoted.count(self._delimiter) + unquoted.count("\n")
+            inside = (inside + len(pieces) - 1) % 2
+        return count
+
+    def __iter__(self) -> Iterator[list[str]]:
+        start = number = width = 0
+        reader = self._strict_reader(start)
+        while start < len(self._text):
+            number += 1
+            lines_before = reader.line_num
+            try:
+                record = next(reader)
+            except csv.Error:
+                record, start = self._tolerant_record(start, number)
+                reader = self._strict_reader(start)
+            else:
+                if reader.line_num > lines_before + 1 and self._holds_rows(start, width):
+                    self._swallowing.append(number)
+                start = self._read_to
+            width = len(record) or width
+            yield record
+
+    def _strict_reader(self, start: int) -> "csv.Reader":
+        return csv.reader(self._lines(start), delimiter=self._delimiter, strict=True)
+
+    def _lines(self, start: int) -> Iterator[str]:
+        quote_after_space = self._delimiter + ' "'
+        for match in _LINE.finditer(self._text, start):
+            line, self._read_to = match[0], match.end()
+            if quote_after_space in line:
+                raise csv.Error("the module would split inside these quotes")
+            yield line
+
+    def _tolerant_record(self, start: int, number: int) -> tuple[list[str], int]:
+        record = []
+        for field in self._field.finditer(self._text, start):
+            if field["quoted"] is not None:
+                record.append(field["quoted"].replace('""', '"'))
+            elif field["escaped"]:
+                record.append(field["escaped"].replace('\\"', '"'))
+            else:
+                record.append(field["nested"] or field["plain"])
+                if field[0].startswith('"') and number not in self._stray_quotes[-1:]:
+                    self._stray_quotes.append(number)
+            start = field.end()
+            if field["end"] != self._delimiter:
+                break
+        return record, start
+
+    def _holds_rows(self, start: int, width: int) -> bool:
+        """Whether each line of a record that has several is as wide as the record before."""
+        lines = _LINE.findall(self._text, start, self._read_to)
+        return width > 1 and all(line.count(self._delimiter) == width - 1 for line in lines)
+
+    def warnings(self) -> list[str]:
+        found = {
+            "a quote that is unclosed or out of place is read as text": self._stray_quotes,
+            "a quoted cell runs over lines that look like rows; check for a stray quote": self._swallowing,
+        }
+        return [f"{_name_rows(numbers)}: {what}" for what, numbers in found.items() if numbers]
+
+
+def _name_rows(numbers: list[int]) -> str:
+    return f"row {numbers[0]}" + (f" and {len(numbers) - 1:,} more" if len(numbers) > 1 else "")
+
+
+def _rows(records: _Records, location: str, options: Options) -> list[Row]:
+    rows = []
+    shared: dict[str, str] = {}
+    width = 1
+    for index, record in enumerate(records):
+        row = Row(index, record) if _is_clean(record) else _cleaned_row(index, record)
+        if len(shared) > _SHARED_TEXTS:
+            shared.clear()
+        # The copy drops the spare room of a list that was grown.
+        row.texts = list(map(shared.setdefault, row.texts, row.texts)).copy()
+        rows.append(row)
+        width = max(width, len(record))
+        if width * len(rows) > options.max_cells:
+            options.check_limit("max_cells", width * len(rows), location)
+    return rows
+
+
+def _is_clean(record: list[str]) -> bool:
+    """One test for a whole record, in place of one a cell."""
+    joined = f"|{'|'.join(record)}|"
+    if "  " in joined or "| " in joined or " |" in joined or '="' in joined:
+        return False
+    return joined.isprintable() if joined.isascii() else clean_text(joined) == joined
+
+
+def _cleaned_row(index: int, record: list[str]) -> Row:
+    row = Row(index, [raw and clean_text(raw) for raw in record])
+    row.indent = next((leading_indent(raw) for raw, text in zip(record, row.texts) if text), 0.0)
+    for column, raw in enumerate(record):
+        if raw.startswith('="') and (match := _TEXT_FORMULA.fullmatch(raw)):
+            row.texts[column] = clean_text(match[1])
+        elif "\n" in raw or "\r" in raw:
+            parts = tuple(filter(None, map(clean_text, raw.splitlines())))
+            if len(parts) > 1:
+                row.extras = row.extras or {}
+                row.extras[column] = Extra(parts=parts)
+    return row
+
+
+def _make_rectangle(rows: list[Row]) -> int:
+    """Drop the empty rows and columns at the end, pad the rest, and give the width."""
+    while rows and not any(rows[-1].texts):
+        rows.pop()
+    width = 0
+    for row in rows:
+        if len(row.texts) > width and any(row.texts[width:]):
+            width = max(column for column, text in enumerate(row.texts) if text) + 1
+    for row in rows:
+        if len(row.texts) != width:
+            row.texts = row.texts[:width] + [""] * (width - len(row.texts))
+    return width

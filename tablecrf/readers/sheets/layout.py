@@ -1,0 +1,144 @@
+"""Lays a sparse Sheet out as the rectangle that a reader sees."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+
+from tablecrf.grid import PLAIN, Grid, Row, Span, column_letters
+from tablecrf.options import Options
+from tablecrf.readers.sheets.cells import EMPTY, Cell, with_extra
+from tablecrf.readers.sheets.formulas import compute_uncached
+from tablecrf.readers.sheets.sheet import Area, CellBudget, Sheet
+
+_COLUMNS_NAMED = 8
+
+
+def to_grid(sheet: Sheet, source: str, options: Options, budget: CellBudget) -> Grid:
+    warnings = compute_uncached(sheet)
+    filled_rows, filled_columns = _filled(sheet)
+    height = filled_rows[-1] + 1 if filled_rows else 0
+    width = max(filled_columns, default=-1) + 1
+    budget.spend(height * width)
+
+    columns: Sequence[int] = range(width)
+    if sheet.hidden_columns and not options.include_hidden:
+        hidden = _mask(sheet.hidden_columns, width)
+        # A sheet with every column hidden is hidden whole, and those are kept.
+        if not all(hidden[column] for column in filled_columns):
+            columns = [column for column in columns if not hidden[column]]
+            warnings += _hidden_columns_warning(sorted(c for c in filled_columns if hidden[c]))
+
+    hidden, filtered = _mask(sheet.hidden_rows, height), _mask(sheet.filtered_rows, height)
+    hidden_rows = [bool(hide and not keep) for hide, keep in zip(hidden, filtered)]
+    merges = [*sheet.merges, *_centred_runs(sheet)]
+    areas = merges + [area for area, _ in sheet.links]
+    # Areas can overlap, so the size of the grid does not bound the work.
+    covered = sum(len(_within(filled_rows, a.rows)) * len(_within(columns, a.columns)) for a in areas)
+    budget.check(covered - height * width)
+    _add_links(sheet, filled_rows, columns)
+    spans = _spread_merges(sheet, merges, filled_rows, columns, hidden_rows)
+    rows = [_row(index, sheet.cells.pop(index, None), columns) for index in range(height)]
+    for row, is_hidden in zip(rows, hidden_rows):
+        row.spans, row.hidden = spans.get(row.index), is_hidden
+    return Grid(source, sheet.name, "sheet", rows, columns, warnings=warnings)
+
+
+def _filled(sheet: Sheet) -> tuple[list[int], set[int]]:
+    """The rows, in order, and the columns that hold anything."""
+    rows, columns = [], set()
+    for index, cells in sheet.cells.items():
+        if filled := [column for column, cell in cells.items() if cell[0] or cell[3]]:
+            rows.append(index)
+            columns.update(filled)
+    return sorted(rows), columns
+
+
+def _mask(ranges: list[range], size: int) -> bytearray:
+    mask = bytearray(size)
+    done = 0
+    for start, stop in sorted((each.start, min(each.stop, size)) for each in ranges):
+        start = max(start, done)
+        if start < stop:
+            mask[start:stop] = b"\1" * (stop - start)
+            done = stop
+    return mask
+
+
+def _hidden_columns_warning(columns: list[int]) -> list[str]:
+    if not columns:
+        return []
+    names = ", ".join(map(column_letters, columns[:_COLUMNS_NAMED]))
+    if len(columns) > _COLUMNS_NAMED:
+        names += f" and {len(columns) - _COLUMNS_NAMED} more"
+    if len(columns) == 1:
+        return [f"hidden column {names} is left out; --include-hidden keeps it"]
+    return [f"hidden columns {names} are left out; --include-hidden keeps them"]
+
+
+def _within(positions: Sequence[int], bounds: range) -> range:
+    """The indices of the sorted `positions` that lie in `bounds`."""
+    return range(bisect_left(positions, bounds.start), bisect_left(positions, bounds.stop))
+
+
+def _centred_runs(sheet: Sheet) -> Iterator[Area]:
+    """A text centred across the blanks to its right looks just like a merged cell."""
+    centred = set(sheet.centred_across)
+    for row, column in sheet.centred_across:
+        cells = sheet.cells.get(row, {})
+        if cells.get(column, EMPTY)[0]:
+            end = column + 1
+            while (row, end) in centred and not cells.get(end, EMPTY)[0]:
+                end += 1
+            yield Area.at(row, column, 1, end - column)
+
+
+def _add_links(sheet: Sheet, filled_rows: list[int], columns: Sequence[int]) -> None:
+    for area, target in sheet.links:
+        for at in _within(filled_rows, area.rows):
+            cells = sheet.cells[filled_rows[at]]
+            for slot in _within(columns, area.columns):
+                if (cell := cells.get(columns[slot], EMPTY))[0]:
+                    cells[columns[slot]] = with_extra(cell, links=(target,))
+
+
+def _spread_merges(
+    sheet: Sheet, merges: list[Area], filled_rows: list[int], columns: Sequence[int], hidden: list[bool]
+) -> dict[int, dict[int, Span]]:
+    """Repeat each merged cell in its slots, and give their spans by row and slot.
+
+    A row with nothing of its own stays blank: records that are two rows tall must not be doubled.
+    """
+    spans: dict[int, dict[int, Span]] = {}
+    for area in merges:
+        slots = _within(columns, area.columns)
+        # Shown rows come first, so that the cell's own slot is not in a row that gets dropped.
+        rows = sorted((filled_rows[at] for at in _within(filled_rows, area.rows)), key=hidden.__getitem__)
+        cell = _merged_cell(sheet, area, rows, [columns[slot] for slot in slots])
+        for down, row in enumerate(rows):
+            cells = sheet.cells[row]
+            for across, slot in enumerate(slots):
+                cells[columns[slot]] = cell
+                if len(rows) > 1 or len(slots) > 1:
+                    spans.setdefault(row, {})[slot] = Span(len(rows), len(slots), down, across)
+    return spans
+
+
+def _merged_cell(sheet: Sheet, area: Area, rows: list[int], columns: list[int]) -> Cell:
+    """The top left cell or, as some programs write it, the first that has text."""
+    first = sheet.cells.get(area.rows.start, {}).get(area.columns.start, EMPTY)
+    if first[0] or first[3]:
+        return first
+    cells = (sheet.cells[row].get(column, EMPTY) for row in rows for column in columns)
+    return next((cell for cell in cells if cell[0]), first)
+
+
+def _row(index: int, cells: dict[int, Cell] | None, columns: Sequence[int]) -> Row:
+    if not cells:
+        return Row(index, [""] * len(columns), (PLAIN,) * len(columns), (None,) * len(columns))
+    texts, values, styles, extras, indents = zip(*map(cells.get, columns, repeat(EMPTY)))
+    row = Row(index, list(texts), styles, values)
+    if any(extras):
+        row.extras = {slot: extra for slot, extra in enumerate(extras) if extra}
+    if any(indents):
+        row.indent = next((indent for text, indent in zip(texts, indents) if text), 0.0)
+    return row

@@ -1,0 +1,140 @@
+"""Reads xls (Excel 97 to 2003, and older) through xlrd."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+
+import xlrd
+
+from tablecrf.document import Document
+from tablecrf.errors import SourceError
+from tablecrf.grid import Style
+from tablecrf.readers.sheets.cells import (
+    ALIGNMENTS,
+    EPOCH_1900,
+    EPOCH_1904,
+    INDENT_LEVEL,
+    Cell,
+    Look,
+    plain_text,
+    rich_text,
+)
+from tablecrf.readers.sheets.number_formats import BUILT_IN
+from tablecrf.readers.sheets.sheet import PASSWORD_PROTECTED, Area, Sheet
+
+_HORIZONTAL = {1: "left", 2: "center", 3: "right", 6: "centerContinuous"}
+_SUPERSCRIPT = 1
+_BOLD_WEIGHT = 600
+_TWIPS_A_POINT = 20
+_BLACK, _WHITE = (0, 0, 0), (255, 255, 255)
+# An xlsx file with a password is wrapped in the same container as xls.
+_ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
+
+
+def read_xls(document: Document, encoding: str | None) -> Iterator[Sheet]:
+    book = _open(document, encoding)
+    looks = _Looks(book)
+    for source in book.sheets():
+        yield _sheet(source, looks)
+
+
+def _open(document: Document, encoding: str | None) -> Any:
+    try:
+        return xlrd.open_workbook(
+            file_contents=document.content,
+            formatting_info=True,
+            ragged_rows=True,
+            encoding_override=encoding,
+            logfile=io.StringIO(),
+        )
+    except Exception as error:  # On damage, xlrd fails with whatever its parsing runs into.
+        if "encrypted" in str(error) or _ENCRYPTED_PACKAGE in document.content:
+            raise SourceError(document.location, PASSWORD_PROTECTED) from error
+        if "Can't find workbook" in str(error):
+            raise SourceError(document.location, "an Office file that is not a workbook") from error
+        raise ValueError(str(error) or type(error).__name__) from error
+
+
+class _Looks(dict[int, Look]):
+    def __init__(self, book: Any) -> None:
+        self._book = book
+
+    def __missing__(self, index: int) -> Look:
+        book = self._book
+        format = book.xf_list[index]
+        font = book.font_list[format.font_index]
+        horizontal = _HORIZONTAL.get(format.alignment.hor_align, "")
+        stated = book.format_map.get(format.format_key)
+        fill = format.background
+        style = Style(
+            align=ALIGNMENTS.get(horizontal, ""),
+            bold=font.weight >= _BOLD_WEIGHT,
+            italic=bool(font.italic),
+            underline=bool(font.underline_type),
+            colour=self._colour(font.colour_index, _BLACK),
+            background=self._colour(fill.pattern_colour_index, _WHITE) if fill.fill_pattern else "",
+            font=font.name,
+            size=font.height / _TWIPS_A_POINT,
+            number_format=_format_code(format.format_key, stated and stated.format_str),
+            border_top=bool(format.border.top_line_style),
+            border_bottom=bool(format.border.bottom_line_style),
+        )
+        indent = 0.0 if horizontal == "right" else INDENT_LEVEL * format.alignment.indent_level
+        epoch = EPOCH_1904 if book.datemode else EPOCH_1900
+        look = self[index] = Look(style, indent, epoch, across=horizontal == "centerContinuous")
+        return look
+
+    def _colour(self, index: int, unset: tuple[int, int, int]) -> str:
+        colour = self._book.colour_map.get(index)
+        return "" if colour in (None, unset) else bytes(colour).hex()
+
+
+def _format_code(key: int, stated: str | None) -> str:
+    """Where the file states no code, xlrd makes one up, with dollars for the currency."""
+    if not stated or stated == xlrd.formatting.std_format_strings.get(key):
+        return BUILT_IN.get(key, "")
+    return stated
+
+
+def _sheet(source: Any, looks: _Looks) -> Sheet:
+    sheet = Sheet(source.name)
+    for row in range(source.nrows):
+        cells = sheet.cells[row] = {}
+        for column, (kind, stored) in enumerate(zip(source.row_types(row), source.row_values(row))):
+            if kind != xlrd.XL_CELL_EMPTY:
+                look = looks[source.cell_xf_index(row, column)]
+                cells[column] = look.blank if kind == xlrd.XL_CELL_BLANK else _cell(kind, stored, look)
+                if look.centred_across:
+                    sheet.centred_across.append((row, column))
+    for (row, column), runs in source.rich_text_runlist_map.items():
+        index = source.cell_xf_index(row, column)
+        runs = [(0, source.book.xf_list[index].font_index), *runs]
+        text = rich_text(list(_split_runs(source.cell_value(row, column), runs, source.book.font_list)))
+        sheet.cells[row][column] = looks[index].text(text)
+    sheet.merges = [Area(range(*merge[:2]), range(*merge[2:])) for merge in source.merged_cells]
+    sheet.hidden_rows = [range(at, at + 1) for at, info in source.rowinfo_map.items() if info.hidden]
+    sheet.hidden_columns = [
+        range(at, at + 1) for at, info in source.colinfo_map.items() if info.hidden or not info.width
+    ]
+    for link in source.hyperlink_list:
+        if link.type == "url":
+            area = Area(range(link.frowx, link.lrowx + 1), range(link.fcolx, link.lcolx + 1))
+            sheet.links.append((area, link.url_or_path))
+    return sheet
+
+
+def _cell(kind: int, stored: Any, look: Look) -> Cell:
+    if kind == xlrd.XL_CELL_TEXT:
+        return look.text(plain_text(stored))
+    if kind == xlrd.XL_CELL_BOOLEAN:
+        return look.boolean(bool(stored))
+    if kind == xlrd.XL_CELL_ERROR:
+        return look.text(plain_text(xlrd.error_text_from_code.get(stored, "#N/A")))
+    return look.number(repr(stored))
+
+
+def _split_runs(text: str, runs: list[tuple[int, int]], fonts: list[Any]) -> Iterator[tuple[str, bool]]:
+    """Each run is its start in the text and its font."""
+    ends = [start for start, _ in runs[1:]] + [len(text)]
+    for (start, font), end in zip(runs, ends):
+        yield text[start:end], font < len(fonts) and fonts[font].escapement == _SUPERSCRIPT

@@ -1,0 +1,197 @@
+"""Reads xlsx by streaming each sheet's XML. The declared `<dimension>` is often wrong, and is ignored."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, datetime, time
+from functools import lru_cache
+
+from tablecrf.errors import SourceError
+from tablecrf.grid import parse_cell_name
+from tablecrf.readers.sheets.cells import (
+    EPOCH_1900,
+    EPOCH_1904,
+    Cell,
+    Look,
+    Text,
+    plain_text,
+    rich_text,
+    with_extra,
+)
+from tablecrf.readers.sheets.formulas import moved, totals_other_rows
+from tablecrf.readers.sheets.package import Element, Package, attributes, local_name, stream_elements
+from tablecrf.readers.sheets.sheet import Area, CellBudget, Sheet, Uncached
+from tablecrf.readers.sheets.xlsx_styles import Looks
+
+_TRUE = ("1", "true")
+_ESCAPE = re.compile(r"_x(?![Dd][89A-Fa-f])([0-9A-Fa-f]{4})_")
+_HYPERLINK = re.compile(r'HYPERLINK\("([^"]+)"[,)]')
+_SHORTEST_CELL = len("<c><v>1</v></c>")
+
+
+def read_xlsx(package: Package, budget: CellBudget) -> Iterator[Sheet]:
+    part = _workbook_part(package)
+    workbook, relations = package.parse(part), package.relations(part)
+    parts = {kind: target for kind, target in relations.values() if target in package}
+    is_1904 = attributes(workbook.find("{*}workbookPr")).get("date1904") in _TRUE
+    stylesheet = package.parse(parts["styles"]) if "styles" in parts else None
+    looks = Looks(stylesheet, EPOCH_1904 if is_1904 else EPOCH_1900)
+    strings = []
+    if "sharedStrings" in parts:
+        strings = [_text(item) for item in stream_elements(package.open(parts["sharedStrings"]), "si")]
+    for entry in map(attributes, workbook.iterfind("{*}sheets/{*}sheet")):
+        kind, target = relations.get(entry.get("id", ""), ("", ""))
+        if kind == "worksheet":
+            if package.size(target) > budget.left * _SHORTEST_CELL:
+                budget.check(package.count(target, b"</v>"))
+            yield _SheetReader(entry.get("name", ""), looks, strings).read(package, target)
+        elif not kind and entry.get("id"):
+            raise ValueError(f"the sheet {entry.get('name')!r} is missing")
+
+
+def _workbook_part(package: Package) -> str:
+    main = dict(package.relations("").values()).get("officeDocument", "xl/workbook.xml")
+    if main.endswith(".bin"):
+        raise SourceError(package.location, "binary workbooks (xlsb) are not read; save it as xlsx")
+    if main.startswith(("word/", "ppt/")):
+        raise SourceError(
+            package.location, "a Word or PowerPoint file, not a workbook; save it as a web page"
+        )
+    if main not in package:
+        raise SourceError(package.location, "a zip archive, not a workbook; unpack it first")
+    return main
+
+
+def _text(item: Element) -> Text:
+    """Of a shared or inline string. Phonetic guides are not part of it."""
+    runs = []
+    for child in item:
+        if child.tag.endswith("}t"):
+            runs.append((_unescaped(child.text), False))
+        elif child.tag.endswith("}r"):
+            position = attributes(child.find("{*}rPr/{*}vertAlign")).get("val")
+            runs.append((_unescaped(child.findtext("{*}t")), position == "superscript"))
+    return plain_text(runs[0][0]) if len(runs) == 1 else rich_text(runs)
+
+
+def _unescaped(text: str | None) -> str:
+    if text and "_x" in text:
+        return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text)
+    return text or ""
+
+
+@lru_cache(maxsize=16_384)
+def _column_of(letters: str) -> int:
+    return parse_cell_name(letters + "1")[1]
+
+
+class _SheetReader:
+    def __init__(self, name: str, looks: Looks, strings: list[Text]) -> None:
+        self._sheet = Sheet(name)
+        self._looks = looks
+        self._strings = strings
+        self._row = -1
+        self._shared_formulas: dict[str | None, tuple[str, int, int, bool]] = {}
+
+    def read(self, package: Package, part: str) -> Sheet:
+        sheet, relations = self._sheet, package.relations(part)
+        for element in stream_elements(
+            package.open(part), "row", "col", "mergeCell", "hyperlink", "autoFilter"
+        ):
+            match local_name(element):
+                # Anchors of controls have elements called row and col too, which hold only a number.
+                case "row" if not (element.text or "").strip():
+                    self._read_row(element)
+                case "col" if element.get("hidden") in _TRUE or float(element.get("width") or 1) == 0:
+                    sheet.hidden_columns.append(
+                        range(int(element.get("min", "1")) - 1, int(element.get("max", "0")))
+                    )
+                case "mergeCell":
+                    sheet.merges.append(Area.parse(element.get("ref", "")))
+                case "hyperlink" if (link := attributes(element)).get("id") in relations:
+                    sheet.links.append((Area.parse(link["ref"]), relations[link["id"]][1]))
+                case "autoFilter":
+                    self._read_filter(element)
+        if sheet.hidden_rows:
+            for kind, target in relations.values():
+                if kind == "table":
+                    self._read_filter(package.parse(target).find("{*}autoFilter"))
+        return sheet
+
+    def _read_filter(self, element: Element | None) -> None:
+        """A filter with no criteria hides nothing: rows hidden under it were hidden by hand."""
+        if element is not None and element.find("{*}filterColumn/*") is not None:
+            self._sheet.filtered_rows.append(Area.parse(element.get("ref", "")).rows)
+
+    def _read_row(self, element: Element) -> None:
+        row = self._row = int(element.get("r") or self._row + 2) - 1
+        if row < 0:
+            raise ValueError("a row's number is below 1")
+        if element.get("hidden") in _TRUE or element.get("ht") == "0":
+            self._sheet.hidden_rows.append(range(row, row + 1))
+        cells = self._sheet.cells.setdefault(row, {})
+        looks = self._looks
+        column = -1
+        for cell in element:
+            name = cell.get("r")
+            column = _column_of(name.rstrip("0123456789")) if name else column + 1
+            look = looks[cell.get("s")]
+            if look.centred_across:
+                self._sheet.centred_across.append((row, column))
+            children = len(cell)
+            if not children:
+                cells[column] = look.blank
+            elif children == 1 and (child := cell[0]).tag[-1] == "v":
+                cells[column] = self._stored(cell.get("t"), child.text, look)
+            else:
+                cells[column] = self._compound(cell, column, look)
+
+    def _stored(self, kind: str | None, stored: str | None, look: Look) -> Cell:
+        if not stored:
+            return look.blank
+        if kind is None or kind == "n":
+            try:
+                return look.number(stored)
+            except ValueError:
+                return look.text(plain_text(stored))
+        if kind == "s":
+            return look.text(self._strings[int(stored)])
+        if kind == "b":
+            return look.boolean(stored in _TRUE)
+        if kind == "d":
+            is_time = stored[2:3] == ":"
+            if not is_time:
+                return look.moment(datetime.fromisoformat(stored).replace(tzinfo=None))
+            since_midnight = datetime.combine(date.min, time.fromisoformat(stored), None) - datetime.min
+            return look.duration(since_midnight.total_seconds() / 86_400)
+        return look.text(plain_text(_unescaped(stored)))
+
+    def _compound(self, element: Element, column: int, look: Look) -> Cell:
+        """A cell with an inline string or a formula."""
+        parts = {local_name(child): child for child in element}
+        if "is" in parts:
+            return look.text(_text(parts["is"]))
+        kind, stored = element.get("t"), parts["v"].text if "v" in parts else None
+        cell = self._stored(kind, stored, look)
+        if "f" not in parts:
+            return cell
+        # An empty string is a result too.
+        is_cached = bool(stored) or (kind == "str" and "v" in parts)
+        formula, row, first_column, is_total = self._formula(parts["f"], column)
+        if is_cached and not (is_total and stored):
+            link = _HYPERLINK.match(formula)
+            return with_extra(cell, links=(link[1],)) if link and cell[0] else cell
+        if (row, first_column) != (self._row, column):
+            formula = moved(formula, self._row - row, column - first_column)
+        if not is_cached:
+            self._sheet.uncached[self._row, column] = Uncached("=" + formula, look)
+        return with_extra(cell, formula="=" + formula)
+
+    def _formula(self, element: Element, column: int) -> tuple[str, int, int, bool]:
+        """The text, the cell that it was written for, and whether it is a total."""
+        text, group = element.text or "", element.get("si")
+        if not text and group in self._shared_formulas:
+            return self._shared_formulas[group]
+        formula = text, self._row, column, totals_other_rows(text, self._row)
+        if group is not None:
+            self._shared_formulas[group] = formula
+        return formula
