@@ -1,0 +1,1 @@
+"""Corpora, metrics, baselines and cross-validation."""

@@ -1,0 +1,123 @@
+"""`extract`, `train` and `evaluate`: the commands, as functions."""
+
+from __future__ import annotations
+
+import logging
+import warnings
+from collections.abc import Callable, Sequence
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from tablecrf.errors import SourceError, UsageError
+from tablecrf.features.rows import parse_families
+from tablecrf.model import Model, shipped_model
+from tablecrf.run import Source, extractions
+from tablecrf.table import Extraction, Table
+
+if TYPE_CHECKING:
+    from tablecrf.evaluation.report import Report
+    from tablecrf.model.examples import Example
+
+Location = str | PathLike[str]
+Corpora = Location | Sequence[Location] | None
+
+_log = logging.getLogger("tablecrf")
+
+
+def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
+    """The data tables of a file, folder, URL, bytes or file object, or of a list of them.
+
+    The options are the flags of `tablecrf extract` as keywords, such as `locale="de"` or `labels=path`.
+    A source that fails raises TablecrfError, unless others could be read: then it gives a Python warning.
+    """
+    tables: list[Table] = []
+    failures: list[SourceError] = []
+    documents = 0
+    for outcome in extractions(_as_list(source), keep_regions=True, **options):
+        if isinstance(outcome, SourceError):
+            failures.append(outcome)
+        elif isinstance(outcome, Extraction):
+            documents += 1
+            tables += outcome.tables
+            for warning in outcome.warnings:
+                warnings.warn(f"{outcome.source}: {warning}", stacklevel=2)
+            for skipped in outcome.skipped:
+                _log.info("%s: skipped table %s: %s", skipped.source, skipped.table, skipped.reason)
+    if failures and not documents:
+        raise failures[0]
+    for failure in failures:
+        warnings.warn(str(failure), stacklevel=2)
+    return tables
+
+
+def train(
+    corpus: Corpora = None,
+    *,
+    split: str | Sequence[str] = (),
+    features: str | Sequence[str] = "all",
+    base: Model | Location | None = None,
+    search: bool = False,
+    jobs: int = 1,
+    progress: Callable[[str], None] = _log.info,
+) -> Model:
+    """Train on one corpus or several, by default the bundled one.
+
+    With `base` (a model, its path, or "shipped"), the tables are added to what that model knows.
+    """
+    from tablecrf.evaluation.corpus import read_corpora
+    from tablecrf.evaluation.validation import search_settings
+    from tablecrf.model.crf import Settings
+    from tablecrf.model.training import extend_model, train_model
+
+    families = parse_families(features)
+    if base is not None:
+        if search or families != parse_families("all"):
+            raise UsageError(
+                "--base keeps the base model's features and settings: leave out --features and --search"
+            )
+        return extend_model(_model(base), _read(corpus, split, progress), read_corpora([]), progress)
+    examples = _read(corpus, split, progress)
+    settings = search_settings(examples, families, jobs, progress) if search else Settings()
+    return train_model(examples, families, settings, progress)
+
+
+def evaluate(
+    corpus: Corpora = None,
+    *,
+    model: Model | Location | None = None,
+    split: str | Sequence[str] = (),
+    cv: int | None = None,
+    features: str | Sequence[str] | None = None,
+    jobs: int = 1,
+    progress: Callable[[str], None] = _log.info,
+) -> Report:
+    """Score a model, by default the shipped one.
+
+    With `cv`, new models are trained on that many folds instead, with `features`, else those of `model`.
+    """
+    from tablecrf.evaluation.validation import cross_validate, score_model
+
+    if features is not None and cv is None:
+        raise UsageError("--features needs --cv: a trained model keeps its own features")
+    scored = _model(model or "shipped")
+    examples = _read(corpus, split, progress)
+    if cv is None:
+        return score_model(scored, examples)
+    families = scored.families if features is None else parse_families(features)
+    return cross_validate(examples, cv, families, scored.settings, jobs, progress)
+
+
+def _as_list(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, list | tuple) else [] if given is None else [given]
+
+
+def _model(given: Model | Location) -> Model:
+    if isinstance(given, Model):
+        return given
+    return shipped_model() if given == "shipped" else Model.load(given)
+
+
+def _read(corpus: Corpora, split: str | Sequence[str], progress: Callable[[str], None]) -> list[Example]:
+    from tablecrf.evaluation.corpus import read_corpora
+
+    return read_corpora(_as_list(corpus), _as_list(split), progress)

@@ -1,0 +1,56 @@
+"""What a model, and each rule-based baseline, says of a labelled table."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tablecrf.grid import Grid, Row
+from tablecrf.labelling import label_grid
+from tablecrf.model import Model
+
+
+class Prediction(NamedTuple):
+    kind: str
+    labels: str
+    """A letter for each row, in display order, whatever the kind."""
+
+
+def predict(grid: Grid, model: Model) -> Prediction:
+    labelling = label_grid(grid, model)
+    return Prediction(labelling.kind, labelling.labels)
+
+
+def markup_baseline(grid: Grid) -> Prediction:
+    """Every table is data, `th` and `thead` rows are its header, and the other rows are records."""
+    return Prediction("vertical", _labels(grid, [row.section == "head" or _all_th(row) for row in grid.rows]))
+
+
+def wt2sql_baseline(grid: Grid) -> Prediction:
+    """The rules of Scheidt's WT2SQL."""
+    extras = [extra for row in grid.rows for extra in (row.extras or {}).values()]
+    headers = list(map(_all_th, grid.rows))
+    if any(headers):
+        kind = "vertical"
+    elif any(style.header for row in grid.rows for style in row.styles or ()) or len(grid.rows) < grid.width:
+        kind = "horizontal"
+    else:
+        kind = "vertical"
+        first = next((row for row in grid.rows if not row.blank), None)
+        headers = [row is first for row in grid.rows]
+    if len(grid.rows) < 3 or grid.width < 3 or any(extra.has_list or extra.control for extra in extras):
+        kind = "formatting"
+    return Prediction(kind, _labels(grid, headers))
+
+
+BASELINES: dict[str, Callable[[Grid], Prediction]] = {
+    "th and thead": markup_baseline,
+    "WT2SQL rules": wt2sql_baseline,
+}
+
+
+def _all_th(row: Row) -> bool:
+    headers = [style.header for style, text in zip(row.styles or (), row.texts) if text]
+    return bool(headers) and all(headers)
+
+
+def _labels(grid: Grid, headers: list[bool]) -> str:
+    return "".join("B" if row.blank else "H" if header else "D" for row, header in zip(grid.rows, headers))

@@ -1,0 +1,93 @@
+"""Scoring a model, cross-validation and the search for settings. Folds never split a group."""
+
+from collections.abc import Sequence
+from itertools import product
+
+from tablecrf.errors import UsageError
+from tablecrf.evaluation.metrics import Outcome, row_scores
+from tablecrf.evaluation.predictions import Prediction, predict
+from tablecrf.evaluation.report import Report
+from tablecrf.features.rows import row_tokens
+from tablecrf.model import Model
+from tablecrf.model.crf import Settings
+from tablecrf.model.examples import Example
+from tablecrf.model.training import Progress, fit_rows, train_model
+
+_SEARCH_FOLDS = 3
+_CANDIDATES = [Settings(c1=c1, c2=c2) for c1, c2 in product((0.05, 0.3), (0.3, 1.0, 3.0))]
+
+Fold = tuple[list[Example], list[Example]]
+
+
+def score_model(model: Model, examples: Sequence[Example]) -> Report:
+    outcomes = _outcomes(model, examples)
+    seen = set(model.fingerprints.split())
+    return Report(outcomes, sum(outcome.example.fingerprint in seen for outcome in outcomes))
+
+
+def cross_validate(
+    examples: Sequence[Example],
+    count: int,
+    families: tuple[str, ...],
+    settings: Settings,
+    jobs: int,
+    progress: Progress,
+) -> Report:
+    """Each table is predicted by a model that saw nothing of its group; the predictions are pooled."""
+    from joblib import Parallel, delayed
+
+    folds = grouped_folds(examples, count)
+    work = (delayed(_fold_predictions)(fold, families, settings) for fold in folds)
+    outcomes: list[Outcome] = []
+    for number, predictions in enumerate(Parallel(n_jobs=jobs, return_as="generator")(work)):
+        outcomes += map(Outcome, folds[number][1], predictions)
+        progress(f"fold {number + 1} of {count} done")
+    return Report(outcomes)
+
+
+def search_settings(
+    examples: Sequence[Example], families: tuple[str, ...], jobs: int, progress: Progress
+) -> Settings:
+    """The regularisation with the best macro F1 under cross-validation."""
+    from joblib import Parallel, delayed
+
+    folds = grouped_folds([example for example in examples if example.labels], _SEARCH_FOLDS)
+    work = (delayed(_macro_f1)(folds, families, settings) for settings in _CANDIDATES)
+    scores = {}
+    for score, settings in zip(Parallel(n_jobs=jobs, return_as="generator")(work), _CANDIDATES):
+        progress(f"c1={settings.c1:g} c2={settings.c2:g}: macro F1 {score:.3f}")
+        scores[settings] = score
+    return max(scores, key=scores.__getitem__)
+
+
+def grouped_folds(examples: Sequence[Example], count: int) -> list[Fold]:
+    from sklearn.model_selection import GroupKFold
+
+    groups = [example.group for example in examples]
+    if not 2 <= count <= len(set(groups)):
+        raise UsageError(
+            f"cannot make {count} folds: it takes at least 2, and there are {len(set(groups))} groups"
+        )
+    return [
+        ([examples[at] for at in train], [examples[at] for at in test if not examples[at].is_region])
+        for train, test in GroupKFold(count).split(groups, groups=groups)
+    ]
+
+
+def _outcomes(model: Model, examples: Sequence[Example]) -> list[Outcome]:
+    return [Outcome(example, predict(example.grid, model)) for example in examples if not example.is_region]
+
+
+def _fold_predictions(fold: Fold, families: tuple[str, ...], settings: Settings) -> list[Prediction]:
+    model = train_model(fold[0], families, settings)
+    return [predict(example.grid, model) for example in fold[1]]
+
+
+def _macro_f1(folds: list[Fold], families: tuple[str, ...], settings: Settings) -> float:
+    outcomes = []
+    for train, test in folds:
+        crf = fit_rows(train, families, settings)
+        for example in test:
+            labels = "".join(row.label for row in crf.tag(row_tokens(example.grid, families)))
+            outcomes.append(Outcome(example, Prediction("vertical", labels)))
+    return float(row_scores(outcomes)["macro_f1"])

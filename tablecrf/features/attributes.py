@@ -1,0 +1,101 @@
+"""The fifteen attributes of a cell, with alignment counted once for each direction.
+
+A cell's attributes are a bit mask whose bits lie 32 places apart. Adding the masks of a row therefore counts
+every attribute at once, each in its own lane.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain, compress
+
+from tablecrf.features import content
+from tablecrf.grid import Grid, Style
+
+LAYOUT_ATTRIBUTES = ("merged", "left", "center", "right")
+STYLE_ATTRIBUTES = ("bold", "italic", "underlined", "coloured", "font", "format")
+VALUE_ATTRIBUTES = ("empty", "text", "number", "date", "short", "long", "total")
+ATTRIBUTES = VALUE_ATTRIBUTES + LAYOUT_ATTRIBUTES + STYLE_ATTRIBUTES
+
+_LANE = 32
+BIT = {name: 1 << (_LANE * lane) for lane, name in enumerate(ATTRIBUTES)}
+
+
+def known_attributes(grid: Grid) -> tuple[str, ...]:
+    """A CSV file has no layout or style, which is not the same as "not bold"."""
+    return VALUE_ATTRIBUTES if grid.format == "csv" else ATTRIBUTES
+
+
+def count_of(attribute: str, summed_masks: int) -> int:
+    return summed_masks // BIT[attribute] % (1 << _LANE)
+
+
+def value_attributes(sort: int, length_against_mean: int) -> int:
+    """`sort` comes from `content_of`; `length_against_mean` is -1, 0 or 1."""
+    if sort == content.EMPTY:
+        return BIT["empty"]
+    if sort in content.NUMBERS:
+        return BIT["number"]
+    if sort == content.DATE:
+        return BIT["date"]
+    return _mask(
+        text=True, short=length_against_mean < 0, long=length_against_mean > 0, total=sort == content.TOTAL
+    )
+
+
+def style_attributes(style: Style, usual_font: tuple[str, float]) -> int:
+    return _mask(
+        left=style.align == "left",
+        center=style.align == "center",
+        right=style.align == "right",
+        bold=style.bold,
+        italic=style.italic,
+        underlined=style.underline,
+        coloured=bool(style.colour or style.background),
+        font=(style.font, style.size) != usual_font,
+        format=bool(style.number_format),
+    )
+
+
+def _mask(**attributes: bool) -> int:
+    return sum(BIT[name] for name, present in attributes.items() if present)
+
+
+_SHORT, _MEAN, _LONG = (
+    [value_attributes(sort, length) for sort in range(content.TOTAL + 1)] for length in (-1, 0, 1)
+)
+
+
+def attribute_rows(grid: Grid, contents: Sequence[bytes]) -> Iterator[list[int]]:
+    """For each row, the mask of each slot."""
+    mean = mean_text_length(grid)
+    font = usual_font(grid)
+    style_mask = cache(lambda style: style_attributes(style, font))
+    for row, sorts in zip(grid.rows, contents):
+        masks = [
+            (_SHORT if length < mean else _LONG if length > mean else _MEAN)[sort]
+            for sort, length in zip(sorts, map(len, row.texts))
+        ]
+        if row.styles:
+            masks = list(map(int.__or__, masks, map(style_mask, row.styles)))
+        for slot in row.spans or ():
+            masks[slot] |= BIT["merged"]
+        for slot, extra in row.extras.items() if row.extras else ():
+            if extra.nested:
+                masks[slot] |= BIT["merged"]
+        yield masks
+
+
+def mean_text_length(grid: Grid) -> float:
+    lengths = Counter(map(len, chain.from_iterable(row.texts for row in grid.rows)))
+    del lengths[0]
+    return sum(length * cells for length, cells in lengths.items()) / (lengths.total() or 1)
+
+
+def usual_font(grid: Grid) -> tuple[str, float]:
+    """The commonest face and size among the cells that have text."""
+    styles = Counter(chain.from_iterable(compress(row.styles or (), row.texts) for row in grid.rows))
+    fonts: Counter[tuple[str, float]] = Counter()
+    for style, cells in styles.items():
+        fonts[style.font, style.size] += cells
+    return max(fonts, key=fonts.__getitem__, default=("", 0.0))

@@ -1,0 +1,90 @@
+"""Cues from how a row's cells agree with the rest of their columns, and from rows that repeat."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from operator import eq
+
+from tablecrf.features import content
+from tablecrf.features.content import broad_types
+from tablecrf.features.profile import Profile, Tokens, commonest, share_bin, shifted
+
+_SAMPLE_ROWS = 200
+_HEADER_ROWS = 8
+_NOTHING = frozenset({content.EMPTY, content.SIGN, content.MISSING})
+
+
+def column_cues(profile: Profile) -> Iterator[Tokens]:
+    contents = [profile.contents[at] for at in profile.positions]
+    body = [at for at, zone in enumerate(profile.zones) if zone in ("first", "body", "last", "list")]
+    sample = body[:: len(body) // _SAMPLE_ROWS + 1]
+    usual = usual_contents([profile.own_contents[at] for at in sample])
+    repeated = [_repeated(column) for column in zip(*(profile.rows[at].texts for at in sample))]
+    head = _head_rows(profile)
+    rows = zip(profile.rows, profile.own_contents, profile.outlines, profile.zones)
+    for at, ((row, own, outline, zone), after) in enumerate(zip(rows, shifted(contents, 1, b""))):
+        if outline.filled <= 1:
+            yield ()
+            continue
+        tokens = _agreement(own, usual, outline.first, zone)
+        if zone != "body" or not outline.has_figures:
+            known = sum(map(frozenset.__contains__, repeated, row.texts))
+            tokens += (f"recurring_values={min(known, 2)}|{zone}", _against_next(contents[at], after, zone))
+            tokens += _echo(row.texts, [texts for earlier, texts in head if earlier < at], outline.form)
+        yield tokens
+
+
+def usual_contents(rows: Sequence[bytes]) -> bytes:
+    """The commonest content of each column, not counting cells that hold nothing."""
+    return bytes(
+        commonest((sort for sort in reversed(column) if sort not in _NOTHING), content.EMPTY)
+        for column in zip(*rows)
+    )
+
+
+def _repeated(column: Sequence[str]) -> frozenset[str]:
+    return frozenset(text for text, count in Counter(column).items() if count > 1 and text)
+
+
+def _head_rows(profile: Profile) -> list[tuple[int, list[str]]]:
+    rows = [at for at, zone in enumerate(profile.zones[:50]) if zone in ("opening", "head")]
+    return [(at, profile.rows[at].texts) for at in rows[:_HEADER_ROWS]]
+
+
+@lru_cache(maxsize=1 << 12)
+def _agreement(own: bytes, usual: bytes, first: int, zone: str) -> Tokens:
+    pairs = [
+        (mine, theirs, chr(my_type), chr(their_type))
+        for mine, theirs, my_type, their_type in zip(own, usual, broad_types(own), broad_types(usual))
+        if mine not in _NOTHING and theirs != content.EMPTY
+    ]
+    typed = [(mine, theirs) for _, _, mine, theirs in pairs if theirs != "t"]
+    words = share_bin(sum(mine == "t" for mine, _ in typed), len(typed)) if typed else "untyped"
+    agree = share_bin(sum(mine == theirs for mine, theirs in typed), len(typed)) if typed else "untyped"
+    exact = share_bin(sum(mine == theirs for mine, theirs, _, _ in pairs), len(pairs))
+    wordy = [
+        mine for mine, theirs in zip(own[first + 1 :], broad_types(usual)[first + 1 :]) if theirs in b"tcd"
+    ]
+    return (
+        f"words_in_typed_columns={words}",
+        f"words_in_typed_columns={words}|{zone}",
+        f"types_agree={agree}|{zone}",
+        f"contents_agree={exact}",
+        f"contents_agree={exact}|{zone}",
+        f"text_columns_empty={share_bin(wordy.count(content.EMPTY), len(wordy))}|{zone}",
+    )
+
+
+@lru_cache(maxsize=1 << 12)
+def _against_next(sorts: bytes, after: bytes, zone: str) -> str:
+    pairs = [pair for pair in zip(broad_types(sorts), broad_types(after)) if ord(".") not in pair]
+    above_values = sum(mine == ord("t") != theirs for mine, theirs in pairs)
+    return f"words_above_values={share_bin(above_values, len(pairs))}|{zone}"
+
+
+def _echo(texts: list[str], earlier_head: list[list[str]], form: str) -> Tokens:
+    """How much of the row repeats a row from the head of the table."""
+    filled = len(texts) - texts.count("")
+    wanted = [text or None for text in texts]
+    same = max((sum(map(eq, wanted, other)) for other in earlier_head), default=0)
+    return (f"repeats_head={share_bin(same, filled)}", f"repeats_head|{form}") if same else ()

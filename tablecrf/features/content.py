@@ -1,0 +1,53 @@
+"""What sort of thing a cell's text is, as one byte, so that a row's make-up is a hashable `bytes`."""
+
+import re
+from functools import lru_cache
+
+from tablecrf.features.keywords import mentions_total
+from tablecrf.values import Shape, classify
+
+EMPTY, SIGN, MISSING, YEAR, INTEGER, DECIMAL, PERCENT, DATE, CODE, WORD, PHRASE, PROSE, TOTAL = range(13)
+NUMBERS = frozenset({YEAR, INTEGER, DECIMAL, PERCENT})
+TEXTS = frozenset({CODE, WORD, PHRASE, PROSE, TOTAL})
+
+_PROSE_LENGTH = 50
+_SIGNS = frozenset({"$", "€", "£", "¥", "R$", "US$", "%", ")", "(", ")%", "%)", "$(", ":"})
+_YEAR = re.compile(r"(?:FY ?)?(?:1[89]|20)\d\d(?:\.0|[-–/](?:19|20)?\d\d|年度?)?(?: ?\\\d.*|[ ,]*\D{1,3})?")
+_HAS_DIGIT = re.compile(r"\d").search
+_FRACTION = re.compile(r"[.,](?:[1-9]|\d\d|\d{4,})\D*$").search
+
+
+@lru_cache(maxsize=1 << 16)
+def content_of(text: str) -> int:
+    if text.isdigit():
+        return YEAR if len(text) == 4 and "1800" <= text < "2100" else INTEGER
+    if not text:
+        return EMPTY
+    if text in _SIGNS:
+        return SIGN
+    shape = classify(text)
+    if shape is Shape.MISSING:
+        return MISSING
+    if text[0] in "12F" and _YEAR.fullmatch(text):
+        return YEAR
+    if shape is Shape.NUMBER:
+        return PERCENT if "%" in text else DECIMAL if _FRACTION(text) else INTEGER
+    return DATE if shape is Shape.DATE else _text_content(text)
+
+
+def _text_content(text: str) -> int:
+    if len(text) > _PROSE_LENGTH:
+        return PROSE
+    if mentions_total(text):
+        return TOTAL
+    if len(text) < 25 and _HAS_DIGIT(text):
+        return CODE
+    return PHRASE if " " in text else WORD
+
+
+def broad_types(contents: bytes) -> bytes:
+    """Reduce contents to `n` number, `d` date, `c` text with digits, `t` text, `-` missing, `.` nothing."""
+    return contents.translate(_BROAD_TYPES)
+
+
+_BROAD_TYPES = b"..-nnnndctttt".ljust(256)

@@ -1,0 +1,58 @@
+"""The numbers of a table as vectors, one a row, for arithmetic."""
+
+from collections import Counter
+from itertools import compress
+from typing import NamedTuple
+
+from tablecrf.features.content import broad_types
+from tablecrf.features.profile import Profile
+from tablecrf.grid import Row
+from tablecrf.values import loose_number, uses_decimal_comma
+
+LONG_TABLE = 2000
+"""Past this many rows fewer columns are tried, which keeps long tables quick."""
+_COLUMNS, _LONG_TABLE_COLUMNS = 10, 3
+_SAMPLE_ROWS = 200
+_LARGEST = 1e18
+
+
+class Figures(NamedTuple):
+    rows: list[int]
+    """Indices into the profile's rows."""
+    vectors: list[tuple[float, ...]]
+    """In units of the last digit that the column prints; 0 where there is no number."""
+
+
+def read_figures(profile: Profile) -> Figures:
+    rows = [at for at, outline in enumerate(profile.outlines) if outline.numbers and outline.form[0] != "y"]
+    if len(rows) < 2:
+        return Figures([], [])
+    sample = rows[:: len(rows) // _SAMPLE_ROWS + 1]
+    slots = _numeric_slots(profile, sample, _LONG_TABLE_COLUMNS if len(rows) > LONG_TABLE else _COLUMNS)
+    comma = uses_decimal_comma([profile.rows[at].texts[slot] for at in sample for slot in slots])
+    columns = [_column([profile.rows[at] for at in rows], slot, comma) for slot in slots]
+    vectors = list(zip(*columns))
+    nonzero = list(map(any, vectors))
+    return Figures(list(compress(rows, nonzero)), list(compress(vectors, nonzero)))
+
+
+def _numeric_slots(profile: Profile, sample: list[int], most: int) -> list[int]:
+    """The fullest columns of numbers. A figure that spans slots counts in its last, where its peers align."""
+    counts: Counter[int] = Counter()
+    for at in sample:
+        types, spans = broad_types(profile.own_contents[at]), profile.rows[at].spans or {}
+        for slot in range(profile.outlines[at].first, len(types)):
+            if types[slot] == ord("n") and slot > profile.stub_column:
+                counts[min(slot + spans[slot].width, len(types)) - 1 if slot in spans else slot] += 1
+    fullest = max(counts.values(), default=0)
+    slots = sorted(slot for slot, count in counts.items() if count >= max(2, 0.4 * fullest))
+    if len(slots) <= most:
+        return slots
+    return slots[: most // 2] + slots[most // 2 :: -(-(len(slots) - most // 2) // (most - most // 2))]
+
+
+def _column(rows: list[Row], slot: int, decimal_comma: bool) -> list[float]:
+    numbers = [loose_number(row.texts[slot], decimal_comma) for row in rows]
+    printed = sorted(number[1] for number in numbers if number)
+    scale = 10 ** min(printed[len(printed) * 3 // 4], 4) if printed else 1
+    return [number[0] * scale if number and abs(number[0]) < _LARGEST else 0.0 for number in numbers]

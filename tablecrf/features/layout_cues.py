@@ -1,0 +1,86 @@
+"""Cues from where a row stands and from which of its cells are filled."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from tablecrf.features.profile import Outline, Profile, Tokens, commonest, share_bin, shifted, size_bin
+from tablecrf.grid import Row
+
+
+def position_cues(profile: Profile) -> Iterator[Tokens]:
+    count = len(profile.rows)
+    positions = profile.positions
+    gaps_before = [min(at - before - 1, 2) for at, before in zip(positions, shifted(positions, -1, -1))]
+    rows = zip(profile.forms, profile.zones, gaps_before, shifted(gaps_before, 1, 0))
+    for at, (form, zone, before, after) in enumerate(rows):
+        yield _position(size_bin(min(at, 16)), size_bin(min(count - 1 - at, 16)), form, zone, before, after)
+
+
+@lru_cache(maxsize=1 << 12)
+def _position(top: int, bottom: int, form: str, zone: str, before: int, after: int) -> Tokens:
+    return (
+        f"from_top={top}",
+        f"from_bottom={bottom}",
+        f"ends={min(top, 2)},{min(bottom, 2)}|{form}",
+        f"zone={zone}",
+        f"zone={zone}|{form}",
+        f"blank_before={before}",
+        f"blank_after={after}",
+        f"blanks={min(before, 1)},{min(after, 1)}|{form}",
+        f"blanks={min(before, 1)},{min(after, 1)}|{zone}",
+    )
+
+
+def shape_cues(profile: Profile) -> Iterator[Tokens]:
+    forms, outlines = profile.forms, profile.outlines
+    several = [outline for outline in outlines if outline.filled > 1]
+    usual = commonest((o.form for o in several), "stub"), commonest((o.filled for o in several), 1)
+    lone_rows = size_bin(
+        min(sum(zone == "body" and o.filled <= 1 for zone, o in zip(profile.zones, outlines)), 4)
+    )
+    context = map(
+        _context, shifted(forms, -1, "edge"), forms, shifted(forms, 1, "edge"), shifted(forms, 2, "edge")
+    )
+    for row, outline, zone, around in zip(profile.rows, outlines, profile.zones, context):
+        yield _shape(outline, zone, *usual, lone_rows, _spans(row) if row.spans else "none") + around
+
+
+def _spans(row: Row) -> str:
+    spans = [span for slot, span in (row.spans or {}).items() if row.texts[slot]]
+    sorts = {
+        "wide": any(span.width > 1 for span in spans),
+        "opens": any(span.height > 1 and not span.down for span in spans),
+        "continues": any(span.down for span in spans),
+    }
+    return "+".join(name for name, present in sorts.items() if present) or "none"
+
+
+@lru_cache(maxsize=1 << 12)
+def _shape(
+    outline: Outline, zone: str, usual_form: str, usual_filled: int, lone_rows: int, spans: str
+) -> Tokens:
+    form = outline.form
+    fullness = "over" if outline.filled > usual_filled else share_bin(outline.filled, usual_filled)
+    return (
+        f"form={form}",
+        f"form={form}|usual={usual_form}",
+        f"form={form}|usual={usual_form}|{zone}",
+        f"filled={size_bin(outline.filled)}",
+        f"numbers={size_bin(min(outline.numbers, 4))}",
+        f"fullness={fullness}|{form}",
+        f"fullness={fullness}|{zone}",
+        f"usual_filled={min(usual_filled, 4)}|{zone}|{form}",
+        f"lone_rows={lone_rows}|{zone}|{outline.filled <= 1}",
+        f"spans={spans}|{form}",
+        f"spans={spans}|{zone}",
+    )
+
+
+@lru_cache(maxsize=1 << 12)
+def _context(before: str, form: str, after: str, second_after: str) -> Tokens:
+    return (
+        f"before={before}|{form}",
+        f"after={after}|{form}",
+        f"between={before},{after}|{form}",
+        f"ahead={after},{second_after}|{form}",
+    )

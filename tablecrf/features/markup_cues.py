@@ -1,0 +1,164 @@
+"""Cues from markup, style, borders and indentation, mostly against what is usual in the table."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import compress
+from typing import NamedTuple
+
+from tablecrf.features.profile import Profile, Tokens, commonest, shifted
+from tablecrf.grid import PLAIN, Row, Style
+
+
+class Look(NamedTuple):
+    """`header` to `link` say which filled cells are so: all, first, rest, some or none."""
+
+    header: str
+    bold: str
+    italic: str
+    underline: str
+    centred: str
+    border_top: str
+    border_bottom: str
+    link: str
+    background: str
+    colour: str
+    size: float
+
+
+def markup_cues(profile: Profile) -> Iterator[Tokens]:
+    looks = [_look(tuple(compress(row.styles or (), row.texts)), _links(row)) for row in profile.rows]
+    records = [look for look, outline in zip(looks, profile.outlines) if outline.filled > 1]
+    usual = commonest(
+        reversed(records or looks), _look((), "none")
+    )  # reversed: a tie must not go to the header
+    backgrounds = [look.background for look in looks[1:]]
+    striped = commonest((each for each in backgrounds if each != usual.background), "")
+    if backgrounds.count(striped) < max(2, 0.3 * len(backgrounds)):
+        striped = usual.background
+    levels = profile.levels
+    usual_level = commonest(levels, 0.0)
+    has_header = any(look.header == "all" for look in looks)
+    rows = zip(
+        profile.rows, profile.forms, profile.zones, looks, shifted(looks, -1, None), shifted(looks, 1, None)
+    )
+    for at, (row, form, zone, look, before, after) in enumerate(rows):
+        level = levels[at]
+        tokens = _indentation(
+            _compare(level, levels[at - 1]) if at else "edge",
+            _compare(level, levels[at + 1]) if after else "edge",
+            _compare(level, usual_level),
+            form,
+        )
+        if row.styles:
+            alike = _alike(look, before), _alike(look, after)
+            tokens += _style(look, usual, striped, *alike, form, zone, row.section, has_header)
+        if row.extras or row.hidden:
+            tokens += _contents(row, form)
+        yield tokens
+
+
+def _which(flags: list[bool]) -> str:
+    if not any(flags):
+        return "none"
+    if all(flags):
+        return "all"
+    return "first" if not any(flags[1:]) else "rest" if all(flags[1:]) else "some"
+
+
+def _links(row: Row) -> str:
+    extras = row.extras
+    if not extras:
+        return "none"
+    return _which([at in extras and bool(extras[at].links) for at, text in enumerate(row.texts) if text])
+
+
+@lru_cache(maxsize=1 << 10)
+def _look(styles: tuple[Style, ...], links: str) -> Look:
+    first, last = (styles[0], styles[-1]) if styles else (PLAIN, PLAIN)
+    return Look(
+        _which([style.header for style in styles]),
+        _which([style.bold for style in styles]),
+        _which([style.italic for style in styles]),
+        _which([style.underline for style in styles]),
+        _which([style.align == "center" for style in styles]),
+        _which([style.border_top for style in styles]),
+        _which([style.border_bottom for style in styles]),
+        links,
+        last.background,
+        first.colour,
+        first.size,
+    )
+
+
+def _alike(look: Look, other: Look | None) -> str:
+    if other is None:
+        return "edge"
+    return (
+        "same"
+        if (look.header, look.bold, look.italic) == (other.header, other.bold, other.italic)
+        else "unlike"
+    )
+
+
+def _compare(value: float, other: float) -> str:
+    return "same" if abs(value - other) < 0.5 else "more" if value > other else "less"
+
+
+@lru_cache(maxsize=1 << 10)
+def _indentation(before: str, after: str, usual: str, form: str) -> Tokens:
+    return (
+        f"indent={before},{after}|{form}",
+        f"indent_against_next={after}",
+        f"indent_against_usual={usual}",
+    )
+
+
+@lru_cache(maxsize=1 << 12)
+def _style(
+    look: Look,
+    usual: Look,
+    striped: str,
+    before: str,
+    after: str,
+    form: str,
+    zone: str,
+    section: str,
+    has_header: bool,
+) -> Tokens:
+    unusual = {name: mine for name, mine, theirs in zip(Look._fields[:8], look, usual) if mine != theirs}
+    if look.background not in (usual.background, striped):
+        unusual["background"] = "other"
+    if look.colour != usual.colour:
+        unusual["colour"] = "other"
+    if look.size != usual.size:
+        unusual["size"] = _compare(look.size or 12, usual.size or 12)
+    standing_out = min(len(unusual), 3)
+    return (
+        f"section={section}|{form}",
+        f"th={look.header}",
+        f"th={look.header}|{form}",
+        f"th={look.header}|{zone}|any={has_header}",
+        f"strong={look.bold}|{form}",
+        f"stands_out={standing_out}|{form}",
+        f"stands_out={standing_out}|{zone}",
+        f"look={before},{after}",
+        f"look_after={after}|{zone}",
+        *(f"unusual_{name}={value}" for name, value in unusual.items()),
+        *(f"unusual_{name}|{form}" for name in unusual),
+    )
+
+
+def _contents(row: Row, form: str) -> Tokens:
+    extras = (row.extras or {}).values()
+    present = {
+        "hidden": row.hidden,
+        "control": any(extra.control for extra in extras),
+        "image": any(extra.image for extra in extras),
+        "heading": any(extra.heading for extra in extras),
+        "nested": any(extra.nested for extra in extras),
+        "lines": any(extra.parts for extra in extras),
+        "formula": any(extra.formula for extra in extras),
+    }
+    return tuple(
+        token for name, has in present.items() if has for token in (f"has_{name}", f"has_{name}|{form}")
+    )

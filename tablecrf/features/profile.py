@@ -1,0 +1,182 @@
+"""What several feature families need to know about a grid, worked out once."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple, TypeVar
+
+from tablecrf.features import content
+from tablecrf.features.content import broad_types, content_of
+from tablecrf.features.keywords import keyword_classes, words_of
+from tablecrf.grid import PLAIN, Grid, Row, Style
+
+Tokens = tuple[str, ...]
+_Key = TypeVar("_Key", bound=Hashable)
+_Item = TypeVar("_Item")
+
+
+class Outline(NamedTuple):
+    """The make-up of a row. The stub is the column where most rows start."""
+
+    form: str
+    """One cell: `wide`, `stub`, `lone`. More: `figures`, `mixed`, `years`, `words`, with `-` if no stub."""
+    first: int
+    filled: int
+    numbers: int
+
+    @property
+    def has_figures(self) -> bool:
+        return self.form.startswith(("figures", "mixed"))
+
+
+class Profile:
+    """Every list but `contents` has an item for each row that is not blank."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        shared: dict[bytes, bytes] = {}
+        rows = (bytes(map(content_of, row.texts)) for row in grid.rows)
+        self.contents = [shared.setdefault(sorts, sorts) for sorts in rows]
+        self.positions = [at for at, row in enumerate(grid.rows) if not row.blank]
+        self.rows = [grid.rows[at] for at in self.positions]
+
+    @cached_property
+    def own_contents(self) -> list[bytes]:
+        """With a cell that spans columns only in its first slot."""
+        return [_own_contents(row, self.contents[at]) for at, row in zip(self.positions, self.rows)]
+
+    @cached_property
+    def stub_column(self) -> int:
+        return commonest(map(_first_filled, self.own_contents), 0)
+
+    @cached_property
+    def outlines(self) -> list[Outline]:
+        stub = self.stub_column
+        return [_outline(sorts, stub, _is_wide(row)) for row, sorts in zip(self.rows, self.own_contents)]
+
+    @cached_property
+    def forms(self) -> list[str]:
+        return [outline.form for outline in self.outlines]
+
+    @cached_property
+    def stubs(self) -> list[str]:
+        """The first text of each row."""
+        return [row.texts[outline.first] for row, outline in zip(self.rows, self.outlines)]
+
+    @cached_property
+    def stub_styles(self) -> list[Style]:
+        return [row.styles[o.first] if row.styles else PLAIN for row, o in zip(self.rows, self.outlines)]
+
+    @cached_property
+    def keywords(self) -> list[str]:
+        """The strongest summary keyword among each row's first cells, and where it stands."""
+        return [
+            summary_keyword(row.texts[max(sorts.find(content.TOTAL, 0, o.first + 4), o.first)])
+            for row, sorts, o in zip(self.rows, self.own_contents, self.outlines)
+        ]
+
+    @cached_property
+    def levels(self) -> list[float]:
+        """How far each row is set in, by indentation or by starting in a later column."""
+        return [outline.first * 100 + row.indent for row, outline in zip(self.rows, self.outlines)]
+
+    @cached_property
+    def emphasis(self) -> list[str]:
+        """`bold` or `caps` where a row's first text stands out so from most others, else `plain`."""
+        looks = [(style.bold, stub.isupper()) for style, stub in zip(self.stub_styles, self.stubs)]
+        usually_bold, usually_caps = commonest(looks, (False, False))
+        return [
+            "bold" if bold > usually_bold else "caps" if caps > usually_caps else "plain"
+            for bold, caps in looks
+        ]
+
+    @cached_property
+    def zones(self) -> list[str]:
+        """Where each row lies: `top` before any row of several cells, then against the rows of figures."""
+        several = [at for at, outline in enumerate(self.outlines) if outline.filled > 1]
+        if not several:
+            return ["list"] * len(self.rows)
+        body = [at for at in several if self.outlines[at].has_figures]
+        if len(body) < 0.4 * len(several):
+            body = several[1:] or several
+        zones = ["top"] * several[0] + ["head"] * (body[0] - several[0]) + ["body"] * (body[-1] + 1 - body[0])
+        zones[body[-1]], zones[body[0]] = "last", "first"
+        if several[0] < body[0]:
+            zones[several[0]] = "opening"
+        return zones + ["foot"] * (len(self.rows) - len(zones))
+
+
+def commonest(items: Iterable[_Key], default: _Key) -> _Key:
+    counts = Counter(items)
+    return max(counts, key=counts.__getitem__, default=default)
+
+
+def shifted(items: Sequence[_Item], by: int, edge: _Item) -> list[_Item]:
+    """For each item, the one `by` places further on."""
+    padding = [edge] * min(abs(by), len(items))
+    return [*items[by:], *padding] if by > 0 else [*padding, *items[:by]]
+
+
+def share_bin(part: float, whole: float) -> str:
+    if not part or not whole:
+        return "none"
+    share = part / whole
+    return "all" if share >= 1 else "most" if share > 0.7 else "half" if share > 0.35 else "few"
+
+
+def size_bin(count: int) -> int:
+    """Exact up to 3, then one bin for each doubling up to 64."""
+    return count if count < 4 else min(1 << (count.bit_length() - 1), 64)
+
+
+@lru_cache(maxsize=1 << 14)
+def summary_keyword(text: str) -> str:
+    if text.isdigit():
+        return "none"
+    classes = keyword_classes(words_of(text[:120].lower()))
+    for name in ("total", "average", "all", "net"):
+        if name in classes:
+            place = "only" if len(classes) == 1 else "first" if classes[0] == name else "later"
+            return f"{name}_{place}"
+    return "none"
+
+
+def _own_contents(row: Row, sorts: bytes) -> bytes:
+    if not row.spans:
+        return sorts
+    own = bytearray(sorts)
+    for slot, span in row.spans.items():
+        if span.across and slot:
+            own[slot] = content.EMPTY
+    return bytes(own)
+
+
+def _first_filled(sorts: bytes) -> int:
+    return (len(sorts) - len(sorts.lstrip(b"\0"))) % len(sorts)
+
+
+def _is_wide(row: Row) -> bool:
+    spans = row.spans
+    return spans is not None and any(
+        s.width > 0.6 * len(row.texts) and row.texts[at] for at, s in spans.items()
+    )
+
+
+@lru_cache(maxsize=1 << 12)
+def _outline(sorts: bytes, stub: int, wide: bool) -> Outline:
+    first, types = _first_filled(sorts), broad_types(sorts)
+    filled = len(types) - types.count(b".")
+    has_stub = first <= stub
+    start = first + has_stub
+    numbers, years = types.count(b"n", start), sorts.count(content.YEAR, start)
+    if filled <= 1:
+        form = "wide" if wide else "stub" if has_stub else "lone"
+        return Outline("figures-" if numbers > years and not wide else form, first, filled, numbers)
+    cells = filled - has_stub
+    if years * 2 >= cells and years * 4 > numbers * 3:
+        form = "years"
+    elif (numbers + types.count(b"-", start)) * 3 >= cells * 2:
+        form = "figures"
+    else:
+        form = "mixed" if numbers else "words"
+    return Outline(form if has_stub else form + "-", first, filled, numbers)

@@ -1,0 +1,66 @@
+"""The feature families, and the tokens that a choice of them gives to each row of a grid."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import compress
+
+from tablecrf.errors import UsageError
+from tablecrf.features.arithmetic_cues import arithmetic_cues
+from tablecrf.features.column_cues import column_cues
+from tablecrf.features.layout_cues import position_cues, shape_cues
+from tablecrf.features.markup_cues import markup_cues
+from tablecrf.features.profile import Profile, Tokens
+from tablecrf.features.published import published_tokens, raw_count_tokens
+from tablecrf.features.word_cues import word_cues
+from tablecrf.grid import Grid
+
+Family = Callable[[Profile], Iterator[Tokens]]
+
+# Counts describe every row; cues only the rows that are not blank.
+_COUNTS: dict[str, Family] = {"published": published_tokens, "raw-counts": raw_count_tokens}
+_CUES: dict[str, Family] = {
+    "position": position_cues,
+    "shape": shape_cues,
+    "markup": markup_cues,
+    "words": word_cues,
+    "columns": column_cues,
+    "arithmetic": arithmetic_cues,
+}
+FAMILIES = (*_COUNTS, *_CUES)
+ALL_FEATURES = ("published", *_CUES)
+
+BLANK: Tokens = ("blank",)
+"""The only token of a blank row, wherever cues are in use. Its neighbours' cues tell of the gap."""
+
+
+def parse_families(names: str | Sequence[str]) -> tuple[str, ...]:
+    """From `all`, or names of families in a list or with commas between them."""
+    given = [name.strip() for name in names.split(",")] if isinstance(names, str) else list(names)
+    chosen = {family for name in given for family in (ALL_FEATURES if name == "all" else [name])}
+    if not chosen or not chosen <= set(FAMILIES):
+        raise UsageError(f"unknown features {names!r}: choose from all, {', '.join(FAMILIES)}")
+    return tuple(family for family in FAMILIES if family in chosen)
+
+
+def row_tokens(grid: Grid, families: Sequence[str] = ALL_FEATURES) -> Iterator[Tokens]:
+    """The tokens of each row, in display order."""
+    profile = Profile(grid)
+    counts = [_COUNTS[name](profile) for name in families if name in _COUNTS]
+    if len(counts) == len(families):
+        yield from (sum(parts, ()) for parts in zip(*counts))
+        return
+    filled = [False] * len(grid.rows)
+    for at in profile.positions:
+        filled[at] = True
+    cues = zip(*(_CUES[name](profile) for name in families if name in _CUES))
+    counted = zip(*(compress(tokens, filled) for tokens in counts))
+    for is_filled in filled:
+        yield (
+            _with_medium(grid.format, sum(next(cues), ())) + sum(next(counted, ()), ())
+            if is_filled
+            else BLANK
+        )
+
+
+def _with_medium(medium: str, cues: Tokens) -> Tokens:
+    """Pages and sheets differ in their habits, so pages get a second copy of each cue."""
+    return cues + tuple(map("html:".__add__, cues)) if medium == "html" else cues

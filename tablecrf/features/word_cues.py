@@ -1,0 +1,94 @@
+"""Cues from the wording of a row, above all of its first cell."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from tablecrf.features.content import content_of
+from tablecrf.features.keywords import FIELD_WORDS, keyword_classes, words_of
+from tablecrf.features.profile import Profile, Tokens, commonest, share_bin, shifted, size_bin
+
+_OPENINGS = re.compile(
+    r"(?P<footnote>(?:[*†‡§\\¹²³]|[(\[]\w{1,2}[)\]]|\w\)|\d\d?/? ?(?=[^\W\d_])))|(?P<bracket>[(\[（])"
+    r"|(?P<numbered>(?:\d[\d.]*|[IVX]+|[A-Z])(?:\.| -) )|(?P<rule>[-_=.─]{3})|(?P<digit>\d)|(?P<sign>\W)"
+)
+_ENDINGS = {":": "colon", "：": "colon", ".": "stop", "。": "stop", ")": "bracket", "?": "question"}
+
+
+def word_cues(profile: Profile) -> Iterator[Tokens]:
+    keywords, stubs = profile.keywords, profile.stubs
+    usual_stub = commonest(map(content_of, stubs), 0)
+    keyword_share = share_bin(len(keywords) - keywords.count("none"), len(keywords))
+    colon_share = share_bin(sum(stub.endswith((":", "：")) for stub in stubs), len(stubs))
+    headings: set[str] = set()
+    rows = zip(profile.rows, profile.outlines, profile.zones, stubs, keywords, shifted(keywords, -1, "none"))
+    for (row, outline, zone, stub, keyword, keyword_before), emphasis in zip(rows, profile.emphasis):
+        alone = outline.filled <= 1
+        tokens = _stub(stub[:200], alone) + _setting(
+            content_of(stub), usual_stub, keyword, keyword_before, keyword_share, emphasis, outline.form, zone
+        )
+        if stub.endswith((":", "：")):
+            tokens += (f"colons={colon_share}|{alone}",)
+        if zone != "body" or not outline.has_figures:
+            tokens += _cells(row.own_texts(), zone)
+        if alone:
+            headings.add(stub.lower().rstrip(": "))
+        elif keyword != "none" and stub.lower().partition(" ")[2] in headings:
+            tokens += ("names_a_heading",)
+        yield tokens
+
+
+@lru_cache(maxsize=1 << 12)
+def _stub(text: str, alone: bool) -> Tokens:
+    words = words_of(text.lower())
+    match = _OPENINGS.match(text)
+    opening = (
+        match.lastgroup if match else "lower" if text[:1].islower() else "upper" if text.isupper() else "word"
+    )
+    classes = keyword_classes(words)
+    tokens = [
+        f"opens={opening}|{alone}",
+        f"closes={_ENDINGS.get(text[-1:], 'other')}|{alone}",
+        f"length={len(text).bit_length()}|{alone}",
+    ]
+    if words:
+        tokens += (f"first_word={words[0][:16]}", f"last_word={words[-1][:16]}")
+        if any(classes):
+            tokens.append(f"first_class={classes[0]}|{alone}")
+            tokens += (f"class={name}|{alone}" for name in dict.fromkeys(classes) if name)
+    return tuple(tokens)
+
+
+@lru_cache(maxsize=1 << 12)
+def _setting(
+    stub: int, usual_stub: int, keyword: str, before: str, share: str, emphasis: str, form: str, zone: str
+) -> Tokens:
+    tokens = [f"stub={stub}|usual={usual_stub}", f"stub={stub}|{form}", f"emphasis={emphasis}|{form}"]
+    if keyword != "none":
+        word = keyword.partition("_")[0]
+        tokens += (
+            f"keyword={keyword}",
+            f"keyword={keyword}|{zone}",
+            f"keyword={word}|{form}",
+            f"keyword={word}|{emphasis}",
+            f"keyword={word}|share={share}",
+        )
+    if before != "none":
+        tokens.append(f"keyword_before={before.partition('_')[0]}|{keyword != 'none'}")
+    return tuple(tokens)
+
+
+def _cells(texts: list[str], zone: str) -> Tokens:
+    """Whether the cells read like the names of columns: short, distinct, common field names."""
+    cells = [text for text in texts if text][:12]
+    if len(cells) < 2:
+        return ()
+    fields = sum(len(text) < 30 and not FIELD_WORDS.isdisjoint(words_of(text.lower())) for text in cells)
+    units = sum(text[0] in "([" or text in ("%", "$") for text in cells)
+    return (
+        f"field_names={share_bin(fields, len(cells))}",
+        f"field_names={min(fields, 2)}|{zone}",
+        f"bracketed={share_bin(units, len(cells))}",
+        f"distinct={share_bin(len(set(cells)), len(cells))}",
+        f"longest={size_bin(max(map(len, cells)) // 8)}|{zone}",
+    )

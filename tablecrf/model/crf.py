@@ -1,0 +1,142 @@
+"""The linear-chain CRF: sklearn-crfsuite fits it, and bare python-crfsuite, which loads far faster, tags.
+
+Rows that the features mark as blank are B by definition and are left out of the chain. A first-order chain
+could not otherwise see past a spacer row to the header or the record before it.
+"""
+
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pycrfsuite
+
+from tablecrf.features.rows import BLANK
+from tablecrf.labels import LABELS, UNKNOWN
+
+Item = Sequence[str] | Mapping[str, float]
+
+_WINDOW, _OVERLAP = 2000, 40
+_RUN_ENDS = 6
+
+
+class Settings(NamedTuple):
+    c1: float = 0.05
+    c2: float = 3.0
+    max_iterations: int = 120
+
+
+class Tagged(NamedTuple):
+    label: str
+    confidence: float
+    marginals: dict[str, float] | None = None
+
+
+class Crf:
+    def __init__(self, weights: bytes) -> None:
+        self.weights = weights  # CRFsuite reads from these bytes without copying them
+        self._local = threading.local()
+
+    def __reduce__(self) -> tuple[type["Crf"], tuple[bytes]]:
+        return Crf, (self.weights,)
+
+    @property
+    def _tagger(self) -> Any:
+        """A Tagger holds the sequence that it works on, so each thread has its own."""
+        if not hasattr(self._local, "tagger"):
+            self._local.tagger = pycrfsuite.Tagger()
+            self._local.tagger.open_inmemory(self.weights)
+        return self._local.tagger
+
+    def tag(self, items: Iterable[Item], *, marginals: bool = False) -> list[Tagged]:
+        blank: list[bool] = []
+
+        def filled() -> Iterator[Item]:
+            for item in items:
+                blank.append(_is_blank(item))
+                if not blank[-1]:
+                    yield item
+
+        tagged = iter(list(self._tag_in_windows(filled(), marginals)))
+        nothing = Tagged("B", 1.0, {"B": 1.0} if marginals else None)
+        return [nothing if is_blank else next(tagged) for is_blank in blank]
+
+    def _tag_in_windows(self, items: Iterator[Item], marginals: bool) -> Iterator[Tagged]:
+        """Overlapping windows keep memory flat. A row's influence dies out long before the overlap ends."""
+        window, start = list(islice(items, _WINDOW)), 0
+        while window:
+            more = list(islice(items, _WINDOW))
+            yield from self._tag_window(window, start, len(window) - (_OVERLAP if more else 0), marginals)
+            window, start = window[-2 * _OVERLAP :] + more if more else [], _OVERLAP
+
+    def _tag_window(self, items: list[Item], start: int, stop: int, marginals: bool) -> list[Tagged]:
+        tagger = self._tagger
+        labels = tagger.tag(items)
+        known = tagger.labels() if marginals else ()
+        return [
+            Tagged(
+                labels[at],
+                tagger.marginal(labels[at], at),
+                {label: tagger.marginal(label, at) for label in known} or None,
+            )
+            for at in range(start, stop)
+        ]
+
+    def state_weights(self) -> dict[tuple[str, str], float]:
+        """By token and label."""
+        return dict(self._tagger.info().state_features)
+
+    def transition_weights(self) -> dict[tuple[str, str], float]:
+        """By the label of a row and that of the next."""
+        return dict(self._tagger.info().transitions)
+
+
+def _is_blank(item: Item) -> bool:
+    return len(item) == 1 and BLANK[0] in item
+
+
+def training_chains(items: Iterable[Item], labels: str) -> Iterator[tuple[list[Item], list[str]]]:
+    """The stretches of a table to learn from: broken at unknown rows, with long runs of records shortened."""
+    rows = [(item, label) for item, label in zip(items, labels) if not _is_blank(item)]
+    letters = "".join(label for _, label in rows)
+    chain: list[tuple[Item, str]] = []
+    for at, (item, label) in enumerate(rows):
+        # A row with content that a corpus calls blank teaches only noise.
+        if label == UNKNOWN or (label == "B" and len(rows) < len(labels)):
+            yield from _unzipped(chain)
+            chain = []
+        elif not _is_deep_in_records(letters, at):
+            chain.append((item, label))
+    yield from _unzipped(chain)
+
+
+def _is_deep_in_records(letters: str, at: int) -> bool:
+    """One row in eight is still kept near the start of a table, so that odd records are seen too."""
+    around = letters[max(at - _RUN_ENDS, 0) : at + _RUN_ENDS + 1]
+    return around == "D" * (2 * _RUN_ENDS + 1) and (at % 8 > 0 or at > 200)
+
+
+def _unzipped(chain: list[tuple[Item, str]]) -> Iterator[tuple[list[Item], list[str]]]:
+    if chain:
+        yield [item for item, _ in chain], [label for _, label in chain]
+
+
+def fit_crf(tables: Iterable[tuple[Iterable[Item], str]], settings: Settings) -> Crf:
+    """Fit on each table's row tokens and labels. L-BFGS is CRFsuite's only deterministic trainer."""
+    from sklearn_crfsuite import CRF
+
+    chains = [chain for items, labels in tables for chain in training_chains(items, labels)]
+    if not chains:
+        raise ValueError(f"no row has one of the labels {LABELS}")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "weights"
+        estimator = CRF(
+            algorithm="lbfgs",
+            all_possible_transitions=True,
+            model_filename=str(path),
+            **settings._asdict(),
+        )
+        estimator.fit([items for items, _ in chains], [labels for _, labels in chains])
+        return Crf(path.read_bytes())

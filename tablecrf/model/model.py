@@ -1,0 +1,94 @@
+"""A trained model: a CRF for the rows and a classifier for the kind of table."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from math import log
+from os import PathLike
+from pathlib import Path
+
+from tablecrf.features.rows import BLANK, parse_families, row_tokens
+from tablecrf.features.table import table_measures
+from tablecrf.grid import Grid
+from tablecrf.model.crf import Crf, Item, Settings
+from tablecrf.model.file import damaged, read_model_file, write_model_file
+from tablecrf.model.kinds import KindClassifier
+
+_BASE_SCALE = 2.0
+_LEAST_MARGINAL = 1e-3
+
+
+@dataclass(frozen=True, repr=False)
+class Model:
+    """Public: `load` and `save`. The rest serves the pipeline."""
+
+    families: tuple[str, ...]
+    stages: tuple[Crf, ...]
+    """The first reads the row tokens. Each `train --base` adds one, which also reads the marginals before it."""
+    kinds: KindClassifier
+    settings: Settings
+    fingerprints: str = field(default="", compare=False)
+    """Of the tables trained on, with spaces between."""
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "Model":
+        manifest, members = read_model_file(Path(path))
+        try:
+            return cls(
+                parse_families(manifest["features"]),
+                tuple(Crf(members[name]) for name in manifest["stages"]),
+                KindClassifier.from_json(json.loads(members["kinds.json"])),
+                Settings(**manifest["settings"]),
+                members["trained_on.txt"].decode(),
+            )
+        except (KeyError, TypeError, ValueError) as error:
+            raise damaged(Path(path)) from error
+
+    def save(self, path: str | PathLike[str]) -> None:
+        stages = {f"rows-{number}.crfsuite": stage.weights for number, stage in enumerate(self.stages, 1)}
+        description = {"features": self.families, "stages": list(stages), "settings": self.settings._asdict()}
+        others = {
+            "kinds.json": json.dumps(self.kinds.to_json(), separators=(",", ":")).encode(),
+            "trained_on.txt": self.fingerprints.encode(),
+        }
+        write_model_file(Path(path), description, stages | others)
+
+    def classify(self, grid: Grid) -> tuple[str, float]:
+        """The kind of table, and its probability."""
+        return self.kinds.classify(table_measures(grid))
+
+    def tag(self, grid: Grid, kind: str | None = None) -> tuple[str, list[float]]:
+        """The label of each row, and its marginal probability."""
+        tagged = self.stages[-1].tag(self.items(grid, self.stages[:-1]))
+        return "".join(row.label for row in tagged), [row.confidence for row in tagged]
+
+    def items(self, grid: Grid, earlier_stages: Sequence[Crf]) -> Iterable[Item]:
+        """What the stage after `earlier_stages` reads for each row."""
+        if not earlier_stages:
+            return row_tokens(grid, self.families)
+        tagged = earlier_stages[-1].tag(self.items(grid, earlier_stages[:-1]), marginals=True)
+        return _with_marginals(row_tokens(grid, self.families), (row.marginals or {} for row in tagged))
+
+    def __repr__(self) -> str:
+        return (
+            f"<Model trained on {len(self.fingerprints.split()):,} tables, with {', '.join(self.families)}>"
+        )
+
+
+def _with_marginals(rows: Iterable[Sequence[str]], marginals: Iterable[dict[str, float]]) -> Iterator[Item]:
+    """Marginals are scaled up, so that regularisation makes trusting them cheaper than relearning."""
+    for tokens, chances in zip(rows, marginals):
+        base = {
+            f"base={label}": _BASE_SCALE * log(chance / _LEAST_MARGINAL)
+            for label, chance in chances.items()
+            if chance > _LEAST_MARGINAL
+        }
+        yield tokens if tokens == BLANK else dict.fromkeys(tokens, 1.0) | base
+
+
+@cache
+def shipped_model() -> Model:
+    from tablecrf import shipped_models
+
+    return Model.load(Path(shipped_models.__file__).with_name("default.tcrf"))

@@ -1,0 +1,97 @@
+"""More training examples made from the labelled ones, for the shapes that corpora are short of."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from random import Random
+
+from tablecrf.features.column_cues import usual_contents
+from tablecrf.features.content import broad_types, content_of
+from tablecrf.grid import PLAIN, Grid, Row
+from tablecrf.labels import DATA_KINDS
+from tablecrf.model.examples import Example
+
+
+def row_variants(examples: Iterable[Example]) -> Iterator[Example]:
+    """Pages without their markup, plain tables without their header, and short ones."""
+    for example in examples:
+        random = _seeded(example)
+        labels = example.labels or ""
+        if example.grid.format == "html" and random.random() < 0.3 and _has_one_header(labels):
+            yield _without_markup(example, random)
+        if example.kind in ("vertical", None) and _has_one_header(labels):
+            if random.random() < 0.2 and _has_typed_column(example):
+                headless = _keep_rows(example, [at for at, label in enumerate(labels) if label == "D"][:8])
+                yield _without_markup(headless, random) if random.random() < 0.4 else headless
+            if random.random() < 0.2:
+                yield _without_markup(_excerpt(example, random), random)
+
+
+def kind_variants(examples: Iterable[Example]) -> Iterator[Example]:
+    """Horizontal tables made by transposing vertical ones, each beside its untransposed twin."""
+    for example in examples:
+        random, kind = _seeded(example), example.kind
+        if kind in DATA_KINDS and example.grid.format == "html" and random.random() < 0.25:
+            yield _without_markup(example, random)
+        if kind == "horizontal":
+            upright = replace(example, grid=example.grid.transposed(), kind="vertical", labels=None)
+            yield from (upright, _without_markup(upright, random), _without_markup(example, random))
+        if kind != "vertical" or not _has_one_header(example.labels or "") or example.grid.width < 3:
+            continue
+        excerpt = _excerpt(example, random)
+        if _has_unlike_fields(excerpt) and random.random() < 0.6:
+            turned = replace(excerpt, grid=excerpt.grid.transposed(), kind="horizontal", labels=None)
+            plain = random.random() < 0.5
+            yield from (_without_markup(each, random) if plain else each for each in (excerpt, turned))
+
+
+def _seeded(example: Example) -> Random:
+    """By table, so that an example's variants do not depend on what else is in the training set."""
+    return Random(f"{example.fingerprint}{len(example.grid.rows)}")
+
+
+def _has_one_header(labels: str) -> bool:
+    return labels.count("H") == 1 and labels.count("D") >= 2 and labels.index("H") < labels.index("D")
+
+
+def _keep_rows(example: Example, rows: list[int]) -> Example:
+    labels = example.labels or ""
+    return replace(example, grid=example.grid.select(rows), labels="".join(labels[at] for at in rows))
+
+
+def _excerpt(example: Example, random: Random) -> Example:
+    """The header and the first few records."""
+    labels = example.labels or ""
+    records = [at for at, label in enumerate(labels) if label == "D"]
+    return _keep_rows(example, [labels.index("H"), *records[: random.randint(2, 6)]])
+
+
+def _column_types(example: Example) -> bytes:
+    records = [row for row, label in zip(example.grid.rows, example.labels or "") if label == "D"][:20]
+    return broad_types(usual_contents([bytes(map(content_of, row.texts)) for row in records]))
+
+
+def _has_typed_column(example: Example) -> bool:
+    """Without one, nothing tells a first record from a header."""
+    return bool(set(_column_types(example)) & set(b"nd"))
+
+
+def _has_unlike_fields(example: Example) -> bool:
+    """Turned over, a table of like figures is still a vertical table."""
+    types = _column_types(example)[1:].replace(b".", b"")
+    return len(set(types)) > 1 and not any(row.spans for row in example.grid.rows)
+
+
+def _without_markup(example: Example, random: Random) -> Example:
+    """As bare `td` cells, or as exported to CSV."""
+    as_csv = random.random() < 0.6
+    rows = [_csv_row(row) if as_csv else _bare_row(row) for row in example.grid.rows]
+    grid = Grid(example.grid.source, example.grid.id, "csv" if as_csv else "html", rows, example.grid.columns)
+    return replace(example, grid=grid)
+
+
+def _csv_row(row: Row) -> Row:
+    return Row(row.index, row.own_texts())
+
+
+def _bare_row(row: Row) -> Row:
+    return Row(row.index, row.texts, [PLAIN] * len(row.texts), spans=row.spans)
