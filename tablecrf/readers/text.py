@@ -12,17 +12,20 @@ _INVISIBLE = re.compile(
 _BLANK_WIDTHS = {"\t": 4.0, "\u2002": 2.0, "\u2003": 4.0, "\u3000": 4.0, "\n": 0.0, "\r": 0.0}
 
 _RAISE = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
-_ONE_MARK = r"(?:\d{1,3}[a-z]?|[^\W\d_]\d{0,2}|[a-zA-Z]{2}|[ivx]{3,4}|[*∗†‡§¶#‖+^◊♦•?!]{1,4})"
-_MARKS = re.compile(rf"(?:(?>\[[^\[\]]{{1,40}}\]|\(?{_ONE_MARK}(?![^\W_])[)/.]?)[ ,;:&–-]*)+|[,;\[\]]")
+_ONE_MARK = r"(?:\d{1,3}[a-z]?|[^\W\d_]\d{0,2}|[a-zA-Z]{2}|[ivx]{3,4}|[*∗⁎＊※†‡§¶#‖+^◊♦•?!]{1,4})"
+_MARKS = re.compile(rf"(?:(?>\[[^\[\]]{{1,40}}\]|\(?{_ONE_MARK}(?![^\W_]|\.\d)[)/.]?)[ ,;:&–-]*)+|[,;\[\]]")
 _EACH_MARK = re.compile(r"\[[^\[\]]*\]|\([^(),]*\)|[^\s,;:&\[\]()]+")
 _LENGTH = re.compile(r"(?:(?<![^\W\d_])(?:[kcdmhµμnK]?m|KM|ft|mi|yd|in|[ксдм]?м|[Rrχ])|/[sM]|\dM)$")
-_POWER_OF_TEN = re.compile(r"(?:[×·⋅*]|(?<![^\W\d_])[xX]) ?10$")
+_POWER_OF_TEN = re.compile(r"(?:[×·⋅*(\[]|(?<![^\W\d_])[xX]) ?10$")
 _TEN = re.compile(r"(?<![\d.,])10$")
 _ORDINAL = re.compile(r"st|nd|rd|th|er|re|ère|ème|eme|nde", re.IGNORECASE)
 _ABBREVIATION = re.compile(r"(?:^|\W)(?:[Nn]\.?\^os?|M\^(?:me|c|r|a)|D\^ra?|S\^te?|\w+\^(?:TM|SM|tm))$")
 _ELEMENT = re.compile(r"[A-Z][a-z]?(?![^\W\d_]| [a-z])")
 _WORD_AHEAD = re.compile(r" ?[^\W\d_]")
 _SENTENCE = re.compile(r"\W*[^\W\d_]\S*(?: \S+){3}")
+_FORMULA = re.compile(r"(?<!\w)(?:\d*[A-Z][a-z]?\d*){1,5}$")
+_NOTATION_THEN_MARK = re.compile(r"([-−]?\d+|[a-z]{2})\s*([\[(*†‡].*)")
+_WHOLE_AMOUNT = re.compile(r"[$€£] ?\d[\d,]*|\d[\d. ]*[$€£]")
 _CONTEXT = 80
 
 
@@ -55,11 +58,21 @@ def join_runs(runs: Sequence[tuple[str, bool]]) -> tuple[str, tuple[str, ...]]:
     return clean_text("".join(pieces)), tuple(marks)
 
 
+def may_be_part_of_number(text: str, marks: Sequence[str]) -> bool:
+    """True if the mark taken off `text` could as well be its power or its cents, as in 10⁶ or $19⁹⁹."""
+    if len(marks) != 1 or not marks[0].isdigit():
+        return False
+    return text == "10" or (len(marks[0]) == 2 and bool(_WHOLE_AMOUNT.fullmatch(text)))
+
+
 def _merge_runs(runs: Sequence[tuple[str, bool]]) -> list[tuple[str, bool]]:
     groups: list[tuple[list[str], bool]] = []
     for text, raised in runs:
         if not text:
             continue
+        if raised and len(groups) > 1 and groups[-1] == ([","], False):
+            # The comma in a list of marks is often left on the line.
+            text = groups.pop()[0][0] + text
         if groups and groups[-1][1] == raised:
             groups[-1][0].append(text)
         else:
@@ -74,6 +87,9 @@ def _settle(before: str, raised: str, after: str, marks: list[str]) -> str:
     kept = _as_notation(before, raised, after)
     if kept is not None:
         return kept
+    both = _NOTATION_THEN_MARK.fullmatch(raised)
+    if both and (kept := _as_notation(before, both[1], after)):
+        return kept + _settle(before + kept, both[2], after, marks)
     if not _MARKS.fullmatch(raised):
         return _as_plain_text(before, raised, after)
     if not before and _SENTENCE.match(after):
@@ -98,7 +114,9 @@ def _as_notation(before: str, raised: str, after: str) -> str | None:
         )
         is_isotope = not last.isalnum() and _ELEMENT.match(after)
         return raised.translate(_RAISE) if is_power or is_isotope else None
-    if re.fullmatch(r"[-−–+]\d+|\d[-−+]", raised) and (last.isalpha() or _TEN.search(before)):
+    if re.fullmatch(r"[-−–+]\d+", raised) and (last.isalpha() or _TEN.search(before)):
+        return raised.translate(_RAISE)
+    if re.fullmatch(r"\d?[-−–+]|[-−–+]\d", raised) and _FORMULA.search(before):
         return raised.translate(_RAISE)
     if _ORDINAL.fullmatch(raised) and (last.isdigit() or last in ("I", "V", "X")):
         return raised
@@ -109,6 +127,8 @@ def _as_notation(before: str, raised: str, after: str) -> str | None:
 
 def _as_plain_text(before: str, raised: str, after: str) -> str:
     """Keep raised words and figures apart from their neighbours, but not a sign or `.99`."""
-    left = " " if before[-1:].isalnum() and (raised[0].isalnum() or raised[0] in "(+-−") else ""
+    if re.fullmatch(r"[.,]\d\d", raised) and re.search(r"(?<![\d.,])\d+$", before):
+        return raised + " "
+    left = " " if before[-1:].isalnum() and raised[0] not in "%‰°®™©$€£" else ""
     right = " " if after[:1].isalnum() and raised[-1].isalnum() else ""
     return left + raised + right

@@ -21,6 +21,7 @@ from tablecrf.readers.html.siblings import Siblings
 Attributes = dict[str, str | None]
 _Items = tuple[tuple[str, str | None], ...]
 
+_KEY_ATTRIBUTES = tuple(STYLE_ATTRIBUTES)
 _PARTS_BY_TAG: dict[str, Part] = {
     "table": "table",
     **dict.fromkeys(("thead", "tbody", "tfoot", "tr"), "rows"),
@@ -75,6 +76,9 @@ class Cascade:
     def __init__(self, index: RuleIndex, spend: Callable[[int], None], *, quirks: bool) -> None:
         self._index = index
         self._ids = index.ids
+        self._rare_attributes = STYLE_ATTRIBUTES - {"class", "style", "align"} | (
+            {"id"} if index.ids else set()
+        )
         self._spend = spend
         self._quirks = quirks
         self._siblings = Siblings(spend)
@@ -99,9 +103,12 @@ class Cascade:
         """The state of `node`, whose parent's state is known."""
         key: Hashable = tag
         if attributes:
-            key = (tag, *[item for item in attributes.items() if item[0] in STYLE_ATTRIBUTES])
-            if "id" in attributes and attributes["id"] in self._ids:
-                key = (key, attributes["id"])
+            if not self._rare_attributes.isdisjoint(attributes):
+                key = (tag, *map(attributes.get, _KEY_ATTRIBUTES), "hidden" in attributes)
+                if attributes.get("id") in self._ids:
+                    key = (key, attributes["id"])
+            elif "class" in attributes or "style" in attributes or "align" in attributes:
+                key = (tag, attributes.get("class"), attributes.get("style"), attributes.get("align"))
         return parent.children.get(key) or self._match(parent, node, tag, attributes, key)
 
     def made_visible(self, state: State) -> State:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from tablecrf.readers.html.declarations import Declarations, parse_declarations
 
@@ -13,7 +14,7 @@ STYLE_ATTRIBUTES = frozenset(
 )
 HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 NEVER_SHOWN = frozenset(
-    "script style template head title meta link iframe noembed noframes datalist rp rt audio video "  # noqa: SIM905
+    "script style template head title meta link iframe noembed noframes datalist rp rt audio video "
     f"annotation annotation-xml -comment {COMMENT_TAG}".split()
 )
 
@@ -45,7 +46,7 @@ _UNSEEN_CLASS = re.compile(
 
 
 def default_declarations(tag: str, attributes: Mapping[str, str | None]) -> Declarations:
-    rules = [rule for tags, rule in _TAG_RULES.items() if f" {tag} " in f" {tags} "]
+    rules = [_tag_rules(tag)]
     if "hidden" in attributes:
         rules.append("display: none")
     if _UNSEEN_CLASS.search(attributes.get("class") or ""):
@@ -59,6 +60,11 @@ def default_declarations(tag: str, attributes: Mapping[str, str | None]) -> Decl
         rules.append(f"font-size: {_font_size(attributes.get('size') or '')}")
         rules.append(f"font-family: {attributes.get('face') or ''}")
     return parse_declarations(";".join(rules))[0]
+
+
+@lru_cache(maxsize=256)
+def _tag_rules(tag: str) -> str:
+    return ";".join(rule for tags, rule in _TAG_RULES.items() if tag in tags.split())
 
 
 def _font_size(size: str) -> str:

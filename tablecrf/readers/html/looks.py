@@ -96,6 +96,7 @@ def compute_look(parent: Look, part: Part, declarations: Declarations, quirks: b
     )
 
 
+@lru_cache(maxsize=8192)
 def style_of(look: Look) -> Style:
     colour = "" if _BLACK.fullmatch(look.colour) else look.colour
     background = "" if look.background == "#ffffff" else look.background
@@ -148,11 +149,13 @@ def _is_raised(own: Mapping[str, str], size: float | None, parent: Look) -> bool
     lift = own.get("vertical-align", "")
     if lift == "super":
         return True
-    is_small = size is not None and size < 0.9 * (parent.size or _MEDIUM)
-    if not is_small or own.get("display", "inline") != "inline":
+    if size is None or own.get("display", "inline") != "inline":
         return False
-    is_shifted = own.get("position") == "relative" and own.get("top", "").startswith("-")
-    return is_shifted or lift in ("top", "text-top") or (points(lift, _MEDIUM) or 0) > 0
+    # Word processors shift small type up in place of `sup`.
+    shift = -(points(own.get("top", ""), size) or 0) if own.get("position") == "relative" else 0
+    if max(shift, points(lift, size, size) or 0) >= 2:
+        return size < 0.9 * max(parent.size, _MEDIUM)
+    return lift in ("top", "text-top") and size < 0.8 * parent.size
 
 
 def _font_size(value: str, inherited: float) -> float | None:

@@ -4,9 +4,8 @@ import re
 from collections import defaultdict
 
 _VOID = "area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr|frame|html|head|body"
-_NEVER_NESTS = f"{_VOID}|t[dhr]|tbody|thead|tfoot|p|option"
+_NEVER_NESTED = ("</", "<td>", "<td ", "<tr>", "<tr ", "<a ", "<th>", "<th ", "<br>", "<br/", "<img ", "<p>")
 _NAME_END = r"(?![^\s/>])"
-_MAY_NEST = re.compile(rf"<(?!/|(?:{_NEVER_NESTS}){_NAME_END})[a-z]", re.IGNORECASE)
 _TAG = re.compile(
     r"<(?:!--.*?(?:-->|\Z)"
     rf"|(script|style|textarea){_NAME_END}.*?(?:</\1|\Z)"
@@ -27,11 +26,14 @@ _LEVELS_IN_TABLE = 3
 
 
 def nesting_depth(text: str, limit: int) -> int:
-    """About the greatest depth, if that is over `limit`; else any figure that is not."""
-    if text.count("<") <= limit // 2:
-        return 0
-    tables = text.count("<table") + text.count("<TABLE")
-    if len(_MAY_NEST.findall(text)) + tables * _LEVELS_IN_TABLE <= limit:
+    """The first depth past `limit` that the page reaches, or 0 if there is none."""
+    # Most pages have too few tags to go that deep.
+    candidates = text.count("<")
+    for harmless in _NEVER_NESTED:
+        if candidates * 2 <= limit:
+            return 0
+        candidates -= text.count(harmless)
+    if candidates + text.count("<table") * _LEVELS_IN_TABLE <= limit:
         return 0
     stack = _OpenElements()
     for match in _TAG.finditer(text):

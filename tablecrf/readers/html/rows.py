@@ -1,10 +1,9 @@
 """Reads the rows of one table: which show, what their cells hold, and where those fall."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -14,14 +13,18 @@ from tablecrf.readers.html.cells import CellReader
 from tablecrf.readers.html.content import text_indent
 from tablecrf.readers.html.spans import Run, Sizes, lay_out, parse_size
 from tablecrf.readers.html.structure import RowGroup, cells_of
-from tablecrf.readers.text import clean_text
+from tablecrf.readers.text import clean_text, may_be_part_of_number
+
+_SPAN_ATTRIBUTES = frozenset(["rowspan", "colspan", "aria-rowspan", "aria-colspan"])
 
 
-class _Omitted(NamedTuple):
-    """A hidden cell, and how many shown cells are before it in its row."""
+@dataclass(slots=True)
+class _Hidden:
+    """The cells of a table that are left out."""
 
-    after: int
-    text: str
+    texts: list[str] = field(default_factory=list)
+    gaps: dict[int, list[int]] = field(default_factory=dict)
+    """By `Row.index`: for each cell that takes no slot, how many shown cells are before it."""
 
 
 @dataclass(slots=True)
@@ -43,12 +46,12 @@ class RowReader:
 
     def fill(self, grid: Grid, row_groups: list[RowGroup]) -> None:
         """Give the grid its rows, columns and warnings."""
-        omitted: dict[int, list[_Omitted]] = {}
+        hidden = _Hidden()
         groups: list[_Group] = []
         for row_group in row_groups:
             first_index = groups[-1].rows[-1].index + 1 if groups else 0
             if row_group.rows:
-                groups.append(self._read_group(row_group, first_index, omitted))
+                groups.append(self._read_group(row_group, first_index, hidden))
         groups.sort(key=lambda group: group.rows[0].section == "foot")
         grid.rows = [row for group in groups for row in group.rows]
         if _is_collapsed(grid.rows):
@@ -57,14 +60,10 @@ class RowReader:
         runs = [run for group in groups for run in self._runs(group)]
         width, cost = lay_out(runs, lambda cost: self._check_cells(self._cell_count + cost))
         self._cell_count += cost
-        grid.columns = _source_columns(grid.rows, width, omitted)
-        if texts := [cell.text for cells in omitted.values() for cell in cells if cell.text]:
-            count = "1 hidden cell is" if len(texts) == 1 else f"{len(texts):,} hidden cells are"
-            grid.warnings.append(f"{count} left out, such as {texts[0][:40]!r} (--include-hidden keeps them)")
+        grid.columns = _source_columns(grid.rows, width, hidden.gaps)
+        grid.warnings += _warnings(grid, hidden.texts)
 
-    def _read_group(
-        self, row_group: RowGroup, first_index: int, omitted: dict[int, list[_Omitted]]
-    ) -> _Group:
+    def _read_group(self, row_group: RowGroup, first_index: int, hidden: _Hidden) -> _Group:
         cascade = self._cascade
         group = _Group()
         group_state = cascade.state_of(row_group.node)
@@ -78,57 +77,57 @@ class RowReader:
             row.hidden = group_hidden or state.flow == "none" or state.look.invisible
             if state.look.invisible:
                 state = cascade.made_visible(state)
-            sizes, left_out = self._read_cells(row, node, state, keep_hidden=self._include_hidden)
-            if left_out and not row.texts:
-                row.hidden = True
-                sizes, left_out = self._read_cells(row, node, state, keep_hidden=True)
-            if sizes:
+            if sizes := self._read_cells(row, node, state, None if self._include_hidden else hidden):
                 group.sizes[index] = sizes
-            if left_out:
-                omitted[index] = left_out
             group.rows.append(row)
         return group
 
-    def _read_cells(
-        self, row: Row, node: LexborNode, row_state: State, *, keep_hidden: bool
-    ) -> tuple[Sizes, list[_Omitted]]:
-        cascade, texts = self._cascade, row.texts
+    def _read_cells(self, row: Row, node: LexborNode, row_state: State, hidden: _Hidden | None) -> Sizes:
+        """Give the row its own cells, side by side. Hidden ones go to `hidden`, if there is one."""
+        cells = self._cells_with_states(node, row_state)
+        if cells and all(state.flow == "none" for _, _, state in cells):
+            row.hidden, hidden = True, None
+        texts = row.texts
         styles: list[Style] = []
         sizes: Sizes = {}
-        left_out: list[_Omitted] = []
-        is_aria = node.tag != "tr"
         has_text = False
-        for cell in cells_of(node) if is_aria else node.iter():
-            tag, attributes = cell.tag, cell.attributes
-            if is_aria:
-                state = cascade.state_of(cell)
-            elif tag == "td" or tag == "th":
-                state = cascade.child(row_state, cell, tag, attributes)
-            else:
-                continue
-            if keep_hidden and state.look.invisible:
-                state = cascade.made_visible(state)
+        for cell, attributes, state in cells:
+            if state.flow == "none" or state.look.invisible:
+                if hidden is None:
+                    state = self._cascade.made_visible(state)
+                else:
+                    hidden.texts.append(self._cells.read(cell, self._cascade.made_visible(state)).text)
+                    if state.flow == "none":
+                        hidden.gaps.setdefault(row.index, []).append(len(texts))
+                        continue
             child = cell.first_child
             raw = "" if child is None else child.text_content if child.next is None else None
             if raw is not None and state.is_plain:
-                text, style, extra = clean_text(raw), state.style, None
+                text, style = clean_text(raw), state.style
                 indent = 0.0 if has_text else text_indent(raw, state)
             else:
                 text, style, indent, extra = self._cells.read(cell, state)
-            if state.flow == "none" and not keep_hidden:
-                left_out.append(_Omitted(len(texts), text))
-                continue
-            if extra:
-                row.extras = row.extras or {}
-                row.extras[len(texts)] = extra
-            if attributes and (size := _size(attributes, is_aria)) != (1, 1):
+                if extra:
+                    row.extras = row.extras or {}
+                    row.extras[len(texts)] = extra
+            if not _SPAN_ATTRIBUTES.isdisjoint(attributes) and (size := _size(attributes, node)) != (1, 1):
                 sizes[len(texts)] = size
             if text and not has_text:
                 has_text, row.indent = True, indent
             texts.append(text)
             styles.append(style)
         row.styles = styles
-        return sizes, left_out
+        return sizes
+
+    def _cells_with_states(self, row: LexborNode, state: State) -> list[tuple[LexborNode, Attributes, State]]:
+        if row.tag != "tr":
+            return [(cell, cell.attributes, self._cascade.state_of(cell)) for cell in cells_of(row)]
+        child = self._cascade.child
+        return [
+            (cell, attributes := cell.attributes, child(state, cell, tag, attributes))
+            for cell in row.iter()
+            if (tag := cell.tag) == "td" or tag == "th"
+        ]
 
     def _runs(self, group: _Group) -> list[Run]:
         """A browser lays out the rows that show as if the others were not there."""
@@ -142,8 +141,8 @@ class RowReader:
         ]
 
 
-def _size(attributes: Attributes, is_aria: bool) -> tuple[int, int]:
-    if is_aria:
+def _size(attributes: Attributes, row: LexborNode) -> tuple[int, int]:
+    if row.tag != "tr":
         return parse_size(attributes.get("aria-rowspan"), attributes.get("aria-colspan"))
     return parse_size(attributes.get("rowspan"), attributes.get("colspan"))
 
@@ -159,10 +158,23 @@ def _is_collapsed(rows: list[Row]) -> bool:
     return all(style.header for row in shown for text, style in zip(row.texts, row.styles or ()) if text)
 
 
-def _source_columns(rows: list[Row], width: int, omitted: dict[int, list[_Omitted]]) -> Sequence[int]:
+def _source_columns(rows: list[Row], width: int, gaps: dict[int, list[int]]) -> Sequence[int]:
     """Leave a gap for each hidden column, as the first plain row shows them."""
-    plain = next((row for row in rows if not row.spans and not row.hidden), None) if omitted else None
-    if plain is None or plain.index not in omitted:
+    plain = next((row for row in rows if not row.spans and not row.hidden), None) if gaps else None
+    if plain is None or plain.index not in gaps:
         return range(width)
-    gaps = [cell.after for cell in omitted[plain.index]]
-    return [slot + bisect_right(gaps, slot) for slot in range(width)]
+    return [slot + bisect_right(gaps[plain.index], slot) for slot in range(width)]
+
+
+def _warnings(grid: Grid, hidden_texts: list[str]) -> Iterator[str]:
+    if texts := [text for text in hidden_texts if text]:
+        count = "1 hidden cell is" if len(texts) == 1 else f"{len(texts):,} hidden cells are"
+        yield f"{count} left out, such as {texts[0][:40]!r} (--include-hidden keeps them)"
+    for at, row in enumerate(grid.rows):
+        for slot, extra in row.extras.items() if row.extras else ():
+            if extra.marks and may_be_part_of_number(row.texts[slot], extra.marks):
+                yield (
+                    f"the raised {extra.marks[0]} after {row.texts[slot]} in {grid.position(at, slot)} "
+                    "is read as a footnote mark, but may be part of the number"
+                )
+                return

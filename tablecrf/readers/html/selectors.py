@@ -1,6 +1,6 @@
 """CSS selectors, compiled for matching from the root down.
 
-lexbor can match selectors, but it walks the page once for each, and `:nth-child` and `~` take it quadratic time.
+lexbor's own matching walks the page once for each selector, and is quadratic for `:nth-child` and `~`.
 """
 
 import re

@@ -1,5 +1,6 @@
 """Relative links made absolute."""
 
+import re
 from functools import lru_cache
 from pathlib import Path
 from urllib.parse import urljoin
@@ -7,6 +8,8 @@ from urllib.parse import urljoin
 from selectolax.lexbor import LexborHTMLParser
 
 from tablecrf.document import Document
+
+_PLAIN_LINK = re.compile(r"(//|/|(?:\.\./)*)[\w%-][\w%.-]*+(?:/[^/.?#\s][^/?#\s]*+)*+/?(?:[?#]\S++)?")
 
 
 def base_url(tree: LexborHTMLParser, document: Document) -> str:
@@ -22,14 +25,14 @@ def resolve(base: str, link: str) -> str:
     if link.startswith(("http://", "https://")):
         return link
     try:
-        # `urljoin` takes longer than reading the cell, and most links are plain paths from the root.
-        if link[:1] == "/" and link[1:2] != "/" and "/." not in link:
-            return _root(base) + link
+        # `urljoin` takes longer than reading the cell, and most links only need a prefix.
+        if plain := _PLAIN_LINK.fullmatch(link):
+            return _prefix(base, plain[1]) + link[plain.end(1) :]
         return urljoin(base, link)
     except ValueError:
         return link
 
 
-@lru_cache(maxsize=64)
-def _root(base: str) -> str:
-    return urljoin(base, "/").removesuffix("/")
+@lru_cache(maxsize=256)
+def _prefix(base: str, start: str) -> str:
+    return urljoin(base, start + "x")[:-1]
