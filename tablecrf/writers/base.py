@@ -1,7 +1,10 @@
 """What all the writers share."""
 
+import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from tempfile import SpooledTemporaryFile
 from typing import BinaryIO, Protocol
 
 from tablecrf.table import Extraction, Table
@@ -35,6 +38,21 @@ class Encoder:
 
     def close(self) -> None:
         """Free what was held, whether or not the output was finished."""
+
+
+class Spool(SpooledTemporaryFile[bytes]):
+    """Output that must wait for what goes before it: in memory while it is small, then on disk."""
+
+    def __init__(self) -> None:
+        super().__init__(max_size=8_000_000)
+
+    def copy_to(self, file: BinaryIO) -> None:
+        self.seek(0)
+        shutil.copyfileobj(self, file)
+
+    def close(self) -> None:
+        with suppress(OSError):  # Closing flushes, and so repeats a failure that is already reported.
+            super().close()
 
 
 def totals_name(table: Table) -> str:

@@ -4,28 +4,24 @@ The guard needs all the names first, so statements wait in temporary files. Memo
 that is interrupted prints no part of a script.
 """
 
-import shutil
 from collections.abc import Iterable
 from datetime import date
 from io import BytesIO
-from tempfile import SpooledTemporaryFile
 from typing import IO, BinaryIO
 
 from tablecrf.table import Extraction, Table
-from tablecrf.writers.base import Encoder, Settings, about
+from tablecrf.writers.base import Encoder, Settings, Spool, about
 from tablecrf.writers.cells import one_line
 from tablecrf.writers.dialects import get_dialect
 from tablecrf.writers.relations import catalog_relation, forget, store
-
-_BYTES_IN_MEMORY = 8_000_000
 
 
 class ScriptEncoder(Encoder):
     def __init__(self, file: BinaryIO, settings: Settings) -> None:
         super().__init__(file, settings)
         self._dialect = get_dialect(settings.dialect)
-        self._definitions = SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
-        self._inserts = SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
+        self._definitions = Spool()
+        self._inserts = Spool()
         self._names: list[str] = []
         self._first_source = ""
         self._sources = 0
@@ -46,10 +42,10 @@ class ScriptEncoder(Encoder):
             _comment(file, "No table was extracted.")
             return
         _emit(file, dialect.opening(self._names, catalog_relation(dialect).create(dialect, if_missing=True)))
-        self._copy(self._definitions)
+        self._definitions.copy_to(file)
         file.write(b"\n")
         _emit(file, [*dialect.before_rows, forget(self._names, dialect)])
-        self._copy(self._inserts)
+        self._inserts.copy_to(file)
         file.write(b"\n")
         _emit(file, dialect.closing(self._rows))
 
@@ -74,10 +70,6 @@ class ScriptEncoder(Encoder):
         for relation in [*stored.relations, stored.catalog]:
             self._rows += len(relation.rows)
             _emit(self._inserts, relation.inserts(self._dialect))
-
-    def _copy(self, spool: IO[bytes]) -> None:
-        spool.seek(0)
-        shutil.copyfileobj(spool, self.file)
 
 
 def script(tables: Iterable[Table], dialect: str = "sqlite") -> str:
