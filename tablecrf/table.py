@@ -99,3 +99,5 @@ class Extraction:
     warnings: list[str] = field(default_factory=list)
     """Of the document as a whole. Each table has its own."""
     label_counts: dict[str, int] = field(default_factory=dict)
+    corrected_by: list[str] = field(default_factory=list)
+    """The `document` of each line of a labels file that is about this one."""
