@@ -1,0 +1,168 @@
+"""Gives a grid its kind and row labels, and cuts it into the tables that it holds."""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import Any
+
+from tablecrf.annotations import Annotation, RegionAnnotation
+from tablecrf.errors import SourceError
+from tablecrf.grid import Grid
+from tablecrf.labels import DATA_KINDS, KINDS, SHAPE_OF_KIND, UNKNOWN, Labelling, Region
+from tablecrf.model import Model
+from tablecrf.schema.banners import without_banners
+from tablecrf.schema.blocks import side_by_side, trimmed
+from tablecrf.schema.stacks import stacked_parts
+
+_Tags = tuple[str, list[float]]
+_MOST_CUTS = 3
+"""How often a sheet is cut across and then down again."""
+
+
+def label_grid(grid: Grid, model: Model, correction: Annotation | None = None) -> Labelling:
+    """Label every row whatever the kind. A correction overrules the model wherever it says something."""
+    finder = _Finder(grid, model, correction, KINDS)
+    return Labelling(grid, *finder.kind, *finder.tags, finder.regions())
+
+
+def find_regions(
+    grid: Grid, model: Model, correction: Annotation | None, kinds: Collection[str]
+) -> list[Region]:
+    """The regions alone, with no more tagging than they need. One of another kind has no labels."""
+    return _Finder(grid, model, correction, kinds).regions()
+
+
+class _Finder:
+    def __init__(
+        self, grid: Grid, model: Model, correction: Annotation | None, kinds: Collection[str], cuts: int = 0
+    ) -> None:
+        self._grid, self._model, self._kinds, self._cuts = grid, model, kinds, cuts
+        self._given = correction or Annotation(grid.source, grid.id)
+        if self._given.rows and len(self._given.rows) != len(grid.rows):
+            raise _mismatch(grid, f"has {len(grid.rows)} rows, but {len(self._given.rows)} labels are given")
+
+    @cached_property
+    def kind(self) -> tuple[str, float]:
+        if self._given.kind:
+            return self._given.kind, 1.0
+        kind, confidence = (
+            ("formatting", 1.0) if self._grid.obvious_layout else self._model.classify(self._grid)
+        )
+        # Whoever labels records going down means them to be read so.
+        if "D" in (self._given.rows or "") and SHAPE_OF_KIND[kind] in ("none", "horizontal"):
+            return "vertical", 1.0
+        return kind, confidence
+
+    @cached_property
+    def tags(self) -> _Tags:
+        given = "".join(self._grid.in_display_order(self._given.rows)) if self._given.rows else None
+        return self._completed(self._grid, given, self.kind[0])
+
+    def _completed(self, grid: Grid, given: str | None, kind: str) -> _Tags:
+        if given and UNKNOWN not in given:
+            return given, [1.0] * len(given)
+        labels, confidence = self._model.tag(without_banners(grid) if grid.is_transposed else grid, kind)
+        if not given:
+            return labels, confidence
+        return (
+            "".join(guess if label == UNKNOWN else label for label, guess in zip(given, labels)),
+            [sure if label == UNKNOWN else 1.0 for label, sure in zip(given, confidence)],
+        )
+
+    def regions(self) -> list[Region]:
+        grid, given = self._grid, self._given
+        if given.regions:
+            found = annotated_regions(grid, given)
+            whole = [Region(r.grid, r.kind, *self._completed(r.grid, r.labels, r.kind)) for r in found]
+            return [part for region in whole for part in _stacked(region)]
+        is_open = grid.format != "html" and not given.rows and not given.kind
+        if is_open and len(blocks := side_by_side(grid)) > 1:
+            return [region for block in blocks for region in self._within(block)]
+        kind = self.kind[0]
+        if not is_open and (kind == "horizontal" or kind not in self._kinds):
+            return [self._as_kind(grid, kind)]
+        # Of a sheet, the kind is one table's: the labels say first whether it is one table.
+        parts = _stacked(Region(grid, "vertical" if is_open else kind, *self.tags))
+        if not is_open:
+            return parts
+        if len(parts) == 1:
+            return [self._as_kind(grid, kind) if kind == "horizontal" else Region(grid, kind, *self.tags)]
+        return [region for part in parts for region in self._reconsidered(part)]
+
+    def _within(self, block: Grid) -> list[Region]:
+        return _Finder(block, self._model, None, self._kinds, self._cuts + 1).regions()
+
+    def _as_kind(self, grid: Grid, kind: str) -> Region:
+        if kind not in self._kinds:
+            return Region(grid, kind, "", [])
+        turned = (grid if grid.format == "html" else trimmed(grid)).transposed()
+        return Region(turned, kind, *self._completed(turned, None, kind))
+
+    def _reconsidered(self, part: Region) -> Iterator[Region]:
+        """One of several tables down a sheet has a kind of its own, and may have neighbours."""
+        blocks = side_by_side(part.grid) if self._cuts < _MOST_CUTS else []
+        if len(blocks) > 1:
+            yield from (region for block in blocks for region in self._within(block))
+            return
+        kind = self._model.classify(trimmed(part.grid))[0]
+        if kind == "horizontal":
+            yield self._as_kind(part.grid, kind)
+        else:
+            yield Region(part.grid, kind if kind in DATA_KINDS else "vertical", part.labels, part.confidence)
+
+
+def _stacked(region: Region) -> list[Region]:
+    is_records = SHAPE_OF_KIND[region.kind] == "records"
+    parts = list(stacked_parts(region)) if is_records else []
+    if len(parts) < 2:
+        return [region]
+    return [
+        Region(
+            region.grid.select(p),
+            region.kind,
+            region.labels[p.start : p.stop],
+            region.confidence[p.start : p.stop],
+        )
+        for p in parts
+    ]
+
+
+def _mismatch(grid: Grid, cause: str) -> SourceError:
+    return SourceError(grid.source, f"the labels do not fit: table {grid.id!r} {cause}")
+
+
+def annotated_regions(grid: Grid, annotation: Annotation) -> list[Region]:
+    """The regions that an annotation names, `?` labels and all. Raises SourceError if one does not fit."""
+    return [_annotated_region(grid, given) for given in annotation.regions or ()]
+
+
+def _annotated_region(grid: Grid, given: RegionAnnotation) -> Region:
+    top, left, bottom, right = given.bounds()
+    is_horizontal = given.kind == "horizontal"
+    first, last, noun = (left, right, "columns") if is_horizontal else (top, bottom, "rows")
+    if len(given.labels) != last - first + 1:
+        raise _mismatch(
+            grid, f"has {last - first + 1} {noun} in {given.range}, but {len(given.labels)} labels are given"
+        )
+    rows = [at for at, row in enumerate(grid.rows) if top <= row.index <= bottom]
+    columns = [at for at, column in enumerate(grid.columns) if left <= column <= right]
+    if not rows or not columns:
+        raise _mismatch(grid, f"has no cells in {given.range}")
+    part = grid.select(rows, columns).transposed() if is_horizontal else grid.select(rows, columns)
+    labels = "".join(given.labels[row.index - first] for row in part.rows)
+    return Region(part, given.kind, labels, [1.0] * len(labels))
+
+
+def to_annotation(labelling: Labelling) -> dict[str, Any]:
+    """The line of `labels.jsonl` for a labelling, which as a correction gives the same tables."""
+    grid, regions = labelling.grid, labelling.regions
+    is_plain = not grid.width or not grid.rows or (len(regions) == 1 and regions[0].grid is grid)
+    described = None if is_plain else tuple(map(_describe, regions))
+    rows = "".join(grid.in_source_order(labelling.labels))
+    return Annotation(grid.source, grid.id, labelling.kind, rows, described).to_json()
+
+
+def _describe(region: Region) -> RegionAnnotation:
+    by_index = {row.index: label for row, label in zip(region.grid.rows, region.labels)}
+    # A hidden column is in the range, though not in the grid.
+    labels = "".join(by_index.get(index, "B") for index in range(min(by_index), max(by_index) + 1))
+    return RegionAnnotation(region.grid.source_range(), region.kind, labels)

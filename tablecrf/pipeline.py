@@ -1,0 +1,123 @@
+"""The stages put together, for one document. Pure, so that it can run in any worker or thread."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from tablecrf.annotations import Annotation
+from tablecrf.corrections import Corrections, load_corrections
+from tablecrf.document import Document
+from tablecrf.grid import Grid
+from tablecrf.labelling import find_regions, label_grid
+from tablecrf.labels import DATA_KINDS, LABELS, Labelling, Region
+from tablecrf.model import Model
+from tablecrf.options import Options
+from tablecrf.readers import read
+from tablecrf.schema.build import build_tables
+from tablecrf.schema.joins import is_header_of, joined
+from tablecrf.table import Extraction, Table
+
+__all__ = ["extract_document", "extract_grids", "label_document", "load_corrections"]
+
+_Given = Mapping[int | str, Annotation]
+
+
+def label_document(
+    document: Document, options: Options, model: Model, corrections: Corrections | None = None
+) -> list[Labelling]:
+    """Every grid, layout tables too."""
+    given = corrections.about(document) if corrections else {}
+    return [label_grid(grid, model, given.get(grid.id)) for grid in read(document, options)[0]]
+
+
+def extract_document(
+    document: Document,
+    options: Options,
+    model: Model,
+    corrections: Corrections | None = None,
+    *,
+    keep_regions: bool = False,
+) -> Extraction:
+    """The typed tables, with names that `schema.names.Namer` has yet to make unique."""
+    given = corrections.about(document) if corrections else {}
+    grids, warnings = read(document, options, skip_layout=not given and "formatting" not in options.kinds)
+    extraction = extract_grids(document.location, grids, options, model, given, keep_regions=keep_regions)
+    ids = {grid.id for grid in grids}
+    extraction.warnings = warnings + [
+        f"labels are given for table {table!r}, but there is no such table"
+        for table in given
+        if table not in ids
+    ]
+    extraction.corrected_by = list(dict.fromkeys(line.document for line in given.values()))
+    return extraction
+
+
+def extract_grids(
+    source: str,
+    grids: list[Grid],
+    options: Options,
+    model: Model,
+    given: _Given,
+    *,
+    keep_regions: bool = False,
+) -> Extraction:
+    regions = list(_regions(grids, options, model, given))
+    extraction = Extraction(source)
+    counts: Counter[str] = Counter()
+    for region, outcome in zip(regions, build_tables(regions, options, keep_regions=keep_regions)):
+        if isinstance(outcome, Table):
+            extraction.tables.append(outcome)
+            counts.update(_visible_labels(region, options))
+        else:
+            extraction.skipped.append(outcome)
+    extraction.label_counts = {label: counts[label] for label in LABELS if counts[label]}
+    return extraction
+
+
+def _visible_labels(region: Region, options: Options) -> list[str]:
+    return [
+        label
+        for label, row in zip(region.labels, region.grid.rows)
+        if options.include_hidden or not row.hidden
+    ]
+
+
+def _regions(grids: list[Grid], options: Options, model: Model, given: _Given) -> Iterator[Region]:
+    by_id = {grid.id: grid for grid in grids}
+    heads = {
+        grid.id: head
+        for grid in grids
+        if grid.follows is not None
+        and (head := by_id.get(grid.follows))
+        and is_header_of(head, grid)
+        and not _has_records(given.get(head.id))
+    }
+    taken = {head.id for head in heads.values()}
+    for grid in grids:
+        if grid.id in taken:
+            continue
+        head, correction = heads.get(grid.id), given.get(grid.id)
+        if head is None:
+            yield from find_regions(grid, model, correction, options.kinds)
+        elif correction is None:
+            yield from find_regions(
+                replace(joined(head, grid), obvious_layout=""), model, None, options.kinds
+            )
+        else:
+            first, *rest = find_regions(grid, model, correction, options.kinds)
+            yield from (_under_header(head, first), *rest)
+
+
+def _has_records(correction: Annotation | None) -> bool:
+    return (
+        correction is not None and correction.kind in (None, *DATA_KINDS) and "D" in (correction.rows or "")
+    )
+
+
+def _under_header(head: Grid, region: Region) -> Region:
+    if region.grid.is_transposed or not region.labels or region.grid.width > head.width:
+        return region
+    count = len(head.rows)
+    return Region(
+        joined(head, region.grid), region.kind, "H" * count + region.labels, [1.0] * count + region.confidence
+    )

@@ -1,0 +1,50 @@
+"""Warnings about rows that were kept out of the records and perhaps should not have been."""
+
+from tablecrf.grid import Grid, Row, column_letters
+from tablecrf.labels import DOUBTFUL_BELOW, LABEL_NAMES, Region
+from tablecrf.schema.lines import cells, holds_amounts, quoted
+from tablecrf.schema.stacks import Header, LaterHeader
+
+_MOST_QUOTED = 5
+
+
+def row_warnings(region: Region, include_hidden: bool) -> list[str]:
+    grid = region.grid
+    kept = "DA?" if region.kind == "attribute_value" else "D?"
+    others = [at for at, label in enumerate(region.labels) if label not in kept]
+    first = next((at for at, label in enumerate(region.labels) if label in "DA?"), len(grid.rows))
+    header = Header([grid.rows[at] for at in others if at < first and region.labels[at] == "H"])
+    warnings = []
+    for at in others:
+        row, label = grid.rows[at], region.labels[at]
+        if (row.hidden and not include_hidden) or not cells(row):
+            continue
+        if label == "H" and at > first and header.role_of(row) is LaterHeader.REPEAT:
+            continue
+        has_place = label == "A" or (at < first and (label == "H" or "H" in region.labels[at:first]))
+        if not has_place and holds_amounts(row):
+            warnings.append(f"{_read_as(grid, row, label)}, but holds figures like a record's: {quoted(row)}")
+        elif region.confidence[at] < DOUBTFUL_BELOW:
+            warnings.append(f"{_read_as(grid, row, label)}, {region.confidence[at]:.0%} sure: {quoted(row)}")
+    if len(warnings) > _MOST_QUOTED + 1:
+        warnings[_MOST_QUOTED:] = [
+            f"{len(warnings) - _MOST_QUOTED} more rows are in doubt: see `tablecrf label`"
+        ]
+    return warnings + ([] if include_hidden else _hidden_warning(grid))
+
+
+def _read_as(grid: Grid, row: Row, label: str) -> str:
+    name = LABEL_NAMES["N" if label == "B" else label]
+    return f"{line_name(grid, row)} was read as {'an' if name[0] == 'a' else 'a'} {name}"
+
+
+def line_name(grid: Grid, row: Row) -> str:
+    return f"column {column_letters(row.index)}" if grid.is_transposed else f"row {row.index + 1}"
+
+
+def _hidden_warning(grid: Grid) -> list[str]:
+    hidden = [row for row in grid.rows if row.hidden and not row.blank]
+    if not hidden:
+        return []
+    count = "1 hidden row was" if len(hidden) == 1 else f"{len(hidden):,} hidden rows were"
+    return [f"{count} left out, from {line_name(grid, hidden[0])}; --include-hidden keeps them"]

@@ -1,0 +1,87 @@
+"""A table whose structure is settled and whose cells are still text."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from tablecrf.grid import Extra, Value
+from tablecrf.labels import Region
+
+
+@dataclass
+class Field:
+    """A column to be: a cell for each record, then for each aggregate."""
+
+    levels: tuple[str, ...]
+    """The header, from the top down."""
+    texts: Sequence[str]
+    cell: Callable[[int], str]
+    """The source position of a cell, such as `B4`."""
+    values: Sequence[Value] | None = None
+    extras: dict[int, Extra] = field(default_factory=dict)
+    header_marks: list[tuple[str, str]] = field(default_factory=list)
+    """Each mark with its source position."""
+    made_name: str = ""
+    """The name of a column that tablecrf adds, such as a group column."""
+    is_verbatim: bool = False
+    """The texts are not what a reader sees, so they have no type and no marks."""
+
+    @property
+    def header(self) -> str | None:
+        return " ".join(self.levels) or None
+
+    def take(self, positions: Sequence[int]) -> "Field":
+        """The same column with these cells, which may repeat."""
+        texts, values, extras, cell = self.texts, self.values, self.extras, self.cell
+        return replace(
+            self,
+            texts=[texts[at] for at in positions],
+            cell=lambda at: cell(positions[at]),
+            values=values and [values[at] for at in positions],
+            extras={new: extras[old] for new, old in enumerate(positions) if old in extras} if extras else {},
+        )
+
+
+Pick = tuple[Field, int] | None
+"""One cell of a field, or an empty one."""
+
+
+def gathered(picks: Sequence[Pick], levels: tuple[str, ...] = (), made_name: str = "") -> Field:
+    """A column made of cells from several others."""
+
+    def cell(at: int) -> str:
+        pick = picks[at]
+        return pick[0].cell(pick[1]) if pick else ""
+
+    texts = [pick[0].texts[pick[1]] if pick else "" for pick in picks]
+    values = [pick[0].values[pick[1]] if pick and pick[0].values else None for pick in picks]
+    extras = {at: extra for at, pick in enumerate(picks) if pick and (extra := pick[0].extras.get(pick[1]))}
+    stored = None if values.count(None) == len(values) else values
+    return Field(levels, texts, cell, stored, extras, made_name=made_name)
+
+
+@dataclass(frozen=True)
+class Order:
+    """How records and aggregates stood in the source, which checking a total needs."""
+
+    records_before: list[int]
+    """For each aggregate."""
+    indents: list[float]
+    """For each record."""
+    has_hidden_records: bool
+
+
+@dataclass
+class Draft:
+    region: Region
+    fields: list[Field]
+    records: int
+    title: str
+    notes: list[str]
+    warnings: list[str] = field(default_factory=list)
+    order: Order | None = None
+    """None where there is no total to check."""
+
+    @property
+    def height(self) -> int:
+        """Records and aggregates together."""
+        return len(self.fields[0].texts) if self.fields else 0

@@ -1,0 +1,131 @@
+"""From a draft to a Table: names, types, marks, the key and the self-check."""
+
+import re
+from collections.abc import Iterator
+from operator import itemgetter
+from pathlib import PurePosixPath
+
+from tablecrf.grid import Grid
+from tablecrf.options import Options
+from tablecrf.schema.column_types import RawColumn, TypedColumn, type_columns
+from tablecrf.schema.draft import Draft, Field
+from tablecrf.schema.keys import primary_key
+from tablecrf.schema.links import with_links
+from tablecrf.schema.names import column_names, slug, table_name
+from tablecrf.schema.splitting import split_cells
+from tablecrf.schema.totals import check_totals
+from tablecrf.schema.unpivot import unpivoted
+from tablecrf.table import Column, Mark, Table
+from tablecrf.values import Shape, classify, split_marks
+
+_UNNAMED_SHEET = re.compile(r"(?:sheet|tabelle|feuille?|hoja|planilha|plan|folha|foglio|blad|лист|data)_?\d*")
+
+
+def finish(draft: Draft, options: Options) -> Table:
+    shaped = _reshaped(draft, options)
+    columns, typed = _typed(shaped, options)
+    warnings = [*draft.warnings, *(warning for column in typed for warning in column.warnings)]
+    if draft.order:
+        checked = (columns, typed) if shaped is draft else _typed(draft, options)
+        warnings += check_totals(draft, checked[0], [column.values for column in checked[1]])
+    _move_labels(shaped, typed)
+    values = [column.values for column in typed]
+    rows = list(zip(*values))
+    aggregates = rows[shaped.records :]
+    del rows[shaped.records :]
+    grid = draft.region.grid
+    title = draft.title or grid.caption or grid.heading
+    return Table(
+        name=table_name(split_marks(title)[0], *_fallback_names(grid)),
+        source=grid.source,
+        table=grid.id,
+        kind=draft.region.kind,
+        title=title or None,
+        columns=columns,
+        rows=rows,
+        aggregates=aggregates,
+        primary_key=primary_key(columns, values, shaped.records) if options.keys else [],
+        notes=[grid.caption, *draft.notes] if grid.caption not in ("", title) else draft.notes,
+        marks=[
+            mark for parts in zip(shaped.fields, columns, typed) for mark in _marks(*parts, shaped.records)
+        ],
+        warnings=warnings,
+    )
+
+
+def _reshaped(draft: Draft, options: Options) -> Draft:
+    if options.unpivot:
+        draft = unpivoted(draft)
+    if options.split_values or options.split_prefixes:
+        draft = split_cells(draft, options)
+    return with_links(draft) if options.links else draft
+
+
+def _fallback_names(grid: Grid) -> tuple[str, str]:
+    sheet = str(grid.id) if grid.format == "sheet" else ""
+    path = PurePosixPath(grid.source.replace("\\", "/").partition("?")[0].removesuffix(".gz"))
+    return "" if _UNNAMED_SHEET.fullmatch(slug(sheet)) else sheet, path.stem
+
+
+def _typed(draft: Draft, options: Options) -> tuple[list[Column], list[TypedColumn]]:
+    names = column_names([field.header or field.made_name for field in draft.fields])
+    units = [_units(field) for field in draft.fields]
+    raw = [
+        RawColumn(name, field.header, field.texts, field.values, _only(found), draft.records)
+        for name, field, found in zip(names, draft.fields, units)
+        if not field.is_verbatim
+    ]
+    read = iter(type_columns(raw, language=draft.region.grid.language, options=options))
+    typed = [
+        TypedColumn("text", [text or None for text in field.texts]) if field.is_verbatim else next(read)
+        for field in draft.fields
+    ]
+    for name, found, column in zip(names, units, typed):
+        _mark_currencies(name, found, column)
+    columns = [Column(name, f.header, t.type, t.unit) for name, f, t in zip(names, draft.fields, typed)]
+    return columns, typed
+
+
+def _units(field: Field) -> dict[int, str]:
+    return {at: extra.unit for at, extra in field.extras.items() if extra.unit}
+
+
+def _only(units: dict[int, str]) -> str | None:
+    distinct = set(units.values())
+    return distinct.pop() if len(distinct) == 1 else None
+
+
+def _mark_currencies(name: str, units: dict[int, str], column: TypedColumn) -> None:
+    """Where number formats show different currencies, each is its cell's and not the column's."""
+    currencies = sorted(set(units.values()) - {"%"})
+    if currencies and len(set(units.values())) > 1 and column.type != "text":
+        column.marks += [(at, unit) for at, unit in units.items() if unit != "%"]
+        if len(currencies) > 1:
+            column.warnings.append(f"column {name} mixes currencies: {', '.join(currencies)}")
+
+
+def _move_labels(draft: Draft, typed: list[TypedColumn]) -> None:
+    """`Total` in a column of years or ranks goes to a free text column. With none, it stays a mark."""
+    texts = [
+        column for field, column in zip(draft.fields, typed) if column.type == "text" and not field.made_name
+    ]
+    first, kept = typed[0], []
+    for at, mark in first.marks:
+        is_label = at >= draft.records and first.values[at] is None and classify(mark) is Shape.TEXT
+        free = next((column for column in texts if column.values[at] is None), None) if is_label else None
+        if free and first.type != "text":
+            free.values[at] = mark
+        else:
+            kept.append((at, mark))
+    first.marks = kept
+
+
+def _marks(field: Field, column: Column, typed: TypedColumn, records: int) -> Iterator[Mark]:
+    for text, cell in field.header_marks:
+        yield Mark(text, "header", None, column.name, cell)
+    raised = [(at, mark) for at, extra in field.extras.items() for mark in extra.marks]
+    for at, text in sorted(typed.marks + raised, key=itemgetter(0)):
+        if at < records:
+            yield Mark(text, "rows", at, column.name, field.cell(at))
+        else:
+            yield Mark(text, "aggregates", at - records, column.name, field.cell(at))

@@ -1,0 +1,46 @@
+"""A primary key, where one column is plainly an identifier. Being unique by chance is not enough."""
+
+import re
+from collections.abc import Sequence
+
+from tablecrf.grid import Value
+from tablecrf.table import Column
+
+_NAMES_AN_IDENTIFIER = re.compile(
+    r"(?:^|_)(?:id|uid|uuid|guid|identifier|identificador|identifiant|key|code|codigo|cod|codice|kennung|sku|isbn|issn"
+    r"|isin|ean|gtin|fips|ticker|ref|reference|serial|matricula|код|артикул)(?:_|$)|(?:コード|番号|编号|代码|編號)$"
+)
+_NAMES_A_NUMBER = re.compile(r"(?:^|_)(?:no|nr|num|number|numero|nummer|номер)$|nummer$")
+_CODE = re.compile(r"[A-Z]{1,6}[-_/]?\d[-\dA-Z]*")
+_LONGEST_KEY = 64
+
+
+def primary_key(columns: Sequence[Column], values: Sequence[Sequence[Value]], records: int) -> list[str]:
+    if records < 2 or len(columns) < 2:
+        return []
+    for at, (column, cells) in enumerate(zip(columns, values)):
+        may_be_key = column.type in ("text", "integer") and not column.unit
+        if may_be_key and _is_identifier(at, column, cells, records) and is_unique(cells[:records]):
+            return [column.name]
+    return []
+
+
+def _is_identifier(at: int, column: Column, cells: Sequence[Value], records: int) -> bool:
+    if _NAMES_AN_IDENTIFIER.search(column.name):
+        # Further right, a code more likely refers to something else, and may repeat in the next release.
+        return at < 2 or column.name in ("id", "uuid", "sku", "isbn")
+    if at > 0:
+        return False
+    if _NAMES_A_NUMBER.search(column.name):
+        return True
+    return records > 2 and all(isinstance(cell, str) and _CODE.fullmatch(cell) for cell in cells[:records])
+
+
+def is_unique(cells: Sequence[Value]) -> bool:
+    """True if every cell is filled, short, and different even to a database that ignores case."""
+    if None in cells:
+        return False
+    if not isinstance(cells[0], str):
+        return len(set(cells)) == len(cells)
+    texts = set(map(str.casefold, map(str, cells)))
+    return len(texts) == len(cells) and max(map(len, texts)) <= _LONGEST_KEY

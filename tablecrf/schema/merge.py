@@ -1,0 +1,117 @@
+"""`--merge`: tables with the same columns become one, with a column that says where each record is from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import date, datetime, time
+from decimal import Decimal
+
+from tablecrf.grid import Value
+from tablecrf.schema.keys import is_unique
+from tablecrf.schema.names import column_names
+from tablecrf.table import Column, ColumnType, Table
+
+_WIDER: dict[frozenset[ColumnType], ColumnType] = {
+    frozenset(("integer", "decimal")): "decimal",
+    frozenset(("date", "timestamp")): "timestamp",
+}
+
+
+def merge_tables(tables: Iterable[Table]) -> list[Table]:
+    """In order of first appearance. A table with no like stays as it is."""
+    alike: dict[object, list[Table]] = {}
+    for table in tables:
+        alike.setdefault(_likeness(table), []).append(table)
+    return [_merged(family) if len(family) > 1 else family[0] for family in alike.values()]
+
+
+def _likeness(table: Table) -> object:
+    if any(column.header for column in table.columns):
+        return tuple(column.name for column in table.columns)
+    # With no header, only the same types in the same place on the page suggest the same meaning.
+    return table.table, tuple(column.type for column in table.columns)
+
+
+def _merged(family: list[Table]) -> Table:
+    first = family[0]
+    warnings = [f"{table.source}: {warning}" for table in family for warning in table.warnings]
+    columns = [_common_column(family, at, warnings) for at in range(len(first.columns))]
+    origin = column_names([*(column.name for column in columns), "source"])[-1]
+    merged = replace(
+        first,
+        columns=[*columns, Column(origin, None, "text")],
+        rows=[],
+        aggregates=[],
+        marks=[],
+        notes=list(dict.fromkeys(note for table in family for note in table.notes)),
+        warnings=warnings,
+        _region=None,
+    )
+    sources = [table.source for table in family]
+    is_source_enough = len(set(sources)) == len(sources)
+    seen: dict[str, int] = {}
+    for table in family:
+        seen[table.source] = seen.get(table.source, 0) + 1
+        _append(merged, table, table.source if is_source_enough else f"{table.source}#{seen[table.source]}")
+    merged.notes += list(
+        dict.fromkeys(f"{t.source}: {t.title}" for t in family if t.title and t.title != first.title)
+    )
+    names = [column.name for column in columns]
+    merged.primary_key = [
+        key for key in first.primary_key if is_unique([row[names.index(key)] for row in merged.rows])
+    ]
+    return merged
+
+
+def _common_column(family: list[Table], at: int, warnings: list[str]) -> Column:
+    # A column with no values has no type of its own.
+    filled = [t.columns[at] for t in family if any(row[at] is not None for row in (*t.rows, *t.aggregates))]
+    column = filled[0] if filled else family[0].columns[at]
+    types = frozenset(other.type for other in filled)
+    units = sorted({other.unit for other in filled if other.unit})
+    common = column.type if len(types) < 2 else _WIDER.get(types, "text")
+    if common == "text" and len(types) > 1:
+        warnings.append(
+            f"column {column.name} is text: the merged tables have it as {', '.join(sorted(types))}"
+        )
+    if len(units) > 1:
+        warnings.append(f"column {column.name} mixes units, which are kept in the notes: {', '.join(units)}")
+    return replace(column, type=common, unit=units[0] if len(units) == 1 else None)
+
+
+def _append(merged: Table, table: Table, origin: str) -> None:
+    offsets = {"rows": len(merged.rows), "aggregates": len(merged.aggregates)}
+    for mark in table.marks:
+        merged.marks.append(mark if mark.row is None else mark._replace(row=mark.row + offsets[mark.part]))
+    for own, common in zip(table.columns, merged.columns):
+        if own.unit and own.unit != common.unit:
+            merged.notes.append(f"{origin}: {own.name} is in {own.unit}")
+    merged.rows += _converted(table.rows, table.columns, merged.columns, origin)
+    merged.aggregates += _converted(table.aggregates, table.columns, merged.columns, origin)
+
+
+def _converted(
+    rows: list[tuple[Value, ...]], own: Sequence[Column], common: Sequence[Column], origin: str
+) -> list[tuple[Value, ...]]:
+    if all(one.type == other.type for one, other in zip(own, common)):
+        return [(*row, origin) for row in rows]
+    return [(*(_widened(value, column.type) for value, column in zip(row, common)), origin) for row in rows]
+
+
+def _widened(value: Value, wanted: ColumnType) -> Value:
+    if value is None:
+        return None
+    if wanted == "text":
+        if isinstance(value, date | time):
+            return value.isoformat()
+        return (
+            f"{value:f}"
+            if isinstance(value, Decimal)
+            else str(value).lower()
+            if isinstance(value, bool)
+            else str(value)
+        )
+    if wanted == "decimal" and isinstance(value, int):
+        return Decimal(value)
+    if wanted == "timestamp" and isinstance(value, date) and not isinstance(value, datetime):
+        return datetime.combine(value, time())
+    return value

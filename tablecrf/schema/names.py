@@ -1,0 +1,152 @@
+"""SQL names: readable, stable, unique, and valid in every dialect."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from os.path import commonprefix
+
+from tablecrf.table import Table
+
+LONGEST_NAME = 63
+"""In bytes: PostgreSQL cuts longer names short."""
+TOTALS_SUFFIX = "_totals"
+_LONGEST_TABLE = LONGEST_NAME - len(TOTALS_SUFFIX)
+_LONGEST_READ = 1000
+_SYSTEM_COLUMNS = frozenset(
+    {
+        "oid",
+        "tableoid",
+        "xmin",
+        "xmax",
+        "cmin",
+        "cmax",
+        "ctid",
+        "rowid",
+        "db_row_id",
+        "db_trx_id",
+        "db_roll_ptr",
+    }
+    | {"fts_doc_id", "tablecrf_record"}
+)
+_SYSTEM_PREFIXES = ("sqlite_", "pg_", "duckdb_", "pragma_", "tablecrf_")
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
+_SPELT = str.maketrans(
+    {
+        "%": " percent ",
+        "‰": " per mille ",
+        "#": " number ",
+        "&": " and ",
+        "<": " lt ",
+        ">": " gt ",
+        "≤": " le ",
+    }
+    | {"≥": " ge ", "'": "", "’": "", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe"}
+    | {"ı": "i"}
+)
+_PLUS = re.compile(r"(?<=\w)\+(?!\w)|^\+")
+_NOT_ASCII_WORD = re.compile(r"[^a-z0-9]+")
+
+
+@lru_cache(maxsize=4096)
+def _slug(text: str) -> str:
+    text = _PLUS.sub(" plus ", unicodedata.normalize("NFKC", text).casefold()).translate(_SPELT)
+    if text.isascii():
+        return _NOT_ASCII_WORD.sub("_", text).strip("_")
+    kept = [" "]
+    for character in unicodedata.normalize("NFD", text).translate(_SPELT):
+        category = unicodedata.category(character)[0]
+        # Accents come off Latin letters only: in other scripts they are part of the letter.
+        if category != "M" or not kept[-1].isascii():
+            # MySQL allows nothing past the basic plane.
+            kept.append(character if category in "LMN" and character <= "\uffff" else " ")
+    return "_".join(unicodedata.normalize("NFC", "".join(kept)).split())
+
+
+def slug(text: str) -> str:
+    """Lower snake case with accents folded. Empty if the text has no letter or digit."""
+    return _slug(text[:_LONGEST_READ])
+
+
+def _cut(name: str, size: int) -> str:
+    """At most `size` bytes, ending at a word where that keeps most of it."""
+    if len(name.encode()) <= size:
+        return name
+    start = name.encode()[:size].decode(errors="ignore")
+    words = name[: len(start) + 1].rpartition("_")[0]
+    return (words if 2 * len(words) > len(start) else start).rstrip("_")
+
+
+def _not_a_number(name: str) -> str:
+    """Unquoted, `SELECT 2023` would quietly give the number and not the column."""
+    return f"_{name}" if name[0].isdigit() else name
+
+
+class _Taken:
+    """Numbers the names that clash. A name also takes itself with each of `suffixes`."""
+
+    def __init__(self, size: int, suffixes: tuple[str, ...] = ("",)) -> None:
+        self._size, self._suffixes = size, suffixes
+        self._taken: set[str] = set()
+        self._last_number: dict[str, int] = {}
+
+    def claim(self, wanted: str) -> str:
+        name = wanted = _cut(wanted, self._size)
+        while any(name + suffix in self._taken for suffix in self._suffixes):
+            number = self._last_number[wanted] = self._last_number.get(wanted, 1) + 1
+            name = f"{_cut(wanted, self._size - len(str(number)) - 1)}_{number}"
+        self._taken.update(name + suffix for suffix in self._suffixes)
+        return name
+
+
+def column_names(wanted: Sequence[str]) -> list[str]:
+    """A unique name for each header. One with no letter or digit is named by its position."""
+    names = [_not_a_number(slug(text) or f"column_{at}") for at, text in enumerate(wanted, 1)]
+    names = [f"{name}_" if name in _SYSTEM_COLUMNS else name for name in names]
+    shortened = _shortened(names)
+    taken = _Taken(LONGEST_NAME)
+    return [taken.claim(shortened.get(name, name)) for name in names]
+
+
+def _shortened(names: list[str]) -> dict[str, str]:
+    """Long names that begin alike keep their start and the words in which they differ."""
+    alike: dict[str, list[str]] = {}
+    for name in dict.fromkeys(names):
+        alike.setdefault(_cut(name, LONGEST_NAME), []).append(name)
+    shortened = {}
+    for family in alike.values():
+        if len(family) > 1:
+            shared = commonprefix(family)  # noqa: RUF071 (these are not paths)
+            shared = shared.rpartition("_")[0] or shared
+            ends = {name: name[len(shared) :].strip("_") for name in family}
+            cut_ends = Counter(_cut(end, LONGEST_NAME * 2 // 3) for end in ends.values())
+            for name, end in ends.items():
+                short = _cut(end, LONGEST_NAME * 2 // 3)
+                if cut_ends[short] > 1:
+                    short = _cut(end[::-1], LONGEST_NAME * 2 // 3)[::-1]
+                shortened[name] = f"{_cut(shared, LONGEST_NAME - len(short.encode()) - 1)}_{short}".rstrip(
+                    "_"
+                )
+    return shortened
+
+
+def table_name(*candidates: str) -> str:
+    """From the first of the texts that has a letter or a digit."""
+    return _valid_table_name(next(filter(None, map(slug, candidates)), "table"))
+
+
+def _valid_table_name(name: str) -> str:
+    is_reserved = f"{name}_".startswith(_SYSTEM_PREFIXES) or _WINDOWS_DEVICE.fullmatch(name)
+    return _cut(f"_{name}" if is_reserved else _not_a_number(name), _LONGEST_TABLE)
+
+
+class Namer:
+    """Makes the names of tables, and of their totals, unique across a run."""
+
+    def __init__(self, prefix: str = "") -> None:
+        self._prefix = slug(prefix)
+        self._taken = _Taken(_LONGEST_TABLE, ("", TOTALS_SUFFIX))
+
+    def assign(self, table: Table) -> None:
+        table.name = self._taken.claim(table_name(f"{self._prefix} {table.name}"))

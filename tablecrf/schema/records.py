@@ -1,0 +1,87 @@
+"""Drafts a table whose records run down: one field a column, and one more for each level of groups."""
+
+from collections.abc import Sequence
+
+from tablecrf.grid import Extra, Grid, Row
+from tablecrf.labels import Region
+from tablecrf.schema.draft import Draft, Field, Order
+from tablecrf.schema.folding import Strip, fold_columns
+from tablecrf.schema.groups import Path
+from tablecrf.schema.header import levels_of
+from tablecrf.schema.lines import raised_marks
+from tablecrf.schema.outline import Labelled, Outline, notes_of, outline_of, title_of
+from tablecrf.values import split_marks
+
+GROUP_NAME = "row_group"
+
+
+def draft_records(region: Region, rows: Labelled) -> Draft:
+    outline = outline_of(rows)
+    fields = [*body_fields(region.grid, outline), *_group_fields(region.grid, outline.paths)]
+    draft = Draft(region, fields, len(outline.records), title_of(outline.titles), notes_of(outline.notes))
+    if outline.aggregates:
+        has_hidden = any(row.hidden for row in region.grid.rows)
+        draft.order = Order(outline.records_before, [row.indent for row in outline.records], has_hidden)
+    return draft
+
+
+def body_fields(grid: Grid, outline: Outline) -> list[Field]:
+    body = outline.records + outline.aggregates
+    if not body:
+        return []
+    header = _without_corner(outline.header) if outline.corner_is_group else outline.header
+    strips = fold_columns(header, body, len(outline.records), may_be_flattened=grid.format != "html")
+    return [_field(grid, header, body, strip) for strip in strips]
+
+
+def _without_corner(header: list[Row]) -> list[Row]:
+    corner = next((row.texts[0] for row in reversed(header) if row.texts[0]), "")
+    return [
+        Row(row.index, ["", *row.texts[1:]], spans=row.spans, extras=row.extras)
+        if row.texts[0] == corner
+        else row
+        for row in header
+    ]
+
+
+def _field(grid: Grid, header: Sequence[Row], body: Sequence[Row], strip: Strip) -> Field:
+    marks = []
+    for cell in sorted(strip.heads):
+        row = header[cell.level]
+        raised = row.extras[cell.slot].marks if row.extras and cell.slot in row.extras else ()
+        if not (cell.level and row.spans and cell.slot in row.spans and row.spans[cell.slot].down):
+            marks += [
+                (mark, grid.position_of(row, cell.slot)) for mark in (*split_marks(cell.text)[1], *raised)
+            ]
+    levels = tuple(split_marks(text)[0] for text in levels_of(strip.heads))
+    slot, moved = strip.slot, strip.moved
+
+    def position(at: int) -> str:
+        return grid.position_of(body[at], moved.get(at, slot))
+
+    return Field(levels, strip.texts, position, strip.values, strip.extras, marks)
+
+
+def _group_fields(grid: Grid, paths: list[Path]) -> list[Field]:
+    return [_group_field(grid, paths, level) for level in range(max(map(len, paths), default=0))]
+
+
+def _group_field(grid: Grid, paths: list[Path], level: int) -> Field:
+    headings = [path[level] if level < len(path) else None for path in paths]
+
+    def position(at: int) -> str:
+        heading = headings[at]
+        if heading is None:
+            return ""
+        return grid.position_of(
+            heading.row, next(slot for slot, text in enumerate(heading.row.texts) if text)
+        )
+
+    firsts = {heading: at for at, heading in reversed(list(enumerate(headings))) if heading}
+    extras = {
+        at: Extra(marks=tuple(marks))
+        for heading, at in firsts.items()
+        if (marks := raised_marks(heading.row))
+    }
+    texts = [heading.text if heading else "" for heading in headings]
+    return Field((), texts, position, extras=extras, made_name=GROUP_NAME)
