@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from tablecrf.cli.flags import Flag, Kind, Panel
+from tablecrf.cli.flags import SCALAR_TYPES, Flag, Kind, Panel
 from tablecrf.errors import UsageError
 from tablecrf.run.settings import suggestion
 
@@ -63,4 +63,4 @@ def _fits(value: object, kind: Kind) -> bool:
         value = list(value.values())
     if kind in ("texts", "names", "pairs"):
         return isinstance(value, list) and all(isinstance(item, str) for item in value)
-    return type(value) in {"text": [str], "integer": [int], "number": [int, float], "switch": [bool]}[kind]
+    return type(value) is SCALAR_TYPES[kind] or (kind == "number" and type(value) is int)

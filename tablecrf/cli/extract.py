@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from tablecrf.atomic import is_stream
 from tablecrf.cli import panels
 from tablecrf.cli.flags import with_flags
 from tablecrf.cli.reporter import Reporter
@@ -24,21 +25,14 @@ EXAMPLES = """Examples:
 `tablecrf extract https://example.org/ --crawl --max-pages 200 -o site.sql`
 """
 
-_WRITER_DEFAULTS = {
-    "output": None,
-    "format": None,
-    "dialect": "sqlite",
-    "db": None,
-    "if_exists": "fail",
-    "csv_escape": True,
-}
+_WRITER_SETTINGS = ("output", "format", "dialect", "db", "if_exists", "csv_escape")
 
 
 @with_flags(*panels.EXTRACT)
 def extract(
     sources: Annotated[
         list[str] | None,
-        typer.Argument(metavar="SOURCE...", help="Files, folders, URLs, WARC archives, or - for stdin."),
+        typer.Argument(metavar="SOURCE", help="Files, folders, URLs, WARC archives, or - for stdin."),
     ] = None,
     config: Annotated[
         str | None, typer.Option(metavar="FILE", help="Read options and sources from TOML. Flags win.")
@@ -67,18 +61,19 @@ def _overlay(configured: dict[str, Any], given: dict[str, Any]) -> dict[str, Any
 def _write_tables(sources: list[str], settings: dict[str, Any]) -> int:
     """Returns the number of sources that failed."""
     from tablecrf.writers import open_writer
+    from tablecrf.writers.formats import choose_format
 
-    writing = {name: settings.pop(name, default) for name, default in _WRITER_DEFAULTS.items()}
+    writing = {name: settings.pop(name) for name in _WRITER_SETTINGS if name in settings}
     quiet, log = settings.pop("quiet", False), settings.pop("log", None)
-    output = None if writing["output"] == "-" else writing["output"]
+    output = None if writing.get("output", "-") == "-" else Path(writing["output"])
     if settings.get("crawl") and "state" not in settings:
         settings["state"] = _default_state(output)
-    on_stdout = output is None and writing["db"] is None
+    on_stdout = output is None and "db" not in writing
     with (
         Run(sources, **settings) as run,
         Reporter(run.context, quiet=quiet, log=log, results_on_stdout=on_stdout) as reporter,
     ):
-        is_report = writing["format"] == "html" or Path(output or "").suffix.lower() in (".html", ".htm")
+        is_report = choose_format(writing.get("format"), output) == "html"
         outcomes = run.extractions(keep_regions=is_report)
         with open_writer(**writing, warn=reporter.warn) as writer:
             for outcome in outcomes:
@@ -89,9 +84,9 @@ def _write_tables(sources: list[str], settings: dict[str, Any]) -> int:
     return reporter.summary.errors
 
 
-def _default_state(output: str | None) -> str:
+def _default_state(output: Path | None) -> str:
     """A file beside the output or, where there is none, a folder in the user's cache."""
-    if output is not None and not output.startswith("/dev/"):
-        return f"{Path(output).resolve()}.state"
+    if output is not None and not is_stream(output):
+        return f"{output.resolve()}.state"
     cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
     return f"{Path(cache, 'tablecrf')}{os.sep}"

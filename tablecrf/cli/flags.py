@@ -12,7 +12,7 @@ from tablecrf.errors import UsageError
 Kind = Literal["text", "integer", "number", "switch", "texts", "names", "pairs"]
 """`texts` may be repeated; `names` may also be joined by commas; `pairs` become a dictionary."""
 
-_TYPES: dict[Kind, Any] = {"text": str, "integer": int, "number": float, "switch": bool}
+SCALAR_TYPES: dict[Kind, Any] = {"text": str, "integer": int, "number": float, "switch": bool}
 
 
 @dataclass(frozen=True)
@@ -92,5 +92,5 @@ def _parameter(flag: Flag, panel: str) -> inspect.Parameter:
     option = typer.Option(
         *flag.declarations, metavar=flag.metavar, help=flag.help, rich_help_panel=panel, show_default=False
     )
-    annotation = Annotated[_TYPES.get(flag.kind, list[str]) | None, option]  # type: ignore[valid-type]
+    annotation = Annotated[SCALAR_TYPES.get(flag.kind, list[str]) | None, option]  # type: ignore[valid-type]
     return inspect.Parameter(flag.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)

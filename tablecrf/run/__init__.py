@@ -9,19 +9,20 @@ from functools import cached_property, partial
 from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from tablecrf import sources
+from tablecrf.corrections import Corrections, load_corrections
 from tablecrf.document import Document
 from tablecrf.errors import SourceError, UsageError
 from tablecrf.run.ahead import read_ahead
-from tablecrf.run.results import drop_repeats, merged, named
+from tablecrf.run.results import drop_repeats, merged, named, with_unused_settings
 from tablecrf.run.settings import split_keywords
 from tablecrf.run.workers import Outcome, apply
 from tablecrf.sources.context import Context
 from tablecrf.sources.files import read_object
 from tablecrf.sources.items import Deferred, Item, Notice, loaded
 from tablecrf.table import Extraction
+from tablecrf.values.locales import require_locale
 
 if TYPE_CHECKING:
-    from tablecrf.annotations import Annotation
     from tablecrf.model import Model
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | IO[str]
@@ -51,6 +52,8 @@ class Run(ExitStack):
         self.callback(self.context.stopping.set)
         if web.crawl and not self.context.start_urls:
             raise UsageError("--crawl needs a URL to start from")
+        if self.options.locale is not None:
+            require_locale(self.options.locale)
 
     @cached_property
     def model(self) -> Model:
@@ -62,9 +65,7 @@ class Run(ExitStack):
         return given if isinstance(given, Model) else Model.load(given)
 
     @cached_property
-    def corrections(self) -> list[Annotation] | None:
-        from tablecrf.pipeline import load_corrections
-
+    def corrections(self) -> Corrections | None:
         return None if self.settings.labels is None else load_corrections(self.settings.labels)
 
     def extractions(self, *, keep_regions: bool = False) -> Iterator[Outcome[Extraction]]:
@@ -78,7 +79,7 @@ class Run(ExitStack):
             corrections=self.corrections,
             keep_regions=keep_regions,
         )
-        outcomes = self.map(extract)
+        outcomes = with_unused_settings(self.map(extract), self.options.types, self.corrections)
         if self.context.web.crawl if self.settings.dedupe is None else self.settings.dedupe:
             outcomes = drop_repeats(outcomes)
         if self.options.merge:

@@ -11,9 +11,10 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import contextmanager
-from typing import Any, Protocol
+from importlib import import_module
+from typing import Any, Protocol, cast
 
 from tablecrf.document import Document
 from tablecrf.errors import SourceError, UsageError
@@ -93,29 +94,28 @@ class _Processes:
         self._function = function
         self._executor = self._start()
 
-    def _start(self) -> Any:
+    def _start(self) -> Executor:
         from joblib.externals.loky import ProcessPoolExecutor
 
         arguments = (self._function, os.getpid())
         # A crash is reported in one line. The libraries that joblib imports need no threads of their own.
         environment = {"PYTHONFAULTHANDLER": "", "OPENBLAS_NUM_THREADS": "1"}
-        return ProcessPoolExecutor(
+        executor: Executor = ProcessPoolExecutor(
             self.size, initializer=workers.start_worker, initargs=arguments, env=environment
         )
+        return executor
 
     def submit(self, batch: list[Item]) -> Future[list[Any]]:
-        future: Future[list[Any]]
         with _interrupts_held():
             try:
-                future = self._executor.submit(workers.work, batch)
+                return self._executor.submit(workers.work, batch)
             except BrokenExecutor:
                 self.close()
                 self._executor = self._start()
-                future = self._executor.submit(workers.work, batch)
-        return future
+                return self._executor.submit(workers.work, batch)
 
     def close(self) -> None:
-        self._executor.shutdown(kill_workers=True)
+        self._executor.shutdown(kill_workers=True)  # type: ignore[call-arg]
 
 
 @contextmanager
@@ -134,12 +134,12 @@ def _interrupts_held() -> Iterator[None]:
 class _Cluster:
     def __init__(self, function: Callable[[Document], Any], address: str) -> None:
         try:
-            import distributed
+            distributed = import_module("distributed")
         except ImportError:
             raise UsageError("--scheduler needs Dask: pip install 'tablecrf[dask]'") from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
-            self._client: Any = distributed.Client(address, set_as_default=False, asynchronous=False)
+            self._client = distributed.Client(address, set_as_default=False, asynchronous=False)
         except (OSError, ValueError) as error:
             raise UsageError(f"cannot reach the Dask scheduler at {address}: {error}") from None
         self.deaths: tuple[type[BaseException], ...] = (distributed.KilledWorker, CancelledError)
@@ -148,9 +148,8 @@ class _Cluster:
         self.size = max(2, sum(self._client.nthreads().values()))
 
     def submit(self, batch: list[Item]) -> Future[list[Any]]:
-        future: Future[list[Any]]
         future = self._client.submit(workers.apply_to_batch, self._function, batch, pure=False)
-        return future
+        return cast("Future[list[Any]]", future)
 
     def close(self) -> None:
         self._client.close()

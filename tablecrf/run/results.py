@@ -1,9 +1,11 @@
 """The steps that need to see the tables of every document: repeats, merging and names."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
+from tablecrf.corrections import Corrections
 from tablecrf.run.workers import Outcome
+from tablecrf.sources.items import Notice
 from tablecrf.table import Extraction, Skipped, Table
 
 
@@ -13,6 +15,25 @@ class HeldBack(Extraction):
 
 class Merged(Extraction):
     """The tables of a run that merges. It stands for no document."""
+
+
+def with_unused_settings(
+    outcomes: Iterable[Outcome[Extraction]], typed_columns: Collection[str], corrections: Corrections | None
+) -> Iterator[Outcome[Extraction]]:
+    """Warn at the end of each `--type` and `--labels` entry that met nothing: it is probably misspelt."""
+    unmet = {" ".join(name.split()).casefold(): name for name in typed_columns}
+    corrected: set[str] = set()
+    for outcome in outcomes:
+        if isinstance(outcome, Extraction):
+            corrected.update(outcome.corrected_by)
+            for column in (column for table in outcome.tables if unmet for column in table.columns):
+                unmet.pop(column.name.casefold(), None)
+                unmet.pop((column.header or "").casefold(), None)
+        yield outcome
+    for name in unmet.values():
+        yield Notice("--type", "", f"no table has a column {name!r}")
+    for warning in corrections.unused(corrected) if corrections else []:
+        yield Notice("--labels", "", warning)
 
 
 def drop_repeats(outcomes: Iterable[Outcome[Extraction]]) -> Iterator[Outcome[Extraction]]:

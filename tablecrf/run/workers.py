@@ -6,14 +6,14 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
 from tablecrf.sources.items import Item, Notice, as_source_error, loaded
 
 _Result = TypeVar("_Result")
-Outcome = _Result | SourceError | Notice
+Outcome: TypeAlias = SourceError | Notice | _Result
 
 _function: Callable[[Document], Any]
 """In a worker process: what `start_worker` was given."""

@@ -11,7 +11,7 @@ from tablecrf.document import Document
 from tablecrf.errors import SourceError
 from tablecrf.options import Options
 from tablecrf.sources import files, media
-from tablecrf.sources.context import Context, is_url
+from tablecrf.sources.context import Context, is_url, without_password
 from tablecrf.sources.items import Item, Notice, as_source_error, loaded
 
 Plugin = Callable[..., Iterable[Item]]
@@ -42,7 +42,7 @@ def items(location: str, context: Context) -> Iterator[Item]:
                 raise SourceError(location, f"the plugin {name} gave a {type(item).__name__}, not a Document")
             yield item
     except Exception as error:
-        yield as_source_error(location, error)
+        yield as_source_error(without_password(location), error)
 
 
 def _plugin_name(location: str, context: Context) -> str:

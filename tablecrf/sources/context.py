@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -15,6 +16,11 @@ _Shared = TypeVar("_Shared")
 
 def is_url(location: str) -> bool:
     return location[:8].lower().startswith(("http://", "https://"))
+
+
+def without_password(location: str) -> str:
+    """For messages and output. The URL need not be valid."""
+    return re.sub(r"^(\w+://)[^/]*@", r"\1", location)
 
 
 class Context(ExitStack):

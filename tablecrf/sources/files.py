@@ -27,9 +27,9 @@ def file(location: str, context: Context) -> Iterator[Item]:
     status = path.stat()
     if stat.S_ISREG(status.st_mode):
         size = None if media.has_warc_suffix(path.name) else status.st_size
-        yield Deferred(location, partial(_load, location, path.absolute(), context.options), size)
+        yield Deferred(location, partial(load, location, path.absolute(), context.options), size)
     else:  # A pipe is open only in this process.
-        yield from _load(location, path.absolute(), context.options)
+        yield from load(location, path.absolute(), context.options)
 
 
 def folder(location: str, context: Context) -> Iterator[Item]:
@@ -96,7 +96,7 @@ def read_stream(location: str, stream: IO[bytes], options: Options) -> Iterator[
         yield Document(location, _read_all(location, stream, head, options))
 
 
-def _load(location: str, path: Path, options: Options) -> Iterator[Loaded]:
+def load(location: str, path: Path, options: Options) -> Iterator[Loaded]:
     with path.open("rb") as stream:
         for item in read_stream(location, stream, options):
             # A page from an archive has a base already. It is remote, and must not read local files.

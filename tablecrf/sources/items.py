@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from tablecrf.document import Document
-from tablecrf.errors import SourceError, UsageError
+from tablecrf.errors import OutputError, SourceError, UsageError
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,14 @@ class Notice:
     """A few words, equal for like cases so that they can be counted. Empty if nothing was passed over."""
     warning: str = ""
     """Shown at once. Without it the notice is only counted and logged."""
+
+
+class PassedOver(Exception):
+    """Ends the fetching of one URL with a Notice."""
+
+    def __init__(self, location: str, reason: str, warning: str = "") -> None:
+        super().__init__(location, reason, warning)
+        self.notice = Notice(location, reason, warning)
 
 
 @dataclass(frozen=True)
@@ -36,11 +44,15 @@ Item = Loaded | Deferred
 
 
 def as_source_error(location: str, error: Exception) -> SourceError:
-    """One line for whatever went wrong with one document. Wrong usage is raised, as it ends the run."""
-    if isinstance(error, UsageError):
+    """One line for whatever went wrong with one document. What must end the whole run is raised."""
+    if isinstance(error, UsageError | OutputError):
         raise error
     if isinstance(error, SourceError):
         return error
+    if isinstance(error, PassedOver):  # The user asked for this very location.
+        notice, where = error.notice, error.notice.location
+        cause = notice.warning or notice.reason
+        return SourceError(location, cause if where == location else f"{where}: {cause}")
     if isinstance(error, MemoryError):
         return SourceError(location, "out of memory")
     if isinstance(error, OSError) and error.strerror:

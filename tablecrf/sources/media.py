@@ -5,6 +5,7 @@ import zlib
 from pathlib import PurePosixPath
 
 NOT_A_DOCUMENT = "not a document"
+NO_TABLE = "without a table"
 HEAD_BYTES = 4096
 
 _OTHER_SUFFIXES = re.compile(
@@ -17,6 +18,10 @@ _OTHER_SUFFIXES = re.compile(
 _TABLE_TYPES = re.compile(r"html|csv|tab-separated|tsv|excel|spreadsheet|comma-separated")
 _VAGUE_TYPES = re.compile(r"|text/plain|.*(octet-stream|download|zip|binary|unknown).*")
 _TABLE_SUFFIXES = {".html", ".htm", ".xhtml", ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"}
+_MARKUP = re.compile(
+    rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|meta|title|div|h1|[ap]\b)", re.I
+)
+_TABLE_MARKUP = re.compile(rb"<table|role\s*=[\s\"'a-z]{0,40}(table|grid)", re.I)
 
 
 def _suffix(path: str) -> str:
@@ -52,3 +57,13 @@ def unpacked_head(content: bytes) -> bytes:
 
 def is_warc(head: bytes) -> bool:
     return re.match(rb"WARC/\d\.\d+\r?\n", unpacked_head(head)) is not None
+
+
+def is_html(content_type: str | None, content: bytes) -> bool:
+    return "html" in (content_type or "").lower() or _MARKUP.match(content) is not None
+
+
+def lacks_tables(content: bytes) -> bool:
+    """True for a page that need not be parsed: no table, ARIA table or comment could give a grid."""
+    is_wide = b"\0" in content[:HEAD_BYTES]  # UTF-16, or a workbook served as a page.
+    return not is_wide and _MARKUP.match(content) is not None and not _TABLE_MARKUP.search(content)

@@ -1,0 +1,181 @@
+"""The source that follows links: breadth first, politely, and able to go on after being killed."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from tablecrf.errors import SourceError
+from tablecrf.sources import addresses, compression, markup, media
+from tablecrf.sources.context import Context, without_password
+from tablecrf.sources.fetcher import Fetcher, FetchError, Request, Response
+from tablecrf.sources.items import Loaded, Notice, PassedOver, as_source_error
+from tablecrf.sources.pages import Pages
+from tablecrf.sources.robots import Robots
+from tablecrf.sources.state import Link, Role, State
+
+# These decide which pages a crawl holds, so it cannot go on with other values.
+_DEFINING = ("max_depth", "include", "exclude", "any_site", "sitemaps", "render")
+_KNOWN_REDIRECT = "redirect to a known page"
+_FILE_NAME = re.compile(r"""filename\*?=(?:[\w-]*'[\w-]*')?"?([^";]+)""", re.I)
+
+
+def crawl(location: str, context: Context) -> Iterator[Loaded]:
+    """All the start URLs of a run make one crawl, which the first of them gives."""
+    if addresses.normalise(location) is None:
+        raise SourceError(without_password(location), "not a valid HTTP URL")
+    return context.shared(_Crawl).items
+
+
+@dataclass
+class _Visit:
+    link: Link
+    requested: list[str] = field(default_factory=list)
+    found: list[Link] = field(default_factory=list)
+    items: list[Loaded] = field(default_factory=list)
+
+
+class _Crawl:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._web = web = context.web
+        self._fetcher = context.shared(Fetcher)
+        self._pages = context.shared(Pages)
+        self._robots = Robots(self._fetcher, web.user_agent)
+        self._starts = [url for url in map(addresses.normalise, context.start_urls) if url]
+        settings = json.dumps({"urls": self._starts, **{name: getattr(web, name) for name in _DEFINING}})
+        self._state = State(_state_path(web.state, settings), settings)
+        self._finished = False
+        context.push(self._close)
+        self.items = self._run()
+
+    def _close(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        state = self._state
+        is_spent = not state.pages_requested or (self._finished and error is None)
+        state.close(delete=is_spent)
+        if error is not None and state.path and not is_spent:
+            error.add_note(f"run the same command to resume the crawl, which is kept in {state.path}")
+
+    def _run(self) -> Iterator[Loaded]:
+        state, most = self._state, self._web.max_pages
+        if state.pages_requested:
+            warning = (
+                f"resuming a crawl after page {state.pages_requested:,}; delete this file to start again"
+            )
+            yield Notice(str(state.path), "", warning)
+        state.begin([Link(url, Role.START, 0, False) for url in self._starts])
+        self._estimate()
+        yield from state.kept_items()
+        while max(state.pages_requested, state.sitemaps_requested) < most and (link := state.next_link()):
+            visit = self._visit(link)
+            state.record(link, visit.requested, visit.found, visit.items)
+            self._estimate()
+            yield from visit.items
+        if state.waiting:
+            warning = f"stopped at --max-pages {most}; links not yet followed: {state.waiting:,}"
+            yield Notice(self._starts[0], "", warning)
+        self._finished = True
+
+    def _estimate(self) -> None:
+        known = self._state.pages_requested + self._state.waiting
+        self._context.expected_pages = min(known, self._web.max_pages)
+
+    def _visit(self, link: Link) -> _Visit:
+        visit = _Visit(link)
+        wanted = None if link.role in (Role.START, Role.SITEMAP) else _require_document
+        try:
+            response = self._fetcher.get(
+                Request(link.url, link.from_public, partial(self._admit, visit), wanted)
+            )
+            if markup.is_sitemap(media.unpacked_head(response.content)):
+                content = compression.unpack(response.url, response.content, "gzip", self._context.options)
+                self._follow(visit, response, markup.sitemap_links(response.url, content), Role.LISTED)
+            elif link.role is not Role.SITEMAP:
+                self._read_page(visit, response)
+        except (SourceError, PassedOver) as error:
+            visit.items += _failure(link, error)
+        visit.items[:0] = self._pages.take_notices()
+        return visit
+
+    def _admit(self, visit: _Visit, request: Request) -> None:
+        """Raise unless the link, or a redirect of it, may be requested."""
+        url = request.url
+        if visit.requested and self._state.was_visited(url):
+            raise PassedOver(visit.link.url, _KNOWN_REDIRECT)
+        if visit.link.role in (Role.LINK, Role.LISTED):
+            if not self._in_scope(url):
+                raise PassedOver(visit.link.url, "redirect out of the crawl")
+            if media.has_other_suffix(urlsplit(url).path):
+                raise PassedOver(url, media.NOT_A_DOCUMENT)
+        self._robots.check(request)
+        visit.requested.append(url)
+
+    def _read_page(self, visit: _Visit, response: Response) -> None:
+        is_start = visit.link.role is Role.START
+        response = self._pages.rendered(response, self._robots.check)
+        links = self._pages.links(response)
+        if is_start or (response.content and not media.lacks_tables(response.content)):
+            visit.items.append(self._pages.document(response, links, self._robots.check))
+        else:
+            visit.items.append(Notice(response.url, media.NO_TABLE))
+        if markup.forbids_following(response.headers.get("x-robots-tag", "")):
+            links.pages = []
+        if is_start and self._web.sitemaps:
+            named = self._robots.sitemaps(Request(response.url, response.is_public)) or ["/sitemap.xml"]
+            links.sitemaps = [markup.absolute(response.url, url) for url in named]
+        self._follow(visit, response, links, Role.LINK)
+
+    def _follow(self, visit: _Visit, response: Response, links: markup.Links, role: Role) -> None:
+        depth = visit.link.depth
+        if visit.link.role is Role.START:  # Where a start URL redirects to is the site that was meant.
+            self._state.sites.add(addresses.site(response.url))
+        if self._web.max_depth is not None and depth >= self._web.max_depth:
+            return
+        pages, sitemaps = (
+            filter(None, map(addresses.normalise, urls)) for urls in (links.pages, links.sitemaps)
+        )
+        visit.found += [Link(url, Role.SITEMAP, depth, response.is_public) for url in sitemaps]
+        visit.found += [
+            Link(url, role, depth + 1, response.is_public) for url in pages if self._in_scope(url)
+        ]
+
+    def _in_scope(self, url: str) -> bool:
+        web = self._web
+        return (
+            (web.any_site or addresses.site(url) in self._state.sites)
+            and (not web.include or any(re.search(pattern, url) for pattern in web.include))
+            and not any(re.search(pattern, url) for pattern in web.exclude)
+        )
+
+
+def _require_document(response: Response) -> None:
+    named = _FILE_NAME.search(response.headers.get("content-disposition", ""))
+    if not media.may_hold_tables(response.content_type, named[1] if named else urlsplit(response.url).path):
+        raise PassedOver(response.url, media.NOT_A_DOCUMENT)
+
+
+def _failure(link: Link, error: SourceError | PassedOver) -> list[Loaded]:
+    """Only the user's own URLs, and documents past a limit, make the run fail."""
+    if isinstance(error, PassedOver):
+        is_failure = link.role is Role.START and error.notice.reason != _KNOWN_REDIRECT
+        return [as_source_error(link.url, error) if is_failure else error.notice]
+    if link.role is Role.START or not isinstance(error, FetchError):
+        return [error]
+    if link.role is not Role.SITEMAP:
+        return [Notice(link.url, "dead link", f"dead link: {error.cause}")]
+    is_absent = error.status is not None and error.status < 500
+    return [] if is_absent else [Notice(link.url, "", f"the sitemap cannot be read: {error.cause}")]
+
+
+def _state_path(given: str | None, settings: str) -> Path | None:
+    """In a folder, each crawl has a file that is named after its settings."""
+    if given is None:
+        return None
+    if os.fspath(given).endswith(("/", os.sep)) or Path(given).is_dir():
+        return Path(given, f"crawl-{hashlib.sha256(settings.encode()).hexdigest()[:16]}.state")
+    return Path(given)

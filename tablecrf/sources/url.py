@@ -1,0 +1,24 @@
+"""The source for one URL."""
+
+from collections.abc import Iterator
+
+from tablecrf.sources import markup, media
+from tablecrf.sources.context import Context
+from tablecrf.sources.fetcher import Fetcher, Request
+from tablecrf.sources.items import Loaded
+from tablecrf.sources.pages import Pages
+
+
+def url(location: str, context: Context) -> Iterator[Loaded]:
+    pages = context.shared(Pages)
+    response = context.shared(Fetcher).get(Request(location))
+    if media.is_warc(response.content):
+        from tablecrf.sources.warc import read_archive
+
+        yield from read_archive(response.url, iter([response.content]), context.options)
+        return
+    response = pages.rendered(response)
+    links = markup.Links() if media.lacks_tables(response.content) else pages.links(response)
+    document = pages.document(response, links)
+    yield from pages.take_notices()
+    yield document
