@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from tablecrf.grid import Value
 from tablecrf.table import ColumnType
+from tablecrf.values.booleans import TICKS
 from tablecrf.values.characters import fold_all, pattern_of, patterns_of
 from tablecrf.values.marks import SUPERSCRIPT_DIGITS, Marks, split_flag, split_value_marks
 from tablecrf.values.missing import is_missing
@@ -79,6 +80,8 @@ class Cells:
 
     def convert(self, readers: Mapping[str, Callable[[str], _Result]]) -> list[_Result]:
         """Each bare text, through the reader of its pattern."""
+        if len(distinct := set(readers.values())) == 1:
+            return list(map(distinct.pop(), self.bare))
         return list(map(call, map(readers.__getitem__, self.patterns), self.bare))
 
     def add_mark(self, text: str, mark: str) -> None:
@@ -86,6 +89,8 @@ class Cells:
 
     def _drop_missing(self) -> None:
         missing = set(filter(_is_missing_pattern, self.forms))
+        if missing and any(form[0] in TICKS for form in self.forms):
+            missing -= {"x", "X", "×"}
         if missing:
             self.marks = {
                 text: (text,) for text in compress(self.texts, map(missing.__contains__, self.patterns))
@@ -99,18 +104,20 @@ class Cells:
         if not marked:
             return
         split = {at: split_value_marks(self.bare[at]) for at in self._positions(marked)}
-        if not self.among_stored and _are_powers_or_ratings(list(split.values()), len(self.texts)):
+        if not self.among_stored and _marks_are_meaning(list(split.values()), len(self.texts)):
             raise StaysText
         self._take(split)
 
     def _take_flags(self) -> None:
-        flagged = {form: flag for form in self.forms if (flag := split_flag(form)[1])}
+        flagged = {form for form in self.forms if form[-1].isalpha() and split_flag(form)[1]}
         if not flagged or (len(flagged) == len(self.forms) and not self.among_stored):
             return  # On every value, a letter is a unit or part of a code.
-        in_pounds = any("£" in form for form in self.forms)
-        if in_pounds or not all(_may_be_flagged(form, flag) for form, flag in flagged.items()):
+        printed = "".join(self.forms)
+        if "£" in printed:
+            return  # 50p is half a pound.
+        if "." not in printed and "," not in printed and not all(map(_is_flagged_whole_number, flagged)):
             return
-        split = {at: split_flag(self.bare[at]) for at in self._positions(set(flagged))}
+        split = {at: split_flag(self.bare[at]) for at in self._positions(flagged)}
         self._take({at: (stem, (flag,)) for at, (stem, flag) in split.items()})
 
     def _positions(self, forms: set[str]) -> Iterable[int]:
@@ -137,20 +144,20 @@ def _is_marked_pattern(pattern: str) -> bool:
     return bool(split_value_marks(pattern)[1])
 
 
-def _are_powers_or_ratings(marked: list[tuple[str, Marks]], count: int) -> bool:
-    """True for 10³ and 10⁶, or for 3* and 5*."""
+def _marks_are_meaning(marked: list[tuple[str, Marks]], count: int) -> bool:
+    """True for the powers 10³ and 10⁶, the ratings 3* and 5*, and the clauses 31(a) and 31(b)."""
+    lettered = {stem + marks[0] for stem, marks in marked if stem.isdigit() and marks[0] in ("(a)", "(b)")}
+    if any(text.replace("(a)", "(b)") in lettered for text in lettered if text.endswith("(a)")):
+        return True
     bases = [stem for stem, marks in marked if marks[0][0] in SUPERSCRIPT_DIGITS]
     if set(bases) == {"10"} or (set(bases) == {"2"} and len(bases) > 1):
         return True
     return len(marked) == count and all(len(stem) == 1 and marks == ("*",) for stem, marks in marked)
 
 
-def _may_be_flagged(pattern: str, flag: str) -> bool:
+def _is_flagged_whole_number(pattern: str) -> bool:
     """False for house and seat numbers (`12 b`, `14E`) and for `1080p`."""
-    spaced = pattern.endswith(" " + flag)
-    return (
-        "." in pattern or "," in pattern or (spaced and (flag in ("e", "p", "r") or pattern.count("1") > 3))
-    )
+    return pattern.endswith((" e", " p", " r")) or (" " in pattern and pattern.count("1") > 3)
 
 
 def quote(text: str) -> str:

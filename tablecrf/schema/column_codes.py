@@ -10,12 +10,11 @@ from tablecrf.values.numbers import Numeral
 
 Numerals = Mapping[str, Numeral]
 
-_LEADING_ZERO = re.compile(r"\n[^\d\n.,]*0[\d ']")
+_LEADING_ZERO = re.compile(r"\n[^\d\n.,]*0[ ']?\d")
 _VERSION = re.compile(r"11?(?:\.1{1,3})?")
 _CODE_WITH_E = re.compile(r"1+[eE]1+")
 _YEAR = re.compile(r"\(?(?:1[5-9]|20)\d\d(?:\)| ?-)?")
 _SHORTEST_PHONE = 7
-_KANA_OR_KANJI = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
 
 
 def refuse_codes(cells: Cells, numerals: Numerals, setting: Setting) -> None:
@@ -28,7 +27,6 @@ def refuse_codes(cells: Cells, numerals: Numerals, setting: Setting) -> None:
     if exponents and all(map(_CODE_WITH_E.fullmatch, exponents)):
         alone = len(exponents) == len(numerals)
         raise StaysText("" if alone else f"{cells.example(exponents)} may be a code or a power of ten")
-    _refuse_false_negatives(cells, numerals, setting)
 
 
 def are_named_codes(forms: Collection[str], setting: Setting) -> bool:
@@ -74,41 +72,44 @@ def _carries(before: tuple[int, ...], after: tuple[int, ...]) -> bool:
     return before[0] == after[0] and before[1] in (8, 9) and after[1] in (10, 11)
 
 
-def _refuse_false_negatives(cells: Cells, numerals: Numerals, setting: Setting) -> None:
-    doubtful = {
-        form: numeral.sign
-        for form, numeral in numerals.items()
-        if numeral.negative and numeral.sign != "minus"
-    }
-    if not doubtful:
-        return
-    signs = set(doubtful.values())
+def check_negatives(cells: Cells, numerals: Numerals, setting: Setting) -> list[str]:
+    """Raise StaysText where brackets, a triangle or a closing dash may be no minus. Gives warnings."""
+    signs = {form: n.sign for form, n in numerals.items() if n.negative and n.sign != "minus"}
+    if not signs:
+        return []
     if all(map(_YEAR.fullmatch, cells.bare)):
-        raise StaysText(f"{cells.example(doubtful)} may be a year or a negative number")
-    if "triangle" in signs and not _is_japanese(setting):
-        raise StaysText(f"{cells.example(doubtful)} may be a rise or a negative number")
-    if "brackets" in signs and not _brackets_are_minus(cells, numerals, setting):
-        raise StaysText(f"the brackets of {cells.example(doubtful)} may not be a minus")
+        raise StaysText(f"{cells.example(signs)} may be a year or a negative number")
+    if "triangle" in signs.values() and not _is_japanese(setting):
+        raise StaysText(f"{cells.example(signs)} may be a rise or a negative number")
+    bracketed = [form for form, sign in signs.items() if sign == "brackets"]
+    if not bracketed:
+        return []
+    in_money = any(numeral.unit not in ("", "%") for numeral in numerals.values())
+    unlike_minus = not in_money and _are_asides(cells, numerals)
+    if not unlike_minus and (in_money or bracketed != ["(1)"]):
+        setting.table.has_bracketed_minus = True
+        return []
+    setting.table.wait()
+    if setting.table.has_bracketed_minus:
+        return []
+    if unlike_minus:
+        raise StaysText(f"the brackets of {cells.example(bracketed)} may not be a minus")
+    return [f"{cells.example(bracketed)} is read as a negative number, but may point to a footnote"]
 
 
 def _is_japanese(setting: Setting) -> bool:
     locale = setting.table.chosen or setting.table.declared
-    return locale.language == "ja" if locale else _KANA_OR_KANJI.search(setting.header) is not None
+    return locale.language == "ja" if locale else any(map(_is_kana_or_kanji, setting.header))
 
 
-def _brackets_are_minus(cells: Cells, numerals: Numerals, setting: Setting) -> bool:
-    """False for standard errors under their estimates, and for a column of `(1)`, `(2)`."""
-    if any(numeral.unit not in ("", "%") for numeral in numerals.values()):
-        setting.table.has_bracketed_minus = True
-        return True
-    bracketed = ["(" in text for text in cells.column if text]
+def _is_kana_or_kanji(character: str) -> bool:
+    return "\u3040" <= character <= "\u9fff"
+
+
+def _are_asides(cells: Cells, numerals: Numerals) -> bool:
+    """True for a column of `(1)`, `(2)`, and for standard errors, each under its estimate."""
     if all(numeral.sign == "brackets" for numeral in numerals.values()):
-        if any(numeral.separators.strip(".") for numeral in numerals.values()):
-            return True
-    elif len(bracketed) < 6 or any(bracketed[::2]) or not all(bracketed[1::2]):
-        setting.table.has_bracketed_minus = True
-        return True
-    elif not all("." in form for form in cells.forms):
-        return True
-    setting.table.wait()
-    return setting.table.has_bracketed_minus
+        return not any(numeral.separators.strip(".") for numeral in numerals.values())
+    bracketed = ["(" in text for text in cells.column if text]
+    alternate = len(bracketed) >= 6 and all(bracketed[1::2]) and not any(bracketed[::2])
+    return alternate and all("." in form for form in cells.forms)

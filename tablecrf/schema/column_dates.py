@@ -70,7 +70,7 @@ def _are_look_alikes(cells: Cells, layouts: Layouts, setting: Setting) -> bool:
         return not _are_times_of_day(cells, setting)
     if not all(calendar.separator and calendar.short_year for calendar in calendars):
         return False
-    if setting.about("date", "foreign date", "birth"):
+    if setting.about("date", "birth"):
         return False
     if setting.about("version", "code", "score"):
         return True
@@ -177,14 +177,14 @@ def _likeliest_order(cells: Cells, readings: dict[str, list[Moment]], setting: S
         return shown, len(table.orders) == 1
     # Plain `en` is declared on both sides of the Atlantic.
     declared = locale.order if locale and (locale.language != "en" or locale.region) else None
-    if "dmy" in readings and declared != "ymd" and all("1.1" in form for form in cells.forms):
+    if "dmy" in readings and declared != "ymd" and all("1." in form for form in cells.forms):
         return "dmy", declared != "mdy"
     ordered = [order for order, values in readings.items() if _is_sorted(values)]
     sorted_by = ordered[0] if len(ordered) == 1 else None
     if declared in readings:
         return declared, sorted_by in (None, declared)
     foreign = (locale and locale.language != "en") or table.points[","] or table.units & {"£", "€", "₹", "R$"}
-    usual = "dmy" if foreign or setting.about("foreign date") else "mdy"
+    usual = "dmy" if foreign or table.is_continental else "mdy"
     return sorted_by or (usual if usual in readings else next(iter(readings))), False
 
 

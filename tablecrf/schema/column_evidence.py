@@ -3,44 +3,50 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from tablecrf.table import ColumnType
 from tablecrf.values.locales import Locale, name_key
 
 Topic = Literal[
-    "phone",
-    "postcode",
-    "code",
-    "version",
-    "place",
-    "date",
-    "foreign date",
-    "birth",
-    "duration",
-    "clock",
-    "score",
-]
+    "phone", "postcode", "code", "version", "place", "date", "birth", "duration", "clock", "score", "count",
+    "scaled", "continental",
+]  # fmt: skip
 
-# Without case or accents. Each must match whole words; `\w*` lets it be part of a compound.
+_NUMBER = r"(?: ?(?:no|nr|num|number|nummer|numero|code|\d+))?$"
+# Each matches whole words of a header that has lost its case, accents and punctuation.
 _TOPIC_WORDS: dict[Topic, str] = {
-    "phone": r"\w*phone|phones|tel|tele[fp]h?on\w*|fax|mobile?|cell|celular|movil|handy|whatsapp|телефон\w*"
-    r"|\w*(?:電話|电话|전화)\w*",
-    "postcode": r"zip|zipcode|post ?code|postal|plz|postleitzahl|cep|cap|cp|postnummer|pin ?code|fips|isbn\w*|issn|ean"
-    r"|gtin|upc|barcode|ssn|cpf|cnpj|siren|siret|naics|\w*(?:郵便番号|邮编|우편번호)",
-    "code": r"^(?:code|codigo|codice|cod|kod|код)|(?<!of )(?<!de )(?:code|kode|kod)$|\w*(?:コード|代码|代碼|코드)$",
-    "version": r"\w*version(?:s|e|en)?|versao|versie|wersja|firmware|release|верси\w+|\w*(?:バージョン|版本|버전)",
+    "phone": r"(?:(?:tele|cell)?phone|tel|telefon[eoa]?|fax|mobile?|cell|celular|movil|handy"
+    rf"|телефон){_NUMBER}|\w*(?:電話|电话|전화)(?:番号|号码|번호)?",
+    "postcode": r"(?:zip|plz|postleitzahl|cep|postnummer|fips|isbn|issn|ean|gtin|upc|ssn|cpf|cnpj"
+    rf"|siret){_NUMBER}|postcode|pincode|barcode|\w*(?:郵便番号|邮编|우편번호)",
+    "code": r"^(?:codigo|codice|cod|kod|код|code (?:postal|insee|commune|d[eu]))|(?<!of )(?<!de )[ck]ode$"
+    r"|\w*(?:コード|代码|代碼|코드)$",
+    "version": r"(?:software|firmware)?versione?|versao|versie|wersja|firmware|^release$|версия"
+    r"|\w*(?:バージョン|版本|버전)",
     "place": r"country|iso|land|pais|pays|paese|state|language|lang|element|symbol",
-    "date": r"dates?|day|dated|dob|born|yyyymmdd|\w*(?:日付|日期|年月日|날짜|일자)",
-    "foreign date": r"\w*datum|\w*dato|^data(?= d[aeio]\b|$)|fecha|tarih\w*|дата|paivamaara|tanggal",
-    "birth": r"\w*birth\w*|born|dob|geb\w*|nasc\w+|nacim\w+|naissance|рождени\w+",
-    "duration": r"duration|length|elapsed|runtime|(?:run|running|lap|finish|chip|gun|net|travel|total) time|pace"
-    r"|laps?|gap|split|\w*dauer|laufzeit|lange|duree|duracao|duracion|durata|duur|mins?|minutes|(?<!h )mm ss"
-    r"|toi|длительность|所要時間|时长",
-    "clock": r"start\w*|begin\w*|ends?|depart\w*|arriv\w*|open\w*|clos\w*|kick ?off|sunrise|sunset|from|to|until"
-    r"|uhrzeit|abfahrt|ankunft|ende|von|bis|hora|horario|heure|ora|orario|inicio|salida|llegada|debut|時刻",
-    "score": r"score|result\w*|ratio|odds|verses?|\w*ergebnis|\w*stand|tore|placar|marcador|wynik|счет",
+    "date": r"dates?|day|dated|dob|born|yyyymmdd|\w*datum|dato|^data(?= d[aeio]\b|$)|fecha|tarih\w*|дата"
+    r"|tanggal|\w*(?:日付|日期|年月日|날짜|일자)",
+    "birth": r"birth\w*|born|dob|geb|gebo\w+|geburt\w+|nasc\w+|nacim\w+|naissance|рождени\w+",
+    "duration": r"duration|length|elapsed|runtime|(?:run|running|lap|chip|gun|net|travel|total) time|pace"
+    r"|laps?|gap|split|\w*dauer|laufzeit|lange|duree|duracao|duracion|durata|duur|mins?|minutes"
+    r"|(?<!h )mm ss|длительность|所要時間|时长",
+    "clock": r"start\w*|begin\w*|ends?|depart\w*|arriv\w*|open\w*|clos\w*|kick ?off|sunrise|sunset|from|to"
+    r"|until|uhrzeit|abfahrt|ankunft|ende|von|bis|hora|horario|heure|ora|orario|inicio|salida|llegada"
+    r"|debut|時刻",
+    "score": r"score|results?|resultat|resultado|ratio|odds|verses?|\w*ergebnis|tore|placar|marcador|wynik"
+    r"|счет",
+    "count": r"population|inhabitants|votes|attendance|capacity|count|number of|einwohner\w*|\w*anzahl"
+    r"|stimmen|zuschauer|habitant(?:e?s)|abitanti|inwoners|populacao|poblacion|popolazione|votos|voix|voti"
+    r"|nombre d[e ]",
+    "scaled": r"per|pro|por|par|rate|ratio|share|density|growth|change|mean|average|000s?|thousands?"
+    r"|mi[lo]\w*|billions?|mn?|bn|tsd",
+    # Common in the headers of languages that have a decimal comma and put the day first.
+    "continental": r"valor(?:es)?|valore|betrag|summe|preis|umsatz|gesamt|jahr|\w*anzahl|einwohner"
+    r"|\w*datum|und|importe|importo|precio|preco|prezzo|prix|montant|annee|anno|ano|fecha|dato|^data$|nome"
+    r"|nom|nombre|naam|aantal|bedrag|totaal|totale|quantidade|cantidad|municipio|comune|gemeinde|gemeente"
+    r"|дата|сумма|tarih",
 }
 _ORDER_IN_HEADER = re.compile(r"\b(?:(dd?|tt|jj|gg) mm?|(mm?) dd?|(yy|aa) mm dd)\b")
 _ORDERS = ("dmy", "mdy", "ymd")
@@ -58,8 +64,11 @@ class TableEvidence:
     """By the user."""
     declared: Locale | None
     """By the document."""
+    headers: list[str]
     points: Counter[str] = field(default_factory=Counter)
     """How many columns prove each decimal mark."""
+    hints: Counter[str] = field(default_factory=Counter)
+    """How many only suggest it."""
     orders: Counter[str] = field(default_factory=Counter)
     units: set[str] = field(default_factory=set)
     has_bracketed_minus: bool = False
@@ -69,6 +78,10 @@ class TableEvidence:
     def wait(self) -> None:
         if not self.complete:
             raise Undecided
+
+    @cached_property
+    def is_continental(self) -> bool:
+        return any(_topic_pattern(("continental",)).search(_words(header)) for header in self.headers)
 
 
 class Setting(NamedTuple):

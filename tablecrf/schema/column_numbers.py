@@ -1,37 +1,38 @@
 """A column of numbers: its decimal mark, its unit, and whether it is whole."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache, partial
 from typing import cast
 
 from tablecrf.grid import Value
-from tablecrf.schema.column_cells import Cells, Reading, StaysText, odd_values, quote
-from tablecrf.schema.column_codes import Numerals, refuse_codes
-from tablecrf.schema.column_evidence import Setting, leader
+from tablecrf.schema.column_cells import Cells, Reading, StaysText, quote
+from tablecrf.schema.column_codes import Numerals, check_negatives, refuse_codes
+from tablecrf.schema.column_evidence import Setting
+from tablecrf.schema.column_points import decimal_mark, decimal_mark_of_aggregate
 from tablecrf.schema.column_stored import INTEGERS
 from tablecrf.values.characters import pattern_of
 from tablecrf.values.marks import Marks
 from tablecrf.values.numbers import Numeral, read_numeral
 
-_NOT_GROUPED = re.compile(r"\n[^\d\n]*0([.,])")
 _PROPORTIONS = {"%", "‰"}
-_POINT_NAMES = {".": "point", ",": "comma"}
 
 
 def read_numbers(cells: Cells, numerals: Numerals, setting: Setting) -> Reading:
+    warnings: list[str] = []
     if not setting.forced:
         refuse_codes(cells, numerals, setting)
-    warnings: list[str] = []
-    point = _decimal_mark(cells, numerals, setting, warnings)
-    unit = choose_unit(cells, {form: numeral.unit for form, numeral in numerals.items()}, setting, warnings)
+        warnings += check_negatives(cells, numerals, setting)
+    point = decimal_mark(cells, numerals, setting, warnings)
+    unit = _choose_unit(cells, {form: numeral.unit for form, numeral in numerals.items()}, setting, warnings)
     whole = not any(point in numeral.separators or numeral.exponent for numeral in numerals.values())
     values = cells.convert({form: _reader(numeral, point, whole) for form, numeral in numerals.items()})
     if whole and setting.forced != "decimal" and max(map(len, cells.forms)) > 18:
         _refuse_long_integers(cells, values, setting)
-    read_aggregate = partial(_read_aggregate, point=point, unit=unit)
+    # Records without a separator say nothing of the decimal mark.
+    shown = point if any(set(numeral.separators) & {".", ","} for numeral in numerals.values()) else None
+    read_aggregate = partial(_read_aggregate, records=values, point=shown, unit=unit, setting=setting)
     return Reading(
         "integer" if whole else "decimal", cast("list[Value]", values), read_aggregate, unit, warnings
     )
@@ -66,89 +67,19 @@ def _refuse_long_integers(cells: Cells, values: list[int | Decimal], setting: Se
             )
 
 
-def _read_aggregate(bare: str, point: str, unit: str | None) -> tuple[Value, Marks]:
+def _read_aggregate(
+    bare: str, records: list[int | Decimal], point: str | None, unit: str | None, setting: Setting
+) -> tuple[Value, Marks]:
     numeral = read_numeral(pattern_of(bare))
     if not numeral or (unit and numeral.unit and numeral.unit != unit):
         raise ValueError(bare)
-    value = _reader(numeral, point if point in numeral.points else numeral.points, False)(bare)
-    return value, (numeral.unit,) if numeral.unit and not unit else ()
+    if not numeral.ambiguous:
+        point = numeral.points[0]
+    point = point or decimal_mark_of_aggregate(bare, numeral, records, setting)
+    return _reader(numeral, point, False)(bare), (numeral.unit,) if numeral.unit and not unit else ()
 
 
-def _decimal_mark(cells: Cells, numerals: Numerals, setting: Setting, warnings: list[str]) -> str:
-    proofs = {point: [form for form, n in numerals.items() if n.points == point] for point in ".,"}
-    ambiguous = [form for form, numeral in numerals.items() if numeral.ambiguous]
-    if proofs["."] and proofs[","]:
-        first, second = cells.example(proofs["."]), cells.example(proofs[","])
-        raise StaysText(f"{first} and {second} have different decimal marks")
-    if proofs["."] or proofs[","]:
-        point = "." if proofs["."] else ","
-        _refuse_lone_proof(
-            cells, proofs[point], [form for form in ambiguous if point in form], point, setting
-        )
-    elif not ambiguous:
-        return "."
-    elif zero := _NOT_GROUPED.search("\n" + "\n".join(cells.bare)):
-        point = zero[1]
-    else:
-        return _guess_decimal_mark(cells, ambiguous, setting, warnings)
-    if not setting.table.complete:
-        setting.table.points[point] += 1
-    return point
-
-
-def _refuse_lone_proof(
-    cells: Cells, proofs: list[str], others: list[str], point: str, setting: Setting
-) -> None:
-    """One mistyped `12,34` must not divide a column of `12,345` by a thousand."""
-    locale = setting.table.chosen or setting.table.declared
-    if not others or point == (locale.point if locale else "."):
-        return
-    few, many = cells.of_forms(proofs), cells.of_forms(others)
-    if len(few) * 4 <= len(many) and not _NOT_GROUPED.search("\n" + "\n".join(many)):
-        setting.table.wait()
-        if leader(setting.table.points) != point:
-            raise odd_values(few, f"written like {quote(many[0])}")
-
-
-def _guess_decimal_mark(cells: Cells, ambiguous: list[str], setting: Setting, warnings: list[str]) -> str:
-    """For a column in which every separator stands before three digits."""
-    table = setting.table
-    if table.chosen:
-        return table.chosen.point
-    table.wait()
-    votes: Counter[str] = Counter()
-    if shown := leader(table.points):
-        votes[shown] += 4
-    if table.declared:
-        votes[table.declared.point] += 2
-    backed = bool(votes)
-    if implied := _implied_by_whole_numbers(cells, ambiguous):
-        votes[implied] += 3
-    point = leader(votes) or "."
-    if len(votes) > 1 or len(table.points) > 1 or not (backed or implied == "."):
-        sample = cells.of_forms(ambiguous[:1])[0]
-        numeral = cast("Numeral", read_numeral(ambiguous[0]))
-        warnings.append(
-            f"{quote(sample)} is read as {numeral.plain(sample, point)}, with a decimal {_POINT_NAMES[point]}, "
-            "which is a guess; --locale settles it"
-        )
-    return point
-
-
-def _implied_by_whole_numbers(cells: Cells, ambiguous: list[str]) -> str | None:
-    """870 beside 12.480 shows grouping: decimals are either padded in both or trimmed in both."""
-    separators = {separator for form in ambiguous for separator in ".," if separator in form}
-    plain = [form.count("1") for form in cells.forms if form not in ambiguous]
-    if len(separators) > 1 or not plain or not 2 <= max(plain) <= 3:
-        return None
-    grouped = cells.of_forms(ambiguous)
-    padded = any(re.search(r"0\D*\Z", text) for text in grouped)
-    if separators == {","}:
-        return "." if padded or len(grouped) >= 3 else None
-    return "," if max(plain) == 3 and (padded or len(grouped) >= 3) else None
-
-
-def choose_unit(cells: Cells, units: dict[str, str], setting: Setting, warnings: list[str]) -> str | None:
+def _choose_unit(cells: Cells, units: dict[str, str], setting: Setting, warnings: list[str]) -> str | None:
     """The column's unit, given that of each pattern. A unit that only some values have is also their mark."""
     distinct = list(dict.fromkeys(filter(None, units.values())))
     if not distinct:

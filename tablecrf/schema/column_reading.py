@@ -22,6 +22,8 @@ _MOST_BOOLEAN_SPELLINGS = 20
 
 def is_evident_text(distinct: list[str]) -> bool:
     """A look at a few values, which spares most text columns the whole work."""
+    if not distinct or classify(distinct[0]) is classify(distinct[-1]) is not Shape.TEXT:
+        return False
     shapes = list(map(classify, distinct[:: len(distinct) // _SAMPLE + 1]))
     if shapes.count(Shape.TEXT) <= 3 * (shapes.count(Shape.NUMBER) + shapes.count(Shape.DATE)):
         return False
@@ -34,7 +36,7 @@ def read_cells(cells: Cells, setting: Setting) -> Reading:
     """Raises StaysText, or Undecided until the table's evidence is complete."""
     if setting.forced:
         return _read_as_forced(cells, setting)
-    if set(cells.forms) == {"11111111"} and setting.about("date", "foreign date"):
+    if set(cells.forms) == {"11111111"} and setting.about("date"):
         with suppress(StaysText):
             return read_moments(cells, dict.fromkeys(cells.forms, COMPACT), setting)
     numerals = _recognised(cells, read_numeral)
@@ -46,8 +48,10 @@ def read_cells(cells: Cells, setting: Setting) -> Reading:
     if numerals or layouts:
         _refuse_with_odd_values(cells, numerals, "a number")
         _refuse_with_odd_values(cells, layouts, "a date or time")
-    elif len(cells.texts) <= _MOST_BOOLEAN_SPELLINGS and not setting.about("place"):
+    elif len(cells.texts) <= _MOST_BOOLEAN_SPELLINGS:
         if are_booleans(cells.bare):
+            if setting.about("place") and max(map(len, cells.bare)) == 2:
+                raise StaysText  # NO is Norway, and SI Slovenia.
             return _read_booleans(cells)
         words = {form: True for form in cells.forms if read_boolean(form) is not None}
         if len(words) > 1 and are_booleans(words):

@@ -14,6 +14,7 @@ from tablecrf.options import Options
 from tablecrf.schema.column_cells import Cells, Reading, StaysText, odd_values, quote
 from tablecrf.schema.column_codes import are_named_codes
 from tablecrf.schema.column_evidence import Setting, TableEvidence, Undecided
+from tablecrf.schema.column_points import proven_points
 from tablecrf.schema.column_reading import is_evident_text, read_cells
 from tablecrf.schema.column_stored import NOUNS, common_type, fit, fit_all, stored_type, widest
 from tablecrf.table import ColumnType
@@ -48,14 +49,16 @@ class TypedColumn:
 
 def type_columns(columns: list[RawColumn], *, language: str, options: Options) -> list[TypedColumn]:
     """Type the columns of one table. `language` is the document's, and may be empty or wrong."""
-    table = TableEvidence(require_locale(options.locale) if options.locale else None, find_locale(language))
-    settings = [Setting(column.header or "", table, _forced_type(column, options)) for column in columns]
+    headers = [column.header or "" for column in columns]
+    chosen = require_locale(options.locale) if options.locale else None
+    table = TableEvidence(chosen, find_locale(language), headers)
+    settings = [Setting(header, table, _forced_type(c, options)) for header, c in zip(headers, columns)]
     typed: dict[int, TypedColumn] = {}
     for at, (column, setting) in enumerate(zip(columns, settings)):
         try:
             typed[at] = _type_column(column, setting)
         except Undecided:
-            continue
+            table.points.update(proven_points(column.texts[column.records :]))
     table.complete = True
     return [typed.get(at) or _type_column(column, settings[at]) for at, column in enumerate(columns)]
 
@@ -82,7 +85,8 @@ def _type_column(column: RawColumn, setting: Setting) -> TypedColumn:
         else:
             reading, marks = _read_printed(texts, setting)
     except StaysText as refusal:
-        return _as_text(column, refusal.reason)
+        unfit = f"its values do not fit the type {setting.forced}" if setting.forced else ""
+        return _as_text(column, refusal.reason or unfit)
     warnings = [f"column {column.name}: {warning}" for warning in reading.warnings]
     typed = TypedColumn(reading.type, reading.values, reading.unit, _positions(texts, marks), warnings)
     for at in range(records, len(column.texts)):

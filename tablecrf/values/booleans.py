@@ -34,9 +34,10 @@ _PAIRS = (
     "истина/ложь",
     "✓ ✔ ✅ ☑ yes/✗ ✘ ✕ ✖ × x ❌ ☐ no",
 )
+TICKS = frozenset("✓✔✅☑")
 _ON_REQUEST = "1 t s j o v on/0 f n off"
 # Alone, these are as likely a code or a name.
-_NEED_THEIR_OPPOSITE = frozenset("y n x × si da ne nu ei ya ano tak non sim nem vero faux".split())
+_NEED_THEIR_OPPOSITE = {"y", "n", "x", "×", "si", "da", "ne", "nu", "ei", "ya", "ano", "tak", "non", "sim"}
 
 
 def _meanings(pair: str) -> dict[str, bool]:

@@ -6,14 +6,14 @@ time, and the same parsers read it.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 
 # Arabic-Indic, Persian, Devanagari, Bengali, Gurmukhi, Gujarati, Odia, Tamil, Telugu, Kannada, Malayalam,
 # Thai, Lao, Tibetan, Burmese, Khmer.
 _ZEROS = "٠۰०০੦૦୦௦౦೦൦๐໐༠၀០"
 _LOOK_ALIKES = {
     " ": "\u00a0\u2002\u2003\u2007\u2008\u2009\u200a\u202f\u3000",
-    "-": "\u2010\u2011\u2012\u2013\u2212\ufe63",
+    "-": "\u2010\u2011\u2012\u2013\u2014\u2212\ufe63",
     "'": "’‘ʼ´٬",
     ".": "٫",
     "%": "٪﹪",
@@ -32,12 +32,11 @@ _DIGITS_AS_ONE = bytes.maketrans(b"0123456789", b"1111111111")
 
 def fold(text: str) -> str:
     """The text with ASCII digits, spaces and signs. Every character keeps its position."""
-    return text if text.isascii() else _FOLDABLE.sub(lambda found: _FOLDED[found[0]], text)
-
-
-def fold_all(texts: list[str]) -> list[str]:
-    joined = "".join(texts)
-    return texts if joined.isascii() or not _FOLDABLE.search(joined) else list(map(fold, texts))
+    found = None if text.isascii() else _FOLDABLE.search(text)
+    while found:
+        text = text.replace(found[0], _FOLDED[found[0]])
+        found = _FOLDABLE.search(text, found.end())
+    return text
 
 
 def pattern_of(folded: str) -> str:
@@ -45,6 +44,18 @@ def pattern_of(folded: str) -> str:
     return folded.encode("utf-8", "surrogatepass").translate(_DIGITS_AS_ONE).decode("utf-8", "surrogatepass")
 
 
-def patterns_of(folded: Sequence[str]) -> list[str]:
-    patterns = pattern_of("\n".join(folded)).split("\n")
-    return patterns if len(patterns) == len(folded) else list(map(pattern_of, folded))
+def fold_all(texts: list[str]) -> list[str]:
+    return _in_one_pass(fold, texts)
+
+
+def patterns_of(folded: list[str]) -> list[str]:
+    return _in_one_pass(pattern_of, folded)
+
+
+def _in_one_pass(change: Callable[[str], str], texts: list[str]) -> list[str]:
+    joined = "\n".join(texts)
+    changed = change(joined)
+    if changed is joined:
+        return texts
+    parts = changed.split("\n")
+    return parts if len(parts) == len(texts) else list(map(change, texts))

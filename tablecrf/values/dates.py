@@ -23,7 +23,7 @@ _EAST_ASIAN = re.compile(
 )
 # Ordinal endings, and the words that languages put between the parts of a date or before a time.
 _FILLERS = re.compile(
-    r"st|nd|rd|th|er|ᵉʳ|[oaeº°ºt]|of|the|at|on|del?|den|le|um|am|as|las?|om|kl|ore|alle|r|roku|г|года|р|року|в|@"
+    r"st|nd|rd|th|er|ᵉʳ|[oadetº°]|of|the|at|on|del?|den|le|um|am|as|las?|om|kl|ore|alle|r|roku|г|года|р|року|в|@"
 )
 _PERIOD = re.compile(
     r"1111[-/]11|11?/1111|(?:(?:1111|FY11)[-/ ]?)?(?:[QHTSM]11?|1[QT])(?:[-/ ]?(?:11){1,2})?"

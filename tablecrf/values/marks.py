@@ -14,26 +14,30 @@ _RAISED = f"[{SUPERSCRIPT_DIGITS}ᵃᵇᶜᵈᵉᶠᵍᵖʳᴱᴾᴿ]"
 _NOTE_WORD = r"(?i:(?:foot)?notes?|notas?|nb|fn|n|ref|anm|a|lower-alpha|przypis|прим|注釈?|註|주)"
 _REFERENCE = rf"(?:{_NOTE_WORD}\.? ?)?[1-9]\d{{0,2}}|[A-Za-z]|[*†‡]{{1,3}}|(?i:note [a-z]|citation needed)"
 _MARK = (
-    rf"(?P<bracket>[\[［](?:{_REFERENCE})(?:(?:, ?| and |[-–])(?:{_REFERENCE})){{0,5}}[\]］])"
+    rf"(?P<bracket>[\[［](?:{_REFERENCE})(?:(?:,| and |, (?!\d))(?:{_REFERENCE})){{0,5}}[\]］])"
     r"|(?P<stars>[*∗＊]{1,4})"
-    r"|(?P<sign>[†‡]{1,3}|[§¶]{1,2}|※\d{0,2}|\((?:[*†‡]{1,3}|(?i:note) \d{1,2})\))"
+    r"|(?P<sign>[†‡]{1,3}|[§¶]{1,2}|※\d{0,2}|\([*†‡]{1,3}\))"
     rf"|(?P<raised>⁽?{_RAISED}{{1,3}}(?:[,˒]{_RAISED}{{1,2}}){{0,4}}[⁾]?)"
-    r"|(?<= )(?P<numbered>\\\d{1,2}|\d{1,2}[/)])"
+    r"|(?<= )(?P<numbered>\\\d{1,2}|\d{1,2}/|\d\))"
 )
 _TEXT_MARK = re.compile(rf"(?:{_MARK})\Z")
 _VALUE_MARK = re.compile(
-    rf"(?:{_MARK}|#{{1,2}}|\^|\((?:[a-z]|[EPRF]|est\.?|prov\.?|rev\.?)\)|\[(?:[a-z]{{2}}|est|prov|rev)\])\Z"
+    rf"(?:{_MARK}|#{{1,2}}|\^|\((?:[a-z]|[EPRF]|est\.?|prov\.?|rev\.?|[Nn]ote \d\d?)\)"
+    r"|\[(?:[a-z]{{2}}|est|prov|rev)\])\Z"
 )
 _LEADING_MARK = re.compile(r"([*∗]{1,3}|[†‡§]{1,2}|\([eprEPR]\)|\[[a-z]\]|\\\d{1,2}(?= )) ?")
 _FLAG = re.compile(r"(?<=[\d%])(?: (?:[bcdfnu]|be?p?|ep|de)| ?[eprEPR])\Z")
-_MARK_ENDS = f"]］*∗＊†‡§¶※)⁾/{SUPERSCRIPT_DIGITS}ᵃᵇᶜᵈᵉᶠᵍᵖʳᴱᴾᴿ"
 _LONGEST_MARK = 40
 _MOST_MARKS = 12
 
-_MAY_END_IN_MARK = re.compile(rf"[{re.escape(_MARK_ENDS)}]\n|\\\d")
+# A quick test on texts that end in line feeds. It passes all that `_TEXT_MARK` matches, and few others.
+_MAY_END_IN_MARK = re.compile(
+    rf"\n(?:(?<=(?:[]］*∗＊†‡§¶※⁾]|{_RAISED})\n)|(?<=(?:[*†‡]\)|\d/|[\\※]\d)\n)|(?<=(?: \d\)|[\\※]\d\d)\n))"
+)
 _CODE = re.compile(r"(?:^[a-z_$][\w$.]*|[a-z]_\w+|[=*/\\^&|<>{]\w*|\b[A-Za-z])\Z", re.ASCII)
 _STARRED_TERM = re.compile(
-    r"(?:(?<![\w.,])\w|\b(?i:char|void|int|float|double|select)|[/\\._\[(=^+-])\Z|[*∗＊]|\w_\w"
+    r"(?:(?<![\w.,])\w|\b(?i:char|void|int|float|double|select)|[/\\._\[(=^+-]|(?<!\S)[a-z]\S*\d\w*)\Z"
+    r"|[*∗＊]|\w_\w"
 )
 _POWER_BASE = re.compile(
     r"(?:(?<![^\W\d])(?:[^\W\d]{1,2}|sec|cos|sin|tan|[Cc]hi|inch|mile|met(?:er|re)s?)|\b(?:10|\d)|[⁻⁺])\Z"
@@ -44,7 +48,7 @@ _BRACKETED_UNITS = frozenset(f"[{symbol}]" for symbol in "mgsthldABCFHJKLNSTVW")
 def split_marks(text: str) -> tuple[str, Marks]:
     """A text or header without its trailing footnote marks, and the marks in order."""
     marks: Marks = ()
-    while len(marks) < _MOST_MARKS and (text[-1:] in _MARK_ENDS or text[-1].isdigit()):
+    while len(marks) < _MOST_MARKS and _MAY_END_IN_MARK.search(text[-3:] + "\n"):
         found = _TEXT_MARK.search(text, max(0, len(text) - _LONGEST_MARK))
         if not found or not _is_footnote(text[: found.start()], found[0], found.lastgroup):
             break
@@ -75,7 +79,7 @@ def _is_footnote(before: str, mark: str, kind: str | None) -> bool:
     if kind == "raised":
         return not _is_power(end, mark)
     if kind == "numbered":
-        return stem.count("(") == stem.count(")") and "/" not in end[-3:]
+        return len(stem) < 100 and stem.count("(") == stem.count(")") and "/" not in end[-3:]
     return True
 
 

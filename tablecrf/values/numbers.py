@@ -17,7 +17,7 @@ _SIGNS: dict[tuple[str, str], Sign] = {
 }
 _CURRENCY_CODES = (
     "AED|ARS|AUD|BDT|BGN|BRL|CAD|CHF|CLP|CNY|COP|CZK|DKK|EGP|EUR|GBP|HKD|HRK|HUF|IDR|ILS|INR|ISK|JPY|KES|KRW"
-    "|MXN|MYR|NGN|NOK|NZD|PEN|PHP|PKR|PLN|RMB|RON|RSD|RUB|SAR|SEK|SGD|THB|TRY|TWD|UAH|USD|VND|ZAR"
+    "|MXN|MYR|NGN|NOK|NZD|PEN|PHP|PKR|PLN|RMB|RON|RSD|RUB|RUR|SAR|SEK|SGD|THB|TRY|TWD|UAH|USD|VND|ZAR"
 )
 _CURRENCY = rf"(?:[A-Z]{{1,3}} ?)?\$|\$ ?(?:US|CA|AU)D?|[¢£¤¥฿៛﷼\u20a0-\u20c0]|(?:{_CURRENCY_CODES})"
 # Letters that touch the digits are more often a code, so these need a space or a full stop.
@@ -27,14 +27,14 @@ _PREFIX = re.compile(
     rf"(?P<outer>[-+(△▲]?) ?(?P<unit>{_CURRENCY}|{_LEADING_CURRENCY}|%)? ?(?P<inner>[-+(]?) ?"
 )
 _SUFFIX = re.compile(
-    rf"(?P<whole>[.,](?:--?|—)|\.\Z)? ?(?P<inner>[-)]?) ?"
+    rf"(?P<whole>[.,]--?|\.\Z)? ?(?P<inner>[-)]?) ?"
     rf"(?P<unit>[%‰]|{_CURRENCY}|{_TRAILING_CURRENCY})? ?(?P<outer>[-)]?)"
 )
 _NUMERAL = re.compile(
     r"(?P<prefix>[^0-9]{0,9}?)(?P<digits>(?:(?<![^\W\d])[.,])?[0-9]+(?:[.,' ][0-9]+)*)"
     r"(?P<exponent>[eE][-+]?[0-9]{1,3})?(?P<suffix>[^0-9]{0,9})"
 )
-LONGEST_NUMBER = 100
+_LONGEST_NUMBER = 100
 
 
 def _digits_pattern(point: str, comma: str) -> re.Pattern[str]:
@@ -83,7 +83,7 @@ class Numeral(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def read_numeral(pattern: str) -> Numeral | None:
-    found = _NUMERAL.fullmatch(pattern) if len(pattern) <= LONGEST_NUMBER else None
+    found = _NUMERAL.fullmatch(pattern) if len(pattern) <= _LONGEST_NUMBER else None
     if not found:
         return None
     digits, exponent = found["digits"], found["exponent"]

@@ -8,8 +8,8 @@ from babel import Locale, localedata
 from tablecrf.values.locales import CLDR_FILE, name_key
 
 LANGUAGES = (
-    "af ar bg bn ca cs cy da de el en es et eu fi fr ga gl he hi hr hu id is it lt lv ms nb nl pl pt ro ru sk sl "
-    "sq sr sv sw tr uk"
+    "af ar bg bn ca cs cy da de el en es et eu fi fr ga gl he hi hr hu id is it lt lv ms nb nl pl pt ro ru "
+    "sk sl sq sr sv sw tr uk"
 )
 VARIANTS = {"ar": ["ar_SY"], "de": ["de_AT"], "en": ["en_GB"], "es": ["es_MX", "es_PE"], "sr": ["sr_Latn"]}
 
