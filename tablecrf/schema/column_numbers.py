@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import cast
 
 from tablecrf.grid import Value
 from tablecrf.schema.column_cells import Cells, Reading, StaysText, quote
 from tablecrf.schema.column_codes import Numerals, check_negatives, refuse_codes
 from tablecrf.schema.column_evidence import Setting
-from tablecrf.schema.column_points import decimal_mark, decimal_mark_of_aggregate
+from tablecrf.schema.column_points import Span, decimal_mark, decimal_mark_of_aggregate
 from tablecrf.schema.column_stored import INTEGERS
 from tablecrf.values.characters import pattern_of
 from tablecrf.values.marks import Marks
@@ -32,7 +32,8 @@ def read_numbers(cells: Cells, numerals: Numerals, setting: Setting) -> Reading:
         _refuse_long_integers(cells, values, setting)
     # Records without a separator say nothing of the decimal mark.
     shown = point if any(set(numeral.separators) & {".", ","} for numeral in numerals.values()) else None
-    read_aggregate = partial(_read_aggregate, records=values, point=shown, unit=unit, setting=setting)
+    span = cache(lambda: (min(values), max(values)))
+    read_aggregate = partial(_read_aggregate, span=span, point=shown, unit=unit, setting=setting)
     return Reading(
         "integer" if whole else "decimal", cast("list[Value]", values), read_aggregate, unit, warnings
     )
@@ -68,14 +69,14 @@ def _refuse_long_integers(cells: Cells, values: list[int | Decimal], setting: Se
 
 
 def _read_aggregate(
-    bare: str, records: list[int | Decimal], point: str | None, unit: str | None, setting: Setting
+    bare: str, span: Span, point: str | None, unit: str | None, setting: Setting
 ) -> tuple[Value, Marks]:
     numeral = read_numeral(pattern_of(bare))
     if not numeral or (unit and numeral.unit and numeral.unit != unit):
         raise ValueError(bare)
     if not numeral.ambiguous:
         point = numeral.points[0]
-    point = point or decimal_mark_of_aggregate(bare, numeral, records, setting)
+    point = point or decimal_mark_of_aggregate(bare, numeral, span, setting)
     return _reader(numeral, point, False)(bare), (numeral.unit,) if numeral.unit and not unit else ()
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 
 from tablecrf.schema.column_cells import Cells, StaysText, odd_values, quote
@@ -11,11 +11,14 @@ from tablecrf.schema.column_evidence import Setting, leader
 from tablecrf.values.characters import fold, pattern_of
 from tablecrf.values.numbers import Numeral, read_numeral
 
+Span = Callable[[], tuple[int | Decimal, int | Decimal]]
+"""Gives the least and the greatest of the records."""
+
 _OTHER = {".": ",", ",": "."}
 _NAMES = {".": "point", ",": "comma"}
 _BELOW_ONE = {point: re.compile(rf"\n[^\d\n]*0[{point}].*") for point in _OTHER}
-# The weight of each kind of evidence. Any two outweigh the third.
-_PROVEN_BY_TABLE, _IMPLIED_BY_COLUMN, _DECLARED = 4, 3, 2
+# The weight of each kind of evidence.
+_PROVEN_BY_TABLE, _SHOWN_BY_PADDING, _DECLARED, _SUGGESTED = 4, 3, 2, 1
 
 
 def decimal_mark(cells: Cells, numerals: Numerals, setting: Setting, warnings: list[str]) -> str:
@@ -68,20 +71,20 @@ def _weigh_evidence(
         return table.chosen.point
     if setting.forced == "integer":
         return _OTHER[separator]
-    implied = _OTHER[separator] if _looks_grouped(cells, numerals, ambiguous) else None
+    grouping = _weight_of_grouping(cells, numerals, ambiguous)
     counts = setting.about("count") and not setting.about("scaled") and "%" not in setting.header
-    if (implied or counts) and not table.complete:
+    if (grouping or counts) and not table.complete:
         table.hints[_OTHER[separator]] += 1
     table.wait()
     hinted = _OTHER[separator] if counts else leader(table.hints)
     declared = table.declared and table.declared.point
     shown = leader(table.points)
     votes: Counter[str] = Counter()
-    for point, weight in (shown, _PROVEN_BY_TABLE), (implied, _IMPLIED_BY_COLUMN), (declared, _DECLARED):
-        if point:
+    for point, weight in (shown, _PROVEN_BY_TABLE), (_OTHER[separator], grouping), (declared, _DECLARED):
+        if point and weight:
             votes[point] += weight
     if hinted and not votes:
-        votes[hinted] = 1
+        votes[hinted] = _SUGGESTED
     point = leader(votes) or ("," if separator == "." and table.is_continental else ".")
     # A comma that seems to group thousands nearly always does. A dot is too often a decimal point.
     settled = len(votes) == 1 and len(table.points) < 2 and bool(shown or declared or point == ".")
@@ -93,27 +96,23 @@ def _weigh_evidence(
     return point
 
 
-def _looks_grouped(cells: Cells, numerals: Numerals, ambiguous: list[str]) -> bool:
+def _weight_of_grouping(cells: Cells, numerals: Numerals, ambiguous: list[str]) -> int:
     """870 beside 12.480 shows grouping: decimals are either padded in both or trimmed in both."""
     separators = {numerals[form].separators for form in ambiguous}
-    longest = max(
-        (form.count("1") for form, numeral in numerals.items() if not numeral.separators), default=0
-    )
-    if len(separators) > 1 or longest not in (2, 3):
-        return False
-    grouped = cells.of_forms(ambiguous)
-    unlike_trimmed = len(grouped) >= 3 or any(re.search(r"0\D*\Z", text) for text in grouped)
-    return (longest == 3 or unlike_trimmed) if separators == {","} else (longest == 3 and unlike_trimmed)
+    longest = max((form.count("1") for form, n in numerals.items() if not n.separators), default=0)
+    if len(separators) > 1 or longest < (2 if separators == {","} else 3):
+        return 0
+    padded = any(re.search(r"0\D*\Z", text) for text in cells.of_forms(ambiguous))
+    return _SHOWN_BY_PADDING if padded and longest == 3 else _SUGGESTED
 
 
-def decimal_mark_of_aggregate(
-    bare: str, numeral: Numeral, records: Sequence[int | Decimal], setting: Setting
-) -> str:
+def decimal_mark_of_aggregate(bare: str, numeral: Numeral, span: Span, setting: Setting) -> str:
     """For `1.520` under whole numbers, which may be their sum or their mean."""
     separator = numeral.separators
     if _below_one([bare], separator):
         return separator
-    if not min(records) <= Decimal(numeral.plain(bare, separator)) <= max(records):
+    least, greatest = span()
+    if not least <= Decimal(numeral.plain(bare, separator)) <= greatest:
         return _OTHER[separator]
     table = setting.table
     table.wait()

@@ -89,8 +89,11 @@ def _type_column(column: RawColumn, setting: Setting) -> TypedColumn:
         return _as_text(column, refusal.reason or unfit)
     warnings = [f"column {column.name}: {warning}" for warning in reading.warnings]
     typed = TypedColumn(reading.type, reading.values, reading.unit, _positions(texts, marks), warnings)
-    for at in range(records, len(column.texts)):
-        value, taken = _aggregate(column.texts[at], column.values[at] if column.values else None, reading)
+    aggregates = [
+        _aggregate(column.texts[at], column.values[at] if column.values else None, reading)
+        for at in range(records, len(column.texts))
+    ]
+    for at, (value, taken) in enumerate(aggregates, records):
         typed.values.append(value)
         typed.marks += [(at, mark) for mark in taken]
     return typed

@@ -95,12 +95,12 @@ def split_value_marks(folded: str) -> tuple[str, Marks]:
     marks: Marks = ()
     while len(marks) < _MOST_MARKS:
         found = _VALUE_MARK.search(folded, max(0, len(folded) - _LONGEST_MARK))
-        if not found or not found.start():
+        stem = folded[: found.start()].rstrip() if found else ""
+        if not found or not stem or (found.lastgroup == "numbered" and stem.count("(") > stem.count(")")):
             break
-        stem = folded[: found.start()].rstrip()
-        if found.lastgroup == "numbered" and stem.count("(") > stem.count(")"):
-            break
-        folded, marks = stem.removesuffix(",") if marks else stem, (found[0], *marks)
+        folded, marks = stem, (found[0], *marks)
+        if len(stem) > 1 and stem[-1] == "," and not stem[-2].isdigit():
+            folded = stem[:-1]  # Between two marks.
     leading = _LEADING_MARK.match(folded)
     if leading and leading.end() < len(folded):
         return folded[leading.end() :], (leading[1], *marks)

@@ -45,6 +45,7 @@ def test_text_loses_only_its_footnote_marks():
     column = typed("Fenwick†|A*||n/a|Paris[1][2]")
     assert column.values == ["Fenwick", "A*", None, "n/a", "Paris"]
     assert column.marks == [(0, "†"), (4, "[1]"), (4, "[2]")]
+    assert typed("1|,* *").type == "text"
     assert typed("Adler**|Krone****").values == ["Adler**", "Krone****"]
 
 
@@ -55,6 +56,7 @@ def test_text_loses_only_its_footnote_marks():
         ("2021-03-04", "All days", "date", "2021-03-04|", [(1, "All days")]),
         ("2|3", "2.5|5.0*", "integer", "2|3||5", [(2, "2.5"), (3, "*")]),
         ("400|600", "1.000", "integer", "400|600|1000", []),
+        ("400|600", "All|1.000", "integer", "400|600||1000", [(2, "All")]),
         ("2|2|3", "2.333", "integer", "2|2|3|", [(3, "2.333")]),
         ("1,5|2", "1.003", "decimal", "1.5|2|1003", []),
         ("40|60", "100%", "integer", "40|60|100", [(2, "%")]),
