@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from tablecrf.document import Document
 from tablecrf.errors import UsageError
@@ -11,6 +12,9 @@ from tablecrf.options import Options
 from tablecrf.readers.delimiter import choose_delimiter
 from tablecrf.readers.encoding import decode
 from tablecrf.readers.text import clean_text, leading_indent
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n]|\Z)', re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -90,17 +94,17 @@ class _Records:
             lines_before = reader.line_num
             try:
                 record = next(reader)
+                end, is_one_line = self._read_to, reader.line_num == lines_before + 1
             except csv.Error:
-                record, start = self._tolerant_record(start, number)
-                reader = self._strict_reader(start)
-            else:
-                if reader.line_num > lines_before + 1 and self._holds_rows(start, width):
-                    self._swallowing.append(number)
-                start = self._read_to
+                record, end = self._tolerant_record(start, number)
+                reader, is_one_line = self._strict_reader(end), False
+            if not is_one_line and self._holds_rows(record, _LINE.findall(self._text, start, end), width):
+                self._swallowing.append(number)
+            start = end
             width = len(record) or width
             yield record
 
-    def _strict_reader(self, start: int) -> "csv.Reader":
+    def _strict_reader(self, start: int) -> "Reader":
         return csv.reader(self._lines(start), delimiter=self._delimiter, strict=True)
 
     def _lines(self, start: int) -> Iterator[str]:
@@ -127,10 +131,15 @@ class _Records:
                 break
         return record, start
 
-    def _holds_rows(self, start: int, width: int) -> bool:
-        """Whether each line of a record that has several is as wide as the record before."""
-        lines = _LINE.findall(self._text, start, self._read_to)
-        return width > 1 and all(line.count(self._delimiter) == width - 1 for line in lines)
+    def _holds_rows(self, record: list[str], lines: list[str], width_before: int) -> bool:
+        """Whether a cell holds a row's worth of delimiters, over lines that are mostly as wide as a row."""
+        if self._delimiter == _NO_DELIMITER:
+            return len(lines) > 1
+        counts = [line.count(self._delimiter) for line in lines]
+        usual = width_before - 1 if width_before > 1 else counts[0]
+        is_regular = usual > 0 and counts.count(usual) >= max(2, len(lines) / 2)
+        broken = (cell for cell in record if "\n" in cell or "\r" in cell)
+        return is_regular and any(cell.count(self._delimiter) >= usual for cell in broken)
 
     def warnings(self) -> list[str]:
         found = {

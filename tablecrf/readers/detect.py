@@ -20,7 +20,7 @@ _OTHER_FILES = {
     rb"SQLite format 3\x00": "a SQLite database",
     rb"PAR1\x15": "a Parquet file",
     rb"\{\\rtf": "an RTF file",
-    rb"BZh[1-9]1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[ \x00]": "an archive; unpack it first",
+    rb"BZh[1-9]1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[ \x00]": "an archive",
 }
 _BOMS = {
     codecs.BOM_UTF32_LE: "utf-32",

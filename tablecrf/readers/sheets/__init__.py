@@ -1,5 +1,6 @@
 """Workbooks. Each format's reader fills a `Sheet`, and one piece of code makes that a Grid."""
 
+import io
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -11,8 +12,17 @@ from tablecrf.options import Options
 from tablecrf.readers.sheets.layout import to_grid
 from tablecrf.readers.sheets.sheet import CellBudget, Sheet
 
-# What a wrong number, index, archive or piece of XML raises. lxml's error is a SyntaxError.
-_DAMAGE = (ValueError, LookupError, ArithmeticError, SyntaxError, EOFError, zipfile.BadZipFile, zlib.error)
+# What a wrong number, index, archive or piece of XML raises. lxml raises SyntaxError and OSError.
+_DAMAGE = (
+    ValueError,
+    LookupError,
+    ArithmeticError,
+    SyntaxError,
+    OSError,
+    EOFError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 
 
 def read_workbook(document: Document, container: str, options: Options) -> list[Grid]:
@@ -29,8 +39,12 @@ def _sheets(document: Document, container: str, options: Options, budget: CellBu
     if container == "xls":
         from tablecrf.readers.sheets.xls import read_xls
 
-        return read_xls(document, options.encoding)
-    from tablecrf.readers.sheets import ods, package, xlsx
+        return read_xls(document, options.encoding, budget)
+    from tablecrf.readers.sheets import ods, ods_styles, package, spreadsheetml, xlsx
 
+    if container == "spreadsheetml":
+        return spreadsheetml.read_spreadsheetml(io.BytesIO(document.content.lstrip()), budget)
+    if container == "fods":
+        return ods.read_content(io.BytesIO(document.content.lstrip()), ods_styles.Styles(), budget)
     archive = package.Package(document, options)
-    return ods.read_ods(archive, budget) if archive.is_ods() else xlsx.read_xlsx(archive, budget)
+    return ods.read_ods(archive, budget) if archive.is_ods() else xlsx.read_xlsx(archive)

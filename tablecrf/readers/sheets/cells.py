@@ -126,7 +126,7 @@ def exact_number(stored: str) -> tuple[str, int | Decimal | None]:
 
 def _without_noise(number: float, text: str) -> str:
     """Noise is a long run of zeros or nines that ends past the 15 digits which a double is sure to hold."""
-    if number.is_integer() or _significant_digits(text) <= 15:
+    if ("000" not in text and "999" not in text) or number.is_integer() or _significant_digits(text) <= 15:
         return text
     # Subtraction leaves more noise than the other operations: 100.1 - 100 is 0.09999999999999432.
     for rounded, most_digits in ((f"{number:.15g}", 13), (f"{number:.12g}", 6)):
@@ -153,7 +153,8 @@ def _unit_extra(section: Section) -> Extra | None:
 
 def _calendar(moment: datetime, kind: Kind) -> tuple[str, Value]:
     if kind == "year":
-        return str(moment.year), moment.year
+        is_whole_year = moment == datetime(moment.year, 1, 1)
+        return str(moment.year), moment.year if is_whole_year else moment.date()
     if kind in ("timestamp", "time") or moment.time() != time():
         return moment.isoformat(" "), moment
     day = moment.date()

@@ -44,6 +44,13 @@ def totals_other_rows(formula: str, row: int) -> bool:
     return bool(rows) and str(row + 1) not in rows
 
 
+def is_arithmetic(formula: str) -> bool:
+    """Whether a formula can only give a number."""
+    functions = set(re.findall(r"([A-Z.]+)\(", formula))
+    is_plain = functions <= {*_FUNCTIONS, "SUBTOTAL", "ROUND", "COUNT"} and not re.search('["&!]', formula)
+    return is_plain and bool(functions or re.search(r"\w\)*[-+*/^]", formula))
+
+
 def moved(formula: str, down: int, across: int) -> str:
     """A formula as it reads once copied that far."""
 

@@ -2,12 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import repeat
+from itertools import compress, repeat
 
-from tablecrf.grid import PLAIN, Grid, Row, Span, column_letters
+from tablecrf.grid import PLAIN, Grid, Row, Span, Style, column_letters
 from tablecrf.options import Options
 from tablecrf.readers.sheets.cells import EMPTY, Cell, with_extra
 from tablecrf.readers.sheets.formulas import compute_uncached
+from tablecrf.readers.sheets.number_formats import parse_format
 from tablecrf.readers.sheets.sheet import Area, CellBudget, Sheet
 
 _COLUMNS_NAMED = 8
@@ -37,9 +38,10 @@ def to_grid(sheet: Sheet, source: str, options: Options, budget: CellBudget) -> 
     budget.check(covered - height * width)
     _add_links(sheet, filled_rows, columns)
     spans = _spread_merges(sheet, merges, filled_rows, columns, hidden_rows)
-    rows = [_row(index, sheet.cells.pop(index, None), columns) for index in range(height)]
+    rows = list(_rows(sheet, height, columns))
     for row, is_hidden in zip(rows, hidden_rows):
         row.spans, row.hidden = spans.get(row.index), is_hidden
+    warnings += _scaling_warning(rows)
     return Grid(source, sheet.name, "sheet", rows, columns, warnings=warnings)
 
 
@@ -73,6 +75,16 @@ def _hidden_columns_warning(columns: list[int]) -> list[str]:
     if len(columns) == 1:
         return [f"hidden column {names} is left out; --include-hidden keeps it"]
     return [f"hidden columns {names} are left out; --include-hidden keeps them"]
+
+
+def _scaling_warning(rows: list[Row]) -> list[str]:
+    styles: set[Style] = set()
+    for row in rows:
+        styles.update(compress(row.styles or (), row.values or ()))
+    for code in sorted({style.number_format for style in styles}):
+        if (shift := parse_format(code).sections[0].shift) < 0:
+            return [f"some figures are given as shown: their format divides what is stored by {10**-shift:,}"]
+    return []
 
 
 def _within(positions: Sequence[int], bounds: range) -> range:
@@ -132,9 +144,15 @@ def _merged_cell(sheet: Sheet, area: Area, rows: list[int], columns: list[int]) 
     return next((cell for cell in cells if cell[0]), first)
 
 
-def _row(index: int, cells: dict[int, Cell] | None, columns: Sequence[int]) -> Row:
-    if not cells:
-        return Row(index, [""] * len(columns), (PLAIN,) * len(columns), (None,) * len(columns))
+def _rows(sheet: Sheet, height: int, columns: Sequence[int]) -> Iterator[Row]:
+    """Empties the sheet as it goes, so that a large one is not in memory twice."""
+    styles, values = (PLAIN,) * len(columns), (None,) * len(columns)
+    for index in range(height):
+        cells = sheet.cells.pop(index, None)
+        yield _row(index, cells, columns) if cells else Row(index, [""] * len(columns), styles, values)
+
+
+def _row(index: int, cells: dict[int, Cell], columns: Sequence[int]) -> Row:
     texts, values, styles, extras, indents = zip(*map(cells.get, columns, repeat(EMPTY)))
     row = Row(index, list(texts), styles, values)
     if any(extras):

@@ -22,7 +22,7 @@ _TOKEN = re.compile(r'"[^"]*"?|[\\_*].|\[[^\]]*\]|general|am/pm|a/p|e[+-]|.', re
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)\s*(-?\d+(?:\.\d+)?)\]")
 _MARK = re.compile(r"[*†‡]+|[bepr]|[\[(]\w{1,2}[\])]|\w\)", re.IGNORECASE)
 _MAGNITUDE = re.compile(
-    r"k|m|mm|mn|b|bn|t|tsd|mio|mrd|mil|thousands?|millions?|billions?|千|百万", re.IGNORECASE
+    r"k|m|mm|mn|b|bn|t|tsd|mio|mrd|mil|thousands?|millions?|billions?|千|百万|[ ,.0]*000", re.IGNORECASE
 )
 _CURRENCY_WORD = re.compile(r"[A-Z]{3}|kr\.?|Fr\.?|Rs\.?|Rp|R|RM|zł|Kč|Ft|lei")
 _DIGITS = ("0", "#", "?")
@@ -73,6 +73,9 @@ def parse_format(code: str) -> NumberFormat:
     stated = [_CONDITION.search("".join(part)) for part in parts[:-1]]
     conditions = [(match[1], float(match[2])) if match else default for match, default in zip(stated, usual)]
     kept = tuple(filter(None, sections))
+    if kept[0].shift < 0 and not any(stated):
+        # A comma forgotten in the negative section must not put one column on two scales.
+        kept = tuple(section._replace(shift=kept[0].shift) for section in kept)
     if len(set(kept)) == 1:
         return GENERAL if kept[0] == Section() else NumberFormat(kept[:1], ())
     return NumberFormat(kept, tuple(conditions))
@@ -105,7 +108,9 @@ def _calendar_kind(tokens: list[str]) -> Kind | None:
         return "date"
     if "m" in letters:
         return "month" if has_year else "date"
-    return "year" if has_year else None
+    if not has_year:
+        return None
+    return "date" if "q" in "".join(tokens) else "year"
 
 
 def _simplified(token: str) -> str:
@@ -147,7 +152,7 @@ def _is_code(prefix: str, body: list[str]) -> bool:
 
 def _quantity(before: list[str], after: list[str], percents: int) -> Section:
     thousands = next((at for at, token in enumerate(after) if token not in ",."), len(after))
-    thousands = after[:thousands].count(",")
+    thousands = 0 if percents else after[:thousands].count(",")
     units, marks = [], []
     for literal in (_literal(before), _literal(after)):
         bare = literal.strip(_DECORATION)

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import datetime
-from typing import IO
+from typing import IO, cast
 
 from tablecrf.errors import SourceError
 from tablecrf.readers.sheets.cells import Cell, Look, plain_text, rich_text, with_extra
@@ -33,16 +33,15 @@ _MOST_BLANKS_KEPT = 64
 
 
 def read_ods(package: Package, budget: CellBudget) -> Iterator[Sheet]:
-    if "mimetype" in package and not package.count("mimetype", b"spreadsheet"):
+    if "mimetype" in package and not package.mentions("mimetype", b"spreadsheet"):
         raise SourceError(package.location, "an OpenDocument file that is not a spreadsheet")
-    manifest = "META-INF/manifest.xml"
-    if manifest in package and package.count(manifest, b"encryption-data"):
+    if package.mentions("META-INF/manifest.xml", b"encryption-data"):
         raise SourceError(package.location, PASSWORD_PROTECTED)
     styles = Styles()
     if "styles.xml" in package:
         for element in stream_elements(package.open("styles.xml"), "style", *NUMBER_STYLES):
             styles.add(element)
-    return read_content(package.open("content.xml"), styles, budget)
+    return read_content(package.open_cells("content.xml", b"<table:table-cell"), styles, budget)
 
 
 def read_content(stream: IO[bytes], styles: Styles, budget: CellBudget) -> Iterator[Sheet]:
@@ -100,7 +99,7 @@ class _SheetReader:
         end = 0
         row_style = row.get(_TABLE + "default-cell-style-name")
         for element in row:
-            settings = dict(element.items())
+            settings = cast("dict[str, str]", dict(element.items()))
             column, end = end, end + _count(settings.get(_COLUMNS_REPEATED))
             style = settings.get(_STYLE) or row_style or self._column_style(column)
             look = self._styles.look(style, settings.get(_VALUE_TYPE) == "percentage")

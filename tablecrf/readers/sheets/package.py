@@ -4,6 +4,7 @@ import io
 import posixpath
 import zipfile
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import IO, Any, TypeAlias
 from urllib.parse import unquote
 
@@ -24,6 +25,7 @@ _SAFE: dict[str, Any] = {
     "remove_pis": True,
 }
 _ENCRYPTED_FLAG = 1
+_SHORTEST_CELL = len("<c/>")
 _CHUNK_BYTES = 1 << 20
 
 
@@ -47,22 +49,25 @@ class Package:
     def is_ods(self) -> bool:
         return "content.xml" in self
 
-    def size(self, name: str) -> int:
-        return self._member(name).file_size
-
     def open(self, name: str) -> IO[bytes]:
         """A part counts against the limit each time, since many sheets can name the same one."""
-        self._unpacked += self.size(name)
+        self._unpacked += self._member(name).file_size
         self._options.check_limit("max_unpacked_bytes", self._unpacked, self.location)
         return self._open(name)
 
-    def count(self, name: str, needle: bytes) -> int:
-        with self._open(name) as stream:
-            return sum(chunk.count(needle) for chunk in iter(lambda: stream.read(_CHUNK_BYTES), b""))
+    def open_cells(self, name: str, *tags: bytes) -> IO[bytes]:
+        """Open a part, unless it has too many of these tags. Counting is far faster than parsing."""
+        if self._member(name).file_size > self._options.max_cells * _SHORTEST_CELL:
+            for count in accumulate(sum(map(chunk.count, tags)) for chunk in self._chunks(name)):
+                self._options.check_limit("max_cells", count, self.location)
+        return self.open(name)
+
+    def mentions(self, name: str, word: bytes) -> bool:
+        return name in self and word in next(self._chunks(name), b"")
 
     def parse(self, name: str) -> Element:
         with self.open(name) as stream:
-            root = etree.parse(stream, etree.XMLParser(**_SAFE)).getroot()
+            root = etree.fromstring(stream.read(), etree.XMLParser(**_SAFE))
         _refuse_entities(root)
         return root
 
@@ -77,6 +82,11 @@ class Package:
                 target = posixpath.normpath(posixpath.join(folder, unquote(target))).lstrip("/")
             relations[relation.get("Id", "")] = (posixpath.basename(relation.get("Type", "")), target)
         return relations
+
+    def _chunks(self, name: str) -> Iterator[bytes]:
+        with self._open(name) as stream:
+            while chunk := stream.read(_CHUNK_BYTES):
+                yield chunk
 
     def _member(self, name: str) -> zipfile.ZipInfo:
         if name not in self:

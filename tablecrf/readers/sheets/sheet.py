@@ -59,10 +59,6 @@ class CellBudget:
         self._options = options
         self._spent = 0
 
-    @property
-    def left(self) -> int:
-        return self._options.max_cells - self._spent
-
     def check(self, cells: int) -> None:
         self._options.check_limit("max_cells", self._spent + cells, self._location)
 

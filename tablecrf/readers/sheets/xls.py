@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import xlrd
@@ -20,7 +21,8 @@ from tablecrf.readers.sheets.cells import (
     rich_text,
 )
 from tablecrf.readers.sheets.number_formats import BUILT_IN
-from tablecrf.readers.sheets.sheet import PASSWORD_PROTECTED, Area, Sheet
+from tablecrf.readers.sheets.sheet import PASSWORD_PROTECTED, Area, CellBudget, Sheet
+from tablecrf.readers.sheets.xls_records import add_formulas_and_filter
 
 _HORIZONTAL = {1: "left", 2: "center", 3: "right", 6: "centerContinuous"}
 _SUPERSCRIPT = 1
@@ -31,22 +33,35 @@ _BLACK, _WHITE = (0, 0, 0), (255, 255, 255)
 _ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
 
 
-def read_xls(document: Document, encoding: str | None) -> Iterator[Sheet]:
-    book = _open(document, encoding)
-    looks = _Looks(book)
-    for source in book.sheets():
-        yield _sheet(source, looks)
-
-
-def _open(document: Document, encoding: str | None) -> Any:
-    try:
-        return xlrd.open_workbook(
+def read_xls(document: Document, encoding: str | None, budget: CellBudget) -> Iterator[Sheet]:
+    with _explaining_failures(document):
+        book = xlrd.open_workbook(
             file_contents=document.content,
             formatting_info=True,
             ragged_rows=True,
+            on_demand=True,
             encoding_override=encoding,
             logfile=io.StringIO(),
         )
+    looks = _Looks(book)
+    for number in range(book.nsheets):
+        with _explaining_failures(document):
+            source = book.sheet_by_index(number)
+            budget.check(sum(map(source.row_len, range(source.nrows))))
+            sheet = _sheet(source, looks)
+            # Before Excel 5, xlrd reads the whole file at once and lets go of its bytes.
+            if book.on_demand:
+                add_formulas_and_filter(sheet, source, looks)
+                book.unload_sheet(number)
+        yield sheet
+
+
+@contextmanager
+def _explaining_failures(document: Document) -> Iterator[None]:
+    try:
+        yield
+    except SourceError:
+        raise
     except Exception as error:  # On damage, xlrd fails with whatever its parsing runs into.
         if "encrypted" in str(error) or _ENCRYPTED_PACKAGE in document.content:
             raise SourceError(document.location, PASSWORD_PROTECTED) from error
@@ -100,9 +115,11 @@ def _sheet(source: Any, looks: _Looks) -> Sheet:
     sheet = Sheet(source.name)
     for row in range(source.nrows):
         cells = sheet.cells[row] = {}
+        # xlrd's public way to a cell's format is three calls a cell.
+        formats = source._cell_xf_indexes[row]
         for column, (kind, stored) in enumerate(zip(source.row_types(row), source.row_values(row))):
             if kind != xlrd.XL_CELL_EMPTY:
-                look = looks[source.cell_xf_index(row, column)]
+                look = looks[formats[column]]
                 cells[column] = look.blank if kind == xlrd.XL_CELL_BLANK else _cell(kind, stored, look)
                 if look.centred_across:
                     sheet.centred_across.append((row, column))

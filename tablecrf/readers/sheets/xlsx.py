@@ -19,38 +19,37 @@ from tablecrf.readers.sheets.cells import (
 )
 from tablecrf.readers.sheets.formulas import moved, totals_other_rows
 from tablecrf.readers.sheets.package import Element, Package, attributes, local_name, stream_elements
-from tablecrf.readers.sheets.sheet import Area, CellBudget, Sheet, Uncached
+from tablecrf.readers.sheets.sheet import Area, Sheet, Uncached
 from tablecrf.readers.sheets.xlsx_styles import Looks
 
 _TRUE = ("1", "true")
 _ESCAPE = re.compile(r"_x(?![Dd][89A-Fa-f])([0-9A-Fa-f]{4})_")
 _HYPERLINK = re.compile(r'HYPERLINK\("([^"]+)"[,)]')
-_SHORTEST_CELL = len("<c><v>1</v></c>")
+_CELL_TAGS = (b"<c ", b"<c>", b"<c/", b":c ")
 
 
-def read_xlsx(package: Package, budget: CellBudget) -> Iterator[Sheet]:
+def read_xlsx(package: Package) -> Iterator[Sheet]:
     part = _workbook_part(package)
     workbook, relations = package.parse(part), package.relations(part)
-    parts = {kind: target for kind, target in relations.values() if target in package}
+    parts = dict(relations.values())
     is_1904 = attributes(workbook.find("{*}workbookPr")).get("date1904") in _TRUE
+    is_stale = attributes(workbook.find("{*}calcPr")).get("fullCalcOnLoad") in _TRUE
     stylesheet = package.parse(parts["styles"]) if "styles" in parts else None
     looks = Looks(stylesheet, EPOCH_1904 if is_1904 else EPOCH_1900)
     strings = []
-    if "sharedStrings" in parts:
-        strings = [_text(item) for item in stream_elements(package.open(parts["sharedStrings"]), "si")]
+    if parts.get("sharedStrings", "") in package:
+        strings = list(map(_text, stream_elements(package.open_cells(parts["sharedStrings"], b"<si"), "si")))
     for entry in map(attributes, workbook.iterfind("{*}sheets/{*}sheet")):
         kind, target = relations.get(entry.get("id", ""), ("", ""))
         if kind == "worksheet":
-            if package.size(target) > budget.left * _SHORTEST_CELL:
-                budget.check(package.count(target, b"</v>"))
-            yield _SheetReader(entry.get("name", ""), looks, strings).read(package, target)
-        elif not kind and entry.get("id"):
+            yield _SheetReader(entry.get("name", ""), looks, strings, is_stale).read(package, target)
+        elif entry.get("id") and not kind.lower().endswith(("chartsheet", "dialogsheet", "macrosheet")):
             raise ValueError(f"the sheet {entry.get('name')!r} is missing")
 
 
 def _workbook_part(package: Package) -> str:
     main = dict(package.relations("").values()).get("officeDocument", "xl/workbook.xml")
-    if main.endswith(".bin"):
+    if "xl/workbook.bin" in package:
         raise SourceError(package.location, "binary workbooks (xlsb) are not read; save it as xlsx")
     if main.startswith(("word/", "ppt/")):
         raise SourceError(
@@ -85,17 +84,19 @@ def _column_of(letters: str) -> int:
 
 
 class _SheetReader:
-    def __init__(self, name: str, looks: Looks, strings: list[Text]) -> None:
+    def __init__(self, name: str, looks: Looks, strings: list[Text], is_stale: bool) -> None:
         self._sheet = Sheet(name)
         self._looks = looks
         self._strings = strings
         self._row = -1
+        # Some libraries store 0 for every formula, and ask the program that opens the file to recalculate.
+        self._zeros: dict[tuple[int, int], Uncached] | None = {} if is_stale else None
         self._shared_formulas: dict[str | None, tuple[str, int, int, bool]] = {}
 
     def read(self, package: Package, part: str) -> Sheet:
         sheet, relations = self._sheet, package.relations(part)
         for element in stream_elements(
-            package.open(part), "row", "col", "mergeCell", "hyperlink", "autoFilter"
+            package.open_cells(part, *_CELL_TAGS), "row", "col", "mergeCell", "hyperlink", "autoFilter"
         ):
             match local_name(element):
                 # Anchors of controls have elements called row and col too, which hold only a number.
@@ -111,6 +112,7 @@ class _SheetReader:
                     sheet.links.append((Area.parse(link["ref"]), relations[link["id"]][1]))
                 case "autoFilter":
                     self._read_filter(element)
+        sheet.uncached |= self._zeros or {}
         if sheet.hidden_rows:
             for kind, target in relations.values():
                 if kind == "table":
@@ -177,14 +179,18 @@ class _SheetReader:
         # An empty string is a result too.
         is_cached = bool(stored) or (kind == "str" and "v" in parts)
         formula, row, first_column, is_total = self._formula(parts["f"], column)
-        if is_cached and not (is_total and stored):
+        if is_cached and stored != "0":
+            self._zeros = None
+        if is_cached and self._zeros is None and not (is_total and stored):
             link = _HYPERLINK.match(formula)
             return with_extra(cell, links=(link[1],)) if link and cell[0] else cell
         if (row, first_column) != (self._row, column):
             formula = moved(formula, self._row - row, column - first_column)
         if not is_cached:
             self._sheet.uncached[self._row, column] = Uncached("=" + formula, look)
-        return with_extra(cell, formula="=" + formula)
+        elif self._zeros is not None:
+            self._zeros[self._row, column] = Uncached("=" + formula, look)
+        return with_extra(cell, formula="=" + formula) if is_total or not is_cached else cell
 
     def _formula(self, element: Element, column: int) -> tuple[str, int, int, bool]:
         """The text, the cell that it was written for, and whether it is a total."""

@@ -1,0 +1,65 @@
+"""What xlrd skips in a sheet's records: its formulas, and whether a filter is in use."""
+
+import struct
+from collections.abc import Iterator
+from typing import Any
+
+from xlrd import formula as xlrd_formula
+
+from tablecrf.readers.sheets.cells import Look, with_extra
+from tablecrf.readers.sheets.formulas import is_arithmetic, totals_other_rows
+from tablecrf.readers.sheets.sheet import Sheet, Uncached
+
+_FORMULA, _END, _FILTER_MODE, _SHARED_FORMULA = 0x06, 0x0A, 0x9B, 0x4BC
+_HEADER = struct.Struct("<HH")
+_FORMULA_TOKENS_AT, _SHARED_TOKENS_AT = 22, 10
+_SHARED_TOKEN = b"\x01"
+_EXCEL_97 = 80
+
+
+def add_formulas_and_filter(sheet: Sheet, source: Any, looks: dict[int, Look]) -> None:
+    book = source.book
+    formulas: dict[tuple[int, int], bytes] = {}
+    shared: dict[bytes, bytes] = {}
+    for code, body in _records(book.mem, book._sh_abs_posn[source.number]):
+        if code == _FILTER_MODE:
+            sheet.filtered_rows += _filter_rows(book, source.number)
+        elif code == _FORMULA and book.biff_version >= _EXCEL_97:
+            formulas[_HEADER.unpack_from(body)] = body[_FORMULA_TOKENS_AT:]
+        elif code == _SHARED_FORMULA and formulas:
+            # It follows the first cell that uses it, whose tokens all the others repeat.
+            shared[next(reversed(formulas.values()))] = body[_SHARED_TOKENS_AT:]
+    for (row, column), tokens in formulas.items():
+        is_shared = tokens.startswith(_SHARED_TOKEN)
+        formula = _text(book, shared.get(tokens, b"") if is_shared else tokens, row, column, is_shared)
+        cell = sheet.cells[row][column]
+        if cell[0] and totals_other_rows(formula, row):
+            sheet.cells[row][column] = with_extra(cell, formula=formula)
+        # Libraries store an empty string in place of a result, and arithmetic never gives one.
+        elif not cell[0] and is_arithmetic(formula):
+            sheet.uncached[row, column] = Uncached(formula, looks[source.cell_xf_index(row, column)])
+
+
+def _records(stream: bytes, at: int) -> Iterator[tuple[int, bytes]]:
+    while at + _HEADER.size <= len(stream):
+        code, length = _HEADER.unpack_from(stream, at)
+        at += _HEADER.size + length
+        if code == _END:
+            return
+        if code in (_FORMULA, _FILTER_MODE, _SHARED_FORMULA):
+            yield code, stream[at - length : at]
+
+
+def _filter_rows(book: Any, sheet_number: int) -> list[range]:
+    for name in book.name_map.get("_filterdatabase", []):
+        if name.scope == sheet_number and name.result and name.result.kind == xlrd_formula.oREF:
+            return [range(area.rowxlo, area.rowxhi) for area in name.result.value]
+    return [range(1 << 16)]
+
+
+def _text(book: Any, tokens: bytes, row: int, column: int, is_shared: bool) -> str:
+    kind = xlrd_formula.FMLA_TYPE_SHARED if is_shared else xlrd_formula.FMLA_TYPE_CELL
+    try:
+        return "=" + xlrd_formula.decompile_formula(book, tokens, len(tokens), kind, row, column)
+    except Exception:  # xlrd knows only some tokens, and the cell has its result without this.
+        return ""
