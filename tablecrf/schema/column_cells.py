@@ -104,7 +104,8 @@ class Cells:
         if not marked:
             return
         split = {at: split_value_marks(self.bare[at]) for at in self._positions(marked)}
-        if not self.among_stored and _marks_are_meaning(list(split.values()), len(self.texts)):
+        found = [(stem, marks) for stem, marks in split.values() if marks]  # [0] only has a mark's pattern.
+        if found and not self.among_stored and _marks_are_meaning(found, len(self.texts)):
             raise StaysText
         self._take(split)
 

@@ -74,4 +74,6 @@ def month_names() -> dict[str, dict[str, int]]:
 
 @cache
 def weekday_names() -> frozenset[str]:
-    return frozenset(" ".join(_section("weekdays").values()).split()) | {"tues", "thur", "thurs", "feira"}
+    names = frozenset(" ".join(_section("weekdays").values()).split())
+    # `to` is a Finnish Thursday, but far more often ends a range.
+    return (names | {"tues", "thur", "thurs", "feira"}) - {"to"}

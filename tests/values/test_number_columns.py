@@ -100,6 +100,7 @@ def test_headers_that_only_look_like_codes(header):
     ("texts", "quoted"),
     [
         ("1|2|about 3|4", "'about 3' is not a number"),
+        ("12|7 [0]|3", "'7 [0]'"),
         ("12|unknown|7", "'unknown'"),
         ("0.4|<0.01|0.2", "'<0.01'"),
         ("$5|€6", "'$5' and '€6' have different units"),
