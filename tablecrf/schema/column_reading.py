@@ -1,5 +1,6 @@
 """Which type a column's texts have, if any."""
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import TypeVar
@@ -10,12 +11,13 @@ from tablecrf.schema.column_dates import read_moments
 from tablecrf.schema.column_evidence import Setting
 from tablecrf.schema.column_numbers import read_numbers
 from tablecrf.values.booleans import are_booleans, read_boolean
-from tablecrf.values.dates import COMPACT, read_layout
+from tablecrf.values.dates import COMPACT, from_serial, read_layout
 from tablecrf.values.marks import Marks
 from tablecrf.values.numbers import read_numeral
 from tablecrf.values.shapes import Shape, classify
 
 _Form = TypeVar("_Form")
+_SERIAL = re.compile(r"11111(?:\.1+)?")
 _SAMPLE = 24
 _MOST_BOOLEAN_SPELLINGS = 20
 
@@ -82,6 +84,8 @@ def _read_as_forced(cells: Cells, setting: Setting) -> Reading:
         if len(numerals) < len(cells.forms):
             raise odd_values(_unrecognised(cells, numerals), "a number")
         return read_numbers(cells, numerals, setting)
+    if setting.forced != "time" and all(map(_SERIAL.fullmatch, cells.forms)):
+        return Reading("timestamp", [from_serial(float(bare)) for bare in cells.bare])
     layouts = _recognised(cells, lambda pattern: COMPACT if pattern == "11111111" else read_layout(pattern))
     if len(layouts) < len(cells.forms):
         raise odd_values(_unrecognised(cells, layouts), f"a {setting.forced}")

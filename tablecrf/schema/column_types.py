@@ -6,6 +6,8 @@ and whatever comes off a cell is kept as a mark or as the unit. Each distinct te
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime, time
+from decimal import Decimal
 from itertools import compress
 from typing import cast
 
@@ -21,6 +23,8 @@ from tablecrf.table import ColumnType
 from tablecrf.values.characters import fold, patterns_of
 from tablecrf.values.locales import find_locale, require_locale
 from tablecrf.values.marks import Marks, split_all_marks, split_flag, split_value_marks
+
+_FIRST_SERIAL, _LAST_SERIAL = 15_000, 60_000  # 1941 to 2064
 
 
 @dataclass(frozen=True)
@@ -87,6 +91,8 @@ def _type_column(column: RawColumn, setting: Setting) -> TypedColumn:
     except StaysText as refusal:
         unfit = f"its values do not fit the type {setting.forced}" if setting.forced else ""
         return _as_text(column, refusal.reason or unfit)
+    if not setting.forced:
+        _notice_dates(texts, reading, setting)
     warnings = [f"column {column.name}: {warning}" for warning in reading.warnings]
     typed = TypedColumn(reading.type, reading.values, reading.unit, _positions(texts, marks), warnings)
     aggregates = [
@@ -157,7 +163,8 @@ def _read_among_stored(cells: Cells, kind: ColumnType, unit: str | None, setting
     common = common_type([kind, reading.type])
     if not common:
         raise odd_values(cells.texts, NOUNS[kind if kind != "integer" else "decimal"])
-    if reading.unit and reading.unit != unit and (unit or reading.unit == "%") and not setting.forced:
+    units = {reading.unit, unit}
+    if len(units) == 2 and ("%" in units or None not in units) and any(reading.values) and not setting.forced:
         raise StaysText(f"{quote(cells.texts[0])} and the stored numbers have different units")
     reading.type = common
     return reading
@@ -178,6 +185,17 @@ def _mark_stray_percentages(
         reading.warnings.append(f"only some values are percentages, such as {quote(percentages[0])}")
         for text in percentages:
             cells.add_mark(text, "%")
+
+
+def _notice_dates(texts: Sequence[str], reading: Reading, setting: Setting) -> None:
+    """Exports write dates as timestamps at midnight, or as a spreadsheet's day numbers."""
+    if reading.type == "timestamp" and not reading.unit:
+        if all(value.time() == time() for value in reading.values if isinstance(value, datetime)):
+            reading.type, reading.values = "date", fit_all(texts, reading.values, "date")
+    elif widest(reading.type) == "decimal" and not reading.unit:
+        numbers = (value for value in reading.values if isinstance(value, int | Decimal))
+        if all(_FIRST_SERIAL <= number <= _LAST_SERIAL for number in numbers) and setting.about("date"):
+            reading.warnings.append("these may be a spreadsheet's day numbers; --type COLUMN=date reads them")
 
 
 def _aggregate(text: str, stored: Value, reading: Reading) -> tuple[Value, Marks]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -165,6 +165,11 @@ def _east_asian(pattern: str) -> Calendar | None:
         return None
     fields = tuple(slice(*found.span(group)) for group in (2 if found[1] else 3, 4, 5))
     return Calendar(fields, ("ymd",), era=_ERAS.get(found[1], 0))
+
+
+def from_serial(days: float) -> datetime:
+    """The moment of a spreadsheet's day number, such as 45019.5, to the second."""
+    return datetime(1899, 12, 30) + timedelta(seconds=round(days * 86_400))
 
 
 def is_period(pattern: str) -> bool:

@@ -13,6 +13,14 @@ from typing import NamedTuple
 from tablecrf.errors import UsageError
 
 CLDR_FILE = Path(__file__).with_name("cldr.json")
+# Spreadsheets write these, and CLDR does not have them.
+_OLDER_ABBREVIATIONS = (
+    ("de", "mrz", 3),
+    ("fr", "juill", 7),
+    ("ru", "фев", 2),
+    ("ru", "сен", 9),
+    ("ru", "ноя", 11),
+)
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2}|\d{3}))?(?:[-_.@].*)?")
 
 
@@ -69,6 +77,8 @@ def month_names() -> dict[str, dict[str, int]]:
         for month, names in enumerate(year.split(","), 1):
             for name in names.split():
                 months.setdefault(name, {})[language] = month
+    for language, name, month in _OLDER_ABBREVIATIONS:
+        months.setdefault(name, {})[language] = month
     return months
 
 

@@ -34,15 +34,20 @@ _MOST_MARKS = 12
 _MAY_END_IN_MARK = re.compile(
     rf"\n(?:(?<=(?:[]］*∗＊†‡§¶※⁾]|{_RAISED})\n)|(?<=(?:[*†‡]\)|\d/|[\\※]\d)\n)|(?<=(?: \d\)|[\\※]\d\d)\n))"
 )
-_CODE = re.compile(r"(?:^[a-z_$][\w$.]*|[a-z]_\w+|[=*/\\^&|<>{]\w*|\b[A-Za-z])\Z", re.ASCII)
+# The ends of texts to which an index or a star belongs.
+_CODE = re.compile(
+    r"(?:(?<![^\s(])(?:[a-z]{1,2}|arg[sv]|arr(?:ay)?|list|items|data|buf|rows?|match|values)"
+    r"|^\w|^[a-z]\w*[A-Z\d.]\w*|\w_\w+|[$=*\\^&|<>{]\w*)\Z",
+    re.ASCII,
+)
 _STARRED_TERM = re.compile(
-    r"(?:(?<![\w.,])\w|\b(?i:char|void|int|float|double|select)|[/\\._\[(=^+-]|(?<!\S)[a-z]\S*\d\w*)\Z"
-    r"|[*∗＊]|\w_\w"
+    r"(?:(?<![\w.,])\w|\b(?i:char|void|int|float|double|select)|[/\\_\[(=^+-]"
+    r"|(?<!\S)[a-z]\S*(?:\d\w*|\.))\Z|[*∗＊]|\w_\w"
 )
 _POWER_BASE = re.compile(
     r"(?:(?<![^\W\d])(?:[^\W\d]{1,2}|sec|cos|sin|tan|[Cc]hi|inch|mile|met(?:er|re)s?)|\b(?:10|\d)|[⁻⁺])\Z"
 )
-_BRACKETED_UNITS = frozenset(f"[{symbol}]" for symbol in "mgsthldABCFHJKLNSTVW")
+_BRACKETED_UNITS = frozenset(f"[{symbol}]" for symbol in "mgsthlABCFHJKLNSTVW")
 
 
 def split_marks(text: str) -> tuple[str, Marks]:
@@ -73,7 +78,8 @@ def _is_footnote(before: str, mark: str, kind: str | None) -> bool:
         return False
     end = stem[-_LONGEST_MARK:]
     if kind == "bracket":
-        return mark not in _BRACKETED_UNITS if spaced else not _CODE.search(end)
+        is_unit = mark in _BRACKETED_UNITS and (spaced or mark.islower())
+        return not is_unit and (spaced or not _CODE.search(end))
     if kind == "stars":
         return len(mark) <= (2 if spaced else 3) and not _STARRED_TERM.search(end)
     if kind == "raised":

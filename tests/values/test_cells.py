@@ -59,6 +59,9 @@ def test_decimal_comma_needs_evidence():
         ("Population[1][a]", "Population", ("[1]", "[a]")),
         ("Rent [note 3]", "Rent", ("[note 3]",)),
         ("Area (km²)†", "Area (km²)", ("†",)),
+        ("Acme Inc.*", "Acme Inc.", ("*",)),
+        ("Henry V[2]", "Henry V", ("[2]",)),
+        ("rural[2]", "rural", ("[2]",)),
         ("Fenwick³", "Fenwick", ("³",)),
         ("2021 [p]", "2021", ("[p]",)),
         ("Insgesamt 1)", "Insgesamt", ("1)",)),
@@ -73,6 +76,7 @@ def test_marks_come_off_words(text, stem, marks):
 
 REAL_TEXT = (
     "C*|A*|Grade A*|5*|char*|SELECT *|*.txt|logs/*|*bold*|f***|Hotel ****|***|miR-29a*|a[1]|argv[1]|x[i]"
+    "|file.*|myList[2]|Depth[m]"
     "|m²|12 km²|R²|s⁻¹|10³|2ᵉ|Length [m]|Power [W]|[1]|†|Film [1999]|44 [17-67]|Arsenal (2)|(see 1)|1 / 2/|"
 )
 

@@ -83,6 +83,7 @@ def test_texts_among_stored_values():
     assert typed(raw("20817|01432", stored=[20817, None])).values == ["20817", "01432"]
     assert typed(raw("20817|33101", "Postcode", stored=[20817, 33101])).type == "text"
     assert "'closed'" in typed(raw("1|2|closed", stored=[1, 2, None])).warnings[0]
+    assert "different units" in typed(raw("7%|0.125", stored=[7, None], unit="%")).warnings[0]
     assert "different types" in typed(raw("1|2021-03-04", stored=[1, date(2021, 3, 4)])).warnings[0]
 
 
@@ -103,6 +104,8 @@ def test_stored_percentages_among_other_numbers_keep_their_sign():
         ("20210304", "date", "2021-03-04"),
         ("2021-03-04 00:00:00", "date", "2021-03-04"),
         ("2021-03-04", "timestamp", "2021-03-04 00:00:00"),
+        ("45019", "date", "2023-04-03"),
+        ("45021.4270833333", "timestamp", "2023-04-05 10:15:00"),
         ("3:42", "time", "03:42:00"),
         ("1,234|n/a", "text", "1,234|n/a"),
         ("-|", "integer", "|"),

@@ -20,6 +20,7 @@ from tests.values.typing_support import raw, shown, typed, typed_table
         "Mar. 4, 2021",
         "04-Mar-2021",
         "04MAR2021",
+        "04. Mrz 2021",
         "2021-Mar-04",
         "4. MÄRZ 2021",
         "quinta-feira, 4 de marco de 2021",
@@ -100,6 +101,12 @@ def test_dates_that_read_two_ways(columns, settings, first, warns):
 def test_times_and_timestamps(texts, kind, values, unit):
     column = typed(texts)
     assert (column.type, shown(column), column.unit, column.warnings) == (kind, values, unit, [])
+
+
+def test_dates_as_exports_write_them():
+    assert typed("2021-03-04 00:00:00|").values == [date(2021, 3, 4), None]
+    assert "day numbers" in typed(raw("45019|45057", "Order date")).warnings[0]
+    assert typed(raw("45019|45057", "Sales to date")).warnings == []
 
 
 def test_several_offsets_become_utc_and_are_kept():
