@@ -26,7 +26,8 @@ _TOPIC_WORDS: dict[Topic, str] = {
     "version": r"(?:software|firmware)?versione?|versao|versie|wersja|firmware|^release$|версия"
     r"|\w*(?:バージョン|版本|버전)",
     "place": r"country|iso|land|pais|pays|paese|state|language|lang|element|symbol",
-    "date": r"(?<!to )dates?|(?<!per )day|dated|dob|born|yyyymmdd|\w*datum|dato|^data(?= d[aeio]\b|$)|fecha|tarih\w*|дата"
+    "date": r"(?<!to )dates?|(?<!per )day|dated|dob|born|yyyymmdd"
+    r"|\w*datum|dato|^data(?= d[aeio]\b|$)|fecha|tarih\w*|дата"
     r"|tanggal|\w*(?:日付|日期|年月日|날짜|일자)",
     "birth": r"birth\w*|born|dob|geb|gebo\w+|geburt\w+|nasc\w+|nacim\w+|naissance|рождени\w+",
     "duration": r"duration|length|elapsed|runtime|(?:run|running|lap|chip|gun|net|travel|total) time|pace"
