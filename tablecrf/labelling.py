@@ -11,6 +11,7 @@ from tablecrf.labels import DATA_KINDS, KINDS, SHAPE_OF_KIND, UNKNOWN, Labelling
 from tablecrf.model import Model
 from tablecrf.schema.banners import without_banners
 from tablecrf.schema.blocks import side_by_side, trimmed
+from tablecrf.schema.pairs import holds_pairs
 from tablecrf.schema.stacks import stacked_parts
 
 _Tags = tuple[str, list[float]]
@@ -111,7 +112,7 @@ class _Finder:
 
 
 def _stacked(region: Region) -> list[Region]:
-    is_records = SHAPE_OF_KIND[region.kind] == "records"
+    is_records = SHAPE_OF_KIND[region.kind] in ("records", "pairs") and not holds_pairs(region)
     parts = list(stacked_parts(region)) if is_records else []
     if len(parts) < 2:
         return [region]

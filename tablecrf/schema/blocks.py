@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from tablecrf.grid import Grid, Row
-from tablecrf.schema.lines import cells, is_figure, is_period, usual_shape
+from tablecrf.schema.lines import cells, is_amount, is_period, usual_shape
 from tablecrf.values import Shape
 
 _SAMPLE_ROWS = 500
@@ -101,19 +101,18 @@ class _Block:
 def _stand_apart(left: _Block, right: _Block) -> bool:
     if left.width < 2:
         return False
-    # Headers of one table may be of uneven height, so rows of words alone count only below the left block.
-    bottom = max(left.filled, default=0)
+    # Between its first and last rows, the left block may be blank where its labels repeat.
+    top, bottom = min(left.filled, default=0), max(left.filled, default=0)
     alone = [
         at
         for at, row in right.filled.items()
-        if at not in left.filled
-        and (at > bottom or any(is_figure(text) and not is_period(text) for text in row.values()))
+        if at > bottom or (at < top and any(map(is_amount, row.values())))
     ]
     if len(alone) >= max(2, 0.3 * len(right.filled)):
         return True
     if right.width < 2:
         return False
-    if right.corner and right.corner == left.corner:
+    if right.corner == left.corner and any(map(str.isalpha, right.corner)):
         return True
     if not right.has_row_labels():
         return False

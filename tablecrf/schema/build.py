@@ -8,6 +8,7 @@ from tablecrf.schema.draft import Draft
 from tablecrf.schema.drafting import draft_region
 from tablecrf.schema.finishing import finish
 from tablecrf.schema.nested import GridId, absorb_nested
+from tablecrf.schema.pairs import holds_pairs
 from tablecrf.table import Skipped, Table
 
 
@@ -52,7 +53,7 @@ def _too_small(draft: Draft, options: Options) -> str:
     if not draft.fields or (not draft.records and draft.height == 0):
         return "no records"
     # The one record of an attribute/value table is as many rows as it has pairs.
-    is_pairs = draft.region.kind == "attribute_value" and draft.records == 1
+    is_pairs = holds_pairs(draft.region)
     rows, columns = (len(draft.fields), 2) if is_pairs else (draft.records, len(draft.fields))
     if rows < options.min_rows:
         return "fewer rows than --min-rows" if rows else "no records"

@@ -3,6 +3,7 @@
 from tablecrf.grid import Grid, Row, column_letters
 from tablecrf.labels import DOUBTFUL_BELOW, LABEL_NAMES, Region
 from tablecrf.schema.lines import cells, holds_amounts, quoted
+from tablecrf.schema.pairs import holds_pairs
 from tablecrf.schema.stacks import Header, LaterHeader
 
 _MOST_QUOTED = 5
@@ -10,7 +11,7 @@ _MOST_QUOTED = 5
 
 def row_warnings(region: Region, include_hidden: bool) -> list[str]:
     grid = region.grid
-    kept = "DA?" if region.kind == "attribute_value" else "D?"
+    kept = "DA?" if holds_pairs(region) else "D?"
     others = [at for at, label in enumerate(region.labels) if label not in kept]
     first = next((at for at, label in enumerate(region.labels) if label in "DA?"), len(grid.rows))
     header = Header([grid.rows[at] for at in others if at < first and region.labels[at] == "H"])
@@ -35,10 +36,10 @@ def row_warnings(region: Region, include_hidden: bool) -> list[str]:
 
 def _read_as(grid: Grid, row: Row, label: str) -> str:
     name = LABEL_NAMES["N" if label == "B" else label]
-    return f"{line_name(grid, row)} was read as {'an' if name[0] == 'a' else 'a'} {name}"
+    return f"{_line_name(grid, row)} was read as {'an' if name[0] == 'a' else 'a'} {name}"
 
 
-def line_name(grid: Grid, row: Row) -> str:
+def _line_name(grid: Grid, row: Row) -> str:
     return f"column {column_letters(row.index)}" if grid.is_transposed else f"row {row.index + 1}"
 
 
@@ -46,5 +47,7 @@ def _hidden_warning(grid: Grid) -> list[str]:
     hidden = [row for row in grid.rows if row.hidden and not row.blank]
     if not hidden:
         return []
-    count = "1 hidden row was" if len(hidden) == 1 else f"{len(hidden):,} hidden rows were"
-    return [f"{count} left out, from {line_name(grid, hidden[0])}; --include-hidden keeps them"]
+    first = _line_name(grid, hidden[0])
+    if len(hidden) == 1:
+        return [f"hidden {first} is left out; --include-hidden keeps it"]
+    return [f"{len(hidden):,} hidden rows are left out, from {first}; --include-hidden keeps them"]

@@ -9,7 +9,7 @@ from tablecrf.schema.doubts import row_warnings
 from tablecrf.schema.draft import Draft
 from tablecrf.schema.lists import unflowed
 from tablecrf.schema.outline import visible_rows
-from tablecrf.schema.pairs import MOST_PAIRS, draft_pairs
+from tablecrf.schema.pairs import draft_pairs, holds_pairs
 from tablecrf.schema.records import draft_records
 
 
@@ -17,10 +17,7 @@ def draft_region(region: Region, options: Options) -> Draft:
     if region.grid.is_transposed:
         return _draft_horizontal(region, options)
     rows = visible_rows(region, options.include_hidden)
-    if region.kind == "attribute_value" and len(rows) <= MOST_PAIRS:
-        draft = draft_pairs(region, rows)
-    else:
-        draft = draft_records(region, rows)
+    draft = draft_pairs(region, rows) if holds_pairs(region) else draft_records(region, rows)
     draft.warnings += row_warnings(region, options.include_hidden)
     return unflowed(draft) if region.kind == "enumeration" else draft
 

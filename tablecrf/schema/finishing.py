@@ -19,6 +19,7 @@ from tablecrf.table import Column, Mark, Table
 from tablecrf.values import Shape, classify, split_marks
 
 _UNNAMED_SHEET = re.compile(r"(?:sheet|tabelle|feuille?|hoja|planilha|plan|folha|foglio|blad|лист|data)_?\d*")
+_NUMBERING = re.compile(r"^\d{1,2}(?:\.\d{1,2})*(?:\.\d{1,2}|[.)]) ")
 
 
 def finish(draft: Draft, options: Options) -> Table:
@@ -36,7 +37,7 @@ def finish(draft: Draft, options: Options) -> Table:
     grid = draft.region.grid
     title = draft.title or grid.caption or grid.heading
     return Table(
-        name=table_name(split_marks(title)[0], *_fallback_names(grid)),
+        name=table_name(_NUMBERING.sub("", split_marks(title)[0]), *_fallback_names(grid)),
         source=grid.source,
         table=grid.id,
         kind=draft.region.kind,

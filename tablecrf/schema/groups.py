@@ -1,7 +1,8 @@
 """Which group headings each record and aggregate stands under."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -31,6 +32,8 @@ class Heading:
     text: str
     is_spanner: bool = False
     first_member: Row | None = None
+    """The first row or inner heading under it. None if it heads nothing."""
+    more_rows: list[Row] = field(default_factory=list)
     has_records: bool = False
     leads_with_total: bool = False
 
@@ -44,11 +47,12 @@ def group_paths(entries: Sequence[Entry]) -> list[Path]:
     """For each row among the entries, the headings over it, outer first."""
     runs = [list(run) for _, run in groupby(entries, lambda e: "G" if isinstance(e, Heading) else e[0])]
     headings = [[entry for entry in run if isinstance(entry, Heading)] for run in runs]
-    walk = _Walk(_Nesting([run for run in headings if run]))
+    filled = [run for run in headings if run]
+    walk = _Walk(_Nesting(filled))
     for run, opened, following in zip(runs, headings, [*headings[1:], None]):
         members = [entry for entry in run if not isinstance(entry, Heading)]
         if opened:
-            walk.open(opened)
+            walk.open(opened, is_last=opened is filled[-1])
         elif members[0][0] == "D":
             walk.add_records([row for _, row in members])
         else:
@@ -76,6 +80,7 @@ class _Nesting:
         self._seen = {(upper, lower) for upper, lower in pairs if upper != lower}
         # Once, two like headings in a row are an empty group; more often they are two levels.
         self._has_like_levels = sum(upper == lower for upper, lower in pairs) > 1
+        self._counts = Counter(rank_of(heading) for run in runs for heading in run)
         self._case_counts = any(upper[:-1] == lower[:-1] and upper < lower for upper, lower in pairs)
 
     def is_over(self, upper: Heading, lower: Heading) -> bool:
@@ -83,7 +88,16 @@ class _Nesting:
         is_seen, is_seen_reversed = (one, other) in self._seen, (other, one) in self._seen
         if one[:-1] == other[:-1]:
             return self._case_counts and one < other
-        return is_seen if is_seen != is_seen_reversed and one.is_row == other.is_row else one < other
+        if one.is_row != other.is_row:
+            return other.is_row
+        if is_seen != is_seen_reversed or upper.text == lower.text:
+            return is_seen and upper.text != lower.text
+        if one.slot == other.slot and upper.first_member and other.indent < round(upper.first_member.indent):
+            return False
+        # One heading in another type is an oddity, not a level.
+        return one < other and (
+            other.indent > one.indent + 1 or other.slot > one.slot or self._counts[other] > 1
+        )
 
     def reopened(self, path: Path, run: list[Heading]) -> Path:
         """The path once a run of headings has been read."""
@@ -110,10 +124,12 @@ class _Walk:
         self.paths: list[Path] = []
         self._nesting = nesting
         self._path: Path = ()
+        self._in_last_group = False
         self._subtotals = 0
         """How many aggregates ended the last run of records. Any more at the end are grand totals."""
 
-    def open(self, run: list[Heading]) -> None:
+    def open(self, run: list[Heading], *, is_last: bool) -> None:
+        self._in_last_group = is_last and bool(self._path)
         self._path = self._nesting.reopened(self._path, run)
 
     def add_records(self, rows: list[Row]) -> None:
@@ -154,6 +170,8 @@ class _Walk:
         elif following is None and at >= self._subtotals and path:
             is_grand = is_last or not self._subtotals
             self._path = tuple(h for h in path if h.is_spanner and self._subtotals) if is_grand else path[:-1]
+        elif self._in_last_group and not self._subtotals and following == [] and _is_unnamed(row):
+            self._path = ()
         elif following and at and path == opened:
             # Of several totals, the later ones are of the outermost group that ends here.
             reopened = self._nesting.reopened(path, following)
@@ -162,8 +180,8 @@ class _Walk:
 
     def _add(self, row: Row, path: Path) -> None:
         self.paths.append(path)
-        for heading in path:
-            heading.first_member = heading.first_member or row
+        for heading in reversed(path):
+            heading.first_member, row = heading.first_member or row, heading.row
 
 
 def _label(row: Row) -> tuple[int, str]:
@@ -195,7 +213,12 @@ def _named_level(row: Row, path: Path) -> int | None:
     return max(found)[1] if found else None
 
 
+def _is_unnamed(row: Row) -> bool:
+    text = _label(row)[1]
+    return not any(map(str.isalpha, text)) or is_only_sum(text)
+
+
 def _ends_with(row: Row, heading: Heading) -> bool:
     if heading.leads_with_total or heading.is_spanner:
         return False
-    return is_only_sum(_label(row)[1]) or _steps_out(row, heading)
+    return _is_unnamed(row) or _steps_out(row, heading)

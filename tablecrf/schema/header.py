@@ -22,8 +22,10 @@ _Level = list[HeadCell | None]
 def header_cells(rows: Sequence[Row], has_data: Sequence[bool], *, may_be_flattened: bool) -> list[Heads]:
     """For each slot, the header cells over it."""
     levels = [_level(at, row) for at, row in enumerate(rows)]
+    # A header with merged cells, or with a text written out over each of its columns, lost nothing.
+    may_be_flattened = may_be_flattened and not any(map(_has_merges, rows))
     for at, row in enumerate(rows[:-1]):
-        if not any(span.width > 1 for span in (row.spans or {}).values()):
+        if not _has_merges(row) and not any(left and left == right for left, right in pairwise(row.texts)):
             below = [
                 next(filter(None, texts), "") for texts in zip(*(lower.texts for lower in rows[at + 1 :][:8]))
             ]
@@ -34,7 +36,13 @@ def header_cells(rows: Sequence[Row], has_data: Sequence[bool], *, may_be_flatte
     return [frozenset(filter(None, column)) for column in zip(*levels)]
 
 
+def _has_merges(row: Row) -> bool:
+    return any(span.width > 1 for span in (row.spans or {}).values())
+
+
 def _level(at: int, row: Row) -> _Level:
+    if not "".join(row.texts).strip("-_="):
+        return [None] * len(row.texts)  # A rule drawn with dashes.
     level: _Level = []
     for slot, text in enumerate(row.texts):
         level.append(level[-1] if continues(row, slot) else HeadCell(at, slot, text) if text else None)

@@ -31,7 +31,9 @@ def cells(row: Row) -> dict[int, str]:
 
 
 def line_text(row: Row) -> str:
-    return " ".join(cells(row).values())
+    """An export may write a merged cell into each of its slots, so a repeated phrase is read once."""
+    texts = list(cells(row).values())
+    return " ".join(text for before, text in zip(["", *texts], texts) if text != before or is_figure(text))
 
 
 def raised_marks(row: Row) -> list[str]:

@@ -1,5 +1,6 @@
 """Gives every visible row of a labelled region its one place: title, header, body, group or note."""
 
+import re
 from dataclasses import dataclass, field
 
 from tablecrf.grid import Row
@@ -10,6 +11,8 @@ from tablecrf.schema.stacks import Header, LaterHeader, is_spanner
 
 Labelled = list[tuple[str, Row]]
 _LONGEST_TITLE = 200
+_SHORTEST_WRAPPED = 20
+_HEADNOTE = re.compile(r"[(\[（]|[\w ]{1,20}[:：]")
 
 
 @dataclass
@@ -33,15 +36,15 @@ def visible_rows(region: Region, include_hidden: bool) -> Labelled:
     return [
         (label, row)
         for label, row in zip(labels, region.grid.rows)
-        if (include_hidden or not row.hidden)
-        and not row.blank
-        and not (row.spans and _is_merged_upward(row, label))
+        if (include_hidden or not row.hidden) and _says_something(row, label)
     ]
 
 
-def _is_merged_upward(row: Row, label: str) -> bool:
-    """A row that only continues the cells above it would repeat their record."""
-    return label != "H" and any(row.texts) and not cells(row)
+def _says_something(row: Row, label: str) -> bool:
+    """Empty input boxes would be a record of nothing, and cells merged from above would repeat one."""
+    if not any(row.texts):
+        return any(extra.formula for extra in (row.extras or {}).values())
+    return not row.spans or label == "H" or bool(cells(row))
 
 
 def outline_of(rows: Labelled) -> Outline:
@@ -55,7 +58,7 @@ def outline_of(rows: Labelled) -> Outline:
     outline.notes += [
         row for label, row in rows[end:] if label != "H" or header.role_of(row) != LaterHeader.REPEAT
     ]
-    _place_groups([*opening, *body], outline)
+    _place_groups(_unwrapped([*opening, *body]), outline)
     if len(outline.notes) > 1:
         order = {id(row): at for at, (label, row) in enumerate(rows) if label != "D"}
         outline.notes.sort(key=lambda row: order[id(row)])
@@ -88,7 +91,7 @@ def _read_interruption(label: str, row: Row, header: Header, outline: Outline) -
     if role is LaterHeader.SPANNER or (role is LaterHeader.REPEAT and _is_value_spanner(row, outline)):
         return [_spanner(row)]
     if label in "GT" and texts:
-        return [Heading(row, " ".join(texts))]
+        return [Heading(row, line_text(row))]
     if role is not LaterHeader.REPEAT:
         outline.notes.append(row)
     return []
@@ -130,8 +133,8 @@ def _first_section(later: list[Heading], outline: Outline) -> list[Heading]:
     if outline.corner_is_group:
         corners = [row for row in outline.header if 0 in cells(row)]
         return [Heading(row, row.texts[0], is_spanner=True) for row in corners[-1:]]
-    spanners = {heading.text for heading in later if heading.is_spanner}
-    if spanners and _is_value_spanner(outline.header[-1], outline) if outline.header else False:
+    has_spanners = any(heading.is_spanner for heading in later)
+    if has_spanners and outline.header and _is_value_spanner(outline.header[-1], outline):
         return [_spanner(outline.header.pop())]
     return []
 
@@ -142,11 +145,32 @@ def _shorten_title(outline: Outline) -> None:
     count, length = 0, 0
     for row in titles:
         length += len(line_text(row))
-        if count and (row.index != titles[count - 1].index + 1 or length > _LONGEST_TITLE):
+        is_apart = row.index != titles[count - 1].index + 1 or _HEADNOTE.match(line_text(row))
+        if count and (is_apart or length > _LONGEST_TITLE):
             break
         count += 1
     outline.titles = titles[:count]
     outline.notes += titles[count:]
+
+
+def _unwrapped(entries: list[Entry]) -> list[Entry]:
+    """A heading that goes on in lower case on the next row is one heading."""
+    kept: list[Entry] = []
+    for entry in entries:
+        last = kept[-1] if kept else None
+        if isinstance(entry, Heading) and isinstance(last, Heading) and _goes_on(last, entry):
+            last.text += f" {entry.text}"
+            last.more_rows.append(entry.row)
+        else:
+            kept.append(entry)
+    return kept
+
+
+def _goes_on(first: Heading, second: Heading) -> bool:
+    is_cut_short = (
+        len(first.text) > _SHORTEST_WRAPPED and not first.text.endswith(":") and first.text[0].isupper()
+    )
+    return is_cut_short and second.text[0].islower() and not (first.is_spanner or second.is_spanner)
 
 
 def _place_groups(entries: list[Entry], outline: Outline) -> None:
@@ -156,7 +180,7 @@ def _place_groups(entries: list[Entry], outline: Outline) -> None:
     paths = group_paths(entries)
     labels = [entry[0] for entry in entries if not isinstance(entry, Heading)]
     outline.paths = [path for wanted in "DA" for label, path in zip(labels, paths) if label == wanted]
-    outline.notes += [heading.row for heading in headings if heading.first_member is None]
+    outline.notes += [row for h in headings if h.first_member is None for row in (h.row, *h.more_rows)]
 
 
 def title_of(rows: list[Row]) -> str:
@@ -167,4 +191,4 @@ def title_of(rows: list[Row]) -> str:
 
 def notes_of(rows: list[Row]) -> list[str]:
     """Each row as a line, led by its marks: a footnote begins with the mark that it explains."""
-    return [text for row in rows if (text := " ".join([*raised_marks(row), *cells(row).values()]))]
+    return [text for row in rows if (text := " ".join([*raised_marks(row), line_text(row)]).strip())]

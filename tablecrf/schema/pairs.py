@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from tablecrf.grid import Extra, Row
 from tablecrf.labels import Region
@@ -11,9 +12,16 @@ from tablecrf.schema.outline import Labelled, Outline, notes_of, title_of
 from tablecrf.schema.records import body_fields
 from tablecrf.values import Shape, split_marks
 
-MOST_PAIRS = 400
+_MOST_PAIRS = 400
 """A longer table is a list of records with two columns, and would not fit a database as one."""
-_SEPARATORS = frozenset(("", ":", "：", "=", "-", "–"))
+_SEPARATORS = frozenset((":", "：", "=", "-", "–"))
+
+
+def holds_pairs(region: Region) -> bool:
+    """False too where the names stand over their values: those are records under headers."""
+    labels = region.labels.replace("B", "")
+    has_names_over_values = "HD" in labels and "DD" not in labels and region.grid.width > 1
+    return region.kind == "attribute_value" and len(labels) <= _MOST_PAIRS and not has_names_over_values
 
 
 @dataclass
@@ -23,43 +31,64 @@ class _Section:
 
 
 def draft_pairs(region: Region, rows: Labelled) -> Draft:
-    body = [row for label, row in rows if label in "DA"]
     first = next((at for at, (label, _) in enumerate(rows) if label in "DA"), len(rows))
     header = [row for label, row in rows[:first] if label == "H" and len(cells(row)) > 1]
+    body = [row for label, row in rows if label in "DA"]
     columns = _columns(region, header, body)
-    if len(columns) < 3 or _holds_several_pairs(columns):
-        header, columns = [], _columns(region, [], body) if header else columns
-    step = 2 if _holds_several_pairs(columns) else len(columns)
-    titles, notes, sections, at = [], [], [_Section(None, [])], 0
-    for position, (label, row) in enumerate(rows):
-        if label in "DA":
-            for start in range(0, len(columns), step or 1):
-                _add_pair(sections[-1].fields, columns[start : start + step], at, cells(row))
-            at += 1
-        elif label == "T" and position < first:
-            titles.append(row)
-        elif label in "GT" or (label == "H" and len(cells(row)) == 1):
-            sections.append(_Section(row, []))
-        elif not any(row is other for other in header):
-            notes.append(row)
-    corner = [columns[0].header] if header and columns[0].header else []
-    fields, unused = _qualified(sections)
-    order = {id(row): position for position, (_, row) in enumerate(rows)}
-    lines = notes_of(sorted(notes + unused, key=lambda row: order[id(row)]))
-    return Draft(region, fields, 1 if fields else 0, title_of(titles), corner + lines)
+    # `Property | Value` names nothing. Over several values for each name, a header tells them apart.
+    if header and (len(columns) < 3 or _holds_several_pairs(columns)):
+        header, columns = [], _columns(region, [], body)
+    sections = _sections(rows, first, columns)
+    used = {id(row) for row in (*header, *body, *_qualify(sections))}
+    titles = [row for label, row in rows[:first] if label == "T"]
+    used.update(map(id, titles))
+    notes = [*columns[0].levels] if columns else []
+    notes += notes_of([row for _, row in rows if id(row) not in used])
+    fields = [field for section in sections for field in section.fields]
+    return Draft(region, fields, min(len(fields), 1), title_of(titles), notes)
 
 
 def _columns(region: Region, header: list[Row], body: list[Row]) -> list[Field]:
     columns = body_fields(region.grid, Outline(header=header, records=body))
-    is_separator = [
-        at > 0 and not column.levels and _is_separator(column) for at, column in enumerate(columns)
-    ]
-    return [column for column, skip in zip(columns, is_separator) if not skip or len(columns) < 3]
+    for at, row in enumerate(body):
+        if row.spans:
+            _blank_repeats(columns, at, Counter(cells(row).values()))
+    if len(columns) > 2 and _holds_icons(columns[0], columns[1]):
+        del columns[0]
+    if len(columns) > 2:
+        columns = [column for at, column in enumerate(columns) if not (at and _holds_separators(column))]
+    if len(columns) == 3 and _holds_outer_names(columns[0], columns[1]):
+        names = [" ".join(filter(None, texts)) for texts in zip(columns[0].texts, columns[1].texts)]
+        columns[:2] = [replace(columns[1], levels=columns[0].levels + columns[1].levels, texts=names)]
+    return columns
 
 
-def _is_separator(column: Field) -> bool:
-    signs = set(column.texts) - {""}
-    return len(signs) == 1 and signs <= _SEPARATORS
+def _blank_repeats(columns: list[Field], at: int, own: Counter[str]) -> None:
+    """A cell that spans columns was repeated into each, but is one name or one value."""
+    for left, right in reversed(list(pairwise(columns))):
+        if right.texts[at] and right.texts[at] == left.texts[at] and own[right.texts[at]] < 2:
+            right.texts = [*right.texts[:at], "", *right.texts[at + 1 :]]
+            right.extras.pop(at, None)
+
+
+def _holds_icons(column: Field, names: Field) -> bool:
+    """Pictures that say nothing but the name beside them."""
+    pairs = [(at, text, name) for at, (text, name) in enumerate(zip(column.texts, names.texts)) if text]
+    return not column.levels and all(
+        at in column.extras and column.extras[at].image and (text == "image" or text in name)
+        for at, text, name in pairs
+    )
+
+
+def _holds_separators(column: Field) -> bool:
+    signs = set(filter(None, column.texts))
+    return not column.levels and len(signs) == 1 and signs <= _SEPARATORS
+
+
+def _holds_outer_names(outer: Field, inner: Field) -> bool:
+    """`Size | Width | 4` and `Size | Height | 7`: the name has two parts."""
+    repeats = any(above and above == below for above, below in pairwise(outer.texts))
+    return repeats and usual_shape(inner.texts) is Shape.TEXT and all(inner.texts)
 
 
 def _holds_several_pairs(columns: list[Field]) -> bool:
@@ -72,55 +101,62 @@ def _holds_several_pairs(columns: list[Field]) -> bool:
     return True
 
 
-def _add_pair(fields: list[Field], columns: list[Field], at: int, own: dict[int, str]) -> None:
-    key, *values = [column.take([at]) for column in columns]
-    # A cell that spans the row was repeated into each column.
-    values = [value for left, value in zip([key, *values], values) if _is_own(value, left, own)]
-    name = key.texts[0]
-    if (not values and len(columns) > 1) or len(columns) == 1:
-        if name and name in own.values():
-            fields.append(replace(key, levels=()))
-        return
+def _sections(rows: Labelled, first: int, columns: list[Field]) -> list[_Section]:
+    size = 2 if _holds_several_pairs(columns) else max(len(columns), 1)
+    sections, at = [_Section(None, [])], 0
+    for position, (label, row) in enumerate(rows):
+        if label in "DA":
+            taken = [column.take([at]) for column in columns]
+            for start in range(0, len(taken), size):
+                _add_pair(sections[-1].fields, taken[start : start + size], row, may_continue=len(taken) == 2)
+            at += 1
+        elif label == "G" or (label == "T" and position > first) or (label == "H" and len(cells(row)) == 1):
+            sections.append(_Section(row, []))
+    return sections
+
+
+def _add_pair(fields: list[Field], pair: list[Field], row: Row, *, may_continue: bool) -> None:
+    key, *values = pair
+    name, marks = _key_text(key.texts[0])
     filled = [value for value in values if value.texts[0]]
-    is_continued = bool(fields) and name not in own.values() and len(filled) == 1 and len(columns) == 2
-    if is_continued and (not name or fields[-1].levels[:1] == (_key_text(name)[0],)):
+    is_named_here = key.texts[0] in cells(row).values()
+    if not filled and (not values or _fills_row(row)):
+        fields += [replace(key, levels=())] if name else []
+    elif may_continue and fields and filled and not is_named_here and name in ("", *fields[-1].levels):
         _extend(fields[-1], filled[0])
     elif name or filled:
-        text, marks = _key_text(name)
         marks += key.extras[0].marks if key.extras else ()
         for value in filled or values[:1]:
-            value.levels = (text, *value.levels) if text else value.levels
+            value.levels = (name, *value.levels) if name else value.levels
             value.header_marks = [*value.header_marks, *((mark, key.cell(0)) for mark in marks)]
             fields.append(value)
 
 
-def _is_own(value: Field, left: Field, own: dict[int, str]) -> bool:
-    text = value.texts[0]
-    return not text or text != left.texts[0] or list(own.values()).count(text) > 1
+def _fills_row(row: Row) -> bool:
+    """One cell across the row is a value with no name, such as a picture."""
+    return len(cells(row)) == 1 and bool(row.texts[0] and row.texts[-1])
 
 
 def _key_text(name: str) -> tuple[str, tuple[str, ...]]:
-    return split_marks(name.rstrip(":： ") or name)
+    return split_marks(name.lstrip("•· ").rstrip(":： ") or name)
 
 
 def _extend(field: Field, more: Field) -> None:
     """A row with no name of its own continues the value above."""
     before, after = (part.extras.get(0, Extra()) for part in (field, more))
     parts = tuple(filter(None, (*(before.parts or field.texts), *(after.parts or more.texts))))
-    field.extras = {0: Extra(links=before.links + after.links, marks=before.marks + after.marks, parts=parts)}
+    links, marks = before.links + after.links, before.marks + after.marks
+    field.extras = {0: Extra(links=links, marks=marks, parts=parts)}
     field.texts, field.values = [" ".join(parts)], None
 
 
-def _qualified(sections: list[_Section]) -> tuple[list[Field], list[Row]]:
-    """The fields, under their section's heading where names would clash, and the headings not so used."""
+def _qualify(sections: list[_Section]) -> list[Row]:
+    """Put a section's heading before its names where they would clash, and give the headings so used."""
     counts = Counter(field.levels for section in sections for field in section.fields)
-    unused = []
+    used = []
     for section in sections:
-        if section.heading is None:
-            continue
-        if any(not field.levels or counts[field.levels] > 1 for field in section.fields):
+        if section.heading and any(not field.levels or counts[field.levels] > 1 for field in section.fields):
+            used.append(section.heading)
             for field in section.fields:
-                field.levels = tuple(filter(None, (_key_text(line_text(section.heading))[0], *field.levels)))
-        else:
-            unused.append(section.heading)
-    return [field for section in sections for field in section.fields], unused
+                field.levels = (_key_text(line_text(section.heading))[0], *field.levels)
+    return used

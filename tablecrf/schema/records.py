@@ -12,17 +12,31 @@ from tablecrf.schema.lines import raised_marks
 from tablecrf.schema.outline import Labelled, Outline, notes_of, outline_of, title_of
 from tablecrf.values import split_marks
 
-GROUP_NAME = "row_group"
+_GROUP_NAME = "row_group"
+_LONGEST_EMPTY_HEADER = 90
 
 
 def draft_records(region: Region, rows: Labelled) -> Draft:
     outline = outline_of(rows)
-    fields = [*body_fields(region.grid, outline), *_group_fields(region.grid, outline.paths)]
-    draft = Draft(region, fields, len(outline.records), title_of(outline.titles), notes_of(outline.notes))
+    fields, captions = _without_captions(body_fields(region.grid, outline))
+    fields += _group_fields(region.grid, outline.paths)
+    notes = captions + notes_of(outline.notes)
+    draft = Draft(region, fields, len(outline.records), title_of(outline.titles), notes)
     if outline.aggregates:
-        has_hidden = any(row.hidden for row in region.grid.rows)
+        has_hidden = any(row.hidden and not row.blank for row in region.grid.rows)
         draft.order = Order(outline.records_before, [row.indent for row in outline.records], has_hidden)
     return draft
+
+
+def _without_captions(fields: list[Field]) -> tuple[list[Field], list[str]]:
+    """A sentence beside the header, over no values, is a note and not an empty column."""
+    kept, captions = [], []
+    for field in fields:
+        if len(field.header or "") > _LONGEST_EMPTY_HEADER and not any(field.texts):
+            captions.append(" ".join(field.levels))
+        else:
+            kept.append(field)
+    return kept, captions
 
 
 def body_fields(grid: Grid, outline: Outline) -> list[Field]:
@@ -31,7 +45,19 @@ def body_fields(grid: Grid, outline: Outline) -> list[Field]:
         return []
     header = _without_corner(outline.header) if outline.corner_is_group else outline.header
     strips = fold_columns(header, body, len(outline.records), may_be_flattened=grid.format != "html")
-    return [_field(grid, header, body, strip) for strip in strips]
+    fields = [_field(grid, header, body, strip) for strip in strips]
+    # `Room 12` under `Room` is a name, but several such columns are a page for phones whose style sheet,
+    # which hides the repeated header, was out of reach.
+    echoes = [field for field in fields if grid.format == "html" and _echoes_header(field)]
+    if len(echoes) > 1 and 2 * len(echoes) > len(fields):
+        for field in echoes:
+            field.texts = [text.removeprefix(field.levels[-1]).lstrip(": ") for text in field.texts]
+    return fields
+
+
+def _echoes_header(field: Field) -> bool:
+    name = field.levels[-1] if field.levels else ""
+    return len(name) > 2 and len(field.texts) > 2 and all(text.startswith(name) for text in field.texts)
 
 
 def _without_corner(header: list[Row]) -> list[Row]:
@@ -84,4 +110,4 @@ def _group_field(grid: Grid, paths: list[Path], level: int) -> Field:
         if (marks := raised_marks(heading.row))
     }
     texts = [heading.text if heading else "" for heading in headings]
-    return Field((), texts, position, extras=extras, made_name=GROUP_NAME)
+    return Field((), texts, position, extras=extras, made_name=_GROUP_NAME)

@@ -13,7 +13,7 @@ _SAYS_GRAND = re.compile(
 )
 _SAYS_RATE = re.compile(
     r"%|\b(?:averages?|avg|ave|mean|median|rates?|ratio|index|per|percent\w*|pct|share|m[eé]di[ao]|promedio|taxa|tasa"
-    r"|moyen(?:ne)?|taux|\w*schnitt\w*|quote|средн\w+|max\w*|min(?:imum)?|change|growth|rank)\b|平均|率",
+    r"|moyen(?:ne)?|taux|\w*schnitt\w*|quote|средн\w+|max\w*|min(?:imum)?|change|growth|rank|cumulative)\b|平均|率",
     re.IGNORECASE,
 )
 

@@ -57,7 +57,7 @@ class _Figures:
         else:
             total = sum(map(values.__getitem__, records))
         total += sum(map(values.__getitem__, parts.added)) - sum(map(values.__getitem__, parts.taken))
-        slack = self._step * min(parts.size / 2, 1.5 * sqrt(parts.size)) + abs(total) * 1e-6
+        slack = self._step * min((parts.size + 1) / 2, 1.5 * sqrt(parts.size)) + abs(total) * 3e-5
         return abs(total - values[at]) <= slack
 
     def is_plainly_wrong(self, at: int, parts: _Parts) -> bool:
@@ -84,16 +84,13 @@ def _rounding_step(values: list[int | Decimal]) -> float:
     )
     if decimals > 0:
         return 10.0 ** -min(decimals, 4)
-    # A few round figures are chance.
-    is_long = len(set(values)) > 5
-    return next(
-        (
-            step
-            for step in (1000, 100, 10, 5)
-            if is_long and all(value % step == 0 for value in map(int, values))
-        ),
-        1,
-    )
+    whole = set(map(int, values))
+    for step in (1000, 100, 10, 5):
+        # A few round figures are chance, unless they have digits to spare.
+        is_telling = len(whole) > 8 or (len(whole) > 4 and max(whole) >= 200 * step)
+        if is_telling and all(value % step == 0 for value in whole):
+            return step
+    return 1
 
 
 class _Mismatch(NamedTuple):
