@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from tablecrf.cli import extract
+from tablecrf.cli import annotate, extract
 from tablecrf.cli.terminal import say
 from tablecrf.errors import TablecrfError, UsageError
 from tablecrf.run.workers import collect_less_often
@@ -20,6 +20,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command(epilog=extract.EXAMPLES)(extract.extract)
+app.command(epilog=annotate.EXAMPLES)(annotate.annotate)
 
 
 def _show_version(wanted: bool) -> None:

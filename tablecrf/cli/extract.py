@@ -1,6 +1,7 @@
 """`tablecrf extract`."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,6 +27,10 @@ EXAMPLES = """Examples:
 """
 
 _WRITER_SETTINGS = ("output", "format", "dialect", "db", "if_exists", "csv_escape")
+
+
+class _NothingRead(Exception):
+    """Abandons the output, so that a mistyped source does not replace an earlier result with nothing."""
 
 
 @with_flags(*panels.EXTRACT)
@@ -66,6 +71,8 @@ def _write_tables(sources: list[str], settings: dict[str, Any]) -> int:
     writing = {name: settings.pop(name) for name in _WRITER_SETTINGS if name in settings}
     quiet, log = settings.pop("quiet", False), settings.pop("log", None)
     output = None if writing.get("output", "-") == "-" else Path(writing["output"])
+    if output is not None:
+        _protect_sources(sources, output)
     if settings.get("crawl") and "state" not in settings:
         settings["state"] = _default_state(output)
     on_stdout = output is None and "db" not in writing
@@ -75,13 +82,25 @@ def _write_tables(sources: list[str], settings: dict[str, Any]) -> int:
     ):
         is_report = choose_format(writing.get("format"), output) == "html"
         outcomes = run.extractions(keep_regions=is_report)
-        with open_writer(**writing, warn=reporter.warn) as writer:
+        with suppress(_NothingRead), open_writer(**writing, warn=reporter.warn) as writer:
             for outcome in outcomes:
                 if isinstance(outcome, Extraction):
                     writer.write(outcome)
                 reporter.add(outcome)
+            if reporter.summary.errors and not reporter.summary.documents:
+                raise _NothingRead
         reporter.finish()
     return reporter.summary.errors
+
+
+def _protect_sources(sources: list[str], output: Path) -> None:
+    for source in sources:
+        try:
+            is_same = output.is_file() and output.samefile(source)
+        except OSError:
+            continue
+        if is_same:
+            raise UsageError(f"-o {output} is also a source, and would be overwritten")
 
 
 def _default_state(output: Path | None) -> str:

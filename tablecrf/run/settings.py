@@ -36,6 +36,8 @@ def split_keywords(keywords: Mapping[str, Any]) -> tuple[Options, WebSettings, R
     for name in keywords:
         if name not in known:
             raise UsageError(f"unknown option {name!r}{suggestion(name, known)}")
+        if name.startswith(("min_", "max_")) and (keywords[name] or 0) < 0:
+            raise UsageError(f"--{name.replace('_', '-')} cannot be negative")
     options, web, run = (
         {name: keywords[name] for name in group if keywords.get(name) is not None} for group in names
     )

@@ -23,6 +23,8 @@ _CHUNK_BYTES = 1 << 20
 
 
 def file(location: str, context: Context) -> Iterator[Item]:
+    if "\0" in location or (location.lstrip().startswith("<") and not os.path.lexists(location)):
+        raise SourceError(f"{location[:20]}...", "not a path or a URL: give a document's content as bytes")
     path = _path_of(location) if location.startswith("file://") else Path(location)
     status = path.stat()
     if stat.S_ISREG(status.st_mode):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from tablecrf.errors import UsageError
 
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
-_LEAST = {"max_pages": 1, "max_depth": 0, "delay": 0, "retries": 0, "timeout": 0.001}
+_LEAST = {"max_pages": 1, "delay": 0, "retries": 0, "timeout": 0.001}
 
 
 @dataclass(frozen=True, kw_only=True)
