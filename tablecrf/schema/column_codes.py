@@ -86,7 +86,8 @@ def check_negatives(cells: Cells, numerals: Numerals, setting: Setting) -> list[
         return []
     in_money = any(numeral.unit not in ("", "%") for numeral in numerals.values())
     unlike_minus = not in_money and _are_asides(cells, numerals)
-    if not unlike_minus and (in_money or bracketed != ["(1)"]):
+    lone_digit = not in_money and bracketed == ["(1)"] and cells.patterns.count("(1)") == 1
+    if not unlike_minus and not lone_digit:
         setting.table.has_bracketed_minus = True
         return []
     setting.table.wait()

@@ -72,7 +72,7 @@ def _weigh_evidence(
     if setting.forced == "integer":
         return _OTHER[separator]
     grouping = _weight_of_grouping(cells, numerals, ambiguous)
-    counts = setting.about("count") and not setting.about("scaled") and "%" not in setting.header
+    counts = _are_counts_or_sums(cells, numerals[ambiguous[0]], setting)
     if (grouping or counts) and not table.complete:
         table.hints[_OTHER[separator]] += 1
     table.wait()
@@ -94,6 +94,13 @@ def _weigh_evidence(
         reading = f"{quote(sample)} is read as {value}, taking the {_NAMES[point]} as the decimal mark"
         warnings.append(f"{reading}, which is a guess; --locale settles it")
     return point
+
+
+def _are_counts_or_sums(cells: Cells, numeral: Numeral, setting: Setting) -> bool:
+    """People and sums of money seldom have three decimals. Prices of fuel do, and start with one digit."""
+    if setting.about("scaled") or "%" in setting.header or numeral.unit in ("%", "‰"):
+        return False
+    return setting.about("count") or bool(numeral.unit and any(form.count("1") > 4 for form in cells.forms))
 
 
 def _weight_of_grouping(cells: Cells, numerals: Numerals, ambiguous: list[str]) -> int:
