@@ -8,6 +8,8 @@ from typing import Annotated, NoReturn
 import typer
 
 from tablecrf.cli import annotate, extract
+from tablecrf.cli.flags import read_plainly
+from tablecrf.cli.panels import EXTRACT
 from tablecrf.cli.terminal import say
 from tablecrf.errors import TablecrfError, UsageError
 from tablecrf.run.workers import collect_less_often
@@ -64,11 +66,8 @@ def main() -> NoReturn:
 
 def _run(arguments: list[str]) -> int:
     """Run a command, and turn whatever ends it into one line and an exit status."""
-    command = typer.main.get_command(app)
     try:
-        # Not `command.main`, which ends in silence on a closed pipe.
-        with command.make_context("tablecrf", arguments) as context:
-            command.invoke(context)
+        _invoke(arguments)
         sys.stdout.flush()
     except typer.Exit as done:
         return done.exit_code
@@ -80,6 +79,16 @@ def _run(arguments: list[str]) -> int:
         say("; ".join([f"error: {_describe(error)}", *getattr(error, "__notes__", [])]))
         return 2 if isinstance(error, UsageError) else int(getattr(error, "exit_code", 1))
     return 0
+
+
+def _invoke(arguments: list[str]) -> None:
+    if arguments[0] == "extract" and (given := read_plainly(arguments[1:], EXTRACT)):
+        extract.extract(**given)
+        return
+    command = typer.main.get_command(app)
+    # Not `command.main`, which ends in silence on a closed pipe.
+    with command.make_context("tablecrf", arguments) as context:
+        command.invoke(context)
 
 
 def _describe(error: Exception) -> str:

@@ -72,7 +72,7 @@ def with_flags(*panels: Panel) -> Callable[[Callable[..., None]], Callable[..., 
     def decorate(function: Callable[..., None]) -> Callable[..., None]:
         def command(**arguments: Any) -> None:
             for name, flag in flags.items():
-                given = arguments.pop(name)
+                given = arguments.pop(name, None)
                 if given is not None and given != []:
                     arguments[name] = flag.setting(given)
             function(**arguments)
@@ -86,6 +86,34 @@ def with_flags(*panels: Panel) -> Callable[[Callable[..., None]], Callable[..., 
         return command
 
     return decorate
+
+
+def read_plainly(arguments: Sequence[str], panels: Sequence[Panel]) -> dict[str, Any] | None:
+    """What typer would pass to a command that takes `sources`, or None where only typer can tell.
+
+    Setting typer's parser up takes a third of a run on one page. So a line of known flags with good values
+    is read here, and help, mistakes and rarer spellings are left to typer.
+    """
+    flags = {word: flag for panel in panels for flag in panel.flags for word in flag.declarations}
+    given: dict[str, Any] = {}
+    words = iter(arguments)
+    for word in words:
+        flag = flags.get(word)
+        if word == "-" or not word.startswith("-"):
+            given.setdefault("sources", []).append(word)
+        elif flag is None or "/" in word:
+            return None
+        elif flag.kind == "switch":
+            given[flag.name] = True
+        elif (value := next(words, None)) is None:
+            return None
+        elif flag.kind not in SCALAR_TYPES:
+            given.setdefault(flag.name, []).append(value)
+        elif flag.kind == "text" or (value.isascii() and value.isdecimal() and len(value) < 20):
+            given[flag.name] = SCALAR_TYPES[flag.kind](value)
+        else:
+            return None
+    return given
 
 
 def _parameter(flag: Flag, panel: str) -> inspect.Parameter:
