@@ -53,9 +53,9 @@ class Span(NamedTuple):
     across: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Extra:
-    """What a cell holds beside its text. Few cells have one."""
+    """What a cell holds beside its text. Slots share one, so never change it; freezing is too slow."""
 
     links: tuple[str, ...] = ()
     marks: tuple[str, ...] = ()

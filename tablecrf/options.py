@@ -36,7 +36,7 @@ class Options:
     max_unpacked_bytes: int = 1_000_000_000
     max_nesting: int = 5_000
     max_cells: int = 20_000_000
-    max_css_work: int = 200_000_000
+    max_css_work: int = 2_000_000
     max_split_rows: int = 1_000
 
     def __post_init__(self) -> None:

@@ -14,7 +14,7 @@ _BYTE_ORDER_MARKS = (
 )
 _NON_ASCII_STRETCH = re.compile(rb"[\x80-\xff](?:[\x00-\x7f]{0,40}[\x80-\xff]){0,200}")
 _WESTERN_ODDITY = re.compile(
-    r"[\ufffd¤¦¨¯¸¹³¾¼¶þÞðÐýÝ]|[^\x00-\xbf–—‘’“”…•€]{3}|[a-zà-ÿ][À-ÖØ-Þ]|[^\W\d_][\x80-\x9f¡-¬±×÷ƒˆ˜‰][^\W\d_]"
+    r"[\ufffd¤¦¨¯¸¶þÞðÐýÝ]|[^\x00-\xbf–—‘’“”…•€]{3}|[a-zà-ÿ][À-ÖØ-Þ]|[^\W\d_][\x80-\x9f¡-¬±×÷ƒˆ˜‰][^\W\d_]"
     r"|[ìøè][a-zá-ÿ]*[íùý]|ø[eií]\w*[áí]"
 )
 _SAMPLE_BYTES = 20_000
@@ -37,7 +37,7 @@ def decode(
     declared = _declared_encoding(content, content_type, html)
     if declared and declared != "utf-8":
         return _decode_as(content, declared)
-    if _is_mostly_utf8(content):
+    if not content.isascii() and _is_mostly_utf8(content):
         return _decode_as(content, "utf-8")
     guess = _guess_encoding(content)
     text, warnings = _decode_as(content, guess)
@@ -94,22 +94,26 @@ def _guess_encoding(content: bytes) -> str:
     sample = _sample(content)
     # A detector reads a few Western accents as any of a dozen encodings, and costs more than the page.
     western = sample.decode("cp1252", "replace")
-    if not _WESTERN_ODDITY.search(western):
+    if b"\x1b$" not in sample and not _WESTERN_ODDITY.search(western):
         return "cp1252"
     import chardet
     from w3lib.encoding import resolve_encoding
 
-    name = chardet.detect(sample)["encoding"] or "cp1252"
-    try:
-        return resolve_encoding(name) or codecs.lookup(name).name
-    except LookupError:
-        return "cp1252"
+    # Only the encodings of the web: the detector also knows EBCDIC and others that no such file has.
+    names = (resolve_encoding(guess["encoding"] or "") for guess in chardet.detect_all(sample, True))
+    candidates = [name for name in names if name and not name.startswith("utf")]
+    return next(
+        (name for name in candidates if _fits(content, name)), candidates[0] if candidates else "cp1252"
+    )
+
+
+def _fits(content: bytes, encoding: str) -> bool:
+    """A file may be cut short in the middle of a character."""
+    return "\ufffd" not in content.decode(encoding, "replace")[:-1]
 
 
 def _sample(content: bytes) -> bytes:
     """The stretches around bytes beyond ASCII, which may all lie far into the file."""
-    if len(content) <= _SAMPLE_BYTES:
-        return content
     sample = bytearray()
     end = 0
     for stretch in _NON_ASCII_STRETCH.finditer(content):
@@ -117,4 +121,4 @@ def _sample(content: bytes) -> bytes:
         end = stretch.end() + 20
         if len(sample) > _SAMPLE_BYTES:
             break
-    return bytes(sample)
+    return bytes(sample) or content[:_SAMPLE_BYTES]

@@ -2,17 +2,20 @@
 
 import re
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
 
 from tablecrf.document import Document
+from tablecrf.errors import SourceError
 from tablecrf.grid import Grid
 from tablecrf.options import Options
 from tablecrf.readers.encoding import decode
 from tablecrf.readers.html.comments import comments_with_tables, reveal
-from tablecrf.readers.html.nesting import nesting_depth
+from tablecrf.readers.html.nesting import estimate_nesting
 from tablecrf.readers.html.page import Page
 
 _TABLE_TAG = re.compile("<table", re.IGNORECASE)
+_TABLE_END = re.compile("</table", re.IGNORECASE)
+_PAGE_END = re.compile("</(?:body|html)", re.IGNORECASE)
 _ROW_ROLE = re.compile(r"""=\s?["']?row["'\s>]""")
 _DOCTYPE = re.compile(r"<!doctype\s+html([^>]*)", re.IGNORECASE)
 _OLD_DOCTYPE = re.compile(r"""html [23]|html 4\.0 (?:trans|frame)|html 4\.01 (?:trans|frame)[^"']*["']\s*$""")
@@ -31,7 +34,11 @@ def read_html(
     if not _TABLE_TAG.search(text) and not _ROW_ROLE.search(text):
         return [], []
     _check_nesting(text, document, options)
-    tree = LexborHTMLParser(text, options=LexborDocumentOptions.WO_EVENTS)
+    try:
+        tree = LexborHTMLParser(text.encode("utf-8", "replace"), options=LexborDocumentOptions.WO_EVENTS)
+    except SelectolaxError:
+        # HTML has no syntax errors.
+        raise SourceError(document.location, "not enough memory to parse the page") from None
     comments = comments_with_tables(tree, text)
     if options.comments:
         for comment in comments:
@@ -40,13 +47,21 @@ def read_html(
     elif comments:
         count = "an HTML comment holds" if len(comments) == 1 else f"{len(comments):,} HTML comments hold"
         warnings.append(f"{count} a table (--comments reads such tables)")
+    if _ends_inside_table(text):
+        warnings.append("the page ends inside a table: it may be cut short, and its last row with it")
     page = Page(tree, document, options, quirks=_is_quirks_mode(text))
     del text
     return page.grids(skip_layout=skip_layout), warnings
 
 
 def _check_nesting(text: str, document: Document, options: Options) -> None:
-    options.check_limit("max_nesting", nesting_depth(text, options.max_nesting), document.location)
+    options.check_limit("max_nesting", estimate_nesting(text, options.max_nesting), document.location)
+
+
+def _ends_inside_table(text: str) -> bool:
+    if _PAGE_END.search(text, max(len(text) - 1000, 0)) or _PAGE_END.search(text):
+        return False
+    return len(_TABLE_TAG.findall(text)) > len(_TABLE_END.findall(text))
 
 
 def _is_quirks_mode(text: str) -> bool:

@@ -21,6 +21,8 @@ from tablecrf.readers.html.siblings import Siblings
 Attributes = dict[str, str | None]
 _Items = tuple[tuple[str, str | None], ...]
 
+_FREE_STEPS = 24
+"""For each element that is tested, so that a long table with ordinary rules never meets the limit."""
 _KEY_ATTRIBUTES = tuple(STYLE_ATTRIBUTES)
 _PARTS_BY_TAG: dict[str, Part] = {
     "table": "table",
@@ -131,8 +133,9 @@ class Cascade:
                 state = parent.children[key] = self._state(parent, tag, attributes, steps)
                 return state
             undecided = parent.undecided[key] = _Undecided(steps, tests)
-        self._spend(len(undecided.tests))
-        results = tuple([test(node, self._siblings) for test in undecided.tests])
+        self._spend(len(undecided.tests) - _FREE_STEPS)
+        siblings = self._siblings
+        results = tuple([test(node, siblings) for test in undecided.tests])
         if results not in undecided.states:
             self._spend(len(undecided.steps))
             passed = {test for test, result in zip(undecided.tests, results) if result}
@@ -144,13 +147,12 @@ class Cascade:
         if self._index.is_empty:
             return []
         names = names_of(tag, attributes)
-        candidates = self._index.steps_for(names)
-        self._spend(len(candidates) // 4)
+        candidates = self._index.steps_for(names, parent.above)
+        self._spend((len(candidates) + len(names) * len(parent.above) // 8) // 4)
         return [
             step
             for step in candidates
-            if (step.previous is None or step.previous in (parent.matched if step.is_child else parent.above))
-            and step.compound.names <= names
+            if step.compound.names <= names and (not step.is_child or step.previous in parent.matched)
         ]
 
     def _state(self, parent: State, tag: str, attributes: Attributes, steps: list[Step]) -> State:

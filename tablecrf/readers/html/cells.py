@@ -12,7 +12,7 @@ from tablecrf.readers.html.defaults import HEADINGS, NEVER_SHOWN
 from tablecrf.readers.html.urls import resolve
 
 _OPAQUE = frozenset(["img", "svg", "canvas", "input", "select", "textarea"])
-_NOTABLE = _OPAQUE | HEADINGS | {"a", "button", "li", "dd", "i", "span"}
+_NOTABLE = _OPAQUE | HEADINGS | {"a", "button", "li", "dd", "hr", "i", "span"}
 _EDGES = {"block": BREAK, "apart": GAP}
 _SPACER = re.compile(r"(?:spacer|blank|clear|pixel|trans(?:parent)?|shim|1x1)\.(?:gif|png)", re.IGNORECASE)
 
@@ -92,6 +92,7 @@ class CellReader:
         else:
             content.control |= tag == "button"
             content.has_list |= tag in ("li", "dd")
+            content.has_rule |= tag == "hr"
             content.heading |= tag in HEADINGS
         return True
 

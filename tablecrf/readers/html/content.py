@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tablecrf.grid import Extra, Style
 from tablecrf.readers.html.cascade import State
+from tablecrf.readers.html.looks import style_of
 from tablecrf.readers.text import clean_text, join_runs, leading_indent
 
 # The HTML parser lets no NUL through, so these cannot clash with a page's text.
@@ -13,7 +14,8 @@ GAP = "\0 "
 RAISE = "\0^"
 
 _GAP_IN_FIGURES = re.compile(r"(?<=\d)(?:\0 )+(?=[-+−$€£]?\d)")
-_COLLAPSIBLE = " \t\n\r\f"
+_COLLAPSIBLE = re.compile(r"[ \t\n\r\f]+")
+_MAX_INDENT = 400
 
 
 class Cell(NamedTuple):
@@ -24,7 +26,7 @@ class Cell(NamedTuple):
 
 
 class Content:
-    image = has_icon = control = has_list = heading = False
+    image = has_icon = has_rule = control = has_list = heading = False
     unseen = ""
     """Text for screen readers, which says what a picture or an icon means."""
 
@@ -46,12 +48,17 @@ class Content:
             text, parts, marks, raw = _read_lines(raw)
         else:
             text = clean_text(raw)
-        first = most = cell
-        if weights := self.weights:
-            first = next(iter(weights))
-            most = first if len(weights) == 1 else max(weights, key=weights.__getitem__)
+        first = next(iter(self.weights), cell)
+        most = first if len(self.weights) < 2 else self._commonest_style()
+        style = style_of(most.look._replace(border_bottom=True)) if self.has_rule else most.style
         indent = text_indent(raw, first) if text else 0.0
-        return Cell(text or self._stand_in(), most.style, indent, self._extra(parts, marks))
+        return Cell(text or self._stand_in(), style, indent, self._extra(parts, marks))
+
+    def _commonest_style(self) -> State:
+        totals: dict[Style, int] = {}
+        for state, weight in self.weights.items():
+            totals[state.style] = totals.get(state.style, 0) + weight
+        return max(self.weights, key=lambda state: totals[state.style])
 
     def _stand_in(self) -> str:
         if not (self.stand_ins or self.has_icon):
@@ -67,8 +74,11 @@ class Content:
 
 
 def text_indent(raw: str, state: State) -> float:
-    blanks = leading_indent(raw.lstrip(_COLLAPSIBLE).replace("\t", "")) if raw[:1].isspace() else 0.0
-    return max(state.look.indent + blanks, 0.0)
+    indent = state.look.indent
+    if not raw.isascii() and raw[0].isspace():
+        # Only blanks such as `&nbsp;` take room at the start of a line.
+        indent += leading_indent(_COLLAPSIBLE.sub(" ", raw[:_MAX_INDENT]).lstrip(" ") + ".")
+    return indent if indent > 0 else 0.0
 
 
 def _read_lines(raw: str) -> tuple[str, tuple[str, ...], tuple[str, ...], str]:

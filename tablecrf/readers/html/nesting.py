@@ -3,17 +3,18 @@
 import re
 from collections import defaultdict
 
-_VOID = "area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr|frame|html|head|body"
-_NEVER_NESTED = ("</", "<td>", "<td ", "<tr>", "<tr ", "<a ", "<th>", "<th ", "<br>", "<br/", "<img ", "<p>")
+_VOID = frozenset("area base br col embed hr img input link meta param source track wbr frame".split())  # noqa: SIM905
+_NEVER_NESTED = "</|<td>|<td |<a |<tr>|<tr |<br>|<br |<br/|<img |<th>|<th |<option |<input ".split("|")  # noqa: SIM905
 _NAME_END = r"(?![^\s/>])"
 _TAG = re.compile(
-    r"<(?:!--.*?(?:-->|\Z)"
-    rf"|(script|style|textarea){_NAME_END}.*?(?:</\1|\Z)"
+    r"<(?:(/[a-z][^\s/<>]*+)"
+    rf"|(script|style|textarea){_NAME_END}.*?(?:</\2|\Z)"
     # An element that holds only text leaves the depth as it was.
-    r"|([a-z][^\s/<>]*+)[^<>]*+>[^<]*+</\2>"
-    rf"|(?!(?:{_VOID}){_NAME_END})(/?[a-z][^\s/<>]*+)(?:[^<>]*(/)>)?)",
-    re.IGNORECASE | re.DOTALL,
+    r"|([a-z][^\s/<>]*+)([^<>]*+)(>[^<]*+</\3>)?"
+    r"|!--.*?(?:-->|\Z))",
+    re.DOTALL,
 )
+_END_TAG, _START_TAG = 1, 4
 _TABLE_PARTS = frozenset(["td", "th", "tr", "tbody", "thead", "tfoot", "caption", "colgroup"])
 _CLOSED_BY_TWIN = frozenset(["p", "li", "dd", "dt", "option", "a", "nobr", "button", "form"])
 _LISTS = frozenset(["ul", "ol", "dl", "table"])
@@ -21,74 +22,95 @@ _BLOCKS = _LISTS | frozenset(
     "div section article aside nav header footer main blockquote center form fieldset figure details pre "  # noqa: SIM905
     "address li dd dt p h1 h2 h3 h4 h5 h6 object button select svg math".split()
 )
+_FORMATTING = frozenset(["b", "big", "code", "em", "font", "i", "s", "small", "strike", "strong", "tt", "u"])
+_REOPENED_PER_LEVEL = 400
 _FOREIGN = ("svg", "math")
 _LEVELS_IN_TABLE = 3
 
 
-def nesting_depth(text: str, limit: int) -> int:
-    """The first depth past `limit` that the page reaches, or 0 if there is none."""
-    # Most pages have too few tags to go that deep.
-    candidates = text.count("<")
-    for harmless in _NEVER_NESTED:
-        if candidates * 2 <= limit:
-            return 0
-        candidates -= text.count(harmless)
-    if candidates + text.count("<table") * _LEVELS_IN_TABLE <= limit:
+def estimate_nesting(text: str, limit: int) -> int:
+    """A depth past `limit` if the page reaches one, else 0."""
+    if not _has_enough_tags(text, limit):
         return 0
     stack = _OpenElements()
-    for match in _TAG.finditer(text):
-        if name := match[3]:
-            if name[0] == "/":
-                stack.close(name[1:].lower())
-            elif stack.open(name.lower(), self_closing=bool(match[4])) > limit:
-                return limit + 1
+    for match in _TAG.finditer(text.lower()):
+        if match.lastindex == _END_TAG:
+            stack.close(match[1][1:])
+        elif (
+            match.lastindex == _START_TAG and match[3] not in _VOID and stack.open(match[3], match[4]) > limit
+        ):
+            return limit + 1
     return 0
+
+
+def _has_enough_tags(text: str, limit: int) -> bool:
+    """Most pages could not go that deep whatever the order of their tags."""
+    candidates = text.count("<") + (text.count("<table") + text.count("<TABLE")) * _LEVELS_IN_TABLE
+    for harmless in _NEVER_NESTED:
+        if candidates <= limit:
+            return False
+        candidates -= text.count(harmless)
+    return candidates > limit
 
 
 class _OpenElements:
     """The parser's stack, with just the rules that keep sloppy pages from seeming deep."""
 
     def __init__(self) -> None:
-        self._names: list[str] = []
+        self._open: list[tuple[str, str]] = []
         self._places: defaultdict[str, list[int]] = defaultdict(lambda: [-1])
         self._blocks = [-1]
         self._tables = self._places["table"]
+        # The parser opens these again in each later block, which takes as much memory as depth takes time.
+        self._unclosed_formats: set[tuple[str, str]] = set()
+        self._reopened = 0
 
-    def open(self, name: str, *, self_closing: bool) -> int:
+    def open(self, name: str, attributes: str) -> int:
         """Gives the new depth."""
         if name in _TABLE_PARTS:
-            if self._tables[-1] >= 0:
-                self._cut(self._tables[-1] + 1)
-        elif not (self_closing and any(self._places[root][-1] >= 0 for root in _FOREIGN)):
-            if name in _BLOCKS:
-                self._close_twin("p")
-            if name in _CLOSED_BY_TWIN:
-                for twin in ("dd", "dt") if name in ("dd", "dt") else (name,):
-                    self._close_twin(twin)
-            self._places[name].append(len(self._names))
-            if name in _BLOCKS:
-                self._blocks.append(len(self._names))
-            self._names.append(name)
-        return len(self._names) + (len(self._tables) - 1) * _LEVELS_IN_TABLE
+            if self._tables[-1] >= 0 and (self._unclosed_formats or self._open[-1][0] != "table"):
+                self._cut(self._tables[-1] + 1, ends_cell=True)
+            return 0
+        if attributes.endswith("/") and any(self._places[root][-1] >= 0 for root in _FOREIGN):
+            return 0
+        if name in _CLOSED_BY_TWIN:
+            for twin in ("dd", "dt") if name in ("dd", "dt") else (name,):
+                self._close_twin(twin)
+        if name in _BLOCKS:
+            self._close_twin("p")
+            self._blocks.append(len(self._open))
+            self._reopened += len(self._unclosed_formats)
+        self._places[name].append(len(self._open))
+        self._open.append((name, attributes))
+        depth = len(self._open) + (len(self._tables) - 1) * _LEVELS_IN_TABLE
+        return max(depth, self._reopened // _REOPENED_PER_LEVEL)
 
     def close(self, name: str) -> None:
         place = self._places[name][-1]
-        barrier = self._tables[-1] if name in _BLOCKS else self._blocks[-1]
-        if place >= max(barrier, 0):
-            self._cut(place)
-        elif place > self._tables[-1]:
-            # As in `<b><p></b>`: the element ends, and the block in it stays open.
-            self._places[name].pop()
-            self._names[place] = ""
-            self._places[""].append(place)
+        if place < 0 or place < self._tables[-1]:
+            return
+        self._places[name].pop()
+        if place == len(self._open) - 1 and name not in _BLOCKS:
+            self._open.pop()
+            return
+        self._places[""].append(place)
+        self._open[place] = ("", "")
+        # In `<b><p></b>` the block stays open.
+        if name in _BLOCKS or place > self._blocks[-1]:
+            self._cut(place, ends_cell=name == "table")
 
     def _close_twin(self, name: str) -> None:
         place = self._places[name][-1]
-        if place >= max(self._blocks[-1], 0):
-            self._cut(place)
+        if place >= 0 and place >= self._blocks[-1]:
+            self._cut(place, ends_cell=False)
 
-    def _cut(self, depth: int) -> None:
-        while len(self._names) > depth:
-            self._places[self._names.pop()].pop()
+    def _cut(self, depth: int, *, ends_cell: bool) -> None:
+        while len(self._open) > depth:
+            element = self._open.pop()
+            self._places[element[0]].pop()
+            if not ends_cell and element[0] in _FORMATTING:
+                self._unclosed_formats.add(element)
+        if ends_cell:
+            self._unclosed_formats.clear()
         while self._blocks[-1] >= depth:
             self._blocks.pop()

@@ -58,6 +58,9 @@ class Outline:
             elif tag == "table" or role in TABLE_ROLES:
                 self._add(node, heading)
 
+    def holds_table(self, node: LexborNode) -> bool:
+        return node.mem_id in self._within
+
     def _add(self, node: LexborNode, heading: LexborNode | None) -> None:
         groups = row_groups(node)
         if node.tag != "table" and not groups[0].rows:

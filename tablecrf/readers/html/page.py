@@ -91,7 +91,10 @@ class Page:
         for table, grid in grids.items():
             node = table.heading
             if node is not None and node.mem_id not in texts:
-                texts[node.mem_id] = cells.read(node, cascade.state_of(node)).text
+                if self._outline.holds_table(node):
+                    texts[node.mem_id] = clean_text(node.text(deep=False))
+                else:
+                    texts[node.mem_id] = cells.read(node, cascade.state_of(node)).text
             grid.heading = (texts[node.mem_id] if node else "") or page_title
 
     def _cascade(self, grids: dict[Found, Grid], base: str) -> Cascade:
@@ -102,7 +105,8 @@ class Page:
     def _names_in_use(self, grids: dict[Found, Grid]) -> set[str]:
         """The classes and ids in and around the tables and their headings."""
         roots = [table.node for table in grids if table.around.table not in grids]
-        roots += {table.heading.mem_id: table.heading for table in grids if table.heading}.values()
+        headings = {table.heading.mem_id: table.heading for table in grids if table.heading}
+        roots += [node for node in headings.values() if not self._outline.holds_table(node)]
         classes = {node.attrs.get("class") for node in self._having("class", roots)}
         ids = {node.id for node in self._having("id", roots)}
         return {f".{name}" for names in classes if names for name in names.split()} | {
@@ -115,7 +119,7 @@ class Page:
         )
 
     def _spend_on_css(self, steps: int) -> None:
-        self._css_work += steps
+        self._css_work = max(self._css_work + steps, 0)
         if self._css_work > self._options.max_css_work:
             self._options.check_limit("max_css_work", self._css_work, self._document.location)
 

@@ -74,6 +74,8 @@ class RowReader:
                 cascade.state_of(node) if is_aria else cascade.child(group_state, node, "tr", node.attributes)
             )
             row = Row(index, [], section=row_group.section)
+            if is_aria and node.parent is not None and node.parent.mem_id != row_group.node.mem_id:
+                group_hidden = cascade.state_of(node.parent).flow == "none"
             row.hidden = group_hidden or state.flow == "none" or state.look.invisible
             if state.look.invisible:
                 state = cascade.made_visible(state)

@@ -14,7 +14,7 @@ _SELECTOR = re.compile(rf"(?:[^,(\[\\]++|\\.|{_BRACKETS}|[(\[])++")
 _BRACKETED = re.compile(_BRACKETS)
 _NAME = re.compile(r"[.#](?:[-\w]|\\[^0-9a-fA-F])++(?!\\)")
 _NEVER_AT_REST = re.compile(r"::|:(?:hover|focus|active|visited|before|after)")
-_PARSING_COST = 40
+_PARSING_COST = 15
 
 
 class Weighted(NamedTuple):
@@ -43,21 +43,27 @@ class RuleIndex:
         """`present` has every class and id of the elements that will be matched, as `.name` and `#name`."""
         self.ids: set[str] = set()
         self._steps: dict[tuple[Step | None, bool, Compound], Step] = {}
-        self._by_name: dict[str, list[Step]] = {}
-        for order, rule in enumerate(rules):
-            for text in _possible_selectors(rule.selectors, present):
-                normal, important = parse_declarations(rule.block)
-                if not normal and not important:
-                    break
-                spend(_PARSING_COST + len(text))
-                if selector := parse_selector(text):
-                    weighted = Weighted(not rule.layered, selector.specificity, order, normal, important)
-                    self._last_step(selector).rules.append(weighted)
+        self._by_name: dict[str, dict[Step | None, list[Step]]] = {}
+        """Then by the step before."""
+        possible = [(text, rule) for rule in rules for text in _possible_selectors(rule.selectors, present)]
+        spend(sum(_PARSING_COST + (len(text) + len(rule.block)) // 32 for text, rule in possible))
+        for order, (text, rule) in enumerate(possible):
+            normal, important = parse_declarations(rule.block)
+            if (normal or important) and (selector := parse_selector(text)):
+                weighted = Weighted(not rule.layered, selector.specificity, order, normal, important)
+                self._last_step(selector).rules.append(weighted)
         self.is_empty = not self._steps
 
-    def steps_for(self, names: Set[str]) -> list[Step]:
-        """The steps that ask for one of these names, or for none."""
-        return [step for name in ("", *sorted(names)) for step in self._by_name.get(name, ())]
+    def steps_for(self, names: Set[str], begun: Set[Step]) -> list[Step]:
+        """The steps that ask for one of these names, or none, and start a selector or go on with one."""
+        found: list[Step] = []
+        for name in ("", *names):
+            if steps := self._by_name.get(name):
+                found += steps.get(None, ())
+                for previous in begun if len(begun) < len(steps) else steps:
+                    if previous in begun:
+                        found += steps.get(previous, ())
+        return found
 
     def _last_step(self, selector: Selector) -> Step:
         step = self._step(None, *selector.path[0])
@@ -71,7 +77,8 @@ class RuleIndex:
         if key not in self._steps:
             self._steps[key] = Step(*key)
             # `#` and `.` sort before letters, so this is the most telling name.
-            self._by_name.setdefault(min(compound.names, default=""), []).append(self._steps[key])
+            steps = self._by_name.setdefault(min(compound.names, default=""), {})
+            steps.setdefault(previous, []).append(self._steps[key])
             self.ids.update(name[1:] for name in compound.names if name[0] == "#")
         return self._steps[key]
 

@@ -41,8 +41,10 @@ class Compound(NamedTuple):
 
     def matches(self, node: LexborNode, siblings: Siblings) -> bool:
         siblings.spend(2)
-        has_names = not self.names or self.names <= names_of(node.tag or "", node.attributes)
-        return has_names and all(test(node, siblings) for test in self.tests)
+        names, tag = self.names, node.tag or ""
+        if len(names) > (tag in names) and not names <= names_of(tag, node.attributes):
+            return False
+        return not self.tests or all(test(node, siblings) for test in self.tests)
 
 
 class Selector(NamedTuple):
@@ -224,10 +226,10 @@ def _path_matches(path: tuple[tuple[bool, Compound], ...], node: LexborNode, sib
 @lru_cache(maxsize=256)
 def _nth(step: int, offset: int, from_end: bool, of_type: bool) -> Test:
     def test(node: LexborNode, siblings: Siblings) -> bool:
-        family = siblings.family(node)
+        family, at = siblings.place(node)
         if of_type:
             family = family.of_type(node.tag)
-        at = family.places[node.mem_id]
+            at = family.places[node.mem_id]
         distance = (len(family.members) - at if from_end else at + 1) - offset
         return distance == 0 or (distance * step > 0 and distance % step == 0)
 
@@ -236,8 +238,7 @@ def _nth(step: int, offset: int, from_end: bool, of_type: bool) -> Test:
 
 def _just_after(earlier: Compound) -> Test:
     def test(node: LexborNode, siblings: Siblings) -> bool:
-        family = siblings.family(node)
-        at = family.places[node.mem_id]
+        family, at = siblings.place(node)
         return at > 0 and earlier.matches(family.members[at - 1], siblings)
 
     return test
@@ -245,10 +246,10 @@ def _just_after(earlier: Compound) -> Test:
 
 def _somewhere_after(earlier: Compound) -> Test:
     def test(node: LexborNode, siblings: Siblings) -> bool:
-        family = siblings.family(node)
+        family, place = siblings.place(node)
         if earlier not in family.first_matches:
             matches = (at for at, member in enumerate(family.members) if earlier.matches(member, siblings))
             family.first_matches[earlier] = next(matches, len(family.members))
-        return family.first_matches[earlier] < family.places[node.mem_id]
+        return family.first_matches[earlier] < place
 
     return test

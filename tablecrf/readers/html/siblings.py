@@ -30,8 +30,17 @@ class Siblings:
     def __init__(self, spend: Callable[[int], None]) -> None:
         self.spend = spend
         self._families: OrderedDict[int, Family] = OrderedDict()
+        self._last = Family([])
 
-    def family(self, node: LexborNode) -> Family:
+    def place(self, node: LexborNode) -> tuple[Family, int]:
+        """The element's family, and its place there from 0."""
+        at = self._last.places.get(node.mem_id)
+        if at is None:
+            self._last = self._family(node)
+            at = self._last.places[node.mem_id]
+        return self._last, at
+
+    def _family(self, node: LexborNode) -> Family:
         parent = node.parent
         if parent is None:
             return Family([node])
@@ -41,7 +50,7 @@ class Siblings:
             self._families.move_to_end(key)
             return family
         family = self._families[key] = Family([child for child in parent.iter() if child.is_element_node])
-        self.spend(len(family.members))
+        self.spend(len(family.members) // 2)
         if len(self._families) > _FAMILIES_KEPT:
             self._families.popitem(last=False)
         return family

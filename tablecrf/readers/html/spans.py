@@ -13,8 +13,9 @@ Sizes = dict[int, tuple[int, int]]
 
 _MAX_ROWSPAN = 65534
 _MAX_COLSPAN = 1000
-_MERGED_SLOT_COST = 5
-"""A slot of a merged cell takes about this many times the memory of a plain one."""
+_MERGED_SLOT_COST = 10
+"""A slot of a merged cell takes about this many times the time and memory of a plain one."""
+_span = lru_cache(maxsize=4096)(Span)
 _NUMBER = re.compile(r"[ \t\n\f\r]*\+?(?=[0-9])0*([0-9]{0,6})")
 
 
@@ -134,19 +135,15 @@ def _repeat_cell(rows: list[Row], slots: range) -> None:
     """Copy the top left slot to the others. Where merged cells overlap, the earlier keeps the slot."""
     first = rows[0]
     text, style = first.texts[slots[0]], (first.styles or ())[slots[0]]
+    height, width = len(rows), len(slots)
     extra = first.extras.get(slots[0]) if first.extras else None
     for down, row in enumerate(rows):
         styles = row.styles
         assert isinstance(styles, list)
         spans = row.spans = row.spans or {}
-        for slot, span in zip(slots, _spans_across(len(rows), len(slots), down)):
+        for across, slot in enumerate(slots):
             if slot not in spans:
-                row.texts[slot], styles[slot], spans[slot] = text, style, span
+                row.texts[slot], styles[slot], spans[slot] = text, style, _span(height, width, down, across)
                 if extra:
                     row.extras = row.extras or {}
                     row.extras[slot] = extra
-
-
-@lru_cache(maxsize=512)
-def _spans_across(height: int, width: int, down: int) -> tuple[Span, ...]:
-    return tuple(Span(height, width, down, across) for across in range(width))

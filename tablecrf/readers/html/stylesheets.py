@@ -15,9 +15,9 @@ from tablecrf.readers.html.media import media_applies
 from tablecrf.readers.html.urls import resolve
 
 _MAX_SHEETS = 200
-_STRING = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
+_STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
 _COMMENT = re.compile(rf"({_STRING})|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_TEXT = rf"""(?:[^{{}}"'\\]++|{_STRING}|\\.?|["'])*+"""
+_TEXT = rf"""(?:[^{{}}"'\\]++|{_STRING}|\\.?)*+"""
 # Text, then a whole innermost block if one follows, else one brace.
 _PIECE = re.compile(rf"({_TEXT})(?:\{{({_TEXT})\}}|([{{}}])|\Z)", re.DOTALL)
 _STATEMENT = re.compile(rf"""\s*@(?:[^;"'(]++|{_STRING}|\([^)]*+\))*+;""")
@@ -66,7 +66,7 @@ class _Sheets:
             yield from self.rules(text, url, layered=layered)
 
     def rules(self, sheet: str, base: str, *, layered: bool) -> Iterator[Rule]:
-        self._spend(sheet.count("{") + sheet.count("}") + len(sheet) // 100)
+        self._spend(2 * sum(map(sheet.count, "{},")) + len(sheet) // 20)
         if "/*" in sheet:
             sheet = _COMMENT.sub(r"\1", sheet)
         blocks = [_Block(applies=True, layered=layered)]
