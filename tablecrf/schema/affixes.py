@@ -10,7 +10,9 @@ _CURRENCIES = frozenset(
 )
 _OPENERS = frozenset(["(", *(form for sign in _CURRENCIES for form in (f"{sign}(", f"({sign}", f"{sign} ("))])
 _CLOSERS = frozenset([")", "%", ")%", "%)", ") %", "% )", "％", "‰"])
-_AFFIXES = _CURRENCIES | _OPENERS | _CLOSERS
+_LEADING = _CURRENCIES | _OPENERS
+_AFFIXES = _LEADING | _CLOSERS
+_VALUES = (Shape.NUMBER, Shape.MISSING)
 _REACH = 3
 
 
@@ -22,15 +24,11 @@ def fold_affixes(columns: list[Sequence[str]], heads: Sequence[Heads]) -> None:
     rows = [list(row) for row in zip(*columns)]
     emptied: set[int] = set()
     for row in rows:
-        last = next((text for text in reversed(row) if text), "")
-        trailing = _CLOSERS | _CURRENCIES if last in _CURRENCIES and not _leads(row, slots) else _CLOSERS
-        emptied.update(s for s in slots if row[s] in trailing and _move(row, s, -1, heads))
-        leading = (s for s in reversed(slots) if row[s] in _AFFIXES and row[s] not in _CLOSERS)
-        emptied.update(
-            s
-            for s in leading
-            if _move(row, s, 1, heads) or (row[s] in _CURRENCIES and _move(row, s, -1, heads))
-        )
+        trailing = _trailing_signs(row, slots)
+        emptied.update(slot for slot in slots if row[slot] in trailing and _move(row, slot, -1, heads))
+        for slot in reversed(slots):
+            if row[slot] in _LEADING and (_move(row, slot, 1, heads) or _move(row, slot, -1, heads)):
+                emptied.add(slot)
     columns[:] = zip(*rows)
     for slot in emptied:
         # What is left is the sign of a value that is not there.
@@ -38,21 +36,24 @@ def fold_affixes(columns: list[Sequence[str]], heads: Sequence[Heads]) -> None:
             columns[slot] = [""] * len(rows)
 
 
-def _leads(row: list[str], slots: list[int]) -> bool:
-    """True if the row's first currency sign has no number before it."""
-    first = next(slot for slot in slots if row[slot] in _CURRENCIES)
-    return not first or classify(row[first - 1]) not in (Shape.NUMBER, Shape.MISSING)
+def _trailing_signs(row: list[str], slots: list[int]) -> frozenset[str]:
+    """In `12 | € | 13 | €` a currency follows its number. In `12 | $ | 13` it leads the next."""
+    first = next((slot for slot in slots if row[slot] in _CURRENCIES), 0)
+    if not first or classify(row[first - 1]) not in _VALUES:
+        return _CLOSERS
+    ends_row = next(filter(None, reversed(row))) in _CURRENCIES
+    return _CLOSERS | _CURRENCIES if ends_row or row[first] in "€₽" else _CLOSERS
 
 
 def _move(row: list[str], slot: int, step: int, heads: Sequence[Heads]) -> bool:
     nearby = range(slot + step, slot + step * (_REACH + 1), step)
     target = next((at for at in nearby if 0 <= at < len(row) and row[at]), None)
-    if target is None:
+    if target is None or (step < 0 and row[slot] in _OPENERS):
         return False
     joined = row[slot] + row[target] if step > 0 else row[target] + row[slot]
     closes_bracket = ")" in row[slot] and row[target].count("(") > row[target].count(")")
     shares_header = heads[slot] <= heads[target] or heads[target] <= heads[slot]
-    is_value = not {classify(row[target]), classify(joined)}.isdisjoint((Shape.NUMBER, Shape.MISSING))
+    is_value = not {classify(row[target]), classify(joined)}.isdisjoint(_VALUES)
     if not (is_value and (closes_bracket or shares_header)):
         return False
     row[target], row[slot] = joined, ""

@@ -52,7 +52,7 @@ def outline_of(rows: Labelled) -> Outline:
     first = next((at for at, (label, _) in enumerate(rows) if label in "DA"), len(rows))
     end = next((at + 1 for at in reversed(range(first, len(rows))) if rows[at][0] in "DA"), first)
     outline.header = [row for label, row in rows[:first] if label == "H"]
-    header = Header(outline.header)
+    header = Header(outline.header, [row for label, row in rows[:first] if label == "T"])
     body = _read_body(rows[first:end], header, outline)
     opening = _read_top(rows[:first], [entry for entry in body if isinstance(entry, Heading)], outline)
     outline.notes += [
@@ -90,7 +90,7 @@ def _read_interruption(label: str, row: Row, header: Header, outline: Outline) -
         return [Heading(row, texts[0], is_spanner=True)]
     if role is LaterHeader.SPANNER or (role is LaterHeader.REPEAT and _is_value_spanner(row, outline)):
         return [_spanner(row)]
-    if label in "GT" and texts:
+    if texts and (label == "G" or (label == "T" and not header.is_title_again(row))):
         return [Heading(row, line_text(row))]
     if role is not LaterHeader.REPEAT:
         outline.notes.append(row)

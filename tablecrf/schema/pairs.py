@@ -42,7 +42,12 @@ def draft_pairs(region: Region, rows: Labelled) -> Draft:
     used = {id(row) for row in (*header, *body, *_qualify(sections))}
     titles = [row for label, row in rows[:first] if label == "T"]
     used.update(map(id, titles))
-    notes = [*columns[0].levels] if columns else []
+    notes = [
+        level
+        for at, column in enumerate(columns)
+        if not (at and any(column.texts))
+        for level in column.levels
+    ]
     notes += notes_of([row for _, row in rows if id(row) not in used])
     fields = [field for section in sections for field in section.fields]
     return Draft(region, fields, min(len(fields), 1), title_of(titles), notes)

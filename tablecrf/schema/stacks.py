@@ -31,13 +31,19 @@ class LaterHeader(Enum):
 
 
 class Header:
-    """The header rows of a table, to hold later ones against."""
+    """The header and title rows of a table, to hold later ones against."""
 
-    def __init__(self, rows: Sequence[Row]) -> None:
+    def __init__(self, rows: Sequence[Row], titles: Sequence[Row] = ()) -> None:
+        self._titles = {comparable(line_text(row)) for row in titles}
         self._whole = set(map(_signature, rows))
         self._tails = {
             signature[1:] for signature in self._whole if len(signature) > 1 and signature[0][0] == 0
         }
+
+    def is_title_again(self, row: Row) -> bool:
+        """As after a page break."""
+        text = line_text(row)
+        return comparable(text) in self._titles or _CONTINUED.search(text) is not None
 
     def role_of(self, row: Row) -> LaterHeader:
         signature = _signature(row)
@@ -88,18 +94,16 @@ class _Top:
         self._rows, self._labels = rows, labels
         self._first = next((at for at in range(start, len(labels)) if labels[at] in "DA?"), len(labels))
         above = range(start, self._first)
-        self._titles = {comparable(line_text(row)) for row in self._labelled("T", above)}
-        self._header = Header(self._labelled("H", above))
+        self._header = Header(self._labelled("H", above), self._labelled("T", above))
 
     def _labelled(self, label: str, positions: range) -> list[Row]:
         return [self._rows[at] for at in positions if self._labels[at] == label and not self._rows[at].hidden]
 
     def ends_at(self, gap: range, is_html: bool) -> bool:
         roles = {self._header.role_of(row) for row in self._labelled("H", gap)}
-        titles = [text for row in self._labelled("T", gap) if (text := line_text(row))]
-        is_retitled = not self._titles.issuperset(map(comparable, titles)) and not any(
-            map(_CONTINUED.search, titles)
-        )
+        titles = [row for row in self._labelled("T", gap) if cells(row)]
+        is_continued = any(_CONTINUED.search(line_text(row)) for row in titles)
+        is_retitled = not is_continued and not all(map(self._header.is_title_again, titles))
         if LaterHeader.DIFFERENT in roles or (is_retitled and roles):
             return True
         if is_retitled:

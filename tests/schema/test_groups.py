@@ -1,0 +1,88 @@
+from tests.schema.helpers import from_csv, from_html, headers, names
+
+
+def groups(rows):
+    return [row[2:] for row in rows]
+
+
+def test_groups_are_a_last_column_and_a_grand_total_has_none():
+    (table,) = from_csv("""
+        H Clinic|Staff
+        G North
+        D a|4
+        D b|6
+        A Subtotal|10
+        G South
+        D c|5
+        A Subtotal|5
+        A All clinics|15
+    """)
+    assert (names(table), headers(table)) == (["clinic", "staff", "row_group"], ["Clinic", "Staff", None])
+    assert groups(table.rows) == [("North",), ("North",), ("South",)]
+    assert groups(table.aggregates) == [("North",), ("South",), (None,)]
+
+
+def test_a_total_after_groups_without_subtotals_has_no_group():
+    (table,) = from_csv("H A|B\nG North\nD a|4\nG South\nD c|5\nA Total|9")
+    assert table.aggregates == [("Total", 9, None)]
+
+
+def test_consecutive_headings_are_levels_outer_first():
+    (table,) = from_csv("H A|B\nG Europe\nG France\nD a|1\nG Spain\nD b|2\nG Asia\nG Laos\nD c|3")
+    assert groups(table.rows) == [("Europe", "France"), ("Europe", "Spain"), ("Asia", "Laos")]
+
+
+def test_levels_by_style():
+    (table,) = from_html("""
+        H A|B
+        G <b>Europe</b>
+        G <i>France</i>
+        D a|1
+        G <i>Spain</i>
+        D b|2
+        G <b>Asia</b>
+        D c|3
+    """)
+    assert groups(table.rows) == [("Europe", "France"), ("Europe", "Spain"), ("Asia", None)]
+
+
+def test_capitals_alone_do_not_nest():
+    (table,) = from_csv("H A|B\nG USA\nD a|1\nG Canada\nD b|2\nG Peru\nD c|3")
+    assert groups(table.rows) == [("USA",), ("Canada",), ("Peru",)]
+
+
+def test_a_group_ends_at_its_total_or_its_margin_and_the_outer_one_goes_on():
+    (table,) = from_csv("""
+        H Item|Value
+        G ASSETS
+        G Current:
+        D    Cash|4
+        A    Total current|4
+        D Land|9
+        G Other:
+        D    Patents|2
+        D Goodwill|1
+    """)
+    assert groups(table.rows) == [
+        ("ASSETS", "Current:"),
+        ("ASSETS", None),
+        ("ASSETS", "Other:"),
+        ("ASSETS", None),
+    ]
+
+
+def test_a_total_that_leads_its_group_does_not_end_it():
+    (table,) = from_csv("H A|B\nG Men\nA Total|5\nD a|2\nD b|3\nG Women\nA Total|1\nD a|1")
+    assert groups(table.rows) == [("Men",), ("Men",), ("Women",)]
+    assert groups(table.aggregates) == [("Men",), ("Women",)]
+
+
+def test_a_heading_over_nothing_is_a_note():
+    (table,) = from_csv("H A|B\nG North\nD a|1\nG East\nG South\nD b|2\nG West")
+    assert groups(table.rows) == [("North",), ("South",)]
+    assert table.notes == ["East", "West"]
+
+
+def test_a_wrapped_heading_is_one():
+    (table,) = from_csv("H A|B\nG Monthly housing costs as a\nG share of income\nD a|1")
+    assert groups(table.rows) == [("Monthly housing costs as a share of income",)]

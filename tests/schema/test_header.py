@@ -1,0 +1,64 @@
+import pytest
+
+from tests.schema.helpers import from_csv, from_html, headers
+
+
+@pytest.mark.parametrize(
+    ("upper", "lower", "expected"),
+    [
+        ("|In||Out|", "Port|t|n|t|n", ["Port", "In t", "In n", "Out t", "Out n"]),
+        ("Port|In||Out|", "|t|n|kg|m", ["Port", "In t", "In n", "Out kg", "Out m"]),
+        ("|In||Out||", "Port|t|n|t|n|Crew", ["Port", "In t", "In n", "Out t", "Out n", "Crew"]),
+        ("||In|||Out|", "Port|a|b|c|a|b|c", ["Port", "In a", "In b", "In c", "Out a", "Out b", "Out c"]),
+        ("|In|In|Out|Out|", "Port|t|n|t|n|Crew", ["Port", "In t", "In n", "Out t", "Out n", "Crew"]),
+        (
+            "|Total||Number of",
+            "State|population|Area|farms",
+            ["State", "Total population", "Area", "Number of farms"],
+        ),
+        ("Port|Crew||", "||Tonnes|Ships", ["Port", "Crew", "Tonnes", "Ships"]),
+        ("Port|Crew", "---|---", ["Port", "Crew"]),
+    ],
+)
+def test_a_flattened_header_is_spread_over_its_columns(upper, lower, expected):
+    (table,) = from_csv(f"H {upper}\nH {lower}\nD Anstow" + "|4" * (len(expected) - 1))
+    assert headers(table) == expected
+
+
+def test_an_empty_html_header_cell_spans_nothing():
+    (table,) = from_html("H |Net|\nH Item|Price|Stock\nD Tea|4|9")
+    assert headers(table) == ["Item", "Net Price", "Stock"]
+
+
+def test_marks_come_off_headers_and_values_with_their_positions():
+    (table,) = from_html("""
+        H Lake|Depth<sup>a</sup>|Area (km<sup>2</sup>) [3]
+        D Tarn|48<sup>1</sup>|12.5
+        A Total|48|12.5*
+    """)
+    assert headers(table)[:2] == ["Lake", "Depth"]
+    assert [tuple(mark) for mark in table.marks] == [
+        ("a", "header", None, "depth", "B1"),
+        ("1", "rows", 0, "depth", "B2"),
+        ("[3]", "header", None, "area_km2", "C1"),
+        ("*", "aggregates", 0, "area_km2", "C3"),
+    ]
+
+
+def test_the_title_is_the_first_lines_and_the_rest_are_notes():
+    (table,) = from_csv("""
+        T 2. Salt used by route
+        T and depot
+        T (in tonnes)
+        H Route|Salt
+        D Coast|41
+        N Source: depot log
+    """)
+    assert (table.title, table.name) == ("2. Salt used by route and depot", "salt_used_by_route_and_depot")
+    assert table.notes == ["(in tonnes)", "Source: depot log"]
+
+
+def test_headers_repeated_in_every_cell_for_phones_come_off():
+    rows = "".join(f"D Lot {n}|Spaces {n}0|Free {n}\n" for n in (1, 2, 3))
+    assert from_html("H Name|Spaces|Free\n" + rows)[0].rows[0] == ("Lot 1", 10, 1)
+    assert from_html("H Lot|Size|Open\n" + rows)[0].rows[0] == ("Lot 1", "Spaces 10", "Free 1")
