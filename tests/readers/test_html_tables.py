@@ -191,6 +191,11 @@ def test_ordinary_rules_on_a_long_table_use_up_no_css_work():
     assert grids(html, max_css_work=1000)[0].rows[-1].styles[1].colour == "#ff0000"
 
 
+def test_a_class_for_each_cell_uses_up_no_css_work():
+    html = "<style>td{color:red}</style><table>" + "".join(f"<tr><td class=c{at}>a" for at in range(2000))
+    assert grids(html, max_css_work=1000)[0].rows[-1].styles[0].colour == "#ff0000"
+
+
 def test_corpus_rows_match_their_labels():
     folder = require_corpus() / "web"
     lines = (folder / "labels.jsonl").read_text(encoding="utf-8").splitlines()

@@ -22,7 +22,7 @@ Attributes = dict[str, str | None]
 _Items = tuple[tuple[str, str | None], ...]
 
 _FREE_STEPS = 24
-"""For each element that is tested, so that a long table with ordinary rules never meets the limit."""
+"""For each element that is matched, so that a long table with ordinary rules never meets the limit."""
 _KEY_ATTRIBUTES = tuple(STYLE_ATTRIBUTES)
 _PARTS_BY_TAG: dict[str, Part] = {
     "table": "table",
@@ -127,6 +127,7 @@ class Cascade:
     ) -> State:
         undecided = parent.undecided.get(key)
         if undecided is None:
+            self._spend(-_FREE_STEPS)
             steps = self._steps_by_name(parent, tag, attributes)
             tests = list(dict.fromkeys(test for step in steps for test in step.compound.tests))
             if not tests:
