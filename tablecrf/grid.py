@@ -138,6 +138,8 @@ class Grid:
     warnings: list[str] = field(default_factory=list)
     is_transposed: bool = False
     """If so, `Row.index` counts source columns and `columns` source rows."""
+    hidden_columns: frozenset[int] = frozenset()
+    """Those of `columns` that were hidden rows before the grid was transposed."""
 
     @property
     def width(self) -> int:
@@ -176,7 +178,9 @@ class Grid:
     def transposed(self) -> "Grid":
         rows = [_column_as_row(self.rows, at, index) for at, index in enumerate(self.columns)]
         columns = [row.index for row in self.rows]
-        return replace(self, rows=rows, columns=columns, is_transposed=not self.is_transposed)
+        hidden = frozenset(row.index for row in self.rows if row.hidden)
+        turned = not self.is_transposed
+        return replace(self, rows=rows, columns=columns, is_transposed=turned, hidden_columns=hidden)
 
 
 def _select_columns(row: Row, columns: Sequence[int]) -> Row:
