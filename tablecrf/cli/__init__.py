@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from tablecrf.cli import annotate, extract
+from tablecrf.cli import annotate, evaluate, extract, label, train
 from tablecrf.cli.flags import read_plainly
 from tablecrf.cli.panels import EXTRACT
 from tablecrf.cli.terminal import say
@@ -22,6 +22,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command(epilog=extract.EXAMPLES)(extract.extract)
+app.command(epilog=label.EXAMPLES)(label.label)
+app.command(epilog=train.EXAMPLES)(train.train)
+app.command(epilog=evaluate.EXAMPLES)(evaluate.evaluate)
 app.command(epilog=annotate.EXAMPLES)(annotate.annotate)
 
 

@@ -9,7 +9,7 @@ from html import escape
 from importlib.resources import files
 from itertools import islice
 
-from tablecrf.grid import Grid, Row, Value, column_letters
+from tablecrf.grid import Row, Value, column_letters
 from tablecrf.labels import DOUBTFUL_BELOW, LABEL_NAMES, Region
 from tablecrf.table import Column, Table
 from tablecrf.writers.base import totals_name
@@ -63,7 +63,10 @@ def source_view(region: Region, rows: Iterable[int]) -> str:
         lines += [_gap(at - expected, width + 2), _source_row(region, at)]
         expected = at + 1
     lines.append(_gap(len(region.labels) - expected, width + 2))
-    return _framed(f'<table class="source"><tbody>{"".join(lines)}</tbody></table>', region.grid.width)
+    grid = region.grid
+    ruler = "".join(f"<td>{_place(column, not grid.is_transposed)}</td>" for column in grid.columns[:width])
+    head = f'<thead><tr><td colspan="2"></td>{ruler}</tr></thead>'
+    return _framed(f'<table class="source">{head}<tbody>{"".join(lines)}</tbody></table>', grid.width)
 
 
 def result_view(table: Table, most_rows: int) -> str:
@@ -71,7 +74,7 @@ def result_view(table: Table, most_rows: int) -> str:
     parts = [_records(table, table.name, table.rows, "record", most_rows)]
     if table.aggregates:
         parts.append(_records(table, totals_name(table), table.aggregates, "total", most_rows))
-    marks = [f"{mark.text} taken off {mark.column} at {mark.cell}" for mark in table.marks]
+    marks = [f"“{mark.text}” was taken off {mark.column} at {mark.cell}" for mark in table.marks]
     parts += [listing("warnings", table.warnings), listing("notes", table.notes), listing("notes", marks, 5)]
     return "".join(parts)
 
@@ -104,15 +107,16 @@ def _source_row(region: Region, at: int) -> str:
     is_doubtful = confidence < DOUBTFUL_BELOW
     classes = f"label-{label}" + " doubtful" * is_doubtful + " unseen" * row.hidden
     hint = f"{LABEL_NAMES.get(label, 'unknown')}, {confidence:.0%} sure" + ", hidden" * row.hidden
-    doubt = f' <b class="doubt">? {int(confidence * 100)}%</b>' if is_doubtful else ""
+    place = _place(row.index, region.grid.is_transposed)
+    doubt = f' <b class="doubt">? {confidence:.0%}</b>' if is_doubtful else ""
     return (
-        f'<tr class="{classes}" data-row="{at}"><td class="place">{_place(region.grid, row)}</td>'
+        f'<tr class="{classes}" data-row="{at}"><td class="place">{place}</td>'
         f'<th scope="row" title="{hint}"><b class="badge">{label}</b>{doubt}</th>{_source_cells(row)}</tr>'
     )
 
 
-def _place(grid: Grid, row: Row) -> str:
-    return column_letters(row.index) if grid.is_transposed else str(row.index + 1)
+def _place(index: int, is_column: bool) -> str:
+    return column_letters(index) if is_column else str(index + 1)
 
 
 def _source_cells(row: Row) -> str:

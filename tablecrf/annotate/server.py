@@ -1,0 +1,125 @@
+"""The page's HTTP server. It listens on loopback, and answers only its own page."""
+
+import json
+import re
+import sys
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib.resources import files
+from threading import Lock
+from typing import Any
+
+from tablecrf.annotate import edits, views
+from tablecrf.annotate.session import Session
+from tablecrf.errors import TablecrfError, UsageError
+
+_FILES = {
+    "/": ("tablecrf.annotate", "page.html", "text/html"),
+    "/page.js": ("tablecrf.annotate", "page.js", "text/javascript"),
+    "/page.css": ("tablecrf.annotate", "page.css", "text/css"),
+    "/tables.css": ("tablecrf.writers", "html.css", "text/css"),
+}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+_LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")  # Any port, for the sake of `ssh -L`.
+_LONGEST_REQUEST = 100_000
+
+
+class Server(ThreadingHTTPServer):
+    def __init__(self, session: Session, port: int) -> None:
+        self.session = session
+        self.lock = Lock()
+        try:
+            super().__init__(("127.0.0.1", port), _Handler)
+        except OSError as error:
+            raise UsageError(f"cannot listen on port {port}: {error.strerror}; try another --port") from error
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.server_port}/"
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), ConnectionError):  # A closed tab is no fault.
+            super().handle_error(request, client_address)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Server
+
+    def do_GET(self) -> None:
+        path = self.path.partition("?")[0]
+        if not self._is_own_page():
+            self._refuse()
+        elif path in _FILES:
+            package, name, media_type = _FILES[path]
+            self._send(HTTPStatus.OK, media_type, files(package).joinpath(name).read_bytes())
+        else:
+            self._send_json(HTTPStatus.NOT_FOUND, {"error": "no such page"})
+
+    def do_POST(self) -> None:
+        # No other site can send JSON without asking first, and OPTIONS is never granted.
+        if not self._is_own_page() or self.headers.get_content_type() != "application/json":
+            self._refuse()
+            return
+        try:
+            length = int(self.headers.get("Content-Length", ""))
+            request = json.loads(self.rfile.read(max(0, min(length, _LONGEST_REQUEST))))
+            with self.server.lock:
+                answer = _act(self.server.session, self.path.removeprefix("/"), request)
+        except TablecrfError as error:
+            self._send_json(HTTPStatus.CONFLICT, {"error": str(error)})
+        except (ValueError, LookupError, TypeError) as error:
+            self._send_json(HTTPStatus.BAD_REQUEST, {"error": f"bad request: {error!r}"})
+        else:
+            self._send_json(HTTPStatus.OK, answer)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+    def _is_own_page(self) -> bool:
+        """The host defeats DNS rebinding, and the origin requests from other sites."""
+        host = self.headers.get("Host", "")
+        return bool(_LOOPBACK_HOST.fullmatch(host)) and self.headers.get("Origin") in (None, f"http://{host}")
+
+    def _refuse(self) -> None:
+        self._send_json(HTTPStatus.FORBIDDEN, {"error": f"only the page at {self.server.url} is answered"})
+
+    def _send_json(self, status: HTTPStatus, answer: dict[str, Any]) -> None:
+        self._send(status, "application/json", json.dumps(answer).encode())
+
+    def _send(self, status: HTTPStatus, media_type: str, body: bytes) -> None:
+        self.send_response(status)
+        own = {"Content-Type": f"{media_type}; charset=utf-8", "Content-Length": str(len(body))}
+        for name, value in (own | _HEADERS).items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+
+def _act(session: Session, action: str, request: dict[str, Any]) -> dict[str, Any]:
+    if action == "overview":
+        return views.overview(session)
+    number, row = int(request["number"]), int(request["row"])
+    if action == "undo":
+        number = session.undo()
+    elif action != "show":
+        _edit(session, number, action, request)
+    return views.table_page(session, number, row)
+
+
+def _edit(session: Session, number: int, action: str, request: dict[str, Any]) -> None:
+    labelling = session.labelling(session.entries[number])
+    if action == "label":
+        labelling = edits.with_label(labelling, int(request["first"]), int(request["last"]), request["label"])
+    elif action == "kind":
+        labelling = edits.with_kind(labelling, int(request["region"]), request["kind"], session.model)
+    elif action == "ranges":
+        labelling = edits.with_ranges(labelling, str(request["ranges"]), session.model)
+    elif action == "accept":
+        labelling = edits.accepted(labelling)
+    else:
+        raise LookupError(action)
+    session.save(number, labelling)

@@ -1,0 +1,83 @@
+"""`tablecrf annotate`."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tablecrf.cli import panels
+from tablecrf.cli.flags import Panel, with_flags
+from tablecrf.cli.terminal import say
+from tablecrf.errors import SourceError, UsageError
+from tablecrf.run import Run
+from tablecrf.sources.files import read_file
+
+if TYPE_CHECKING:
+    from tablecrf.annotate.session import Session
+
+EXAMPLES = """Examples:
+
+`tablecrf annotate corrections/ page.html`
+
+`tablecrf extract page.html --labels corrections/labels.jsonl`
+"""
+
+_MODEL = Panel(panels.MODEL.title, [flag for flag in panels.MODEL.flags if flag.name == "model"])
+
+
+@with_flags(_MODEL, panels.READING, panels.FETCHING, panels.LIMITS)
+def annotate(
+    corpus: Annotated[str, typer.Argument(metavar="CORPUS", help="The folder to save in. It may be new.")],
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="SOURCE", help="Files, folders or URLs. Default: the corpus's own documents."),
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 0,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")] = False,
+    **settings: Any,
+) -> None:
+    """Correct the labels of tables on a local page. Each change is saved at once."""
+    import webbrowser
+    from threading import Thread
+
+    from tablecrf.annotate.server import Server
+    from tablecrf.annotate.session import Session
+    from tablecrf.annotate.store import Corpus
+
+    store = Corpus(corpus)
+    if not sources and not store.annotations:
+        raise UsageError(f"{corpus} has no labels yet: name a SOURCE after it")
+    with Run(sources or [], **settings) as run:
+        options = run.options if sources else replace(run.options, comments=True)
+        session = Session(store, options, run.model, lambda warning: say(f"warning: {warning}"))
+        for error in _add_sources(session, run) if sources else _add_corpus(session, run):
+            say(f"error: {error}")
+    if not session.entries:
+        raise SourceError(", ".join(sources or [corpus]), "there is no table to label")
+    session.sort()
+    with Server(session, port) as server:
+        print(server.url, flush=True)
+        say(f"tables: {len(session.entries):,}; corrections are saved at once, and Ctrl-C stops the page")
+        say(f"to apply them: tablecrf extract SOURCE --labels {shlex.quote(str(store.labels_file))}")
+        if not no_browser:  # A browser that runs in the terminal blocks until it is closed.
+            Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        try:
+            server.serve_forever()
+        finally:
+            server.lock.acquire()  # Let a save that is under way finish.
+
+
+def _add_sources(session: Session, run: Run) -> Iterator[SourceError]:
+    return (outcome for outcome in run.map(session.add) if isinstance(outcome, SourceError))
+
+
+def _add_corpus(session: Session, run: Run) -> Iterator[SourceError]:
+    for name in list(session.corpus.annotations):
+        try:
+            session.add(read_file(session.corpus.folder / name, run.options), name)
+        except SourceError as error:
+            yield error

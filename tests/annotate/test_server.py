@@ -1,0 +1,52 @@
+import json
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.support import ROOT, run_cli
+
+PAGE = ROOT / "examples/clinics.html"
+
+
+def status_of(url, method, path, body=None, **headers):
+    connection = HTTPConnection(urlsplit(url).netloc)
+    connection.request(method, path, body, {"Content-Type": "application/json"} | headers)
+    return connection.getresponse().status
+
+
+def test_only_its_own_page_is_answered(serve, tmp_path):
+    url = serve("corpus", PAGE)
+    assert urlsplit(url).hostname == "127.0.0.1"
+    accept = json.dumps({"number": 0, "row": 0})
+    for headers in (
+        {"Host": "other.test"},
+        {"Origin": "http://other.test"},
+        {"Origin": "http://127.0.0.1:1"},
+    ):
+        assert status_of(url, "GET", "/", **headers) == 403
+        assert status_of(url, "POST", "/accept", accept, **headers) == 403
+    assert status_of(url, "POST", "/accept", accept, **{"Content-Type": "text/plain"}) == 403
+    assert status_of(url, "GET", "/../store.py") == 404
+    for body in ("{", "[]", '{"number": 9, "row": 0}'):
+        assert status_of(url, "POST", "/accept", body) == 400
+    assert not (tmp_path / "corpus").exists()
+    assert status_of(url, "POST", "/accept", accept, Origin=url.removesuffix("/")) == 200
+    assert (tmp_path / "corpus/labels.jsonl").exists()
+
+
+def test_port_in_use(serve, tmp_path):
+    port = urlsplit(serve("corpus", PAGE)).port
+    result = run_cli("annotate", tmp_path / "corpus", PAGE, "--port", port, "--no-browser", timeout=120)
+    assert result.returncode == 2
+    assert f"cannot listen on port {port}" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [(["new"], 2, "name a SOURCE"), ([PAGE], 2, "is a file"), (["new", "missing.html"], 1, "missing.html")],
+)
+def test_nothing_to_label(tmp_path, arguments, status, message):
+    result = run_cli("annotate", *arguments, "--no-browser", cwd=tmp_path, timeout=120)
+    assert result.returncode == status
+    assert message in result.stderr

@@ -1,0 +1,59 @@
+from dataclasses import replace
+
+from selectolax.lexbor import LexborHTMLParser
+
+from tablecrf.grid import Grid, Row, Span
+from tablecrf.labels import Region
+from tablecrf.table import Column, Extraction, Mark, Skipped
+from tablecrf.writers import open_writer
+from tests.writers.samples import clinics, table
+
+
+def with_source(result, texts, labels, doubtful=()):
+    grid = Grid("page.html", 0, "html", [Row(at, row) for at, row in enumerate(texts)], range(len(texts[0])))
+    confidence = [0.5 if at in doubtful else 1.0 for at in range(len(labels))]
+    return replace(result, _region=Region(grid, "vertical", labels, confidence))
+
+
+def texts_of(html, selector):
+    return [node.text() for node in LexborHTMLParser(html).css(selector)]
+
+
+def test_rows_are_lettered_and_doubts_marked_without_colour():
+    source = [["Clinic", "Cost"], ["North", "1.5"], ["South", "2.25"], ["Total", "3.75"]]
+    html = with_source(clinics(), source, "HDDA", doubtful=[3])._repr_html_()
+    assert texts_of(html, ".source th") == ["H", "D", "D", "A ? 50%"]
+    assert texts_of(html, ".result td") == ["North", "1.5", "South", "2.25", "Total", "3.75"]
+    assert texts_of(html, ".warnings li") == ["a guess"]
+
+
+def test_merged_cells_are_drawn_once():
+    result = with_source(clinics(), [["a", "a", "b", "b"]], "H")
+    result._region.grid.rows[0].spans = {at: Span(1, 2, 0, at % 2) for at in range(4)}
+    assert texts_of(result._repr_html_(), ".source td[colspan='2']")[1:] == ["a", "b"]
+
+
+def test_long_table_is_shortened_but_keeps_its_doubts_and_totals():
+    labels = "H" + "D" * 2000 + "A" + "D" * 2998
+    source = [[f"row {at}"] for at in range(5000)]
+    html = with_source(table("t", zip(range(4998)), n="integer"), source, labels, [3000])._repr_html_()
+    shown = texts_of(html, ".source tr[data-row] td:last-child")
+    assert {"row 0", "row 2001", "row 3000", "row 4999"} <= set(shown)
+    left_out = sum(int(text.split()[1].replace(",", "")) for text in texts_of(html, ".source .gap"))
+    assert len(shown) + left_out == 5000
+    assert len(html) < 20_000
+
+
+def test_report_escapes_all_text_and_lists_what_was_skipped(capsys):
+    bad = '"><script>\x1b\udce9'
+    result = with_source(table(bad, [(bad,)], [(bad,)]), [[bad]], "D")
+    result = replace(result, source=bad, table=bad, title=bad, notes=[bad], warnings=[bad])
+    result.columns, result.marks = [Column(bad, bad, "text", bad)], [Mark(bad, "rows", 0, bad, "A1")]
+    skipped = [Skipped(bad, 1, "navigational"), Skipped(bad, 4, "navigational"), Skipped(bad, bad, "form")]
+    with open_writer(format="html", warn=print) as writer:
+        writer.write(Extraction(bad, [result], skipped, [bad]))
+    html = capsys.readouterr().out
+    assert "<script" not in html
+    assert "\x1b" not in html
+    assert "navigational: tables 1, 4" in html
+    assert "1 document · 1 table · 1 record · 3 skipped tables" in html
