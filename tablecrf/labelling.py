@@ -1,6 +1,8 @@
 """Gives a grid its kind and row labels, and cuts it into the tables that it holds."""
 
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Collection
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +17,7 @@ from tablecrf.schema.pairs import holds_pairs
 from tablecrf.schema.stacks import stacked_parts
 
 _Tags = tuple[str, list[float]]
+_SET_APART = re.compile(r"[DA][^DABT]*[BT].*[DA]")
 _MOST_CUTS = 3
 """How often a sheet is cut across and then down again."""
 
@@ -75,40 +78,46 @@ class _Finder:
             found = annotated_regions(grid, given)
             whole = [Region(r.grid, r.kind, *self._completed(r.grid, r.labels, r.kind)) for r in found]
             return [part for region in whole for part in _stacked(region)]
-        is_open = grid.format != "html" and not given.rows and not given.kind
-        if is_open and len(blocks := side_by_side(grid)) > 1:
-            return [region for block in blocks for region in self._within(block)]
+        if grid.format != "html" and not given.rows and not given.kind:
+            return self._beside(grid) or self._down_sheet()
         kind = self.kind[0]
-        if not is_open and (kind == "horizontal" or kind not in self._kinds):
-            return [self._as_kind(grid, kind)]
-        # Of a sheet, the kind is one table's: the labels say first whether it is one table.
-        parts = _stacked(Region(grid, "vertical" if is_open else kind, *self.tags))
-        if not is_open:
-            return parts
-        if len(parts) == 1:
-            return [self._as_kind(grid, kind) if kind == "horizontal" else Region(grid, kind, *self.tags)]
-        return [region for part in parts for region in self._reconsidered(part)]
-
-    def _within(self, block: Grid) -> list[Region]:
-        return _Finder(block, self._model, None, self._kinds, self._cuts + 1).regions()
-
-    def _as_kind(self, grid: Grid, kind: str) -> Region:
         if kind not in self._kinds:
-            return Region(grid, kind, "", [])
-        turned = (grid if grid.format == "html" else trimmed(grid)).transposed()
-        return Region(turned, kind, *self._completed(turned, None, kind))
+            return [Region(grid, kind, "", [])]
+        return [self._turned(grid)] if kind == "horizontal" else _stacked(Region(grid, kind, *self.tags))
 
-    def _reconsidered(self, part: Region) -> Iterator[Region]:
-        """One of several tables down a sheet has a kind of its own, and may have neighbours."""
-        blocks = side_by_side(part.grid) if self._cuts < _MOST_CUTS else []
-        if len(blocks) > 1:
-            yield from (region for block in blocks for region in self._within(block))
-            return
-        kind = self._model.classify(trimmed(part.grid))[0]
+    def _beside(self, grid: Grid) -> list[Region]:
+        """The regions of each block, if there are several side by side."""
+        blocks = side_by_side(grid) if self._cuts < _MOST_CUTS else []
+        if len(blocks) < 2:
+            return []
+        finders = (_Finder(block, self._model, None, self._kinds, self._cuts + 1) for block in blocks)
+        return [region for finder in finders for region in finder.regions()]
+
+    def _down_sheet(self) -> list[Region]:
+        """A kind is one table's, so on a sheet the labels first say whether there is only one."""
+        grid, kind = self._grid, self.kind[0]
+        # Read downwards, the fields of a horizontal table can look like further headers.
+        may_be_several = kind != "horizontal" or _SET_APART.search(self.tags[0])
+        parts = _stacked(Region(grid, "vertical", *self.tags)) if may_be_several else []
+        if len(parts) > 1:
+            return [
+                region for part in parts for region in self._beside(part.grid) or [self._reconsidered(part)]
+            ]
+        return [self._turned(trimmed(grid)) if kind == "horizontal" else Region(grid, kind, *self.tags)]
+
+    def _reconsidered(self, part: Region) -> Region:
+        """One of several tables down a sheet, by its own kind. Its labels say that it holds data."""
+        block = trimmed(part.grid)
+        kind = self._model.classify(block)[0]
         if kind == "horizontal":
-            yield self._as_kind(part.grid, kind)
-        else:
-            yield Region(part.grid, kind if kind in DATA_KINDS else "vertical", part.labels, part.confidence)
+            return self._turned(block)
+        if kind == "attribute_value":
+            return Region(block, kind, *self._model.tag(block, kind))
+        return replace(part, kind=kind) if kind in DATA_KINDS else part
+
+    def _turned(self, grid: Grid) -> Region:
+        turned = grid.transposed()
+        return Region(turned, "horizontal", *self._completed(turned, None, "horizontal"))
 
 
 def _stacked(region: Region) -> list[Region]:

@@ -31,7 +31,8 @@ def row_warnings(region: Region, include_hidden: bool) -> list[str]:
         warnings[_MOST_QUOTED:] = [
             f"{len(warnings) - _MOST_QUOTED} more rows are in doubt: see `tablecrf label`"
         ]
-    return warnings + ([] if include_hidden else _hidden_warning(grid))
+    hidden = [] if include_hidden else [row.index for row in grid.rows if row.hidden and not row.blank]
+    return warnings + hidden_warning(hidden)
 
 
 def _read_as(grid: Grid, row: Row, label: str) -> str:
@@ -43,11 +44,8 @@ def _line_name(grid: Grid, row: Row) -> str:
     return f"column {column_letters(row.index)}" if grid.is_transposed else f"row {row.index + 1}"
 
 
-def _hidden_warning(grid: Grid) -> list[str]:
-    hidden = [row for row in grid.rows if row.hidden and not row.blank]
-    if not hidden:
-        return []
-    first = _line_name(grid, hidden[0])
-    if len(hidden) == 1:
-        return [f"hidden {first} is left out; --include-hidden keeps it"]
-    return [f"{len(hidden):,} hidden rows are left out, from {first}; --include-hidden keeps them"]
+def hidden_warning(indexes: list[int]) -> list[str]:
+    if len(indexes) == 1:
+        return [f"hidden row {indexes[0] + 1} is left out; --include-hidden keeps it"]
+    rows = f"{len(indexes):,} hidden rows"
+    return [f"{rows} are left out, from row {indexes[0] + 1}; --include-hidden keeps them"] if indexes else []

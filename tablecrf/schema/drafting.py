@@ -5,7 +5,7 @@ from dataclasses import replace
 from tablecrf.labels import Region
 from tablecrf.options import Options
 from tablecrf.schema.banners import banner_texts, without_banners
-from tablecrf.schema.doubts import row_warnings
+from tablecrf.schema.doubts import hidden_warning, row_warnings
 from tablecrf.schema.draft import Draft
 from tablecrf.schema.lists import unflowed
 from tablecrf.schema.outline import visible_rows
@@ -23,10 +23,13 @@ def draft_region(region: Region, options: Options) -> Draft:
 
 
 def _draft_horizontal(region: Region, options: Options) -> Draft:
-    above, others = banner_texts(region.grid)
-    fields = replace(region, grid=without_banners(region.grid))
+    grid = region.grid
+    hidden = frozenset() if options.include_hidden else grid.hidden_columns
+    shown = grid.select(columns=[slot for slot, source in enumerate(grid.columns) if source not in hidden])
+    above, others = banner_texts(shown)
+    fields = replace(region, grid=without_banners(shown))
     draft = draft_records(fields, visible_rows(fields, options.include_hidden))
     title, *subtitles = [*above, draft.title]
     notes = [*filter(None, subtitles), *draft.notes, *others]
-    warnings = row_warnings(fields, options.include_hidden)
+    warnings = row_warnings(fields, options.include_hidden) + hidden_warning(sorted(hidden))
     return replace(draft, region=region, title=title, notes=notes, warnings=warnings)

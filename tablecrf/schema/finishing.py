@@ -65,7 +65,9 @@ def _reshaped(draft: Draft, options: Options) -> Draft:
 def _fallback_names(grid: Grid) -> tuple[str, str]:
     sheet = str(grid.id) if grid.format == "sheet" else ""
     path = PurePosixPath(grid.source.replace("\\", "/").partition("?")[0].removesuffix(".gz"))
-    return "" if _UNNAMED_SHEET.fullmatch(slug(sheet)) else sheet, path.stem
+    return "" if _UNNAMED_SHEET.fullmatch(slug(sheet)) else sheet, "" if path.stem.startswith(
+        "<"
+    ) else path.stem
 
 
 def _typed(draft: Draft, options: Options) -> tuple[list[Column], list[TypedColumn]]:

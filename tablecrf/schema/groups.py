@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from tablecrf.schema.lines import cells, comparable, is_figure
 from tablecrf.schema.total_words import is_only_sum, says_grand
 from tablecrf.values import split_marks
 
-MOST_LEVELS = 6
+_MOST_LEVELS = 6
 
 
 class Rank(NamedTuple):
@@ -37,6 +38,17 @@ class Heading:
     has_records: bool = False
     leads_with_total: bool = False
 
+    @cached_property
+    def rank(self) -> Rank:
+        if self.is_spanner:
+            return Rank(False, 0, 0, 0, 0, False)
+        slot = min(cells(self.row), default=0)
+        style = self.row.styles[slot] if self.row.styles else PLAIN
+        is_centred = style.align == "center"
+        emphasis = 4 * is_centred + 2 * style.bold + bool(style.background) + style.underline
+        slot, indent = (0, 0) if is_centred else (slot, round(self.row.indent))
+        return Rank(True, slot, indent, -style.size, -emphasis, not self.text.isupper())
+
 
 Path = tuple[Heading, ...]
 Entry = tuple[str, Row] | Heading
@@ -60,31 +72,19 @@ def group_paths(entries: Sequence[Entry]) -> list[Path]:
     return walk.paths
 
 
-def rank_of(heading: Heading) -> Rank:
-    if heading.is_spanner:
-        return Rank(False, 0, 0, 0, 0, False)
-    row = heading.row
-    slot = min(cells(row), default=0)
-    style = row.styles[slot] if row.styles else PLAIN
-    is_centred = style.align == "center"
-    emphasis = 4 * is_centred + 2 * style.bold + bool(style.background) + style.underline
-    slot, indent = (0, 0) if is_centred else (slot, round(row.indent))
-    return Rank(True, slot, indent, -style.size, -emphasis, not heading.text.isupper())
-
-
 class _Nesting:
     """Which looks stand over which. Headings that follow each other directly are the best evidence."""
 
     def __init__(self, runs: list[list[Heading]]) -> None:
-        pairs = [(rank_of(upper), rank_of(lower)) for run in runs for upper, lower in pairwise(run)]
+        pairs = [(upper.rank, lower.rank) for run in runs for upper, lower in pairwise(run)]
         self._seen = {(upper, lower) for upper, lower in pairs if upper != lower}
         # Once, two like headings in a row are an empty group; more often they are two levels.
         self._has_like_levels = sum(upper == lower for upper, lower in pairs) > 1
-        self._counts = Counter(rank_of(heading) for run in runs for heading in run)
+        self._counts = Counter(heading.rank for run in runs for heading in run)
         self._case_counts = any(upper[:-1] == lower[:-1] and upper < lower for upper, lower in pairs)
 
     def is_over(self, upper: Heading, lower: Heading) -> bool:
-        one, other = rank_of(upper), rank_of(lower)
+        one, other = upper.rank, lower.rank
         is_seen, is_seen_reversed = (one, other) in self._seen, (other, one) in self._seen
         if one[:-1] == other[:-1]:
             return self._case_counts and one < other
@@ -105,13 +105,13 @@ class _Nesting:
         for heading in run:
             while kept and not self._nests_directly(kept[-1], heading):
                 kept.pop()
-            kept = [*kept[: MOST_LEVELS - 1], heading]
+            kept = [*kept[: _MOST_LEVELS - 1], heading]
         outer = 0
         while outer < len(path) and self.is_over(path[outer], kept[0]):
             outer += 1
         # Like headings replace as many of the innermost levels as there are of them.
-        spare = [heading for heading in path[outer : -len(kept)] if rank_of(heading) == rank_of(kept[0])]
-        return (*path[:outer], *(spare if self._has_like_levels else ()), *kept)[-MOST_LEVELS:]
+        spare = [heading for heading in path[outer : -len(kept)] if heading.rank == kept[0].rank]
+        return (*path[:outer], *(spare if self._has_like_levels else ()), *kept)[-_MOST_LEVELS:]
 
     def _nests_directly(self, upper: Heading, lower: Heading) -> bool:
         return self.is_over(upper, lower) or (self._has_like_levels and not self.is_over(lower, upper))

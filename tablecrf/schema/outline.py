@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from tablecrf.grid import Row
 from tablecrf.labels import Region
-from tablecrf.schema.groups import Entry, Heading, Path, group_paths, rank_of
+from tablecrf.schema.groups import Entry, Heading, Path, group_paths
 from tablecrf.schema.lines import cells, line_text, raised_marks
 from tablecrf.schema.stacks import Header, LaterHeader, is_spanner
 
@@ -121,7 +121,7 @@ def _read_top(rows: Labelled, later: list[Heading], outline: Outline) -> list[He
     if later and not opening and outline.titles:
         # The first of several like headings is easily taken for the title.
         heading = Heading(outline.titles[-1], line_text(outline.titles[-1]))
-        if heading.text and heading.row.styles and rank_of(heading) == rank_of(later[0]):
+        if heading.text and heading.row.styles and heading.rank == later[0].rank:
             outline.titles.pop()
             opening.append(heading)
     _shorten_title(outline)

@@ -20,7 +20,9 @@ _SEPARATORS = frozenset((":", "：", "=", "-", "–"))
 def holds_pairs(region: Region) -> bool:
     """False too where the names stand over their values: those are records under headers."""
     labels = region.labels.replace("B", "")
-    has_names_over_values = "HD" in labels and "DD" not in labels and region.grid.width > 1
+    has_names_over_values = (
+        "HD" in labels and "DD" not in labels and "HH" not in labels and region.grid.width > 1
+    )
     return region.kind == "attribute_value" and len(labels) <= _MOST_PAIRS and not has_names_over_values
 
 

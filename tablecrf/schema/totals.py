@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import accumulate, product
 from math import sqrt
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from tablecrf.features.keywords import mentions_total
 from tablecrf.grid import Value
@@ -45,7 +45,7 @@ class _Figures:
 
     def __init__(self, column: Column, field: Field, values: Sequence[Value], records: int) -> None:
         self.name, self.texts, self.exact = column.name, field.texts, values
-        self.values = [float(value) if isinstance(value, int | Decimal) else 0.0 for value in values]
+        self.values = [float(value or 0) for value in cast("Sequence[int | Decimal | None]", values)]
         self._running = [0.0, *accumulate(self.values[:records])]
         self._step = _rounding_step([value for value in values[:200] if isinstance(value, int | Decimal)])
         self.may_add_up = column.unit != "%" and not says_rate(column.header or "")
@@ -66,7 +66,11 @@ class _Figures:
         if parts.taken or any(self.exact[p] is None and self.texts[p] not in _NOTHING for p in positions):
             return False
         values = [self.values[p] for p in positions if self.exact[p] is not None]
-        if not self.may_add_up or len(values) < 2 or any("%" in self.texts[p] for p in (at, *positions)):
+        if (
+            not self.may_add_up
+            or len(values) < 2
+            or "%" in "".join(map(self.texts.__getitem__, (at, *positions)))
+        ):
             return False
         return self.values[at] > max(values) + self._step or (
             min(values) >= 0 and self.values[at] < min(values) / 2

@@ -48,6 +48,14 @@ def test_a_horizontal_table_is_turned_and_its_banners_are_not_columns():
     assert table.marks[0].cell == "C3"
 
 
+def test_a_hidden_row_of_a_horizontal_table_is_not_a_column():
+    page = "<table><tr><td>Model<td>Mini<td>Maxi<tr hidden><td>Key<td>1<td>2<tr><td>Load<td>6<td>9</table>"
+    given = Corrections([Annotation("p.html", 0, regions=(RegionAnnotation("A1:C3", "horizontal", "HDD"),))])
+    (table,) = extract_document(Document("p.html", page.encode()), Options(), shipped_model(), given).tables
+    assert headers(table) == ["Model", "Load"]
+    assert table.warnings == ["hidden row 2 is left out; --include-hidden keeps it"]
+
+
 def test_pairs_are_one_record():
     (table,) = from_html(
         "T Lode\nH Property|Value\nD Length:|42\nD Towns|Ely\nD |Soham\nA Total|3", "attribute_value"
