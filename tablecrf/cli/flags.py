@@ -5,8 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-import typer
-
 from tablecrf.errors import UsageError
 
 Kind = Literal["text", "integer", "number", "switch", "texts", "names", "pairs"]
@@ -72,7 +70,7 @@ def with_flags(*panels: Panel) -> Callable[[Callable[..., None]], Callable[..., 
     def decorate(function: Callable[..., None]) -> Callable[..., None]:
         def command(**arguments: Any) -> None:
             for name, flag in flags.items():
-                given = arguments.pop(name, None)
+                given = arguments.pop(name)
                 if given is not None and given != []:
                     arguments[name] = flag.setting(given)
             function(**arguments)
@@ -88,35 +86,41 @@ def with_flags(*panels: Panel) -> Callable[[Callable[..., None]], Callable[..., 
     return decorate
 
 
-def read_plainly(arguments: Sequence[str], panels: Sequence[Panel]) -> dict[str, Any] | None:
-    """What typer would pass to a command that takes `sources`, or None where only typer can tell.
+def read_plainly(
+    arguments: Sequence[str], panels: Sequence[Panel]
+) -> tuple[list[str], dict[str, Any]] | None:
+    """The sources and settings that typer would pass to a command, or None where only typer can tell.
 
-    Setting typer's parser up takes a third of a run on one page. So a line of known flags with good values
+    Loading typer and setting its parser up takes a third of a run on one page. So a line of known flags with good values
     is read here, and help, mistakes and rarer spellings are left to typer.
     """
     flags = {word: flag for panel in panels for flag in panel.flags for word in flag.declarations}
-    given: dict[str, Any] = {}
+    sources = []
+    given: dict[Flag, Any] = {}
     words = iter(arguments)
     for word in words:
         flag = flags.get(word)
         if word == "-" or not word.startswith("-"):
-            given.setdefault("sources", []).append(word)
+            sources.append(word)
         elif flag is None or "/" in word:
             return None
         elif flag.kind == "switch":
-            given[flag.name] = True
+            given[flag] = True
         elif (value := next(words, None)) is None:
             return None
         elif flag.kind not in SCALAR_TYPES:
-            given.setdefault(flag.name, []).append(value)
+            given.setdefault(flag, []).append(value)
         elif flag.kind == "text" or (value.isascii() and value.isdecimal() and len(value) < 20):
-            given[flag.name] = SCALAR_TYPES[flag.kind](value)
+            given[flag] = SCALAR_TYPES[flag.kind](value)
         else:
             return None
-    return given
+    settings = {flag.name: flag.setting(value) for flag, value in given.items()}
+    return (sources, settings) if sources else None
 
 
 def _parameter(flag: Flag, panel: str) -> inspect.Parameter:
+    import typer
+
     option = typer.Option(
         *flag.declarations, metavar=flag.metavar, help=flag.help, rich_help_panel=panel, show_default=False
     )

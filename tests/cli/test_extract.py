@@ -70,6 +70,8 @@ def test_a_page_without_a_data_table_is_status_0_and_says_why():
         ("a.html --crawl", "URL"),
         ("a.html --config gone.toml", "gone.toml"),
         ("a.html -o ./a.html", "also a source"),
+        ("a.html -o ./ --format html", "also a source"),
+        (". -o ./ --format csv", "also a source"),
     ],
 )
 def test_wrong_usage_is_status_2_and_one_line(arguments, cause):
@@ -151,7 +153,16 @@ def test_a_small_page_loads_no_heavy_library():
     result = run_cli("extract", "a.html", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "pycrfsuite" in imported
-    assert not imported & {"rich", "httpx", "joblib", "numpy", "pandas", "sqlalchemy", "importlib.metadata"}
+    assert not imported & {
+        "typer",
+        "rich",
+        "httpx",
+        "joblib",
+        "numpy",
+        "pandas",
+        "sqlalchemy",
+        "importlib.metadata",
+    }
 
 
 def test_help_and_version():

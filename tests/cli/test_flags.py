@@ -35,8 +35,7 @@ def test_reading_plainly_gives_what_typer_gives():
             arguments += [chance.choice(chance.choice(flag.declarations).split("/"))]
             arguments += [chance.choice(VALUES[flag.kind])]
         if given := read_plainly(arguments, EXTRACT):
-            command(**given)
             parser.main(arguments, standalone_mode=False)
-            assert calls[-2] == calls[-1], arguments
+            assert given == calls[-1], arguments
             read += 1
     assert 100 < read < 300

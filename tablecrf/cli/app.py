@@ -1,0 +1,48 @@
+"""The commands, as typer parses and describes them."""
+
+from typing import Annotated
+
+import typer
+
+from tablecrf.cli import annotate, evaluate, extract, label, train
+
+app = typer.Typer(
+    help="Turn tables made for people (web pages, spreadsheets, CSV) into correct, typed SQL.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command(epilog=extract.EXAMPLES)(extract.extract)
+app.command(epilog=label.EXAMPLES)(label.label)
+app.command(epilog=train.EXAMPLES)(train.train)
+app.command(epilog=evaluate.EXAMPLES)(evaluate.evaluate)
+app.command(epilog=annotate.EXAMPLES)(annotate.annotate)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("tablecrf", version("tablecrf"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def invoke(arguments: list[str]) -> int:
+    """Run a command and return its status. Not `app()`, which ends in silence on Ctrl-C or a closed pipe."""
+    command = typer.main.get_command(app)
+    try:
+        with command.make_context("tablecrf", arguments) as context:
+            command.invoke(context)
+    except typer.Exit as done:
+        return done.exit_code
+    return 0
