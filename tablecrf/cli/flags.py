@@ -91,8 +91,8 @@ def read_plainly(
 ) -> tuple[list[str], dict[str, Any]] | None:
     """The sources and settings that typer would pass to a command, or None where only typer can tell.
 
-    Loading typer and setting its parser up takes a third of a run on one page. So a line of known flags with good values
-    is read here, and help, mistakes and rarer spellings are left to typer.
+    Loading typer and setting its parser up takes a third of a run on one page. So a line of known flags
+    with good values is read here, and help, mistakes and rarer spellings are left to typer.
     """
     flags = {word: flag for panel in panels for flag in panel.flags for word in flag.declarations}
     sources = []
