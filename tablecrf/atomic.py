@@ -3,12 +3,14 @@
 import os
 import shutil
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from tablecrf.errors import OutputError
+
+_DRAFT = ".tablecrf-{}.tmp"
 
 
 @contextmanager
@@ -31,15 +33,16 @@ def is_stream(path: Path) -> bool:
 @contextmanager
 def atomic_file(path: str | Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` on a clean exit. Errors raised by the body pass unchanged."""
-    with reporting(path):
-        if Path(path).is_dir():
-            raise OutputError(f"cannot write {path}: it is a folder")
-        target = Path(path).resolve()
-        draft = None if is_stream(Path(path)) else target.with_name(_draft_name())
-        file = draft.open("xb") if draft else Path(path).open("ab")  # noqa: SIM115
-    try:
-        if draft and target.exists():
-            with suppress(OSError):  # Some file systems have no modes.
+    with ExitStack() as stack:
+        with reporting(path):
+            if Path(path).is_dir():
+                raise OutputError(f"cannot write {path}: it is a folder")
+            target = Path(os.path.realpath(path))
+            draft = None if is_stream(Path(path)) else stack.enter_context(_draft(target.parent, Path.touch))
+            file = (draft or Path(path)).open("ab")
+        stack.callback(_close_quietly, file)
+        if draft:
+            with suppress(OSError):  # There may be no target yet, and some file systems have no modes.
                 draft.chmod(stat.S_IMODE(target.stat().st_mode))
         yield file
         with reporting(path):
@@ -48,11 +51,6 @@ def atomic_file(path: str | Path) -> Iterator[BinaryIO]:
                 os.fsync(file.fileno())
                 file.close()
                 draft.replace(target)
-    finally:
-        with suppress(OSError):  # Closing flushes, and so repeats a failure that is already reported.
-            file.close()
-        if draft:
-            draft.unlink(missing_ok=True)
 
 
 def write_atomically(path: str | Path, content: bytes) -> None:
@@ -63,20 +61,21 @@ def write_atomically(path: str | Path, content: bytes) -> None:
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
     """A hidden folder whose files move into `path` on a clean exit. Other files in `path` stay."""
-    draft = path / _draft_name()
-    with reporting(path):
-        created = [folder for folder in (path, *path.parents) if not folder.exists()]
-        draft.mkdir(parents=True)
+    created: list[Path] = []
     try:
-        yield draft
-        with reporting(path):
-            _move_files(draft, path)
-        created = []
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        with ExitStack() as stack:
+            with reporting(path):
+                created = [folder for folder in (path, *path.parents) if not folder.exists()]
+                path.mkdir(parents=True, exist_ok=True)
+                draft = stack.enter_context(_draft(path, Path.mkdir))
+            yield draft
+            with reporting(path):
+                _move_files(draft, path)
+    except BaseException:
         for folder in created:
             with suppress(OSError):
                 folder.rmdir()
+        raise
 
 
 def _move_files(draft: Path, folder: Path) -> None:
@@ -88,5 +87,49 @@ def _move_files(draft: Path, folder: Path) -> None:
         (draft / name).replace(folder / name)
 
 
-def _draft_name() -> str:
-    return f".tablecrf-{os.urandom(6).hex()}.tmp"
+def _close_quietly(file: BinaryIO) -> None:
+    with suppress(OSError):  # Closing flushes, and so repeats a failure that is already reported.
+        file.close()
+
+
+@contextmanager
+def _draft(folder: Path, create: Callable[[Path], None]) -> Iterator[Path]:
+    """A new hidden file or folder, locked while in use. One that is not locked was left by a killed run."""
+    for other in folder.glob(_DRAFT.format("[0-9a-f]" * 12)):
+        with _lock(other, wait=False) as is_abandoned:
+            if is_abandoned:
+                _remove(other)
+    while True:
+        draft = folder / _DRAFT.format(os.urandom(6).hex())
+        try:
+            create(draft)
+            with _lock(draft, wait=True):
+                if draft.exists():  # Else another run took it for abandoned, just before the lock.
+                    yield draft
+                    return
+        finally:
+            _remove(draft)
+
+
+@contextmanager
+def _lock(path: Path, *, wait: bool) -> Iterator[bool]:
+    """Gives False if another process holds the lock, or the system has no locks."""
+    with ExitStack() as stack:
+        try:
+            import fcntl
+
+            descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+            stack.callback(os.close, descriptor)
+            fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            is_held = True
+        except (ImportError, OSError):
+            is_held = False
+        yield is_held
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink()

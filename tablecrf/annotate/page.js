@@ -81,7 +81,7 @@ function element(tag, properties = {}, ...children) {
 }
 
 function tableButton({ number, title, source, table, certainty, saved }) {
-  const state = saved ? "✓ saved" : `${Math.floor(certainty * 100)}%`;
+  const state = saved ? "✓ saved" : `${Math.round(certainty * 100)}%`;
   return element(
     "button",
     { id: `table-${number}`, title: source, onclick: () => enqueue(() => open(number)) },

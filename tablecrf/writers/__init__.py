@@ -31,9 +31,13 @@ def open_writer(
     if db is not None:
         if output is not None or format not in (None, "sql"):
             raise UsageError("--db loads a database, so it goes with neither -o nor --format")
+        from tablecrf.writers.connection import Database
         from tablecrf.writers.database import open_database
 
-        return open_database(db, if_exists, warn)
+        database = Database(db)
+        if dialect and settings.dialect != database.dialect.name:
+            raise UsageError(f"--dialect is {dialect}, but --db names a {database.dialect.title} database")
+        return open_database(database, if_exists, warn)
     if if_exists != "fail":
         raise UsageError("--if-exists needs --db: a script always fails on a table that exists")
     if output is None or output == "-":

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -33,14 +33,8 @@ _COLUMNS = {
 }
 
 
-def open_database(
-    location: str, if_exists: str, warn: Callable[[str], None]
-) -> AbstractContextManager[Writer]:
-    return _loading(Database(location), if_exists, warn)
-
-
 @contextmanager
-def _loading(database: Database, if_exists: str, warn: Callable[[str], None]) -> Iterator[Writer]:
+def open_database(database: Database, if_exists: str, warn: Callable[[str], None]) -> Iterator[Writer]:
     new_file = database.file if database.file and not os.path.lexists(database.file) else None
     changes = (_StagedChanges if database.dialect.name == "mysql" else _Changes)(database)
     try:

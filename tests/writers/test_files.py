@@ -6,7 +6,7 @@ import tracemalloc
 
 import pytest
 
-from tablecrf.atomic import write_atomically
+from tablecrf.atomic import atomic_file, write_atomically
 from tablecrf.errors import OutputError, UsageError
 from tablecrf.table import Extraction
 from tablecrf.writers import open_writer
@@ -22,6 +22,12 @@ try:
     write(table("t", zip(range(50_000)), n="integer"), output=sys.argv[1], format=sys.argv[2])
 except OutputError as error:
     sys.exit(str(error))
+"""
+KILLED_WRITE = """
+import os, sys
+from tablecrf.writers import open_writer
+with open_writer(output=sys.argv[1], warn=print):
+    os._exit(9)
 """
 
 
@@ -51,6 +57,7 @@ def test_format_follows_the_extension(tmp_path, name, start):
         ({"output": "out.xlsx"}, "cannot write .xlsx"),
         ({"format": "xml"}, "unknown format"),
         ({"db": "out.db", "output": "out.sql"}, "neither"),
+        ({"db": "out.db", "dialect": "mysql"}, "names a SQLite database"),
         ({"if_exists": "replace"}, "needs --db"),
         ({"db": "out.db", "if_exists": "merge"}, "unknown --if-exists"),
     ],
@@ -104,6 +111,17 @@ def test_closed_pipe_gives_one_line(format):
     errors = write_past_a_full_disk("-", format, stdout=writing)
     os.close(writing)
     assert errors == "cannot write standard output: the pipe was closed\n"
+
+
+@pytest.mark.parametrize("output", ["o.sql", "./"])
+def test_draft_of_a_killed_run_is_removed_and_that_of_a_live_one_is_not(tmp_path, output):
+    subprocess.run([sys.executable, "-c", KILLED_WRITE, f"{tmp_path}/{output}"], cwd=ROOT)
+    (abandoned,) = names(tmp_path)
+    with atomic_file(tmp_path / "live") as file:
+        file.write(b"kept")
+        write(clinics(), output=f"{tmp_path}/{output}")
+    assert abandoned not in names(tmp_path)
+    assert (tmp_path / "live").read_bytes() == b"kept"
 
 
 def test_fifo_is_written_to_and_not_replaced(tmp_path):
