@@ -20,6 +20,8 @@ class Field:
     extras: dict[int, Extra] = field(default_factory=dict)
     header_marks: list[tuple[str, str]] = field(default_factory=list)
     """Each mark with its source position."""
+    header_cell: str = ""
+    """The source position of the header's lowest level."""
     made_name: str = ""
     """The name of a column that tablecrf adds, such as a group column."""
     is_verbatim: bool = False

@@ -7,6 +7,7 @@ from tablecrf.options import Options
 from tablecrf.schema.banners import banner_texts, without_banners
 from tablecrf.schema.doubts import hidden_warning, row_warnings
 from tablecrf.schema.draft import Draft
+from tablecrf.schema.footnotes import take_explained_marks
 from tablecrf.schema.lists import unflowed
 from tablecrf.schema.outline import visible_rows
 from tablecrf.schema.pairs import draft_pairs, holds_pairs
@@ -18,6 +19,7 @@ def draft_region(region: Region, options: Options) -> Draft:
         return _draft_horizontal(region, options)
     rows = visible_rows(region, options.include_hidden)
     draft = draft_pairs(region, rows) if holds_pairs(region) else draft_records(region, rows)
+    take_explained_marks(draft)
     draft.warnings += row_warnings(region, options.include_hidden)
     return unflowed(draft) if region.kind == "enumeration" else draft
 
@@ -32,4 +34,6 @@ def _draft_horizontal(region: Region, options: Options) -> Draft:
     title, *subtitles = [*above, draft.title]
     notes = [*filter(None, subtitles), *draft.notes, *others]
     warnings = row_warnings(fields, options.include_hidden) + hidden_warning(sorted(hidden))
-    return replace(draft, region=region, title=title, notes=notes, warnings=warnings)
+    draft = replace(draft, region=region, title=title, notes=notes, warnings=warnings)
+    take_explained_marks(draft)
+    return draft

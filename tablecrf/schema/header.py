@@ -41,11 +41,19 @@ def _has_merges(row: Row) -> bool:
 
 
 def _level(at: int, row: Row) -> _Level:
-    if not "".join(row.texts).strip("-_="):
-        return [None] * len(row.texts)  # A rule drawn with dashes.
+    rules = {text for text in row.texts if text and not text.strip("-_=")}
+    # One dash is a name, as beside a plus. Several are a rule drawn across.
+    if sum(text in rules for text in row.texts) < 2:
+        rules.clear()
     level: _Level = []
     for slot, text in enumerate(row.texts):
-        level.append(level[-1] if continues(row, slot) else HeadCell(at, slot, text) if text else None)
+        level.append(
+            level[-1]
+            if continues(row, slot)
+            else HeadCell(at, slot, text)
+            if text and text not in rules
+            else None
+        )
     return level
 
 

@@ -135,6 +135,7 @@ def _add_pair(fields: list[Field], pair: list[Field], row: Row, *, may_continue:
         marks += key.extras[0].marks if key.extras else ()
         for value in filled or values[:1]:
             value.levels = (name, *value.levels) if name else value.levels
+            value.header_cell = key.cell(0)
             value.header_marks = [*value.header_marks, *((mark, key.cell(0)) for mark in marks)]
             fields.append(value)
 

@@ -8,9 +8,9 @@ from tablecrf.schema.draft import Draft, Field, Order
 from tablecrf.schema.folding import Strip, fold_columns
 from tablecrf.schema.groups import Path
 from tablecrf.schema.header import levels_of
-from tablecrf.schema.lines import raised_marks
+from tablecrf.schema.lines import raised_marks, usual_shape
 from tablecrf.schema.outline import Labelled, Outline, notes_of, outline_of, title_of
-from tablecrf.values import split_marks
+from tablecrf.values import Shape, split_marks
 
 _GROUP_NAME = "row_group"
 _LONGEST_EMPTY_HEADER = 90
@@ -29,14 +29,25 @@ def draft_records(region: Region, rows: Labelled) -> Draft:
 
 
 def _without_captions(fields: list[Field]) -> tuple[list[Field], list[str]]:
-    """A sentence beside the header, over no values, is a note and not an empty column."""
-    kept, captions = [], []
-    for field in fields:
-        if len(field.header or "") > _LONGEST_EMPTY_HEADER and not any(field.texts):
-            captions.append(" ".join(field.levels))
+    """A sentence over no values is a note, and so is the scattered text under one to the left of a table."""
+    kept: list[Field] = []
+    captions: list[str] = []
+    for at, field in enumerate(fields):
+        if len(field.header or "") > _LONGEST_EMPTY_HEADER and _is_margin(
+            field, fields[1:2] if at == 0 else []
+        ):
+            captions += [" ".join(field.levels), *filter(None, field.texts)]
         else:
             kept.append(field)
     return kept, captions
+
+
+def _is_margin(field: Field, stub: list[Field]) -> bool:
+    filled = list(filter(None, field.texts))
+    is_scattered = 4 * len(filled) < len(field.texts) and any(
+        len(text) > _LONGEST_EMPTY_HEADER for text in filled
+    )
+    return not filled or (is_scattered and any(usual_shape(other.texts) is Shape.TEXT for other in stub))
 
 
 def body_fields(grid: Grid, outline: Outline) -> list[Field]:
@@ -85,7 +96,9 @@ def _field(grid: Grid, header: Sequence[Row], body: Sequence[Row], strip: Strip)
     def position(at: int) -> str:
         return grid.position_of(body[at], moved.get(at, slot))
 
-    return Field(levels, strip.texts, position, strip.values, strip.extras, marks)
+    leaf = max(strip.heads, default=None)
+    header_cell = grid.position_of(header[leaf.level], leaf.slot) if leaf else ""
+    return Field(levels, strip.texts, position, strip.values, strip.extras, marks, header_cell)
 
 
 def _group_fields(grid: Grid, paths: list[Path]) -> list[Field]:

@@ -60,6 +60,15 @@ def test_a_nameless_column_of_negatives_is_not_marks():
     assert len(table.columns) == 3
 
 
+def test_prose_in_the_margin_is_notes():
+    caption, remark = (
+        "Poverty rates of households " * 4 + "by type",
+        "Data are of disposable income " * 4 + "after tax",
+    )
+    (table,) = from_csv(f"H {caption}|Land|Rate\nD {remark}|a|1\n" + "D |b|2\n" * 4)
+    assert (headers(table), table.notes) == (["Land", "Rate"], [caption, remark])
+
+
 def test_short_rows_are_padded():
     assert from_html("H A|B|C\nD x|1\nD y|2|3")[0].rows == [("x", 1, None), ("y", 2, 3)]
 

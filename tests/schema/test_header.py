@@ -45,6 +45,12 @@ def test_marks_come_off_headers_and_values_with_their_positions():
     ]
 
 
+def test_a_bracketed_number_is_a_mark_where_a_note_explains_it():
+    (table,) = from_csv("H Unit|Rate (1)\nD Euro (1)|$(1)\nD Type (2)|$4\nN (1) ECU until 1998")
+    assert (headers(table), table.rows) == (["Unit", "Rate"], [("Euro", -1), ("Type (2)", 4)])
+    assert [(mark.text, mark.cell) for mark in table.marks] == [("(1)", "A2"), ("(1)", "B1")]
+
+
 def test_the_title_is_the_first_lines_and_the_rest_are_notes():
     (table,) = from_csv("""
         T 2. Salt used by route

@@ -1,0 +1,42 @@
+"""`(1)` after a text may be part of it. Where a note of the table begins with `(1)`, it is a mark."""
+
+import re
+from dataclasses import replace
+
+from tablecrf.grid import Extra
+from tablecrf.schema.draft import Draft, Field
+
+_NOTE_KEY = re.compile(r"\((?:\d{1,2}|[a-z])\)")
+_LONGEST_MARKS = 40
+
+
+def take_explained_marks(draft: Draft) -> None:
+    keys = {key[0] for note in draft.notes if (key := _NOTE_KEY.match(note))}
+    if keys:
+        for field in draft.fields:
+            _take_from(field, keys)
+
+
+def _take_from(field: Field, keys: set[str]) -> None:
+    levels = [_split(level, keys) for level in field.levels]
+    field.levels = tuple(text for text, _ in levels)
+    field.header_marks += [(mark, field.header_cell) for _, marks in levels for mark in marks]
+    texts = list(field.texts)
+    for at, text in enumerate(texts):
+        if text.endswith(")"):
+            texts[at], marks = _split(text, keys)
+            if marks:
+                extra = field.extras.get(at, Extra())
+                field.extras[at] = replace(extra, marks=marks + extra.marks)
+    field.texts = texts
+
+
+def _split(text: str, keys: set[str]) -> tuple[str, tuple[str, ...]]:
+    marks: tuple[str, ...] = ()
+    while (start := text.rfind("(", -_LONGEST_MARKS)) > 0 and text[start:] in keys and len(marks) < len(keys):
+        stem = text[:start].rstrip(", ")
+        # `$(1)` is a negative amount, and `name(s)` a plural.
+        if not any(map(str.isalnum, stem)) or stem.endswith(("$", "€", "£")) or text[start:] == "(s)":
+            break
+        text, marks = stem, (text[start:], *marks)
+    return text, marks
