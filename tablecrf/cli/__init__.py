@@ -24,6 +24,8 @@ def _on_signal(number: int, frame: object) -> NoReturn:
 
 
 def main() -> NoReturn:
+    if sys.stdout is None:
+        sys.exit("error: standard output is closed")
     collect_less_often()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _on_signal)

@@ -88,6 +88,6 @@ def _macro_f1(folds: list[Fold], families: tuple[str, ...], settings: Settings) 
     for train, test in folds:
         crf = fit_rows(train, families, settings)
         for example in test:
-            labels = "".join(row.label for row in crf.tag(row_tokens(example.grid, families)))
+            labels = "".join(row.label for row in crf.tag(row_tokens(example.grid, families, example.kind)))
             outcomes.append(Outcome(example, Prediction("vertical", labels)))
     return float(row_scores(outcomes)["macro_f1"])

@@ -26,6 +26,8 @@ class Match(NamedTuple):
     share: float
     """Of the row's figures, those that agree."""
     parts: int
+    far_end: int = 0
+    """The position of the part that is furthest away."""
 
     @property
     def convincing(self) -> bool:
@@ -59,12 +61,14 @@ class _Stack:
     def __init__(self, signed: Sequence[bool]) -> None:
         self.signed = signed
         self.sums: list[Vector] = [(0.0,) * len(signed)]
+        self.members: list[int] = []
 
-    def push(self, vector: Vector) -> None:
+    def push(self, vector: Vector, at: int) -> None:
+        self.members.append(at)
         self.sums.append(tuple(map(add, self.sums[-1], vector)))
 
     def collapse(self, parts: int) -> None:
-        del self.sums[-parts:]
+        del self.sums[-parts:], self.members[-parts:]
 
     def top(self, parts: int) -> Vector:
         return tuple(map(sub, self.sums[-1], self.sums[-1 - parts]))
@@ -73,7 +77,10 @@ class _Stack:
         best = NO_MATCH
         for parts in set(self._likely_runs(vector)):
             best = max(best, agreement(vector, self.top(parts), parts, _slack(parts)))
-        return best
+        return self._located(best)
+
+    def _located(self, match: Match) -> Match:
+        return match._replace(far_end=self.members[-match.parts]) if match.parts else match
 
     def _likely_runs(self, vector: Vector) -> Iterator[int]:
         """Run lengths whose sum is near the row's figure in one of its first columns."""
@@ -108,7 +115,7 @@ class _Stack:
                     expected = tuple(sum(map(float.__mul__, values, signs)) for values in zip(*rows))
                     match = agreement(vector, expected, parts, 1.5)
                     best = max(best, match._replace(bits=match.bits - parts / 2))
-        return best
+        return self._located(best)
 
 
 def _slack(parts: int) -> float:
@@ -139,7 +146,7 @@ def sweep(
     A class is a level of indentation or a style, which lets a total skip "of which" rows.
     """
     signed = [min(column) < 0 for column in zip(*vectors)]
-    stack, members = _Stack(signed), list[int]()
+    stack = _Stack(signed)
     distinct = list(dict.fromkeys(classes))[:_MOST_CLASSES]
     by_class = {name: _Stack(signed) for name in distinct} if len(distinct) > 1 else {}
     result = Sweep([], [], [False] * len(vectors))
@@ -153,15 +160,13 @@ def sweep(
         result.differences.append(difference)
         found = max(whole, difference)
         if found.convincing:
-            stack.collapse(found.parts)
-            for member in members[-found.parts :]:
+            for member in stack.members[-found.parts :]:
                 result.is_part[member] = True
-            del members[-found.parts :]
+            stack.collapse(found.parts)
         if found.convincing or not (ignored[at] or best.convincing):
-            stack.push(vector)
-            members.append(at)
+            stack.push(vector, at)
         if classes[at] in by_class:
-            by_class[classes[at]].push(vector)
+            by_class[classes[at]].push(vector, at)
     return result
 
 
@@ -178,5 +183,5 @@ def means(vectors: Sequence[Vector], block_starts: Sequence[bool]) -> list[Match
         matches.append(best)
         if block_starts[at]:
             start = at
-        stack.push(vector)
+        stack.push(vector, at)
     return matches

@@ -1,11 +1,15 @@
-"""Cues from arithmetic: what a row's figures add up to, and how large they are."""
+"""Cues from arithmetic: what a row's figures add up to."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
-from operator import gt
+from itertools import compress
+from operator import or_
+from typing import NamedTuple
 
-from tablecrf.features.arithmetic import NO_MATCH, Match, Sweep, Vector, means, sweep
+from tablecrf.features.arithmetic import NO_MATCH, Match, Vector, means, sweep
 from tablecrf.features.figures import LONG_TABLE, read_figures
+from tablecrf.features.magnitudes import Look, Magnitudes
 from tablecrf.features.profile import Profile, Tokens, share_bin, size_bin
 
 
@@ -18,55 +22,84 @@ def arithmetic_cues(profile: Profile) -> Iterator[Tokens]:
 
 def _figure_cues(profile: Profile, rows: list[int], vectors: list[Vector]) -> Iterator[Tokens]:
     keywords = [profile.keywords[at] for at in rows]
-    classes = [(profile.levels[at], profile.emphasis[at], word[0] == "t") for at, word in zip(rows, keywords)]
+    looks = [
+        Look(profile.levels[at], profile.emphasis[at], word != "none") for at, word in zip(rows, keywords)
+    ]
     short = len(rows) <= LONG_TABLE
-    down, up = _sweeps(vectors, classes, short)
-    starts = [at == 0 or rows[at - 1] + 1 < row or keywords[at - 1] != "none" for at, row in enumerate(rows)]
-    averages = (
-        means(vectors, starts) if short or "average" in "".join(set(keywords)) else [NO_MATCH] * len(rows)
-    )
-    best = list(map(max, down.sums, up.sums, down.differences))
-    density = share_bin(sum(match.convincing for match in best), len(best))
-    largest = tuple(map(max, zip(*vectors)))
-    totals = tuple(map(sum, zip(*vectors)))
+    found = _find_totals(vectors, looks, short)
+    starts = [at == 0 or rows[at - 1] + 1 < row or looks[at - 1].has_keyword for at, row in enumerate(rows)]
+    wants_means = short or "average" in "".join(set(keywords))
+    averages = means(vectors, starts) if wants_means else [NO_MATCH] * len(rows)
+    adds_up = [above.convincing or below.convincing for above, below in zip(found.above, found.below)]
+    density = share_bin(sum(adds_up), len(adds_up))
+    stubs = [profile.stubs[at] for at in rows]
+    peers, twins = _others_add_up(looks, adds_up), _others_add_up(stubs, adds_up)
+    sizes = Magnitudes(vectors, looks, starts)
     for at, row in enumerate(rows):
-        matches = down.sums[at], up.sums[at], down.differences[at], averages[at]
+        matches = found.above[at], found.below[at], found.differences[at], averages[at]
         place = "first" if at == 0 else "last" if at == len(rows) - 1 else "opens" if starts[at] else "inner"
         if place == "inner" and rows[at + 1] > row + 1:
             place = "closes"
-        setting = keywords[at], profile.emphasis[row], place
-        tokens = _evidence(*map(_grade, matches), *setting, down.is_part[at] or up.is_part[at], density)
-        if short or place != "inner" or keywords[at] != "none":
-            tokens += _magnitude(at, vectors, largest, totals, *setting)
+        setting = keywords[at], looks[at].emphasis, place
+        grades = (
+            _grade(match, looks[at], looks[match.far_end]) if match.parts else None for match in matches
+        )
+        tokens = _evidence(*grades, *setting, found.is_part[at], density, next(peers), next(twins))
+        if short or place != "inner" or looks[at].has_keyword:
+            tokens += sizes.cues(at, *setting)
         yield tokens
 
 
-def _sweeps(vectors: list[Vector], classes: Sequence[object], short: bool) -> tuple[Sweep, Sweep]:
-    """Downwards and upwards, each in source order, and each passing over the totals that the other finds."""
+def _others_add_up(keys: Sequence[Hashable], adds_up: list[bool]) -> Iterator[str]:
+    """For each row, how many of the other rows with its key are totals."""
+    rows, totals = Counter(keys), Counter(compress(keys, adds_up))
+    for key, own in zip(keys, adds_up):
+        yield share_bin(totals.get(key, 0) - own, rows[key] - 1) if rows[key] > 1 else "alone"
 
-    def upwards(ignored: list[bool]) -> Sweep:
-        found = sweep(vectors[::-1], classes[::-1], ignored[::-1], differences=False)
-        return Sweep(found.sums[::-1], found.differences, found.is_part[::-1])
+
+class _Totals(NamedTuple):
+    above: list[Match]
+    below: list[Match]
+    differences: list[Match]
+    is_part: list[bool]
+
+
+def _find_totals(vectors: list[Vector], looks: list[Look], thorough: bool) -> _Totals:
+    """Sweep both ways and, if `thorough`, again passing over the totals that the other way found."""
+
+    def upwards(ignored: list[bool]) -> tuple[list[Match], list[bool]]:
+        found = sweep(vectors[::-1], looks[::-1], ignored[::-1], differences=False)
+        last = len(vectors) - 1
+        sums = [m._replace(far_end=last - m.far_end) if m.parts else m for m in reversed(found.sums)]
+        return sums, found.is_part[::-1]
 
     nothing = [False] * len(vectors)
-    down, up = sweep(vectors, classes, nothing, differences=short), upwards(nothing)
-    after, before = [m.convincing for m in down.sums], [m.convincing for m in up.sums]
-    if short and any(after) and any(before):
-        again_down, again_up = sweep(vectors, classes, before, differences=False), upwards(after)
-        down = down._replace(sums=list(map(max, down.sums, again_down.sums)))
-        up = up._replace(sums=list(map(max, up.sums, again_up.sums)))
-    return down, up
+    down = sweep(vectors, looks, nothing, differences=thorough)
+    above, (below, is_part) = down.sums, upwards(nothing)
+    after, before = [match.convincing for match in above], [match.convincing for match in below]
+    if thorough and (any(before) or any(match.convincing for match in down.differences)):
+        for ignored in (nothing, before):
+            above = list(map(max, above, sweep(vectors, looks, ignored, differences=False).sums))
+    if thorough and any(after):
+        below = list(map(max, below, upwards(after)[0]))
+    return _Totals(above, below, down.differences, list(map(or_, down.is_part, is_part)))
 
 
-Grade = tuple[int, str, int]
+Grade = tuple[int, str, int, str]
 
 
-def _grade(match: Match) -> Grade | None:
-    """Strength from 1 to 4, the share of figures that agree, and the number of parts."""
+def _grade(match: Match, look: Look, far_end: Look) -> Grade | None:
+    """Strength from 1 to 4, the share of figures that agree, the number of parts, and prominence.
+
+    If a = b + c then c = a - b, so only looks tell which of a and c is the total.
+    """
     if match.bits < 1.5:
         return None
     strength = 1 + (match.bits >= 6) + (match.bits >= 11) + (match.bits >= 22)
-    return strength, share_bin(match.share, 1), size_bin(min(match.parts, 8))
+    lead = look.has_keyword - far_end.has_keyword + (look.emphasis != "plain") - (far_end.emphasis != "plain")
+    lead += (look.level < far_end.level) - (look.level > far_end.level and not look.has_keyword)
+    prominence = "more" if lead > 0 else "less" if lead < 0 else "same"
+    return strength, share_bin(match.share, 1), size_bin(min(match.parts, 8)), prominence
 
 
 @lru_cache(maxsize=1 << 12)
@@ -80,19 +113,25 @@ def _evidence(
     place: str,
     is_part: bool,
     density: str,
+    peers: str,
+    twins: str,
 ) -> Tokens:
     grades = {"sum_above": above, "sum_below": below, "difference": difference, "mean": mean}
     word = keyword.partition("_")[0]
     tokens, overall = [], 0
     for name, grade in grades.items():
         if grade:
-            strength, share, parts = grade
+            strength, share, parts, prominence = grade
             solid = strength - (share == "few") - (share != "all" and strength < 4)
-            overall = max(overall, solid if name != "mean" or word == "average" else 0)
+            doubted = prominence == "less" or (
+                name == "difference" and prominence == "same" and word == "none"
+            )
+            overall = max(overall, 0 if doubted or (name == "mean" and word != "average") else solid)
             tokens += (
                 f"{name}={strength},{share}",
                 f"{name}={solid}|parts={parts}",
                 f"{name}={solid}|{place}",
+                f"{name}={min(solid, 2)}|{prominence}",
                 f"{name}={min(solid, 2)}|{word}",
                 f"{name}={min(solid, 2)}|{emphasis}",
             )
@@ -104,45 +143,6 @@ def _evidence(
         f"adds_up={min(overall, 2)}|{emphasis}|{place}",
         f"adds_up={min(overall, 2)}|is_part={is_part}|{word}",
         f"adds_up={min(overall, 2)}|others={density}|{word}",
-    )
-
-
-def _magnitude(
-    at: int, vectors: list[Vector], largest: Vector, totals: Vector, keyword: str, emphasis: str, place: str
-) -> Tokens:
-    """A total whose parts do not quite add up is still larger than its neighbours."""
-    vector = vectors[at]
-    figures = len(vector) - vector.count(0)
-    highest = sum(value == top != 0 for value, top in zip(vector, largest))
-    half = sum(value != 0 and 0.9 * total <= 2 * value <= 1.1 * total for value, total in zip(vector, totals))
-    over_before = share_bin(sum(map(gt, vector, vectors[at - 1])), figures) if at else "edge"
-    over_after = (
-        share_bin(sum(map(gt, vector, vectors[at + 1])), figures) if at + 1 < len(vectors) else "edge"
-    )
-    copy = at > 0 and vector == vectors[at - 1] or at + 1 < len(vectors) and vector == vectors[at + 1]
-    word = keyword.partition("_")[0]
-    return _magnitude_tokens(
-        share_bin(highest, figures),
-        share_bin(half, figures),
-        over_before,
-        over_after,
-        copy,
-        word,
-        emphasis,
-        place,
-    )
-
-
-@lru_cache(maxsize=1 << 12)
-def _magnitude_tokens(
-    highest: str, half: str, before: str, after: str, copy: bool, word: str, emphasis: str, place: str
-) -> Tokens:
-    return (
-        f"highest={highest}|{place}",
-        f"highest={highest}|{word}",
-        f"near_half_of_column={half}|{place}",
-        f"exceeds={before},{after}",
-        f"exceeds_before={before}|{word}",
-        f"exceeds_after={after}|{emphasis}",
-        f"copies_neighbour={copy}|{word}",
+        f"adds_up={min(overall, 2)}|peers={peers}",
+        f"adds_up={min(overall, 2)}|twins={twins}",
     )

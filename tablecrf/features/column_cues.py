@@ -8,6 +8,7 @@ from operator import eq
 from tablecrf.features import content
 from tablecrf.features.content import broad_types
 from tablecrf.features.profile import Profile, Tokens, commonest, share_bin, shifted
+from tablecrf.grid import Row
 
 _SAMPLE_ROWS = 200
 _HEADER_ROWS = 8
@@ -27,9 +28,10 @@ def column_cues(profile: Profile) -> Iterator[Tokens]:
             yield ()
             continue
         tokens = _agreement(own, usual, outline.first, zone)
-        if zone != "body" or not outline.has_figures:
+        if zone != "body" or not outline.has_figures or at < _HEADER_ROWS:
             known = sum(map(frozenset.__contains__, repeated, row.texts))
-            tokens += (f"recurring_values={min(known, 2)}|{zone}", _against_next(contents[at], after, zone))
+            tokens += (f"recurring_values={min(known, 2)}|{zone}", *_against_next(contents[at], after, zone))
+            tokens += _shared_texts(profile.rows, at, zone)
             tokens += _echo(row.texts, [texts for earlier, texts in head if earlier < at], outline.form)
         yield tokens
 
@@ -76,10 +78,20 @@ def _agreement(own: bytes, usual: bytes, first: int, zone: str) -> Tokens:
 
 
 @lru_cache(maxsize=1 << 12)
-def _against_next(sorts: bytes, after: bytes, zone: str) -> str:
+def _against_next(sorts: bytes, after: bytes, zone: str) -> Tokens:
     pairs = [pair for pair in zip(broad_types(sorts), broad_types(after)) if ord(".") not in pair]
     above_values = sum(mine == ord("t") != theirs for mine, theirs in pairs)
-    return f"words_above_values={share_bin(above_values, len(pairs))}|{zone}"
+    alike = share_bin(sum(mine == theirs != content.EMPTY for mine, theirs in zip(sorts, after)), len(pairs))
+    return f"words_above_values={share_bin(above_values, len(pairs))}|{zone}", f"like_next={alike}|{zone}"
+
+
+def _shared_texts(rows: list[Row], at: int, zone: str) -> Tokens:
+    """Records share values with their neighbours, and a row of units says one thing all along."""
+    own = [text or None for text in rows[at].own_texts()]
+    below = sum(map(eq, own, rows[at + 1].own_texts())) if at + 1 < len(rows) else 0
+    cells = list(filter(None, own))
+    uniform = len(cells) > 2 and len(set(cells[1:])) == 1
+    return f"shares_with_next={min(below, 2)}|{zone}", f"uniform={uniform}|{zone}"
 
 
 def _echo(texts: list[str], earlier_head: list[list[str]], form: str) -> Tokens:

@@ -1,5 +1,6 @@
 """The numbers of a table as vectors, one a row, for arithmetic."""
 
+import re
 from collections import Counter
 from itertools import compress
 from typing import NamedTuple
@@ -14,6 +15,7 @@ LONG_TABLE = 2000
 _COLUMNS, _LONG_TABLE_COLUMNS = 10, 3
 _SAMPLE_ROWS = 200
 _LARGEST = 1e18
+_WHOLE_OR_DOTTED = re.compile(r"\D*(?:0|[1-9]\d{0,2}(?:\.\d{3})*)?\D*")
 
 
 class Figures(NamedTuple):
@@ -29,7 +31,8 @@ def read_figures(profile: Profile) -> Figures:
         return Figures([], [])
     sample = rows[:: len(rows) // _SAMPLE_ROWS + 1]
     slots = _numeric_slots(profile, sample, _LONG_TABLE_COLUMNS if len(rows) > LONG_TABLE else _COLUMNS)
-    comma = uses_decimal_comma([profile.rows[at].texts[slot] for at in sample for slot in slots])
+    texts = [profile.rows[at].texts[slot] for at in sample for slot in slots]
+    comma = uses_decimal_comma(texts) or _groups_by_dots(texts)
     columns = [_column([profile.rows[at] for at in rows], slot, comma) for slot in slots]
     vectors = list(zip(*columns))
     nonzero = list(map(any, vectors))
@@ -51,8 +54,17 @@ def _numeric_slots(profile: Profile, sample: list[int], most: int) -> list[int]:
     return slots[: most // 2] + slots[most // 2 :: -(-(len(slots) - most // 2) // (most - most // 2))]
 
 
+def _groups_by_dots(texts: list[str]) -> bool:
+    """As in `2.095` beside `603`."""
+    return all(map(_WHOLE_OR_DOTTED.fullmatch, texts)) and any(map(str.isdigit, texts))
+
+
 def _column(rows: list[Row], slot: int, decimal_comma: bool) -> list[float]:
     numbers = [loose_number(row.texts[slot], decimal_comma) for row in rows]
-    printed = sorted(number[1] for number in numbers if number)
-    scale = 10 ** min(printed[len(printed) * 3 // 4], 4) if printed else 1
-    return [number[0] * scale if number and abs(number[0]) < _LARGEST else 0.0 for number in numbers]
+    values = [number[0] if number and abs(number[0]) < _LARGEST else 0.0 for number in numbers]
+    sample = list(filter(None, values[:_SAMPLE_ROWS]))
+    for scale in (1, 10, 100, 1000, 10_000):
+        whole = sum(abs(value * scale - round(value * scale)) < 1e-4 for value in sample)
+        if whole >= 0.65 * len(sample):
+            break
+    return values if scale == 1 else [round(value * scale, 3) for value in values]

@@ -45,7 +45,6 @@ _UNSPACED = {
     "field": "名称|名前|氏名|姓名|日付|日期|価格|价格|数量|金額|金额|番号|编号|項目|项目|地区|区分",
 }
 _CLASS_OF = {word: name for name, words in reversed(_WORDS.items()) for word in words.split()}
-_TOTAL_WORDS = frozenset(_WORDS["total"].split())
 FIELD_WORDS = frozenset(_WORDS["field"].split())
 _UNSPACED_WORD = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _UNSPACED.items()))
 
@@ -54,12 +53,15 @@ words_of = re.compile(r"[^\W\d_]+").findall
 
 def keyword_classes(words: list[str]) -> list[str]:
     """The class of each lower-case word, or an empty string."""
-    classes = [_CLASS_OF.get(word, "") for word in words]
+    classes = [_CLASS_OF.get(word) or ("total" if _is_total_compound(word) else "") for word in words]
     if words and words[0] >= "\u2e80" and (match := _UNSPACED_WORD.search("".join(words))):
         return [match.lastgroup or ""]
     return classes
 
 
+def _is_total_compound(word: str) -> bool:
+    return word.endswith(("totaal", "summe", "total", "totale")) or word.startswith(("gesamt", "totaal"))
+
+
 def mentions_total(text: str) -> bool:
-    words = words_of(text.lower())
-    return not _TOTAL_WORDS.isdisjoint(words) or (not text.isascii() and "total" in keyword_classes(words))
+    return "total" in keyword_classes(words_of(text.lower()))

@@ -1,8 +1,10 @@
 """What several feature families need to know about a grid, worked out once."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from tablecrf.features import content
@@ -13,13 +15,15 @@ from tablecrf.grid import PLAIN, Grid, Row, Style
 Tokens = tuple[str, ...]
 _Key = TypeVar("_Key", bound=Hashable)
 _Item = TypeVar("_Item")
+_HEAD_ROWS, _DEEPEST_HEADER = 40, 12
+_WHOLE_NUMBER = re.compile(r"\D*(\d{1,4})(?:\.0)?(?![.,]?\d)")
 
 
 class Outline(NamedTuple):
     """The make-up of a row. The stub is the column where most rows start."""
 
     form: str
-    """One cell: `wide`, `stub`, `lone`. More: `figures`, `mixed`, `years`, `words`, with `-` if no stub."""
+    """One cell: wide, stub or lone. More: figures, mixed, years (any series), words or rule; `-` if no stub."""
     first: int
     filled: int
     numbers: int
@@ -32,8 +36,9 @@ class Outline(NamedTuple):
 class Profile:
     """Every list but `contents` has an item for each row that is not blank."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: Grid, holds_pairs: bool = False) -> None:
         self.grid = grid
+        self.holds_pairs = holds_pairs
         shared: dict[bytes, bytes] = {}
         rows = (bytes(map(content_of, row.texts)) for row in grid.rows)
         self.contents = [shared.setdefault(sorts, sorts) for sorts in rows]
@@ -52,7 +57,11 @@ class Profile:
     @cached_property
     def outlines(self) -> list[Outline]:
         stub = self.stub_column
-        return [_outline(sorts, stub, _is_wide(row)) for row, sorts in zip(self.rows, self.own_contents)]
+        outlines = [_outline(sorts, stub, _is_wide(row)) for row, sorts in zip(self.rows, self.own_contents)]
+        for at, outline in enumerate(outlines):
+            if outline.form[0] == "y" or (outline.has_figures and (at < _HEAD_ROWS or not outline.numbers)):
+                outlines[at] = _refined(outline, self.rows[at].own_texts(), stub)
+        return outlines
 
     @cached_property
     def forms(self) -> list[str]:
@@ -97,7 +106,7 @@ class Profile:
         if not several:
             return ["list"] * len(self.rows)
         body = [at for at in several if self.outlines[at].has_figures]
-        if len(body) < 0.4 * len(several):
+        if len(body) < 0.4 * len(several) or body[0] > several[0] + _DEEPEST_HEADER:
             body = several[1:] or several
         zones = ["top"] * several[0] + ["head"] * (body[0] - several[0]) + ["body"] * (body[-1] + 1 - body[0])
         zones[body[-1]], zones[body[0]] = "last", "first"
@@ -173,10 +182,27 @@ def _outline(sorts: bytes, stub: int, wide: bool) -> Outline:
         form = "wide" if wide else "stub" if has_stub else "lone"
         return Outline("figures-" if numbers > years and not wide else form, first, filled, numbers)
     cells = filled - has_stub
-    if years * 2 >= cells and years * 4 > numbers * 3:
+    if (years + types.count(b"d", start)) * 2 >= cells and years * 4 >= numbers * 3:
         form = "years"
     elif (numbers + types.count(b"-", start)) * 3 >= cells * 2:
         form = "figures"
     else:
         form = "mixed" if numbers else "words"
     return Outline(form if has_stub else form + "-", first, filled, numbers)
+
+
+def _refined(outline: Outline, texts: list[str], stub: int) -> Outline:
+    """Numbers that name columns count up or repeat; four-digit figures that jump about are no years."""
+    has_stub = outline.first <= stub
+    cells = [text for text in texts[outline.first + has_stub :] if text]
+    numbers = [int(match[1]) for match in map(_WHOLE_NUMBER.match, cells) if match]
+    steps = [after - before for before, after in pairwise(numbers)]
+    form = outline.form.rstrip("-")
+    if has_stub and not "".join(texts).strip("-_=─ "):
+        form = "rule"
+    elif form == "years":
+        orderly = min(steps, default=0) >= 0 or max(steps) <= 0 or len(set(numbers)) < len(numbers)
+        form = form if orderly or outline.numbers < 3 else "figures"
+    elif len(steps) >= 2 and max(steps.count(1), steps.count(-1)) >= max(2, 0.6 * (len(cells) - 1)):
+        form = "years"
+    return outline._replace(form=form if has_stub else form + "-")

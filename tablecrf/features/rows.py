@@ -5,6 +5,7 @@ from itertools import compress
 
 from tablecrf.errors import UsageError
 from tablecrf.features.arithmetic_cues import arithmetic_cues
+from tablecrf.features.block_cues import block_cues
 from tablecrf.features.column_cues import column_cues
 from tablecrf.features.layout_cues import position_cues, shape_cues
 from tablecrf.features.markup_cues import markup_cues
@@ -20,6 +21,7 @@ _COUNTS: dict[str, Family] = {"published": published_tokens, "raw-counts": raw_c
 _CUES: dict[str, Family] = {
     "position": position_cues,
     "shape": shape_cues,
+    "blocks": block_cues,
     "markup": markup_cues,
     "words": word_cues,
     "columns": column_cues,
@@ -41,9 +43,11 @@ def parse_families(names: str | Sequence[str]) -> tuple[str, ...]:
     return tuple(family for family in FAMILIES if family in chosen)
 
 
-def row_tokens(grid: Grid, families: Sequence[str] = ALL_FEATURES) -> Iterator[Tokens]:
+def row_tokens(
+    grid: Grid, families: Sequence[str] = ALL_FEATURES, kind: str | None = None
+) -> Iterator[Tokens]:
     """The tokens of each row, in display order."""
-    profile = Profile(grid)
+    profile = Profile(grid, kind == "attribute_value")
     counts = [_COUNTS[name](profile) for name in families if name in _COUNTS]
     if len(counts) == len(families):
         yield from (sum(parts, ()) for parts in zip(*counts))

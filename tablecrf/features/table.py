@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from itertools import chain, islice, pairwise
-from math import log2
+from math import log2, sqrt
 from operator import eq
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tablecrf.features import content
 from tablecrf.features.content import broad_types, content_of
@@ -31,6 +31,10 @@ _SORTS = (
     "phrase",
 )
 _NO_EXTRA = Extra()
+_TICKS = frozenset(
+    ["yes", "no", "ja", "nein", "oui", "non", "sim", "não", "sí", "да", "нет", "image", "✓", "✔", "✔️", "✅", "✗", "✘", "✕", "❌", "x", "×", "•", "●", "☐", "☑", "☒", "—", "–", "-"]
+)
+_MEASURE = re.compile(r"[~<>]?\d[\d.,]* ?[^\W\d]{1,4}\b")
 _DIGITS = re.compile(r"\d[\d.,]*")
 
 
@@ -60,9 +64,10 @@ def table_measures(grid: Grid) -> Measures:
     if not cells:
         return measures
     measures |= _shape(lines, filled_rows) | _make_up("all", cells) | _contents(cells)
+    measures |= _links(lines)
     block = [line for line in lines if len(line) - line.count(None) > 1]
     if len(block) > 1:
-        measures |= _edges(block) | _orientation(block)
+        measures |= _edges(block) | _orientation(block) | _wording(block)
     return measures
 
 
@@ -124,6 +129,9 @@ def _make_up(part: str, cells: Sequence[_Cell | None]) -> Measures:
         "links": sum(bool(extra.links) for extra in extras),
         "images": sum(extra.image for extra in extras),
         "controls": sum(extra.control for extra in extras),
+        "ticks": sum(text.lower() in _TICKS for text in texts),
+        "measures": sum(bool(_MEASURE.match(text)) for text in texts),
+        "title_case": sum(text.istitle() for text in texts),
         "length": sum(map(int.bit_length, map(len, texts))),
     }
     return {f"{part}:{name}": count / len(present) for name, count in counts.items()}
@@ -148,14 +156,43 @@ def _contents(cells: list[_Cell]) -> Measures:
     }
 
 
+def _links(lines: list[Line]) -> Measures:
+    """In a menu every cell is a link; a list of records has plain columns beside its links."""
+    linked = [[bool(cell.extra.links) for cell in column if cell] for column in zip(*lines)]
+    return {
+        "plain_columns": sum(sum(column) < 0.3 * len(column) for column in linked),
+        "linked_columns": sum(sum(column) > 0.7 * len(column) for column in linked),
+    }
+
+
+def _wording(block: list[Line]) -> Measures:
+    """The words where field names may stand. Only those that many sites share are learnt."""
+    parts = {"corner": block[0][:1], "top": block[0][1:], "side": [line[0] for line in block[1:]]}
+    measures = {}
+    for part, cells in parts.items():
+        words = [word for cell in cells if cell for word in words_of(cell.text[:40].lower())[:3]]
+        measures |= dict.fromkeys((f"word:{part}:{word}" for word in words), 1 / sqrt(len(words) or 1))
+    return measures
+
+
 def _edges(block: list[Line]) -> Measures:
     """The first row, the first column and the inside, which tell where the field names are."""
     top, side = block[0][1:], [line[0] for line in block[1:]]
+    last = [line[-1] for line in block[1:]]
     inside = list(chain.from_iterable(line[1:] for line in block[1:]))
     measures = _make_up("top", top) | _make_up("side", side) | _make_up("inside", inside)
+    measures |= _make_up("last", last)
     measures |= _naming("top", top) | _naming("side", side) | _naming("corner", block[0][:1])
     for name in ("th", "bold", "shaded", "words", "fields", "units", "distinct"):
         measures[f"side_over_top:{name}"] = measures.get(f"side:{name}", 0) - measures.get(f"top:{name}", 0)
+    for name in ("th", "bold", "shaded", "numbers", "length", "links"):
+        measures[f"top_over_inside:{name}"] = measures.get(f"top:{name}", 0) - measures.get(
+            f"inside:{name}", 0
+        )
+    measures["inside_over_side:length"] = measures.get("inside:length", 0) - measures.get("side:length", 0)
+    named = [[_likeness(cell.text[:80], cell.sort) for cell in edge if cell] for edge in (top, side)]
+    for part, edge in zip(("top", "side"), named):
+        measures |= {f"{part}:same_{name}": share for name, share in _agreement([edge]).items()}
     return measures | {"corner:empty": block[0][0] is None}
 
 
@@ -180,17 +217,27 @@ def _orientation(block: list[Line]) -> Measures:
     if along_rows and along_columns:
         gains = {f"across_over_down:{name}": along_rows[name] - along_columns[name] for name in along_rows}
         measures |= gains | {"across_over_down": sum(gains.values()) / len(gains)}
+    measures["across:words"], measures["down:words"] = _shared_words(across), _shared_words(down)
+    measures["across_over_down:words"] = measures["across:words"] - measures["down:words"]
     numeric_rows = sum(all(cell[0] == b"n" for cell in line) for line in across if len(line) > 1)
     wordy_rows = sum(all(cell[0] in b"tcd" for cell in line) for line in across if len(line) > 1)
     return measures | {"rows_of_both_types": min(numeric_rows, wordy_rows, 3)}
 
 
-_LIKENESSES = ("type", "content", "length", "pattern", "text")
+def _shared_words(lines: Sequence[Sequence[tuple[Any, ...]]]) -> float:
+    """The share of neighbouring cells that have a word in common."""
+    words = [[set(words_of(cell[-1])) for cell in line] for line in lines]
+    shared = [not first.isdisjoint(second) for line in words for first, second in pairwise(line)]
+    return sum(shared) / (len(shared) or 1)
+
+
+_LIKENESSES = ("type", "content", "length", "pattern", "opening", "text")
 
 
 @lru_cache(maxsize=1 << 12)
-def _likeness(text: str, sort: int) -> tuple[bytes, int, int, str, str]:
-    return broad_types(bytes([sort])), sort, int(2 * log2(1 + len(text))), _DIGITS.sub("0", text)[-3:], text
+def _likeness(text: str, sort: int) -> tuple[bytes, int, int, str, str, str]:
+    pattern = _DIGITS.sub("0", text)
+    return broad_types(bytes([sort])), sort, int(2 * log2(1 + len(text))), pattern[-3:], pattern[:3], text
 
 
 def _agreement(lines: Sequence[Sequence[tuple[Hashable, ...]]]) -> Measures:

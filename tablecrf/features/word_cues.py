@@ -53,6 +53,8 @@ def _stub(text: str, alone: bool) -> Tokens:
     ]
     if words:
         tokens += (f"first_word={words[0][:16]}", f"last_word={words[-1][:16]}")
+        if ": " in text[:40] or "：" in text[:20]:
+            tokens.append(f"colon_inside|{alone}")
         if any(classes):
             tokens.append(f"first_class={classes[0]}|{alone}")
             tokens += (f"class={name}|{alone}" for name in dict.fromkeys(classes) if name)

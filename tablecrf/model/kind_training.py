@@ -1,45 +1,94 @@
 """Fit the classifier of kinds with scikit-learn, and turn it into plain lists."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
-from tablecrf.features.table import Measures
-from tablecrf.labels import KINDS
-from tablecrf.model.kinds import KindClassifier, Tree, softmax, squashed
+from tablecrf.features.table import Measures, table_measures
+from tablecrf.labels import KINDS, SHAPE_OF_KIND
+from tablecrf.model.examples import Example
+from tablecrf.model.kinds import CONSTANT, KindClassifier, Tree, linear_inputs
+from tablecrf.model.variants import kind_variants
 
-Labelled = Sequence[tuple[Measures, str]]
+_LEAST_GROUPS_A_MEASURE = 3
+"""A word or class name that fewer sites use would only teach those sites."""
+_LEAST_GROUPS_FOR_TREES = 10
+_REAL_HORIZONTAL_WEIGHT = 3
+_ROUNDS, _LEARNING_RATE = 150, 0.1
+_ADJUSTING_PASSES, _ADJUSTING_STEP, _UNKNOWN_KIND = 100, 0.03, -5.0
 
-_LEAST_TABLES_A_HINT = 12
-_ROUNDS, _LEARNING_RATE = 70, 0.12
-_ADJUSTING_PASSES, _ADJUSTING_STEP = 60, 0.05
+
+class _Lesson(NamedTuple):
+    measures: Measures
+    kind: str
+    group: str
+    weight: float
 
 
-def fit_kinds(tables: Labelled) -> KindClassifier:
+def fit_kinds(examples: Sequence[Example]) -> KindClassifier:
+    from threadpoolctl import threadpool_limits
+
+    lessons = list(_lessons(examples))
+    kinds = sorted({lesson.kind for lesson in lessons}) or ["vertical"]
+    if len(kinds) == 1:
+        return KindClassifier(kinds, {CONSTANT: [0.0]}, {})
+    groups = Counter(name for name, _ in {(name, each.group) for each in lessons for name in each.measures})
+    with threadpool_limits(1):  # sums in another order would give other weights on another machine
+        return KindClassifier(kinds, _fit_weights(lessons, groups), _fit_trees(lessons, groups))
+
+
+def _lessons(examples: Sequence[Example]) -> Iterator[_Lesson]:
+    whole = [example for example in examples if not example.is_region and not example.grid.obvious_layout]
+    for example in whole:
+        # A table labelled only by row, with a header above records, is known to run down.
+        above, first_record, _ = (example.labels or "").partition("D")
+        if kind := example.kind or ("vertical" if "H" in above and first_record else None):
+            weight = _REAL_HORIZONTAL_WEIGHT if kind == "horizontal" else 1
+            yield _Lesson(table_measures(example.grid), kind, example.group, weight)
+    for variant in kind_variants(whole):
+        yield _Lesson(table_measures(variant.grid), variant.kind or "vertical", variant.group, 0.7)
+
+
+def _fit_weights(lessons: list[_Lesson], groups: Counter[str]) -> dict[str, list[float]]:
+    from sklearn.feature_extraction import DictVectorizer
+    from sklearn.linear_model import LogisticRegression
+
+    least = min(_LEAST_GROUPS_A_MEASURE, max(groups.values()))
+    known = {name: count for name, count in groups.items() if count >= least}
+    vectorizer = DictVectorizer()
+    inputs = vectorizer.fit_transform([linear_inputs(lesson.measures, known) for lesson in lessons])
+    regression = LogisticRegression(C=3, fit_intercept=False, max_iter=1000)
+    regression.fit(inputs, [each.kind for each in lessons], [each.weight for each in lessons])
+    by_kind = _for_each_class(regression.coef_.round(3).tolist(), [0.0] * inputs.shape[1])
+    return {name: list(weights) for name, weights in zip(vectorizer.feature_names_, zip(*by_kind))}
+
+
+def _fit_trees(lessons: list[_Lesson], groups: Counter[str]) -> dict[str, list[Tree]]:
     from sklearn.ensemble import GradientBoostingClassifier
 
-    kinds = [kind for _, kind in tables]
-    if len(set(kinds)) < 2:
-        return KindClassifier({kinds[0] if kinds else "vertical": []})
-    seen = Counter(name for measures, _ in tables for name in measures)
-    names = sorted(
-        name for name in seen if seen[name] >= _LEAST_TABLES_A_HINT or not name.startswith("hint:")
-    )
+    names = sorted(n for n, count in groups.items() if count >= _LEAST_GROUPS_FOR_TREES and n[:5] != "word:")
+    shapes = [SHAPE_OF_KIND[lesson.kind] for lesson in lessons]
+    if not names or len(set(shapes)) < 2:
+        return {}
     booster = GradientBoostingClassifier(
         n_estimators=_ROUNDS,
         learning_rate=_LEARNING_RATE,
         max_depth=5,
-        min_samples_leaf=min(8, len(tables) // 20 + 1),
+        min_samples_leaf=8,
         max_features="sqrt",
+        subsample=0.7,
         init="zero",
         random_state=0,
     )
-    booster.fit([[measures.get(name, 0) for name in names] for measures, _ in tables], kinds)
-    # With two kinds there is one series of trees, which scores the second against the first.
+    inputs = [[lesson.measures.get(name, 0) for name in names] for lesson in lessons]
+    booster.fit(inputs, shapes, [lesson.weight for lesson in lessons])
     series = [[_plain(each.tree_, names) for each in column] for column in booster.estimators_.T]
-    return KindClassifier(
-        dict(zip(map(str, booster.classes_), [[], *series] if len(series) == 1 else series))
-    )
+    return dict(zip(map(str, booster.classes_), _for_each_class(series, [])))
+
+
+def _for_each_class(fitted: list[Any], neutral: Any) -> list[Any]:
+    """With two classes scikit-learn fits one score, of the second against the first."""
+    return [neutral, *fitted] if len(fitted) == 1 else fitted
 
 
 def _plain(tree: Any, names: list[str], node: int = 0) -> Tree:
@@ -50,33 +99,34 @@ def _plain(tree: Any, names: list[str], node: int = 0) -> Tree:
     return [names[tree.feature[node]], threshold, _plain(tree, names, left), _plain(tree, names, right)]
 
 
-def refit_kinds(base: KindClassifier, own: Labelled, others: Sequence[Measures]) -> KindClassifier:
-    """The small linear shift of `base` that gets `own` tables right and leaves the `others` as they are."""
-    if all(base.classify(measures)[0] == kind for measures, kind in own):
+def refit_kinds(base: KindClassifier, own: Sequence[Example], others: Sequence[Example]) -> KindClassifier:
+    """Nudge the weights, as a perceptron does, until `own` tables are right and the `others` unchanged."""
+    wanted = [(table_measures(each.grid), each.kind) for each in own if each.kind]
+    if all(base.classify(measures)[0] == kind for measures, kind in wanted):
         return base
-    tables = [*((measures, base.classify(measures)[0]) for measures in others), *own]
-    lessons = [(base.scores(measures), squashed(measures), kind) for measures, kind in tables]
-    shifts: dict[str, Counter[str]] = {kind: Counter() for kind in KINDS}
+    kept = [(measures, base.classify(measures)[0]) for measures in (table_measures(e.grid) for e in others)]
+    kinds = [*base.kinds, *(kind for kind in KINDS if kind not in base.kinds)]
+    added = len(kinds) - len(base.kinds)
+    weights = {name: [0.0] * len(kinds) for measures, _ in wanted for name in measures}
+    weights |= {
+        name: each + [_UNKNOWN_KIND * (name == CONSTANT)] * added for name, each in base.weights.items()
+    }
+    classifier = KindClassifier(kinds, weights, base.trees)
     for _ in range(_ADJUSTING_PASSES):
-        if not sum(_learn(shifts, *lesson) for lesson in lessons):
+        steps = [_nudge(classifier, *table, margin=0.0) for table in kept]
+        steps += (_nudge(classifier, *table, margin=0.8) for table in wanted)
+        if not any(steps):
             break
-    for kind, weights in base.adjustments.items():
-        shifts[kind].update(weights)
-    return KindClassifier(base.trees, {kind: dict(weights) for kind, weights in shifts.items() if weights})
+    return classifier
 
 
-def _learn(shifts: dict[str, Any], scores: dict[str, float], values: Measures, kind: str) -> bool:
-    """One perceptron step, if the table is not yet clearly right."""
-    chances = softmax(
-        {
-            each: scores.get(each, 0) + sum(shifts[each][name] * value for name, value in values.items())
-            for each in dict.fromkeys([*scores, kind])
-        }
-    )
-    if chances[kind] > 0.6:
+def _nudge(classifier: KindClassifier, measures: Measures, kind: str, margin: float) -> bool:
+    guess, chance = classifier.classify(measures)
+    if guess == kind and chance > margin:
         return False
-    rival = max((each for each in chances if each != kind), key=chances.__getitem__)
-    for name, value in values.items():
-        shifts[kind][name] += _ADJUSTING_STEP * value
-        shifts[rival][name] -= _ADJUSTING_STEP * value
+    chances = classifier.linear_chances(measures)
+    rival = max((other for other in chances if other != kind), key=chances.__getitem__)
+    for name, value in linear_inputs(measures, classifier.weights).items():
+        classifier.weights[name][classifier.kinds.index(kind)] += _ADJUSTING_STEP * value
+        classifier.weights[name][classifier.kinds.index(rival)] -= _ADJUSTING_STEP * value
     return True

@@ -1,8 +1,13 @@
-"""The classifier of a table's kind, as plain lists: using it needs neither scikit-learn nor pickle."""
+"""The classifier of a table's kind, as plain lists: using it needs neither scikit-learn nor pickle.
 
-from dataclasses import asdict, dataclass, field
-from math import exp
-from typing import Any
+Logistic regression, which can use rare words, settles the plain cases. Where it is unsure, boosted trees
+have an equal say on the shape.
+"""
+
+from collections.abc import Mapping
+from math import exp, sqrt
+from operator import mul
+from typing import Any, NamedTuple
 
 from tablecrf.features.table import Measures
 from tablecrf.labels import SHAPE_OF_KIND
@@ -10,40 +15,52 @@ from tablecrf.labels import SHAPE_OF_KIND
 Tree = float | list[Any]
 """A leaf's score, or `[measure, threshold, tree if at most that, tree if more]`."""
 
+CONSTANT = "constant"
+_SURE = 0.95
+_WORD_EMPHASIS = 3
 
-@dataclass(frozen=True)
-class KindClassifier:
+
+class KindClassifier(NamedTuple):
+    kinds: list[str]
+    weights: dict[str, list[float]]
+    """For each measure, a weight for each of `kinds`."""
     trees: dict[str, list[Tree]]
-    """For each kind, boosted trees whose leaves add up to its score."""
-    adjustments: dict[str, dict[str, float]] = field(default_factory=dict)
-    """For each kind, weights of measures, which `train --base` learns."""
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "KindClassifier":
-        return cls(stored["trees"], stored["adjustments"])
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-    def scores(self, measures: Measures) -> dict[str, float]:
-        scores = {kind: _sum_of_leaves(trees, measures) for kind, trees in self.trees.items()}
-        for kind, weights in self.adjustments.items():
-            shift = sum(weights.get(name, 0) * value for name, value in squashed(measures).items())
-            scores[kind] = scores.get(kind, 0) + shift
-        return scores
+    """For each shape, the trees whose leaves add up to its score."""
 
     def classify(self, measures: Measures) -> tuple[str, float]:
         """The likeliest kind of the likeliest shape, and the probability of that shape."""
-        chances = softmax(self.scores(measures))
+        chances = self.linear_chances(measures)
         shapes = dict.fromkeys(SHAPE_OF_KIND.values(), 0.0)
         for kind, chance in chances.items():
             shapes[SHAPE_OF_KIND[kind]] += chance
+        if self.trees and max(shapes.values()) < _SURE:
+            second = _softmax({shape: _sum_of_leaves(trees, measures) for shape, trees in self.trees.items()})
+            shapes = _normalised(
+                {name: sqrt(chance * second.get(name, 1e-3)) for name, chance in shapes.items()}
+            )
         # Data of a doubtful shape is still data, so layout has to beat all the other shapes together.
         shape = (
             "none" if shapes["none"] > 0.5 else max(shapes, key=lambda name: (name != "none", shapes[name]))
         )
         kinds = [kind for kind in chances if SHAPE_OF_KIND[kind] == shape]
         return max(kinds, key=chances.__getitem__), shapes[shape]
+
+    def linear_chances(self, measures: Measures) -> dict[str, float]:
+        values = linear_inputs(measures, self.weights)
+        by_kind = zip(*map(self.weights.__getitem__, values))
+        return _softmax(
+            {kind: sum(map(mul, each, values.values())) for kind, each in zip(self.kinds, by_kind)}
+        )
+
+
+def linear_inputs(measures: Measures, known: Mapping[str, object]) -> Measures:
+    """The known measures on one scale, as linear weights need."""
+    values = {name: value / (1 + abs(value)) for name, value in measures.items() if value and name in known}
+    for name in values:
+        if name.startswith("word:"):
+            values[name] *= _WORD_EMPHASIS
+    values[CONSTANT] = 1.0
+    return values
 
 
 def _sum_of_leaves(trees: list[Tree], measures: Measures) -> float:
@@ -55,13 +72,11 @@ def _sum_of_leaves(trees: list[Tree], measures: Measures) -> float:
     return total
 
 
-def squashed(measures: Measures) -> Measures:
-    """On one scale, from -1 to 1, as linear weights need."""
-    return {name: value / (1 + abs(value)) for name, value in measures.items() if value}
-
-
-def softmax(scores: dict[str, float]) -> dict[str, float]:
+def _softmax(scores: dict[str, float]) -> dict[str, float]:
     top = max(scores.values())
-    odds = {kind: exp(score - top) for kind, score in scores.items()}
+    return _normalised({name: exp(score - top) for name, score in scores.items()})
+
+
+def _normalised(odds: dict[str, float]) -> dict[str, float]:
     total = sum(odds.values())
-    return {kind: each / total for kind, each in odds.items()}
+    return {name: each / total for name, each in odds.items()}

@@ -38,7 +38,7 @@ class Model:
             return cls(
                 parse_families(manifest["features"]),
                 tuple(Crf(members[name]) for name in manifest["stages"]),
-                KindClassifier.from_json(json.loads(members["kinds.json"])),
+                KindClassifier(**json.loads(members["kinds.json"])),
                 Settings(**manifest["settings"]),
                 members["trained_on.txt"].decode(),
             )
@@ -49,7 +49,7 @@ class Model:
         stages = {f"rows-{number}.crfsuite": stage.weights for number, stage in enumerate(self.stages, 1)}
         description = {"features": self.families, "stages": list(stages), "settings": self.settings._asdict()}
         others = {
-            "kinds.json": json.dumps(self.kinds.to_json(), separators=(",", ":")).encode(),
+            "kinds.json": json.dumps(self.kinds._asdict(), separators=(",", ":")).encode(),
             "trained_on.txt": self.fingerprints.encode(),
         }
         write_model_file(Path(path), description, stages | others)
@@ -60,15 +60,15 @@ class Model:
 
     def tag(self, grid: Grid, kind: str | None = None) -> tuple[str, list[float]]:
         """The label of each row, and its marginal probability."""
-        tagged = self.stages[-1].tag(self.items(grid, self.stages[:-1]))
+        tagged = self.stages[-1].tag(self.items(grid, kind, self.stages[:-1]))
         return "".join(row.label for row in tagged), [row.confidence for row in tagged]
 
-    def items(self, grid: Grid, earlier_stages: Sequence[Crf]) -> Iterable[Item]:
+    def items(self, grid: Grid, kind: str | None, earlier_stages: Sequence[Crf]) -> Iterable[Item]:
         """What the stage after `earlier_stages` reads for each row."""
         if not earlier_stages:
-            return row_tokens(grid, self.families)
-        tagged = earlier_stages[-1].tag(self.items(grid, earlier_stages[:-1]), marginals=True)
-        return _with_marginals(row_tokens(grid, self.families), (row.marginals or {} for row in tagged))
+            return row_tokens(grid, self.families, kind)
+        tagged = earlier_stages[-1].tag(self.items(grid, kind, earlier_stages[:-1]), marginals=True)
+        return _with_marginals(row_tokens(grid, self.families, kind), (row.marginals or {} for row in tagged))
 
     def __repr__(self) -> str:
         return (

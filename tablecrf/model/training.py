@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from tablecrf.features.rows import ALL_FEATURES, row_tokens
-from tablecrf.features.table import table_measures
 from tablecrf.labels import UNKNOWN
 from tablecrf.model.crf import Crf, Settings, fit_crf
 from tablecrf.model.examples import Example
 from tablecrf.model.kind_training import fit_kinds, refit_kinds
 from tablecrf.model.model import Model
-from tablecrf.model.variants import kind_variants, row_variants
+from tablecrf.model.variants import row_variants
 
 Progress = Callable[[str], None]
 
@@ -33,7 +32,7 @@ def train_model(
 ) -> Model:
     rows = fit_rows(examples, families, settings, progress)
     progress("fitting the kinds of table")
-    kinds = fit_kinds([(table_measures(each.grid), kind) for each, kind in _with_kinds(examples)])
+    kinds = fit_kinds(examples)
     return Model(families, (rows,), kinds, settings, _fingerprints(examples))
 
 
@@ -44,7 +43,7 @@ def fit_rows(
     if any(family not in ("published", "raw-counts") for family in families):
         labelled += row_variants(labelled.copy())
     progress(f"computing the features of {len(labelled):,} tables")
-    tables = [(list(row_tokens(each.grid, families)), each.labels or "") for each in labelled]
+    tables = [(list(row_tokens(each.grid, families, each.kind)), each.labels or "") for each in labelled]
     marked = [table for table, example in zip(tables, labelled) if not example.totals_unmarked]
     if len(marked) < len(tables) and any("A" in labels for _, labels in marked):
         progress("finding the totals that are unmarked")
@@ -72,16 +71,15 @@ def extend_model(
     for example in lessons:
         labels = example.labels or ""
         if example.totals_unmarked:
-            labels = _with_totals(labels, base.tag(example.grid)[0])
-        tables += [(list(base.items(example.grid, base.stages)), labels)] * repeats
+            labels = _with_totals(labels, base.tag(example.grid, example.kind)[0])
+        tables += [(list(base.items(example.grid, example.kind, base.stages)), labels)] * repeats
     # The base model's own labels, so that what earlier stages learnt is not argued away.
-    tables += [(list(base.items(each.grid, base.stages)), base.tag(each.grid)[0]) for each in bundled]
+    tables += [
+        (list(base.items(each.grid, each.kind, base.stages)), base.tag(each.grid, each.kind)[0])
+        for each in bundled
+    ]
     stages = (*base.stages, fit_crf(tables, base.settings._replace(c1=0.3))) if lessons else base.stages
-    kinds = refit_kinds(
-        base.kinds,
-        [(table_measures(each.grid), each.kind) for each in own if each.kind],
-        [table_measures(each.grid) for each in bundled],
-    )
+    kinds = refit_kinds(base.kinds, own, bundled)
     return replace(base, stages=stages, kinds=kinds, fingerprints=f"{base.fingerprints} {_fingerprints(own)}")
 
 
@@ -110,13 +108,3 @@ def _shortened(example: Example) -> Example:
         return example
     rows = [*range(keep), *range(len(labels) - keep, len(labels))]
     return replace(example, grid=example.grid.select(rows), labels=labels[:keep] + labels[-keep:])
-
-
-def _with_kinds(examples: Sequence[Example]) -> Iterator[tuple[Example, str]]:
-    """A table labelled only by row, with a header above records, is known to run down."""
-    whole = [example for example in examples if not example.is_region and not example.grid.obvious_layout]
-    for example in [*whole, *kind_variants(whole)]:
-        if example.kind:
-            yield example, example.kind
-        elif "H" in (example.labels or "").partition("D")[0] and "D" in (example.labels or ""):
-            yield example, "vertical"

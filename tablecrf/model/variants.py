@@ -9,6 +9,7 @@ from tablecrf.features.content import broad_types, content_of
 from tablecrf.grid import PLAIN, Grid, Row
 from tablecrf.labels import DATA_KINDS
 from tablecrf.model.examples import Example
+from tablecrf.model.summary_rows import with_summary_row
 
 
 def row_variants(examples: Iterable[Example]) -> Iterator[Example]:
@@ -16,14 +17,28 @@ def row_variants(examples: Iterable[Example]) -> Iterator[Example]:
     for example in examples:
         random = _seeded(example)
         labels = example.labels or ""
-        if example.grid.format == "html" and random.random() < 0.3 and _has_one_header(labels):
+        if (
+            example.grid.format == "html"
+            and random.random() < 0.3
+            and (_has_one_header(labels) or example.kind == "attribute_value")
+        ):
             yield _without_markup(example, random)
+        if example.kind in ("vertical", "attribute_value") and labels and random.random() < 0.1:
+            mistaken = "vertical" if example.kind == "attribute_value" else "attribute_value"
+            if mistaken == "vertical" or example.grid.width <= 3:
+                yield replace(example, kind=mistaken)  # the kind is itself a guess when the rows are tagged
         if example.kind in ("vertical", None) and _has_one_header(labels):
             if random.random() < 0.2 and _has_typed_column(example):
                 headless = _keep_rows(example, [at for at, label in enumerate(labels) if label == "D"][:8])
                 yield _without_markup(headless, random) if random.random() < 0.4 else headless
             if random.random() < 0.2:
                 yield _without_markup(_excerpt(example, random), random)
+            if random.random() < 0.1:
+                yield _as_if_transposed(_excerpt(example, random), random)
+            if "A" not in labels and not example.totals_unmarked and random.random() < 0.4:
+                summarised = with_summary_row(_excerpt(example, random), random)
+                if summarised:
+                    yield _without_markup(summarised, random) if random.random() < 0.6 else summarised
 
 
 def kind_variants(examples: Iterable[Example]) -> Iterator[Example]:
@@ -38,10 +53,24 @@ def kind_variants(examples: Iterable[Example]) -> Iterator[Example]:
         if kind != "vertical" or not _has_one_header(example.labels or "") or example.grid.width < 3:
             continue
         excerpt = _excerpt(example, random)
-        if _has_unlike_fields(excerpt) and random.random() < 0.6:
-            turned = replace(excerpt, grid=excerpt.grid.transposed(), kind="horizontal", labels=None)
+        if _has_unlike_fields(excerpt) and random.random() < 0.8:
+            turned = replace(excerpt, grid=_turned(excerpt.grid, random), kind="horizontal", labels=None)
             plain = random.random() < 0.5
             yield from (_without_markup(each, random) if plain else each for each in (excerpt, turned))
+
+
+def _turned(grid: Grid, random: Random) -> Grid:
+    """Transposed. Like most real comparisons, it may have its header's style on top and an empty corner."""
+    turned = grid.transposed()
+    top, header = turned.rows[0], grid.rows[0]
+    if header.styles and random.random() < 0.7:
+        plain_side = random.random() < 0.6
+        for row in turned.rows[1:] if plain_side else ():
+            row.styles = row.styles and [row.styles[1], *row.styles[1:]]
+        top.styles, top.section = [header.styles[0]] * turned.width, header.section
+    if random.random() < 0.4:
+        top.texts[0] = ""
+    return turned
 
 
 def _seeded(example: Example) -> Random:
@@ -65,6 +94,12 @@ def _excerpt(example: Example, random: Random) -> Example:
     return _keep_rows(example, [labels.index("H"), *records[: random.randint(2, 6)]])
 
 
+def _as_if_transposed(example: Example, random: Random) -> Example:
+    """A table is only turned over when its first column names the fields."""
+    plain = _without_markup(example, random)
+    return replace(plain, grid=replace(plain.grid, is_transposed=True))
+
+
 def _column_types(example: Example) -> bytes:
     records = [row for row, label in zip(example.grid.rows, example.labels or "") if label == "D"][:20]
     return broad_types(usual_contents([bytes(map(content_of, row.texts)) for row in records]))
@@ -78,7 +113,7 @@ def _has_typed_column(example: Example) -> bool:
 def _has_unlike_fields(example: Example) -> bool:
     """Turned over, a table of like figures is still a vertical table."""
     types = _column_types(example)[1:].replace(b".", b"")
-    return len(set(types)) > 1 and not any(row.spans for row in example.grid.rows)
+    return set(types) != {ord("n")} and len(types) > 1 and not any(row.spans for row in example.grid.rows)
 
 
 def _without_markup(example: Example, random: Random) -> Example:

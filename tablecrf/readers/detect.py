@@ -29,7 +29,9 @@ _BOMS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
-_JSON = re.compile(r'\{\s*("[^"\n]*"\s*:|\}\s*$)|\[\s*([\[{]\s*["\[{\d-]|"[^"\n]*"\s*[,\]]|[\d\s,.-]*\]\s*$)')
+_JSON = re.compile(
+    r'\{\s*("[^"\n]*"\s*:|\}\s*$)|\[\s*+([\[{]\s*["\[{\d-]|"[^"\n]*"\s*[,\]]|[\d\s,.-]*\]\s*$)'
+)
 _PAGE_TAG = r"<(!doctype\s+html|html|head|body|table|meta)[\s>/]"
 _ANY_TAG = re.compile(
     rf"{_PAGE_TAG}|<!--|<(a|b|br|center|div|font|form|h[1-6]|img|link|p|script|span|style|t[dhr]|title|ul)[\s>/]",

@@ -10,7 +10,7 @@ from tablecrf.errors import SourceError
 from tablecrf.options import Options
 
 _GZIP = b"\x1f\x8b"
-_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 22
 # A server may compress a .gz file again. There is a bound because a gzip file can hold itself.
 _MOST_LAYERS = 3
 
@@ -24,15 +24,19 @@ def gunzip(document: Document, options: Options) -> bytes:
 
 
 def _gunzip_once(content: bytes, location: str, options: Options) -> bytes:
-    unpacked = io.BytesIO()
+    """A large file is measured before it is kept, so that a refusal takes no memory and less time."""
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(content)) as stream:
-            while chunk := stream.read(_CHUNK_BYTES):
-                options.check_limit("max_unpacked_bytes", unpacked.tell() + len(chunk), location)
-                unpacked.write(chunk)
+            first = chunk = stream.read(_CHUNK_BYTES)
+            while chunk:
+                options.check_limit("max_unpacked_bytes", stream.tell(), location)
+                chunk = stream.read(_CHUNK_BYTES)
+            if (size := stream.tell()) == len(first):
+                return first
+            stream.seek(0)
+            return stream.read(size)
     except (EOFError, OSError, zlib.error) as error:
         raise SourceError(location, "the gzip file is truncated or damaged") from error
-    return unpacked.getvalue()
 
 
 def page_of_mhtml(document: Document) -> Document:

@@ -21,6 +21,7 @@ from tablecrf.sources.state import Link, Role, State
 
 # These decide which pages a crawl holds, so it cannot go on with other values.
 _DEFINING = ("max_depth", "include", "exclude", "any_site", "sitemaps", "render")
+_UNREMARKABLE_DELAY = 5
 _KNOWN_REDIRECT = "redirect to a known page"
 _FILE_NAME = re.compile(r"""filename\*?=(?:[\w-]*'[\w-]*')?"?([^";]+)""", re.I)
 
@@ -47,7 +48,8 @@ class _Crawl:
         self._fetcher = context.shared(Fetcher)
         self._pages = context.shared(Pages)
         self._robots = Robots(self._fetcher, web.user_agent)
-        self._starts = [url for url in map(addresses.normalise, context.start_urls) if url]
+        starts = filter(None, map(addresses.normalise, context.start_urls))
+        self._starts = [url for url in starts if not media.has_warc_suffix(urlsplit(url).path)]
         settings = json.dumps({"urls": self._starts, **{name: getattr(web, name) for name in _DEFINING}})
         self._state = State(_state_path(web.state, settings), settings)
         self._finished = False
@@ -72,6 +74,8 @@ class _Crawl:
         self._estimate()
         yield from state.kept_items()
         while max(state.pages_requested, state.sitemaps_requested) < most and (link := state.next_link()):
+            if link.role is Role.START:
+                yield from self._slow_pace(link.url)
             visit = self._visit(link)
             state.record(link, visit.requested, visit.found, visit.items)
             self._estimate()
@@ -80,6 +84,11 @@ class _Crawl:
             warning = f"stopped at --max-pages {most}; links not yet followed: {state.waiting:,}"
             yield Notice(self._starts[0], "", warning)
         self._finished = True
+
+    def _slow_pace(self, url: str) -> Iterator[Notice]:
+        delay = self._robots.crawl_delay(Request(url))
+        if delay > max(self._web.pause, _UNREMARKABLE_DELAY):
+            yield Notice(url, "", f"robots.txt asks for {delay:g} seconds between requests")
 
     def _estimate(self) -> None:
         known = self._state.pages_requested + self._state.waiting
@@ -99,6 +108,8 @@ class _Crawl:
                 self._read_page(visit, response)
         except (SourceError, PassedOver) as error:
             visit.items += _failure(link, error)
+        except Exception as error:  # One page must not end the crawl, now or on each resumption.
+            visit.items.append(as_source_error(link.url, error))
         visit.items[:0] = self._pages.take_notices()
         return visit
 

@@ -45,6 +45,9 @@ class Robots:
         if not rules.parsed.can_fetch(request.url, self._user_agent):
             raise PassedOver(request.url, _REASON)
 
+    def crawl_delay(self, request: Request) -> float:
+        return self._rules(request).parsed.crawl_delay(self._user_agent) or 0
+
     def sitemaps(self, request: Request) -> list[str]:
         return list(self._rules(request).parsed.sitemaps)
 

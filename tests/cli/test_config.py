@@ -81,3 +81,5 @@ def test_every_setting_is_a_flag_and_every_flag_is_in_the_manual():
     assert settings <= {flag.name for flag in flags}
     manual = (ROOT / "docs" / "command-line.md").read_text("utf-8")
     assert [flag.key for flag in flags if f"`--{flag.key}" not in manual] == []
+    for flag in panels.LIMITS.flags:
+        assert f"`--{flag.key} N` | {getattr(Options, flag.name):,} |" in manual

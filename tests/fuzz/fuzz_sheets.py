@@ -30,7 +30,10 @@ ODS_ROW = (
     'office:value="{}" office:date-value="{}" office:time-value="{}" table:formula="of:={}">'
     '<text:p>{}<text:s text:c="{}"/></text:p></table:table-cell></table:table-row>'
 )
-XML_ROW = '<Row Index="{}"><Cell MergeAcross="{}" MergeDown="{}" Formula="{}"><Data Type="{}">{}</Data></Cell></Row>'
+XML_ROW = (
+    '<Row Index="{}"><Cell MergeAcross="{}" MergeDown="{}" Formula="{}">'
+    '<Data Type="{}">{}</Data></Cell></Row>'
+)
 XML_BOOK = (
     '<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"><Worksheet>{}</Worksheet></Workbook>'
 )

@@ -7,7 +7,7 @@ import struct
 
 import pytest
 import xlwt
-from xlrd.compdoc import CompDoc
+from xlrd.compdoc import SIGNATURE, CompDoc
 
 from tablecrf.errors import SourceError
 from tests.readers.workbooks import (
@@ -73,7 +73,28 @@ def test_csv_that_resembles_something_else(text):
     assert grid_of(text).format == "csv"
 
 
+def test_a_large_gzip_file_is_read_whole():
+    assert texts(grid_of(gzip.compress(b"a," + b" " * 5_000_000 + b"1"))) == [["a", "1"]]
+
+
+def compound_file(name, next_sector=-2):
+    """An Office container with one stream, of one short sector."""
+
+    def entry(name, kind, child, start):
+        name = f"{name}\0".encode("utf-16-le")
+        return struct.pack("<64sHBBiii36xii4x", name, len(name), kind, 1, -1, -1, child, start, 64)
+
+    def table(*links, size=128):
+        return struct.pack(f"<{size}i", *links, *[-1] * (size - len(links)))
+
+    header = SIGNATURE + struct.pack("<16x5H10x8i", 62, 3, 0xFFFE, 9, 6, 1, 1, 0, 4096, 2, 1, -2, 0)
+    directory = (entry("Root Entry", 5, 1, 3) + entry(name, 2, -1, 0)).ljust(512, b"\0")
+    return header + table(0, size=109) + table(-3, -2, -2, -2) + directory + table(next_sector) + bytes(512)
+
+
 UNREADABLE = [
+    (compound_file("WordDocument"), "not a workbook"),
+    (compound_file("Workbook", next_sector=0), "truncated or damaged"),
     (b"", "empty"),
     (b"\xef\xbb\xbf \n", "empty"),
     (random.Random(0).randbytes(3000), "binary"),
@@ -93,7 +114,7 @@ UNREADABLE = [
     (zipped({"META-INF/manifest.xml": "<encryption-data/>", "content.xml": ""}), "password"),
     (encrypted_xls(), "password"),
     (
-        xls().replace("Workbook".encode("utf-16-le") + bytes(16), "EncryptedPackage".encode("utf-16-le")),
+        compound_file("EncryptedPackage"),
         "password",
     ),
 ]

@@ -186,6 +186,22 @@ def test_every_request_to_a_host_waits_its_turn(site, delay, robots):
     assert min(later.time - earlier.time for earlier, later in pairwise(site.hits)) >= 0.2
 
 
+def test_a_long_crawl_delay_is_announced_before_the_wait(site):
+    site.pages["/robots.txt"] = "User-agent: *\nCrawl-delay: 600"
+    with Run([site.url], crawl=True) as run:
+        assert "600 seconds" in next(run.map(repr)).warning
+
+
+def test_an_unexpected_failure_loses_only_its_page(tree, monkeypatch):
+    def failing_once(url, *content):
+        return 1 / 0 if url.endswith("/a") else page_links(url, *content)
+
+    monkeypatch.setattr("tablecrf.sources.markup.page_links", failing_once)
+    items = fetch(tree.url, crawl=True)
+    assert locations_of(items, tree.url) == ["/", "/b", "/b1"]
+    assert "ZeroDivisionError" in items[1].cause
+
+
 def test_the_default_pause_is_a_second_in_a_crawl():
     assert (WebSettings(crawl=True).pause, WebSettings().pause) == (1, 0)
 

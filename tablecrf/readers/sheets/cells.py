@@ -153,8 +153,7 @@ def _unit_extra(section: Section) -> Extra | None:
 
 def _calendar(moment: datetime, kind: Kind) -> tuple[str, Value]:
     if kind == "year":
-        is_whole_year = moment == datetime(moment.year, 1, 1)
-        return str(moment.year), moment.year if is_whole_year else moment.date()
+        return str(moment.year), moment.year
     if kind in ("timestamp", "time") or moment.time() != time():
         return moment.isoformat(" "), moment
     day = moment.date()

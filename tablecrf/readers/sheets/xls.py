@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import xlrd
+from xlrd import compdoc
 
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
@@ -29,14 +30,12 @@ _SUPERSCRIPT = 1
 _BOLD_WEIGHT = 600
 _TWIPS_A_POINT = 20
 _BLACK, _WHITE = (0, 0, 0), (255, 255, 255)
-# An xlsx file with a password is wrapped in the same container as xls.
-_ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
 
 
 def read_xls(document: Document, encoding: str | None, budget: CellBudget) -> Iterator[Sheet]:
     with _explaining_failures(document):
         book = xlrd.open_workbook(
-            file_contents=document.content,
+            file_contents=_workbook_stream(document),
             formatting_info=True,
             ragged_rows=True,
             on_demand=True,
@@ -56,6 +55,30 @@ def read_xls(document: Document, encoding: str | None, budget: CellBudget) -> It
         yield sheet
 
 
+def _workbook_stream(document: Document) -> bytes:
+    """The records, out of the compound file that wraps them from Excel 5 on."""
+    if not document.content.startswith(compdoc.SIGNATURE):
+        return document.content
+    # Some exporters list a sector twice, and Excel does not mind.
+    container = compdoc.CompDoc(document.content, logfile=io.StringIO(), ignore_workbook_corruption=True)
+    container.SSAT = _SectorChain(enumerate(container.SSAT))
+    for name in ("Workbook", "Book"):
+        content, start, length = container.locate_named_stream(name)
+        if content:
+            return bytes(content[start : start + length])
+    # An xlsx file with a password is wrapped in the same way.
+    if any(entry.name == "EncryptedPackage" for entry in container.dirlist):
+        raise SourceError(document.location, PASSWORD_PROTECTED)
+    raise SourceError(document.location, "an Office file that is damaged or is not a workbook")
+
+
+class _SectorChain(dict[int, int]):
+    """Gives each link once. xlrd would follow a damaged chain in a circle for ever."""
+
+    def __getitem__(self, sector: int) -> int:
+        return self.pop(sector)
+
+
 @contextmanager
 def _explaining_failures(document: Document) -> Iterator[None]:
     try:
@@ -63,10 +86,8 @@ def _explaining_failures(document: Document) -> Iterator[None]:
     except SourceError:
         raise
     except Exception as error:  # On damage, xlrd fails with whatever its parsing runs into.
-        if "encrypted" in str(error) or _ENCRYPTED_PACKAGE in document.content:
+        if "encrypted" in str(error):
             raise SourceError(document.location, PASSWORD_PROTECTED) from error
-        if "Can't find workbook" in str(error):
-            raise SourceError(document.location, "an Office file that is not a workbook") from error
         raise ValueError(str(error) or type(error).__name__) from error
 
 

@@ -1,0 +1,121 @@
+"""`tablecrf label`."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from tablecrf.cli import panels
+from tablecrf.cli.flags import with_flags
+from tablecrf.cli.terminal import say
+from tablecrf.errors import SourceError, UsageError
+from tablecrf.labels import DATA_KINDS
+from tablecrf.run import Run
+from tablecrf.sources.items import Notice
+
+if TYPE_CHECKING:
+    from tablecrf.document import Document
+    from tablecrf.labels import Labelling
+    from tablecrf.model import Model
+    from tablecrf.run.workers import Outcome
+
+EXAMPLES = """Examples:
+
+`tablecrf label page.html`
+
+`tablecrf label page.html --table 2 --explain 7`
+
+`tablecrf label pages/ --format jsonl > labels.jsonl`
+"""
+
+
+@with_flags(panels.READING, panels.MODEL, panels.FETCHING, panels.WORKERS, panels.LIMITS)
+def label(
+    sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="Files, folders, URLs, or -.")],
+    output_format: Annotated[
+        Literal["table", "jsonl"], typer.Option("--format", help="jsonl is the format of a corpus.")
+    ] = "table",
+    table: Annotated[
+        str | None, typer.Option(metavar="ID", help="Only this table: its index from 0, or a sheet's name.")
+    ] = None,
+    explain: Annotated[
+        int | None, typer.Option(metavar="ROW", help="Show what decided this row, counted from 1.")
+    ] = None,
+    **settings: Any,
+) -> None:
+    """Show the kind of every table, and the label and confidence of each row."""
+    from tablecrf.pipeline import label_document
+
+    if explain is not None and output_format == "jsonl":
+        raise UsageError("--explain prints for people: leave out --format jsonl")
+    failures: list[SourceError] = []
+    with Run(sources, **settings) as run:
+        labeller = partial(label_document, options=run.options, model=run.model, corrections=run.corrections)
+        if output_format == "jsonl":
+            for line in _found(run.map(partial(_annotations, labeller)), failures):
+                if table in (None, str(line["table"])):
+                    sys.stdout.write(json.dumps(line) + "\n")
+        else:
+            labellings = (
+                each for each in _found(run.map(labeller), failures) if table in (None, str(each.grid.id))
+            )
+            if explain is None:
+                shown = _show(labellings)
+            else:
+                shown = _explain(
+                    (each for each in labellings if table or each.kind in DATA_KINDS), run.model, explain
+                )
+            if not shown and not failures:
+                wanted = f"table {table}" if table else "data table" if explain is not None else "table"
+                message = f"no {wanted} found" + ("" if explain is None else f" with a row {explain}")
+                if table or explain is not None:
+                    raise UsageError(message)
+                say(message)
+    if failures:
+        raise typer.Exit(1)
+
+
+def _annotations(labeller: partial[list[Labelling]], document: Document) -> list[dict[str, Any]]:
+    """Made in the worker, so that whole grids need not be sent back."""
+    from tablecrf.labelling import to_annotation
+
+    return list(map(to_annotation, labeller(document)))
+
+
+def _found(outcomes: Iterable[Outcome[list[Any]]], failures: list[SourceError]) -> Iterator[Any]:
+    for outcome in outcomes:
+        if isinstance(outcome, SourceError):
+            failures.append(outcome)
+            say(f"error: {outcome}")
+        elif not isinstance(outcome, Notice):
+            yield from outcome
+        elif outcome.warning:
+            say(f"warning: {outcome.location}: {outcome.warning}")
+
+
+def _show(labellings: Iterable[Labelling]) -> bool:
+    from tablecrf.cli.label_views import open_console, show_labelling
+
+    console, shown = open_console(), False
+    for labelling in labellings:
+        show_labelling(console, labelling)
+        shown = True
+    return shown
+
+
+def _explain(labellings: Iterable[Labelling], model: Model, number: int) -> bool:
+    from tablecrf.cli.label_views import open_console, show_explanation
+    from tablecrf.model.explanation import explain_row
+
+    console, shown = open_console(), False
+    for labelling in labellings:
+        grid = labelling.grid
+        for at in (at for at, row in enumerate(grid.rows) if row.index + 1 == number):
+            show_explanation(console, grid, number, explain_row(model, grid, labelling.kind, at))
+            shown = True
+    return shown

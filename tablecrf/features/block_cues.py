@@ -1,0 +1,105 @@
+"""Cues from the blocks that rows form: runs of one-cell rows, the head, and the kind of the whole."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+from tablecrf.features.content import content_of
+from tablecrf.features.keywords import keyword_classes, words_of
+from tablecrf.features.profile import Profile, Tokens, commonest, share_bin, size_bin
+
+
+def block_cues(profile: Profile) -> Iterator[Tokens]:
+    outlines = profile.outlines
+    runs = [list(rows) for _, rows in groupby(range(len(outlines)), lambda at: outlines[at].filled <= 1)]
+    lone = _LoneRows(profile)
+    head = _head_cues(profile)
+    for number, run in enumerate(runs):
+        if outlines[run[0]].filled <= 1:
+            cues = lone.cues(run, len(runs[number + 1]) if number + 1 < len(runs) else 0)
+        else:
+            cues = iter([()] * len(run))
+        for at, tokens in zip(run, cues):
+            tokens += head.get(at, ())
+            if profile.grid.is_transposed:
+                tokens += (f"transposed|first={at == 0}",)
+            yield tokens + _among_pairs(profile, at) if profile.holds_pairs else tokens
+
+
+def _among_pairs(profile: Profile, at: int) -> Tokens:
+    form = profile.forms[at]
+    return "pairs", f"pairs|{form}", f"pairs|{profile.zones[at]}", f"pairs|{form}|{profile.emphasis[at]}"
+
+
+def _head_cues(profile: Profile) -> dict[int, Tokens]:
+    """Above the records: where a row stands against the fullest row, which most likely names the columns."""
+    if "first" not in profile.zones:
+        return {}
+    body, outlines, positions = profile.zones.index("first"), profile.outlines, profile.positions
+    fullest = max(range(body), key=lambda at: outlines[at].filled, default=0)
+    cues: dict[int, Tokens] = {}
+    for at in range(body):
+        outline = outlines[at]
+        offset = max(min(at - fullest, 2), -3)
+        gap = abs(positions[at] - positions[fullest]) > abs(at - fullest)
+        fullness = share_bin(outline.filled, outlines[fullest].filled)
+        cues[at] = (
+            f"from_fullest={offset},gap={gap}|{outline.form}",
+            f"from_fullest={max(offset, -1)},gap={gap}|{fullness}",
+            f"to_body={size_bin(body - at)}|{outline.form}",
+        )
+    return cues
+
+
+class _LoneRows:
+    """A row of one cell may be a title, a group, a note or a bare record. Its likes and neighbours tell."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
+        lone = [at for at, outline in enumerate(profile.outlines) if outline.filled <= 1]
+        self._dividers = Counter(self._look(at) for at in lone if self._divides(at))
+        self._first_words = Counter(
+            self._first_word(at) for at in lone if profile.zones[at] in ("top", "head")
+        )
+        records = [at for at, zone in enumerate(profile.zones[:200]) if profile.outlines[at].filled > 1]
+        self._record_look = commonest((self._look(at)[1:] for at in records), ())
+        self._record_stub = commonest((content_of(profile.stubs[at]) for at in records), 0)
+
+    def _look(self, at: int) -> tuple[object, ...]:
+        profile = self._profile
+        style = profile.stub_styles[at]
+        font = style.bold, style.italic, style.underline, style.header, style.size, style.colour
+        return (profile.forms[at], style.background), *font, profile.emphasis[at], profile.levels[at]
+
+    def _divides(self, at: int) -> bool:
+        zones = self._profile.zones
+        return zones[at] == "body" and self._profile.outlines[at + 1].filled > 1
+
+    def _first_word(self, at: int) -> str:
+        return self._profile.stubs[at][:12].partition(" ")[0]
+
+    def cues(self, run: list[int], rows_after: int) -> Iterator[Tokens]:
+        profile = self._profile
+        ahead = profile.forms[run[-1] + 1] if rows_after else "edge"
+        follows_note = False
+        for at in run:
+            zone, form, look = profile.zones[at], profile.forms[at], self._look(at)
+            place = f"{min(at - run[0], 2)},{min(run[-1] - at, 3)}"
+            likes = min(self._dividers[look] - self._divides(at), 2)
+            like_records = look[1:] == self._record_look
+            following = profile.stubs[at + 1][:1] if at + 1 < len(profile.stubs) else ""
+            is_cut = (following.islower() or following == "(") and not profile.stubs[at][:1].islower()
+            yield (
+                f"run={place}|{zone}",
+                f"run={place}|ahead={ahead}",
+                f"run_ahead={ahead}|{zone}|{form}",
+                f"rows_after_run={size_bin(min(rows_after, 4))}|{zone}",
+                f"like_dividers={likes}|{zone}|last={at == run[-1]}",
+                f"like_dividers={likes}|like_records={like_records}",
+                f"like_records={like_records}|{form}|stub={content_of(profile.stubs[at]) == self._record_stub}",
+                f"follows_note={follows_note}|{zone}",
+                f"runs_on={is_cut}|{zone}",
+                f"echoes_title={zone == 'body' and self._first_word(at) in self._first_words}",
+                f"across={share_bin(profile.outlines[at].first, profile.grid.width - 1)}|{zone}",
+            )
+            follows_note |= keyword_classes(words_of(profile.stubs[at][:20].lower()))[:1] == ["note"]

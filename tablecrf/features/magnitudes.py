@@ -1,0 +1,92 @@
+"""How large a row's figures are. A total whose parts do not quite add up is still about their size."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from operator import gt
+from typing import NamedTuple
+
+from tablecrf.features.arithmetic import Vector
+from tablecrf.features.profile import Tokens, share_bin
+
+_LONGEST_BLOCK = 120
+
+
+class Look(NamedTuple):
+    level: float
+    emphasis: str
+    has_keyword: bool
+
+
+class Magnitudes:
+    def __init__(self, vectors: list[Vector], looks: Sequence[Look], block_starts: Sequence[bool]) -> None:
+        self._vectors, self._looks, self._starts = vectors, looks, block_starts
+        self._largest = tuple(map(max, zip(*vectors)))
+
+    def cues(self, at: int, keyword: str, emphasis: str, place: str) -> Tokens:
+        vectors = self._vectors
+        vector, neighbours = (
+            vectors[at],
+            (vectors[at - 1] if at else None, *vectors[at + 1 : at + 2], None)[:2],
+        )
+        figures = len(vector) - vector.count(0)
+        highest = share_bin(sum(value == top != 0 for value, top in zip(vector, self._largest)), figures)
+        before, after = (
+            share_bin(sum(map(gt, vector, other)), figures) if other else "edge" for other in neighbours
+        )
+        word = keyword.partition("_")[0]
+        tokens = _sizes(highest, before, after, vector in neighbours, word, emphasis, place)
+        for name, step in (("above", -1), ("below", 1)):
+            if block := self._block(at, step, place != "inner"):
+                tokens += _against_block(name, _ratio(vector, block), min(len(block), 3), word, emphasis)
+        return tokens
+
+    def _block(self, at: int, step: int, at_an_edge: bool) -> list[Vector]:
+        """The rows that would be the parts, if this row stands out or stands where totals do."""
+        looks, first = self._looks, at + step
+        if not 0 <= first < len(looks) or (looks[first] == looks[at] and not at_an_edge):
+            return []
+        block = []
+        for other in range(first, min(max(at + step * _LONGEST_BLOCK, -1), len(looks)), step):
+            if looks[other] == looks[at] != looks[first] or looks[other].level < looks[first].level:
+                break
+            if looks[other].level == looks[first].level and not looks[other].has_keyword:
+                block.append(self._vectors[other])
+            boundary = other + (step > 0)
+            if boundary < len(looks) and self._starts[boundary] and not looks[boundary - 1].has_keyword:
+                break
+        return block
+
+
+def _ratio(vector: Vector, block: list[Vector]) -> str:
+    """The row against the sum of the block, in the median column."""
+    columns = [(value, column, sum(column)) for value, column in zip(vector, zip(*block)) if value]
+    ratios = sorted(value / total for value, _, total in columns if total)
+    if not ratios:
+        return "none"
+    ratio = ratios[len(ratios) // 2]
+    if ratio < 0.8:
+        inside = all(min(column) <= value <= max(column) for value, column, _ in columns)
+        return "within" if inside else "small"
+    return "under" if ratio < 0.98 else "near" if ratio < 1.02 else "over" if ratio < 1.35 else "large"
+
+
+@lru_cache(maxsize=1 << 12)
+def _against_block(side: str, ratio: str, rows: int, word: str, emphasis: str) -> Tokens:
+    return (
+        f"block_{side}={ratio}|rows={rows}",
+        f"block_{side}={ratio}|{word}",
+        f"block_{side}={ratio}|{emphasis}",
+        f"block_{side}_rows={rows}|{word}",
+    )
+
+
+@lru_cache(maxsize=1 << 12)
+def _sizes(highest: str, before: str, after: str, copy: bool, word: str, emphasis: str, place: str) -> Tokens:
+    return (
+        f"highest={highest}|{place}",
+        f"highest={highest}|{word}",
+        f"exceeds={before},{after}",
+        f"exceeds_before={before}|{word}",
+        f"exceeds_after={after}|{emphasis}",
+        f"copies_neighbour={copy}|{word}",
+    )

@@ -1,0 +1,57 @@
+"""Why a row got its label: its cells' attributes, its tokens, and the weights that decided."""
+
+from itertools import islice
+from typing import NamedTuple
+
+from tablecrf.features.attributes import attribute_rows, count_of, known_attributes
+from tablecrf.features.profile import Profile
+from tablecrf.features.published import published_tokens
+from tablecrf.features.rows import BLANK
+from tablecrf.grid import Grid
+from tablecrf.model.model import Model
+
+
+class Weight(NamedTuple):
+    token: str
+    for_label: float
+    for_rival: float
+
+
+class Explanation(NamedTuple):
+    cells: list[tuple[str, list[str]]]
+    """The text and the attributes of each slot."""
+    bins: tuple[str, ...]
+    """The published (a, b) tokens."""
+    label: str
+    marginals: dict[str, float]
+    rival: str
+    """The next most probable label."""
+    weights: list[Weight]
+    """Of tokens and of the steps from and to the neighbouring rows, the most decisive first."""
+
+
+def explain_row(model: Model, grid: Grid, kind: str, at: int) -> Explanation:
+    profile, crf = Profile(grid), model.stages[-1]
+    masks = next(islice(attribute_rows(grid, profile.contents), at, None))
+    attributes = [[name for name in known_attributes(grid) if count_of(name, mask)] for mask in masks]
+    bins = next(islice(published_tokens(profile), at, None))
+    items = list(model.items(grid, kind, model.stages[:-1]))
+    tagged = crf.tag(items, marginals=True)
+    item, label, marginals = items[at], tagged[at].label, tagged[at].marginals or {}
+    rival = max((other for other in marginals if other != label), key=marginals.__getitem__, default=label)
+
+    states, steps = crf.state_weights(), crf.transition_weights()
+    weights = [
+        Weight(token, value * states.get((token, label), 0), value * states.get((token, rival), 0))
+        for token, value in (item if isinstance(item, dict) else dict.fromkeys(item, 1.0)).items()
+    ]
+    chain = [other for other in range(len(items)) if BLANK not in (items[other], item)]
+    for before in [tagged[other].label for other in chain if other < at][-1:]:
+        weights.append(
+            Weight(f"after {before}", steps.get((before, label), 0), steps.get((before, rival), 0))
+        )
+    for after in [tagged[other].label for other in chain if other > at][:1]:
+        weights.append(Weight(f"before {after}", steps.get((label, after), 0), steps.get((rival, after), 0)))
+    weights = [weight for weight in weights if weight.for_label != weight.for_rival]
+    weights.sort(key=lambda weight: -abs(weight.for_label - weight.for_rival))
+    return Explanation(list(zip(grid.rows[at].texts, attributes)), bins, label, marginals, rival, weights)
