@@ -1,0 +1,42 @@
+PYTHON ?= python3
+CORPUS ?=
+BIN := .venv/bin
+CORPORA := $(addprefix $(CORPUS)/,web saus saus_csv troy statsheets fuste)
+
+.PHONY: demo test lint notebooks bench model clean
+
+demo: .venv/installed
+	$(BIN)/tablecrf extract examples/clinics.html | $(BIN)/python examples/query.py
+
+test: .venv/installed-dev
+	$(BIN)/pytest -q -n auto --dist loadfile
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+notebooks: .venv/installed-dev
+	$(BIN)/python notebooks/run.py
+
+bench: .venv/installed-dev
+	$(BIN)/python benchmarks/compare.py $(if $(CORPUS),--corpus $(CORPUS))
+
+model: .venv/installed
+	$(if $(CORPUS),,$(error give the folder of the labelled corpora: make model CORPUS=FOLDER))
+	$(BIN)/tablecrf train $(CORPORA) data/annotated --split train --split dev -o models/default.tcrf
+
+clean:
+	rm -rf .venv build dist *.egg-info
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[dev]'
+	touch $@ .venv/installed
