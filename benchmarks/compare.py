@@ -1,0 +1,174 @@
+"""Compare a whole `tablecrf extract` to SQL with pandas, and check how it scales.
+
+    python benchmarks/compare.py [--corpus DIR] [--only NAME]... [--sample N] [--repeats N]
+
+Times include starting Python and importing. The exit status is 1 if a target is missed.
+"""
+
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+from inputs import ZEBRA, csv_file, html_page
+from measure import Cost, least_costs, pandas, tablecrf
+
+_STARTS_PER_REPEAT = 5
+
+
+class Figure(NamedTuple):
+    what: str
+    value: float
+    detail: str
+    most: float = float("inf")
+    least: float = 0.0
+
+
+class SkippedError(Exception):
+    """The case cannot run here."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    folder: Path
+    corpus: Path | None
+    sample: int | None
+    repeats: int
+
+    def documents(self, name: str, *suffixes: str) -> list[Path]:
+        if self.corpus is None:
+            raise SkippedError("it needs real documents: give --corpus DIR")
+        folder = self.corpus / name / "docs"
+        files = sorted(path for path in folder.glob("*") if path.suffix in suffixes)
+        if not files:
+            raise SkippedError(f"there are no documents in {folder}")
+        count = min(self.sample or len(files), len(files))
+        return [files[at * len(files) // count] for at in range(count)]
+
+    def small_page(self) -> Path:
+        return html_page(self.folder / "small.html", rows=10)
+
+
+def against_pandas(
+    reader: str, files: list[Path], repeats: int, most_time: float, most_memory: float = float("inf")
+) -> Iterator[Figure]:
+    ours, theirs = least_costs([tablecrf(files), pandas(reader, files)], repeats)
+    if len(files) == 1:
+        _require_read(ours, theirs)
+    detail = f"{ours.cpu:.2f} s / {theirs.cpu:.2f} s"
+    if len(files) > 1:
+        detail += f"; {len(files):,} files, unread {ours.failures} / {theirs.failures}"
+    yield Figure("CPU time / pandas", ours.cpu / theirs.cpu, detail, most_time)
+    detail = f"{ours.megabytes:.0f} MB / {theirs.megabytes:.0f} MB"
+    yield Figure("memory / pandas", ours.megabytes / theirs.megabytes, detail, most_memory)
+
+
+def pages(setup: Setup) -> Iterator[Figure]:
+    return against_pandas("html", setup.documents("web", ".gz"), setup.repeats, 1.0)
+
+
+def long_table(setup: Setup, css: str) -> Iterator[Figure]:
+    page = html_page(setup.folder / "long.html", rows=50_000, css=css)
+    return against_pandas("html", [page], setup.repeats, 2.0, 1.0)
+
+
+def workbooks(setup: Setup, suffixes: tuple[str, ...]) -> Iterator[Figure]:
+    return against_pandas("excel", setup.documents("statsheets", *suffixes), setup.repeats, 1.5)
+
+
+def cold_start(setup: Setup) -> Iterator[Figure]:
+    return against_pandas("html", [setup.small_page()], setup.repeats * _STARTS_PER_REPEAT, 0.6)
+
+
+def jobs(setup: Setup) -> Iterator[Figure]:
+    files = setup.documents("web", ".gz")
+    if (os.cpu_count() or 1) < 2:
+        raise SkippedError("it needs two cores")
+    one, two = least_costs([tablecrf(files, "--jobs", count) for count in "12"], setup.repeats)
+    yield Figure(
+        "speed-up, wall time", one.wall / two.wall, f"{one.wall:.2f} s / {two.wall:.2f} s", least=1.6
+    )
+    yield Figure("pages a second", len(files) / one.wall, "one core")
+    yield Figure("pages a second", len(files) / two.wall, "two cores")
+
+
+def tenfold(setup: Setup, grown: str, **sizes: int) -> Iterator[Figure]:
+    """The cost of starting is taken off both sides, as it would hide the growth."""
+    small = html_page(setup.folder / "once.html", **sizes)
+    large = html_page(setup.folder / "tenfold.html", **{**sizes, grown: sizes[grown] * 10})
+    commands = [tablecrf([page]) for page in (setup.small_page(), small, large)]
+    start, once, ten = least_costs(commands, setup.repeats)
+    _require_read(once, ten)
+    time = (ten.cpu - start.cpu) / (once.cpu - start.cpu)
+    counts = f"{sizes[grown] * 10:,} / {sizes[grown]:,} {grown}"
+    yield Figure("CPU time at 10 times", time, f"{ten.cpu:.2f} s / {once.cpu:.2f} s; {counts}", 12)
+    memory = (ten.megabytes - start.megabytes) / (once.megabytes - start.megabytes)
+    yield Figure("memory at 10 times", memory, f"{ten.megabytes:.0f} MB / {once.megabytes:.0f} MB", 12)
+
+
+def long_csv(setup: Setup) -> Iterator[Figure]:
+    (cost,) = least_costs([tablecrf([csv_file(setup.folder / "long.csv", rows=1_000_000)])], 1)
+    _require_read(cost)
+    yield Figure("memory, GB", cost.megabytes / 1024, f"{cost.cpu:.1f} s for 1,000,000 x 10", 2)
+
+
+def _require_read(*costs: Cost) -> None:
+    if any(cost.failures for cost in costs):
+        sys.exit("a generated document was refused, so its time means nothing")
+
+
+CASES: dict[str, Callable[[Setup], Iterator[Figure]]] = {
+    "pages": pages,
+    "table": partial(long_table, css=""),
+    "zebra": partial(long_table, css=ZEBRA),
+    "workbooks": partial(workbooks, suffixes=(".xlsx", ".xls", ".ods")),
+    # pandas is so slow on ods that those files flatter the row above.
+    "excel": partial(workbooks, suffixes=(".xlsx", ".xls")),
+    "start": cold_start,
+    "jobs": jobs,
+    "rows": partial(tenfold, grown="rows", rows=10_000),
+    "columns": partial(tenfold, grown="columns", rows=1000, columns=50),
+    "tables": partial(tenfold, grown="tables", rows=10, tables=200),
+    "rules": partial(tenfold, grown="rules", rows=1000, rules=5000),
+    "csv": long_csv,
+}
+
+
+def report(name: str, figure: Figure) -> bool:
+    """Print a line, and tell whether the target is met."""
+    met = figure.least <= figure.value <= figure.most
+    target = f">= {figure.least}" if figure.least else f"<= {figure.most}".replace("<= inf", "")
+    verdict = ("ok" if met else "MISSED") if target else ""
+    print(f"{name:10}{figure.what:21}{figure.value:7.2f}  {target:7}{verdict:8}{figure.detail}", flush=True)
+    return met
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--corpus", type=Path, metavar="DIR", help="holds web/ and statsheets/")
+    parser.add_argument("--only", action="append", choices=CASES, help="run this case; repeatable")
+    parser.add_argument("--sample", type=int, metavar="N", help="take N documents, evenly spread")
+    parser.add_argument("--repeats", type=int, default=1, metavar="N", help="keep the best of N runs")
+    given = parser.parse_args()
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    print(f"{machine}, Python {platform.python_version()}, pandas {version('pandas')}")
+    met = []
+    with tempfile.TemporaryDirectory() as folder:
+        setup = Setup(Path(folder), given.corpus, given.sample, given.repeats)
+        for name in given.only or CASES:
+            try:
+                met += [report(name, figure) for figure in CASES[name](setup)]
+            except SkippedError as reason:
+                print(f"{name:10}skipped: {reason}")
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
