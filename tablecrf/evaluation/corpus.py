@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 
@@ -22,9 +23,7 @@ _READING = Options(comments=True)
 
 def bundled_corpus() -> Path:
     """`data/annotated`, wherever it is installed."""
-    from tablecrf import shipped_tables
-
-    return Path(shipped_tables.__file__).parent
+    return Path(str(import_module("tablecrf.shipped_tables").__file__)).parent
 
 
 def read_corpora(

@@ -1,4 +1,4 @@
-"""The row features and the CRF as scikit-learn parts. A sample is a table, and its target a string of labels."""
+"""The row features and the CRF as scikit-learn parts. A sample is a table, and its target its labels."""
 
 from collections.abc import Callable, Iterable, Sequence
 from os import PathLike

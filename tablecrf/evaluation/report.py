@@ -17,7 +17,7 @@ class Report:
 
     def __init__(self, outcomes: Sequence[Outcome], trained_on: int = 0) -> None:
         corpora = dict.fromkeys(outcome.example.corpus for outcome in outcomes)
-        self._scores = _scores(outcomes) | {
+        self._scores: dict[str, Any] = _scores(outcomes) | {
             "trained_on": trained_on,
             "corpora": {
                 name: _summary([o for o in outcomes if o.example.corpus == name]) for name in corpora
