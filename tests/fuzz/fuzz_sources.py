@@ -1,4 +1,4 @@
-"""Archives, compressed responses, links and sitemaps. Run with atheris's flags, such as -max_total_time=120."""
+"""Archives, compressed responses, links and sitemaps. Takes atheris's flags, as -max_total_time=120."""
 
 import sys
 from contextlib import suppress
