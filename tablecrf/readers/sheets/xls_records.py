@@ -60,6 +60,7 @@ def _filter_rows(book: Any, sheet_number: int) -> list[range]:
 def _text(book: Any, tokens: bytes, row: int, column: int, is_shared: bool) -> str:
     kind = xlrd_formula.FMLA_TYPE_SHARED if is_shared else xlrd_formula.FMLA_TYPE_CELL
     try:
-        return "=" + xlrd_formula.decompile_formula(book, tokens, len(tokens), kind, row, column)
+        text = xlrd_formula.decompile_formula(book, tokens, len(tokens), kind, row, column)
     except Exception:  # xlrd knows only some tokens, and the cell has its result without this.
         return ""
+    return f"={text}" if text else ""
