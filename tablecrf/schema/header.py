@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 from tablecrf.grid import Row
-from tablecrf.schema.lines import continues
+from tablecrf.schema.lines import continues, is_period
 
 
 class HeadCell(NamedTuple):
@@ -17,6 +17,9 @@ class HeadCell(NamedTuple):
 
 Heads = frozenset[HeadCell]
 _Level = list[HeadCell | None]
+_Below = list[list[str]]
+"""For each slot, the texts of the lower levels."""
+_REACH = 8
 
 
 def header_cells(rows: Sequence[Row], has_data: Sequence[bool], *, may_be_flattened: bool) -> list[Heads]:
@@ -26,11 +29,12 @@ def header_cells(rows: Sequence[Row], has_data: Sequence[bool], *, may_be_flatte
     may_be_flattened = may_be_flattened and not any(map(_has_merges, rows))
     for at, row in enumerate(rows[:-1]):
         if not _has_merges(row) and not any(left and left == right for left, right in pairwise(row.texts)):
-            below = [
-                next(filter(None, texts), "") for texts in zip(*(lower.texts for lower in rows[at + 1 :][:8]))
-            ]
-            if not _spread_over_repeats(levels[at], below) and may_be_flattened:
-                _spread_right(levels[at], levels[at - 1] if at else None, below, has_data)
+            below = [[cell.text for cell in cells if cell] for cells in zip(*levels[at + 1 :][:_REACH])]
+            is_spread = _spread_over_repeats(levels[at], below, 0) or (
+                may_be_flattened and _spread_over_repeats(levels[at], below, -1)
+            )
+            if not is_spread and may_be_flattened:
+                _spread_right(levels[at], levels[:at][-_REACH:], below, has_data)
     if not levels:
         return [frozenset()] * len(has_data)
     return [frozenset(filter(None, column)) for column in zip(*levels)]
@@ -57,8 +61,9 @@ def _level(at: int, row: Row) -> _Level:
     return level
 
 
-def _spread_over_repeats(level: _Level, below: list[str]) -> bool:
-    """Where the names below repeat (`Men Women Men Women`), each repeat takes the one text over it."""
+def _spread_over_repeats(level: _Level, lower: _Below, depth: int) -> bool:
+    """Where the names at a depth repeat (`Men Women Men Women`), each repeat takes the one text over it."""
+    below = [texts[depth] if texts else "" for texts in lower]
     first = next((text for text, count in Counter(below).items() if text and count > 1), None)
     starts = [slot for slot, text in enumerate(below) if text == first]
     if not starts:
@@ -69,27 +74,37 @@ def _spread_over_repeats(level: _Level, below: list[str]) -> bool:
     if len(names) < 2 or any([below[slot] for slot in slots] != names for slots in named):
         return False
     over = [[cell for cell in level[slots[0] : slots[-1] + 1] if cell] for slots in named]
-    if any(len(found) != 1 for found in over):
+    if any(len({cell.text for cell in found}) != 1 for found in over):
         return False
-    for slots, (cell,) in zip(named, over):
+    for slots, (cell, *_) in zip(named, over):
         level[slots[0] : slots[-1] + 1] = [cell] * (slots[-1] + 1 - slots[0])
-    _spread_right(level, None, below[: starts[0]], [True] * starts[0])
+    _spread_right(level, [], lower[: starts[0]], [True] * starts[0])
     return True
 
 
-def _spread_right(level: _Level, above: _Level | None, below: list[str], has_data: Sequence[bool]) -> None:
+def _spread_right(level: _Level, above: list[_Level], below: _Below, has_data: Sequence[bool]) -> None:
     """A spanner is written over its first column only, and runs until the next or until a blank column."""
+    is_alone = len(set(level) - {None, level[0]}) == 1
     for slot in range(1, len(below)):
         source = level[slot - 1]
-        if level[slot] or not source or not below[slot] or (above and above[slot] != above[slot - 1]):
+        if level[slot] or not source or not below[slot] or any(up[slot] != up[slot - 1] for up in above):
             continue
-        under_source = below[source.slot]
-        # Over a column with no lower name, or over the rest of its own sentence, it is that column's name.
-        is_own_name = (not under_source and has_data[source.slot]) or under_source == source.text
-        is_wrapped = under_source[:1].islower() and not below[slot][:1].islower()
+        under, name = below[source.slot], below[slot][0]
+        if not name[0].islower():
+            under = _after_wrapping(under)
+        # Over a column with no lower name, it is that column's name.
+        is_own_name = under[0] == source.text if under else has_data[source.slot]
         is_corner = source.slot == 0 and has_data[0]
-        if not (is_own_name or is_wrapped or is_corner):
+        stands_before_years = is_alone and is_period(name) and not all(map(is_period, under[:1]))
+        if not (is_own_name or is_corner or stands_before_years):
             level[slot] = source
+
+
+def _after_wrapping(texts: list[str]) -> list[str]:
+    """Without the first lines, where they only go on with the sentence above them."""
+    if not texts or not texts[0][0].islower():
+        return texts
+    return list(dropwhile(lambda text: text[0].islower() or text[0] in "([", texts))
 
 
 def levels_of(heads: Heads) -> tuple[str, ...]:

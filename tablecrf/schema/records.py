@@ -10,7 +10,8 @@ from tablecrf.schema.groups import Path
 from tablecrf.schema.header import levels_of
 from tablecrf.schema.lines import raised_marks, usual_shape
 from tablecrf.schema.outline import Labelled, Outline, notes_of, outline_of, title_of
-from tablecrf.values import Shape, split_marks
+from tablecrf.values import Shape
+from tablecrf.values.marks import split_header_marks
 
 _GROUP_NAME = "row_group"
 _LONGEST_EMPTY_HEADER = 90
@@ -36,7 +37,7 @@ def _without_captions(fields: list[Field]) -> tuple[list[Field], list[str]]:
         if len(field.header or "") > _LONGEST_EMPTY_HEADER and _is_margin(
             field, fields[1:2] if at == 0 else []
         ):
-            captions += [" ".join(field.levels), *filter(None, field.texts)]
+            captions += [" ".join(field.levels), *dict.fromkeys(filter(None, field.texts))]
         else:
             kept.append(field)
     return kept, captions
@@ -88,9 +89,10 @@ def _field(grid: Grid, header: Sequence[Row], body: Sequence[Row], strip: Strip)
         raised = row.extras[cell.slot].marks if row.extras and cell.slot in row.extras else ()
         if not (cell.level and row.spans and cell.slot in row.spans and row.spans[cell.slot].down):
             marks += [
-                (mark, grid.position_of(row, cell.slot)) for mark in (*split_marks(cell.text)[1], *raised)
+                (mark, grid.position_of(row, cell.slot))
+                for mark in (*split_header_marks(cell.text)[1], *raised)
             ]
-    levels = tuple(split_marks(text)[0] for text in levels_of(strip.heads))
+    levels = tuple(split_header_marks(text)[0] for text in levels_of(strip.heads))
     slot, moved = strip.slot, strip.moved
 
     def position(at: int) -> str:

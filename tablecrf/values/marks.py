@@ -27,6 +27,7 @@ _VALUE_MARK = re.compile(
 )
 _LEADING_MARK = re.compile(r"([*∗]{1,3}|[†‡§]{1,2}|\([eprEPR]\)|\[[a-z]\]|\\\d{1,2}(?= )) ?")
 _FLAG = re.compile(r"(?<=[\d%])(?: (?:[bcdfnu]|be?p?|ep|de)| ?[eprEPR])\Z")
+_INNER_MARK = re.compile(rf"(?<=\w\w)(?:[*†‡]{{1,3}}|[{SUPERSCRIPT_DIGITS}]⁾?| ?\[\d{{1,2}}\])(?=,? [\w(\[])")
 _LONGEST_MARK = 40
 _MOST_MARKS = 12
 
@@ -58,6 +59,16 @@ def split_marks(text: str) -> tuple[str, Marks]:
         if not found or not _is_footnote(text[: found.start()], found[0], found.lastgroup):
             break
         text, marks = text[: found.start()].rstrip(), (found[0], *marks)
+    return text, marks
+
+
+def split_header_marks(text: str) -> tuple[str, Marks]:
+    """As `split_marks`, but a header may also have marks after an earlier word: `Price* (net)`."""
+    text, marks = split_marks(text)
+    for found in reversed(list(_INNER_MARK.finditer(text))):
+        stem, inner = split_marks(text[: found.end()])
+        if inner:
+            text, marks = stem + text[found.end() :], inner + marks
     return text, marks
 
 

@@ -68,3 +68,35 @@ def test_headers_repeated_in_every_cell_for_phones_come_off():
     rows = "".join(f"D Lot {n}|Spaces {n}0|Free {n}\n" for n in (1, 2, 3))
     assert from_html("H Name|Spaces|Free\n" + rows)[0].rows[0] == ("Lot 1", 10, 1)
     assert from_html("H Lot|Size|Open\n" + rows)[0].rows[0] == ("Lot 1", "Spaces 10", "Free 1")
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("|Area||\nH State|code|2007|2008", ["State", "Area code", "2007", "2008"]),
+        ("|FIPS||\nH State|Code|2007|2008", ["State", "FIPS Code", "2007", "2008"]),
+        ("|Sales||\nH State|2006|2007|2008", ["State", "Sales 2006", "Sales 2007", "Sales 2008"]),
+        (
+            "|Hours|\nH |of delay|\nH City|Total|Each",
+            ["City", "Hours of delay Total", "Hours of delay Each"],
+        ),
+        ("|Hours|\nH |of delay|\nH City|(1,000)|Cars", ["City", "Hours of delay (1,000)", "Cars"]),
+        ("||Real||Now\nH |-|-|-|-\nH Town|a|b|a|b", ["Town", "Real a", "Real b", "Now a", "Now b"]),
+    ],
+)
+def test_wrapped_and_ruled_headers(rows, expected):
+    (table,) = from_csv(f"H {rows}\nD Anstow" + "|4" * (len(expected) - 1))
+    assert headers(table) == expected
+
+
+def test_a_mark_inside_a_header_comes_off():
+    (table,) = from_csv("H Shares* held|Price[2] (net)|km² of land|a*b or c\nD 4|5|6|7")
+    assert headers(table) == ["Shares held", "Price (net)", "km² of land", "a*b or c"]
+    assert [(mark.text, mark.cell) for mark in table.marks] == [("*", "A1"), ("[2]", "B1")]
+
+
+def test_a_merged_note_in_the_margin_is_said_once():
+    caption, note = "Rates of poverty, " * 6 + "by type", "Data are after taxes, " * 5 + "and transfers"
+    body = "".join(f"D |Land {n}|{n}\n" for n in range(12))
+    (table,) = from_html(f"H {caption}|Land|Rate\nD <td rowspan=2>{note}|Aland|4\nD Bland|5\n{body}")
+    assert (headers(table), table.notes) == (["Land", "Rate"], [caption, note])
