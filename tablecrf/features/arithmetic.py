@@ -7,7 +7,7 @@ Evidence is counted in bits: about how unlikely the agreement is by chance.
 
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import product
+from itertools import pairwise, product
 from math import log2, sqrt
 from operator import add, itemgetter, sub
 from typing import NamedTuple
@@ -108,10 +108,10 @@ class _Stack:
         column = max(range(len(vector)), key=lambda at: abs(vector[at]))
         for parts in range(2, min(len(sums), 14)):
             run = sums[-1 - parts :]
-            pivots = [after[column] - before[column] for before, after in zip(run, run[1:])]
+            pivots = [after[column] - before[column] for before, after in pairwise(run)]
             for signs in _signs(parts):
                 if abs(sum(map(float.__mul__, pivots, signs)) - vector[column]) <= 1.5:
-                    rows = [map(sub, after, before) for before, after in zip(run, run[1:])]
+                    rows = [map(sub, after, before) for before, after in pairwise(run)]
                     expected = tuple(sum(map(float.__mul__, values, signs)) for values in zip(*rows))
                     match = agreement(vector, expected, parts, 1.5)
                     best = max(best, match._replace(bits=match.bits - parts / 2))

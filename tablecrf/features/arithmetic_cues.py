@@ -118,7 +118,8 @@ def _evidence(
 ) -> Tokens:
     grades = {"sum_above": above, "sum_below": below, "difference": difference, "mean": mean}
     word = keyword.partition("_")[0]
-    tokens, overall = [], 0
+    tokens: list[str] = []
+    overall = 0
     for name, grade in grades.items():
         if grade:
             strength, share, parts, prominence = grade

@@ -87,6 +87,7 @@ class _LoneRows:
             place = f"{min(at - run[0], 2)},{min(run[-1] - at, 3)}"
             likes = min(self._dividers[look] - self._divides(at), 2)
             like_records = look[1:] == self._record_look
+            like_stub = content_of(profile.stubs[at]) == self._record_stub
             following = profile.stubs[at + 1][:1] if at + 1 < len(profile.stubs) else ""
             is_cut = (following.islower() or following == "(") and not profile.stubs[at][:1].islower()
             yield (
@@ -96,7 +97,7 @@ class _LoneRows:
                 f"rows_after_run={size_bin(min(rows_after, 4))}|{zone}",
                 f"like_dividers={likes}|{zone}|last={at == run[-1]}",
                 f"like_dividers={likes}|like_records={like_records}",
-                f"like_records={like_records}|{form}|stub={content_of(profile.stubs[at]) == self._record_stub}",
+                f"like_records={like_records}|{form}|stub={like_stub}",
                 f"follows_note={follows_note}|{zone}",
                 f"runs_on={is_cut}|{zone}",
                 f"echoes_title={zone == 'body' and self._first_word(at) in self._first_words}",

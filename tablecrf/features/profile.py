@@ -23,7 +23,7 @@ class Outline(NamedTuple):
     """The make-up of a row. The stub is the column where most rows start."""
 
     form: str
-    """One cell: wide, stub or lone. More: figures, mixed, years (any series), words or rule; `-` if no stub."""
+    """One cell: wide, stub or lone. More: figures, mixed, years (a series), words, rule; `-` if no stub."""
     first: int
     filled: int
     numbers: int

@@ -199,7 +199,7 @@ def _links(lines: list[Line]) -> Measures:
 def _wording(block: list[Line]) -> Measures:
     """The words where field names may stand. Only those that many sites share are learnt."""
     parts = {"corner": block[0][:1], "top": block[0][1:], "side": [line[0] for line in block[1:]]}
-    measures = {}
+    measures: Measures = {}
     for part, cells in parts.items():
         words = [word for cell in cells if cell for word in words_of(cell.text[:40].lower())[:3]]
         measures |= dict.fromkeys((f"word:{part}:{word}" for word in words), 1 / sqrt(len(words) or 1))

@@ -10,7 +10,7 @@ class Example:
     grid: Grid
     kind: str | None
     labels: str | None
-    """A letter for each of `grid.rows`, in display order; `?` is unknown. None where only the kind is known."""
+    """A letter for each row, in display order; `?` is unknown. None where only the kind is known."""
     group: str
     """Tables that may share a template. Folds never split a group."""
     corpus: str = ""

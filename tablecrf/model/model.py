@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from importlib import import_module
 from math import log
 from os import PathLike
 from pathlib import Path
@@ -25,7 +26,7 @@ class Model:
 
     families: tuple[str, ...]
     stages: tuple[Crf, ...]
-    """The first reads the row tokens. Each `train --base` adds one, which also reads the marginals before it."""
+    """The first reads the row tokens. Each `train --base` adds one, which also reads earlier marginals."""
     kinds: KindClassifier
     settings: Settings
     fingerprints: str = field(default="", compare=False)
@@ -89,6 +90,4 @@ def _with_marginals(rows: Iterable[Sequence[str]], marginals: Iterable[dict[str,
 
 @cache
 def shipped_model() -> Model:
-    from tablecrf import shipped_models
-
-    return Model.load(Path(shipped_models.__file__).with_name("default.tcrf"))
+    return Model.load(Path(str(import_module("tablecrf.shipped_models").__file__)).with_name("default.tcrf"))
