@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise, product
 from math import log2, sqrt
-from operator import add, itemgetter, sub
+from operator import add, itemgetter, mul, sub
 from typing import NamedTuple
 
 Vector = tuple[float, ...]
@@ -18,6 +18,7 @@ _CONVINCING_BITS = 7
 _MOST_BITS_A_COLUMN = 12
 _PIVOT_COLUMNS = 4
 _SIGNED_REACH = 24
+_DIFFERENCE_REACH = 13
 _MOST_CLASSES = 6
 
 
@@ -74,56 +75,72 @@ class _Stack:
         return tuple(map(sub, self.sums[-1], self.sums[-1 - parts]))
 
     def best_sum(self, vector: Vector) -> Match:
-        best = NO_MATCH
-        for parts in set(self._likely_runs(vector)):
-            best = max(best, agreement(vector, self.top(parts), parts, _slack(parts)))
-        return self._located(best)
+        runs = self._likely_runs(vector) if len(self.members) > 1 else None
+        if not runs:
+            return NO_MATCH
+        return self._located([agreement(vector, self.top(parts), parts, _slack(parts)) for parts in runs])
 
-    def _located(self, match: Match) -> Match:
-        return match._replace(far_end=self.members[-match.parts]) if match.parts else match
+    def _located(self, matches: list[Match]) -> Match:
+        bits, share, parts, _ = max(NO_MATCH, *matches)
+        return Match(bits, share, parts, self.members[-parts]) if parts else NO_MATCH
 
-    def _likely_runs(self, vector: Vector) -> Iterator[int]:
+    def _likely_runs(self, vector: Vector) -> set[int]:
         """Run lengths whose sum is near the row's figure in one of its first columns."""
-        sums, tried = self.sums, 0
-        height = len(sums) - 1
-        for column, value in enumerate(vector if height >= 2 else ()):
+        sums, height, tried = self.sums, len(self.members), 0
+        runs = set()
+        for column, value in enumerate(vector):
             if not value:
                 continue
             start, near = sums[-1][column] - value, 6 + abs(value) * 2e-4
+            starts: Sequence[int] = ()
             if self.signed[column]:
-                starts: Sequence[int] = (0, 1, *range(max(height - _SIGNED_REACH, 2), height - 1))
-            else:
+                starts = (0, 1, *range(max(height - _SIGNED_REACH, 2), height - 1))
+            elif -near <= start <= sums[-3][column] + near:
                 found = bisect_left(sums, start, key=itemgetter(column))
-                starts = (found - 1, found, found + 1)
+                starts = range(max(found - 1, 0), min(found + 2, height))
             for at in starts:
-                if 0 <= at < height - 1 and abs(sums[at][column] - start) <= near:
-                    yield height - at
+                if -near <= sums[at][column] - start <= near and at < height - 1:
+                    runs.add(height - at)
             tried += 1
             if tried == _PIVOT_COLUMNS:
-                return
+                break
+        return runs
 
     def best_difference(self, vector: Vector) -> Match:
         """The first of the last few rows less some of the rest, as in an income statement."""
-        sums, best = self.sums, NO_MATCH
-        column = max(range(len(vector)), key=lambda at: abs(vector[at]))
-        for parts in range(2, min(len(sums), 14)):
-            run = sums[-1 - parts :]
-            pivots = [after[column] - before[column] for before, after in pairwise(run)]
-            for signs in _signs(parts):
-                if abs(sum(map(float.__mul__, pivots, signs)) - vector[column]) <= 1.5:
-                    rows = [map(sub, after, before) for before, after in pairwise(run)]
-                    expected = tuple(sum(map(float.__mul__, values, signs)) for values in zip(*rows))
-                    match = agreement(vector, expected, parts, 1.5)
-                    best = max(best, match._replace(bits=match.bits - parts / 2))
-        return self._located(best)
+        sizes = list(map(abs, vector))
+        column = sizes.index(max(sizes))
+        sums = [each[column] for each in self.sums[-_DIFFERENCE_REACH - 1 :]]
+        matches = []
+        for signs in _signs_that_give(vector[column], sums):
+            parts = len(signs)
+            rows = [map(sub, after, before) for before, after in pairwise(self.sums[-1 - parts :])]
+            expected = tuple([sum(map(mul, values, signs)) for values in zip(*rows)])
+            match = agreement(vector, expected, parts, 1.5)
+            matches.append(match._replace(bits=match.bits - parts / 2))
+        return self._located(matches) if matches else NO_MATCH
+
+
+def _signs_that_give(value: float, sums: list[float]) -> Iterator[Vector]:
+    """Ways to reach `value` from the last rows of a column, given as running sums.
+
+    The first row is added. Of the rest, all are subtracted or, if they are few, at least one.
+    """
+    mixed: list[float] = [0.0]
+    for parts in range(2, len(sums)):
+        first = sums[-parts] - sums[-1 - parts]
+        if parts in _MIXED_SIGNS:
+            second = sums[1 - parts] - sums[-parts]
+            mixed = [rest + second for rest in mixed] + [rest - second for rest in mixed]
+            for rest, signs in zip(mixed[1:], _MIXED_SIGNS[parts]):
+                if -1.5 <= first + rest - value <= 1.5:
+                    yield signs
+        elif -1.5 <= first - (sums[-1] - sums[-parts]) - value <= 1.5:
+            yield (1.0,) + (-1.0,) * (parts - 1)
 
 
 def _slack(parts: int) -> float:
     return min(0.5 + sqrt(parts) * 0.7, 6)
-
-
-def _signs(parts: int) -> list[Vector]:
-    return _MIXED_SIGNS.get(parts) or [(1.0,) + (-1.0,) * (parts - 1)]
 
 
 _MIXED_SIGNS = {
@@ -155,17 +172,18 @@ def sweep(
         difference = stack.best_difference(vector) if differences and not whole.convincing else NO_MATCH
         best = whole
         if by_class and whole.share < 1:
-            best = max(whole, *(peers.best_sum(vector) for peers in by_class.values()))
+            best = max(whole, *[peers.best_sum(vector) for peers in by_class.values()])
         result.sums.append(best)
         result.differences.append(difference)
         found = max(whole, difference)
-        if found.convincing:
+        is_total = found is not NO_MATCH and found.convincing
+        if is_total:
             for member in stack.members[-found.parts :]:
                 result.is_part[member] = True
             stack.collapse(found.parts)
-        if found.convincing or not (ignored[at] or best.convincing):
+        if is_total or not (ignored[at] or best.convincing):
             stack.push(vector, at)
-        if classes[at] in by_class:
+        if by_class and classes[at] in by_class:
             by_class[classes[at]].push(vector, at)
     return result
 

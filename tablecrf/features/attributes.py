@@ -4,10 +4,12 @@ A cell's attributes are a bit mask whose bits lie 32 places apart. Adding the ma
 every attribute at once, each in its own lane.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import chain, compress
+from functools import lru_cache
+from itertools import chain, compress, repeat
+from operator import or_
+from struct import Struct
 
 from tablecrf.features import content
 from tablecrf.grid import Grid, Style
@@ -17,8 +19,8 @@ STYLE_ATTRIBUTES = ("bold", "italic", "underlined", "coloured", "font", "format"
 VALUE_ATTRIBUTES = ("empty", "text", "number", "date", "short", "long", "total")
 ATTRIBUTES = VALUE_ATTRIBUTES + LAYOUT_ATTRIBUTES + STYLE_ATTRIBUTES
 
-_LANE = 32
-BIT = {name: 1 << (_LANE * lane) for lane, name in enumerate(ATTRIBUTES)}
+_LANES = Struct(f"<{len(ATTRIBUTES)}I")
+BIT = {name: 1 << (32 * lane) for lane, name in enumerate(ATTRIBUTES)}
 
 
 def known_attributes(grid: Grid) -> tuple[str, ...]:
@@ -26,8 +28,9 @@ def known_attributes(grid: Grid) -> tuple[str, ...]:
     return VALUE_ATTRIBUTES if grid.format == "csv" else ATTRIBUTES
 
 
-def count_of(attribute: str, summed_masks: int) -> int:
-    return summed_masks // BIT[attribute] % (1 << _LANE)
+def counts_of(summed_masks: int) -> tuple[int, ...]:
+    """For each of `ATTRIBUTES`, the number of cells that have it."""
+    return _LANES.unpack(summed_masks.to_bytes(_LANES.size, "little"))
 
 
 def value_attributes(sort: int, length_against_mean: int) -> int:
@@ -43,6 +46,7 @@ def value_attributes(sort: int, length_against_mean: int) -> int:
     )
 
 
+@lru_cache(maxsize=1 << 10)
 def style_attributes(style: Style, usual_font: tuple[str, float]) -> int:
     return _mask(
         left=style.align == "left",
@@ -70,14 +74,17 @@ def attribute_rows(grid: Grid, contents: Sequence[bytes]) -> Iterator[list[int]]
     """For each row, the mask of each slot."""
     mean = mean_text_length(grid)
     font = usual_font(grid)
-    style_mask = cache(lambda style: style_attributes(style, font))
+    styles: Sequence[Style] | None = None
+    style_masks: list[int] = []
     for row, sorts in zip(grid.rows, contents):
         masks = [
             (_SHORT if length < mean else _LONG if length > mean else _MEAN)[sort]
             for sort, length in zip(sorts, map(len, row.texts))
         ]
         if row.styles:
-            masks = list(map(int.__or__, masks, map(style_mask, row.styles)))
+            if row.styles != styles:
+                styles, style_masks = row.styles, list(map(style_attributes, row.styles, repeat(font)))
+            masks = list(map(or_, masks, style_masks))
         for slot in row.spans or ():
             masks[slot] |= BIT["merged"]
         for slot, extra in row.extras.items() if row.extras else ():
@@ -87,15 +94,14 @@ def attribute_rows(grid: Grid, contents: Sequence[bytes]) -> Iterator[list[int]]
 
 
 def mean_text_length(grid: Grid) -> float:
-    lengths = Counter(map(len, chain.from_iterable(row.texts for row in grid.rows)))
-    del lengths[0]
-    return sum(length * cells for length, cells in lengths.items()) / (lengths.total() or 1)
+    filled = sum([len(row.texts) - row.texts.count("") for row in grid.rows])
+    return sum([len("".join(row.texts)) for row in grid.rows]) / (filled or 1)
 
 
 def usual_font(grid: Grid) -> tuple[str, float]:
     """The commonest face and size among the cells that have text."""
     styles = Counter(chain.from_iterable(compress(row.styles or (), row.texts) for row in grid.rows))
-    fonts: Counter[tuple[str, float]] = Counter()
+    fonts: defaultdict[tuple[str, float], int] = defaultdict(int)
     for style, cells in styles.items():
         fonts[style.font, style.size] += cells
     return max(fonts, key=fonts.__getitem__, default=("", 0.0))

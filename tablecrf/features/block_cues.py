@@ -12,10 +12,11 @@ from tablecrf.features.profile import Profile, Tokens, commonest, share_bin, siz
 def block_cues(profile: Profile) -> Iterator[Tokens]:
     outlines = profile.outlines
     runs = [list(rows) for _, rows in groupby(range(len(outlines)), lambda at: outlines[at].filled <= 1)]
-    lone = _LoneRows(profile)
+    lone = None
     head = _head_cues(profile)
     for number, run in enumerate(runs):
         if outlines[run[0]].filled <= 1:
+            lone = lone or _LoneRows(profile)
             cues = lone.cues(run, len(runs[number + 1]) if number + 1 < len(runs) else 0)
         else:
             cues = iter([()] * len(run))

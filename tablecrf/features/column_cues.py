@@ -1,18 +1,18 @@
 """Cues from how a row's cells agree with the rest of their columns, and from rows that repeat."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import compress
 from operator import eq
 
 from tablecrf.features import content
 from tablecrf.features.content import broad_types
-from tablecrf.features.profile import Profile, Tokens, commonest, share_bin, shifted
+from tablecrf.features.profile import Profile, Tokens, share_bin, shifted
 from tablecrf.grid import Row
 
 _SAMPLE_ROWS = 200
 _HEADER_ROWS = 8
-_NOTHING = frozenset({content.EMPTY, content.SIGN, content.MISSING})
+_NOTHING = bytes([content.EMPTY, content.SIGN, content.MISSING])
 
 
 def column_cues(profile: Profile) -> Iterator[Tokens]:
@@ -38,14 +38,14 @@ def column_cues(profile: Profile) -> Iterator[Tokens]:
 
 def usual_contents(rows: Sequence[bytes]) -> bytes:
     """The commonest content of each column, not counting cells that hold nothing."""
-    return bytes(
-        commonest((sort for sort in reversed(column) if sort not in _NOTHING), content.EMPTY)
-        for column in zip(*rows)
-    )
+    width, cells = len(rows[0]) if rows else 0, b"".join(reversed(rows))
+    columns = [cells[at::width].translate(None, _NOTHING) for at in range(width)]
+    return bytes([max(dict.fromkeys(each), key=each.count) if each else content.EMPTY for each in columns])
 
 
 def _repeated(column: Sequence[str]) -> frozenset[str]:
-    return frozenset(text for text, count in Counter(column).items() if count > 1 and text)
+    ordered = sorted(filter(None, column))
+    return frozenset(compress(ordered, map(eq, ordered, ordered[1:])))
 
 
 def _head_rows(profile: Profile) -> list[tuple[int, list[str]]]:

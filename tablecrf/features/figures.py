@@ -1,11 +1,11 @@
 """The numbers of a table as vectors, one a row, for arithmetic."""
 
 import re
-from collections import Counter
+from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
-from tablecrf.features.content import broad_types
+from tablecrf.features.content import NUMBERS
 from tablecrf.features.profile import Profile
 from tablecrf.grid import Row
 from tablecrf.values import loose_number, uses_decimal_comma
@@ -41,17 +41,21 @@ def read_figures(profile: Profile) -> Figures:
 
 def _numeric_slots(profile: Profile, sample: list[int], most: int) -> list[int]:
     """The fullest columns of numbers. A figure that spans slots counts in its last, where its peers align."""
-    counts: Counter[int] = Counter()
+    counts = [0] * profile.grid.width
     for at in sample:
-        types, spans = broad_types(profile.own_contents[at]), profile.rows[at].spans or {}
-        for slot in range(profile.outlines[at].first, len(types)):
-            if types[slot] == ord("n") and slot > profile.stub_column:
-                counts[min(slot + spans[slot].width, len(types)) - 1 if slot in spans else slot] += 1
-    fullest = max(counts.values(), default=0)
-    slots = sorted(slot for slot, count in counts.items() if count >= max(2, 0.4 * fullest))
+        spans = profile.rows[at].spans or {}
+        for slot in _number_slots(profile.own_contents[at], profile.stub_column + 1):
+            counts[min(slot + spans[slot].width, len(counts)) - 1 if slot in spans else slot] += 1
+    least = max(2, 0.4 * max(counts))
+    slots = [slot for slot, count in enumerate(counts) if count >= least]
     if len(slots) <= most:
         return slots
     return slots[: most // 2] + slots[most // 2 :: -(-(len(slots) - most // 2) // (most - most // 2))]
+
+
+@lru_cache(maxsize=1 << 10)
+def _number_slots(sorts: bytes, start: int) -> list[int]:
+    return [slot for slot in range(start, len(sorts)) if sorts[slot] in NUMBERS]
 
 
 def _groups_by_dots(texts: list[str]) -> bool:

@@ -1,6 +1,7 @@
 """Words that hint at a row's role, in the main languages. They are evidence for the model, never rules."""
 
 import re
+from functools import lru_cache
 
 _WORDS = {
     "total": """total totals totaal totale totali totales totaux totais totalt subtotal subtotals subtotale
@@ -44,8 +45,35 @@ _UNSPACED = {
     "part": "その他|其他|其中|うち",
     "field": "名称|名前|氏名|姓名|日付|日期|価格|价格|数量|金額|金额|番号|编号|項目|项目|地区|区分",
 }
+_PROPERTIES = """weight height width length depth dimensions size colour color material capacity power
+    voltage speed range battery display screen resolution memory storage processor engine fuel warranty
+    support price pricing cost fee fees duration term users security performance maintenance durability
+    best ideal purpose use definition focus ease pros cons advantages disadvantages examples availability
+    origin founded born died manufacturer brand format language license website area population max min
+    maximum minimum temperature frequency access setup flexibility risk scope hours deadline
+    gewicht höhe breite länge tiefe maße abmessungen größe farbe leistung spannung garantie kosten dauer
+    laufzeit vorteile nachteile hersteller poids hauteur largeur longueur taille couleur matière puissance
+    durée avantages inconvénients marque coût peso altura largura comprimento tamanho cor potência garantia
+    duração prazo vantagens custo marca ancho largo tamaño potencia garantía duración ventajas coste costo
+    altezza larghezza lunghezza dimensioni colore materiale potenza garanzia durata vantaggi waga wymiary
+    kolor moc kleur afmetingen hoogte breedte вес высота ширина длина размер размеры цвет материал мощность
+    гарантия срок стоимость производитель объем скорость 重量 尺寸 サイズ 材质 素材 料金 价格 価格"""
+_COMPARISONS = """vs versus compare compared comparison comparing difference differences feature features
+    aspect aspects criteria criterion factor factors parameter parameters specification specifications spec
+    specs attribute attributes characteristic characteristics property properties metric dimension
+    vergleich merkmal merkmale eigenschaft eigenschaften kriterium kriterien funktion funktionen aspekt
+    comparatif comparaison critère critères caractéristique caractéristiques fonctionnalité
+    comparação comparativo comparativa comparación característica características critério criterio aspecto
+    parâmetro parámetro confronto caratteristica caratteristiche porównanie cecha parametr kenmerk
+    сравнение параметр параметры характеристика характеристики критерий 比較 比较 对比 特徴 特性 参数"""
 _CLASS_OF = {word: name for name, words in reversed(_WORDS.items()) for word in words.split()}
 FIELD_WORDS = frozenset(_WORDS["field"].split())
+NAMING_CLASSES = {
+    "field": FIELD_WORDS,
+    "property": frozenset(_PROPERTIES.split()),
+    "comparison": frozenset(_COMPARISONS.split()),
+}
+"""Words that tell which edge of a table names its fields."""
 _UNSPACED_WORD = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _UNSPACED.items()))
 
 words_of = re.compile(r"[^\W\d_]+").findall
@@ -53,14 +81,16 @@ words_of = re.compile(r"[^\W\d_]+").findall
 
 def keyword_classes(words: list[str]) -> list[str]:
     """The class of each lower-case word, or an empty string."""
-    classes = [_CLASS_OF.get(word) or ("total" if _is_total_compound(word) else "") for word in words]
+    classes = list(map(_class_of, words))
     if words and words[0] >= "\u2e80" and (match := _UNSPACED_WORD.search("".join(words))):
         return [match.lastgroup or ""]
     return classes
 
 
-def _is_total_compound(word: str) -> bool:
-    return word.endswith(("totaal", "summe", "total", "totale")) or word.startswith(("gesamt", "totaal"))
+@lru_cache(maxsize=1 << 15)
+def _class_of(word: str) -> str:
+    is_total = word.endswith(("totaal", "summe", "total", "totale")) or word.startswith(("gesamt", "totaal"))
+    return _CLASS_OF.get(word) or ("total" if is_total else "")
 
 
 def mentions_total(text: str) -> bool:

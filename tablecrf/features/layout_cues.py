@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from tablecrf.features.profile import Outline, Profile, Tokens, commonest, share_bin, shifted, size_bin
-from tablecrf.grid import Row
+from tablecrf.grid import Row, Span
 
 
 def position_cues(profile: Profile) -> Iterator[Tokens]:
@@ -46,7 +46,11 @@ def shape_cues(profile: Profile) -> Iterator[Tokens]:
 
 
 def _spans(row: Row) -> str:
-    spans = [span for slot, span in (row.spans or {}).items() if row.texts[slot]]
+    return _sorts_of_spans(frozenset([span for slot, span in (row.spans or {}).items() if row.texts[slot]]))
+
+
+@lru_cache(maxsize=1 << 10)
+def _sorts_of_spans(spans: frozenset[Span]) -> str:
     sorts = {
         "wide": any(span.width > 1 for span in spans),
         "opens": any(span.height > 1 and not span.down for span in spans),

@@ -150,15 +150,12 @@ def _style(
 
 def _contents(row: Row, form: str) -> Tokens:
     extras = (row.extras or {}).values()
-    present = {
-        "hidden": row.hidden,
-        "control": any(extra.control for extra in extras),
-        "image": any(extra.image for extra in extras),
-        "heading": any(extra.heading for extra in extras),
-        "nested": any(extra.nested for extra in extras),
-        "lines": any(extra.parts for extra in extras),
-        "formula": any(extra.formula for extra in extras),
-    }
-    return tuple(
-        token for name, has in present.items() if has for token in (f"has_{name}", f"has_{name}|{form}")
-    )
+    held = {(e.control, e.image, e.heading, bool(e.nested), bool(e.parts), bool(e.formula)) for e in extras}
+    return _holding(row.hidden, frozenset(held), form)
+
+
+@lru_cache(maxsize=1 << 10)
+def _holding(hidden: bool, cells: frozenset[tuple[bool, ...]], form: str) -> Tokens:
+    names = ("hidden", "control", "image", "heading", "nested", "lines", "formula")
+    present = compress(names, (hidden, *map(any, zip(*cells))))
+    return tuple(token for name in present for token in (f"has_{name}", f"has_{name}|{form}"))

@@ -116,8 +116,17 @@ class Profile:
 
 
 def commonest(items: Iterable[_Key], default: _Key) -> _Key:
+    """Of equals, the first."""
+    items = list(items)
+    if not items:
+        return default
+    # Most lists are short and one-sided, and a Counter takes long to set up.
+    if items.count(items[-1]) * 2 > len(items):
+        return items[-1]
+    if len(items) < 12:
+        return max(items, key=items.count)
     counts = Counter(items)
-    return max(counts, key=counts.__getitem__, default=default)
+    return max(counts, key=counts.__getitem__)
 
 
 def shifted(items: Sequence[_Item], by: int, edge: _Item) -> list[_Item]:
@@ -165,10 +174,10 @@ def _first_filled(sorts: bytes) -> int:
 
 
 def _is_wide(row: Row) -> bool:
-    spans = row.spans
-    return spans is not None and any(
-        s.width > 0.6 * len(row.texts) and row.texts[at] for at, s in spans.items()
-    )
+    if not row.spans:
+        return False
+    middle = row.spans.get(len(row.texts) // 2)  # a cell over most of the row covers its middle
+    return middle is not None and middle.width > 0.6 * len(row.texts) and bool(row.texts[len(row.texts) // 2])
 
 
 @lru_cache(maxsize=1 << 12)

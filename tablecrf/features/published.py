@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from operator import getitem
 
-from tablecrf.features.attributes import attribute_rows, count_of, known_attributes
+from tablecrf.features.attributes import attribute_rows, counts_of, known_attributes
 from tablecrf.features.binning import log_bin
 from tablecrf.features.profile import Profile, Tokens
 from tablecrf.features.similarity import with_neighbours
@@ -39,10 +40,12 @@ def _row_tokens(profile: Profile, binning: Binning) -> Iterator[Tokens]:
 
 @lru_cache(maxsize=1 << 14)
 def _tokens(attributes: tuple[str, ...], relation: str, counts: int, r: int, binning: Binning) -> Tokens:
-    return tuple(_token(name, relation, count_of(name, counts), r, binning) for name in attributes)
+    return tuple(map(getitem, _tokens_by_count(attributes, relation, r, binning), counts_of(counts)))
 
 
-@lru_cache(maxsize=1 << 14)
-def _token(attribute: str, relation: str, count: int, r: int, binning: Binning) -> str:
-    c = r - count if relation else count  # neighbours were counted by their differences
-    return f"{attribute}{relation}={binning(c, r)}"
+@lru_cache(maxsize=1 << 8)
+def _tokens_by_count(attributes: tuple[str, ...], relation: str, r: int, binning: Binning) -> list[list[str]]:
+    # Neighbours are counted by their differences.
+    bins = [str(binning(r - count if relation else count, r)) for count in range(r + 1)]
+    tokens = [{each: f"{attribute}{relation}={each}" for each in set(bins)} for attribute in attributes]
+    return [list(map(by_bin.__getitem__, bins)) for by_bin in tokens]

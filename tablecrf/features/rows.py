@@ -1,6 +1,7 @@
 """The feature families, and the tokens that a choice of them gives to each row of a grid."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import compress
 
 from tablecrf.errors import UsageError
@@ -67,4 +68,7 @@ def row_tokens(
 
 def _with_medium(medium: str, cues: Tokens) -> Tokens:
     """Pages and sheets differ in their habits, so pages get a second copy of each cue."""
-    return cues + tuple(map("html:".__add__, cues)) if medium == "html" else cues
+    return cues + tuple(map(_html_copy, cues)) if medium == "html" else cues
+
+
+_html_copy = lru_cache(maxsize=1 << 14)("html:".__add__)

@@ -1,283 +1,204 @@
-"""Measures of a whole grid, from which the classifier tells its kind."""
+"""Measures of a whole grid, from which the classifier tells its kind.
+
+They are named numbers, most of them shares. One that is missing counts as 0.
+"""
 
 import re
-from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain, islice, pairwise
+from itertools import chain, compress, pairwise
 from math import log2, sqrt
 from operator import eq
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from tablecrf.features import content
 from tablecrf.features.content import broad_types, content_of
-from tablecrf.features.keywords import FIELD_WORDS, words_of
-from tablecrf.grid import PLAIN, Extra, Grid, Row, Style
+from tablecrf.features.keywords import NAMING_CLASSES, words_of
+from tablecrf.features.sample import LINKS, Sample, trait_shares
+from tablecrf.grid import Grid
 
 Measures = dict[str, float]
 
-_SAMPLE_ROWS, _SAMPLE_COLUMNS = 24, 16
-_SORTS = (
-    "empty",
-    "sign",
-    "missing",
-    "year",
-    "integer",
-    "decimal",
-    "percent",
-    "date",
-    "code",
-    "word",
-    "phrase",
-)
-_NO_EXTRA = Extra()
-_TICKS = frozenset(
-    [
-        "yes",
-        "no",
-        "ja",
-        "nein",
-        "oui",
-        "non",
-        "sim",
-        "não",
-        "sí",
-        "да",
-        "нет",
-        "image",
-        "✓",
-        "✔",
-        "✔️",
-        "✅",
-        "✗",
-        "✘",
-        "✕",
-        "❌",
-        "x",
-        "×",
-        "•",
-        "●",
-        "☐",
-        "☑",
-        "☒",
-        "—",
-        "–",
-        "-",
-    ]
-)
-_MEASURE = re.compile(r"[~<>]?\d[\d.,]* ?[^\W\d]{1,4}\b")
+_COMPARED_ROWS, _COMPARED_COLUMNS = 12, 8
+_WORD_EMPHASIS = 8
 _DIGITS = re.compile(r"\d[\d.,]*")
-
-
-class _Cell(NamedTuple):
-    text: str
-    sort: int
-    style: Style
-    extra: Extra
+_SMALL_NUMBER = re.compile(r"\d{1,3}(?![.,:/]?\d)")
+_CONTRASTS = [
+    (f"{first}_over_{second}:{name}", f"{first}:{name}", f"{second}:{name}")
+    for first, second, names in (
+        ("side", "top", ("th", "bold", "shaded", "words", "field", "property", "units", "distinct")),
+        ("top", "inside", ("th", "bold", "shaded", "numbers", "length", "links")),
+        ("side", "inside", ("bold", "length", "links")),
+    )
+    for name in names
+]
 
 
 def table_measures(grid: Grid) -> Measures:
-    """Named numbers, most of them shares. One that is missing counts as 0."""
-    filled_rows = list(islice((row for row in grid.rows if not row.blank), _SAMPLE_ROWS))
-    measures = dict.fromkeys((f"hint:{hint}" for hint in grid.hints), 1.0)
+    sample = Sample(grid)
+    return with_close_measures(sample, quick_measures(sample))
+
+
+def quick_measures(sample: Sample) -> Measures:
+    """Markup, size and make-up, which are enough for most grids."""
+    grid, rows = sample.grid, sample.rows
+    measures: Measures = dict.fromkeys(map("hint:".__add__, grid.hints), 1.0)
     measures |= {
-        "html": grid.format == "html",
-        "csv": grid.format == "csv",
+        grid.format: 1.0,
         "caption": bool(grid.caption),
         "nested_in_table": grid.parent is not None,
         "rows": log2(1 + min(len(grid.rows), 200)),
-        "filled_rows": len(filled_rows),
         "slots": min(grid.width, 30),
-        "has_head": any(row.section == "head" for row in filled_rows),
     }
-    lines = _lines(filled_rows)
-    cells = [cell for line in lines for cell in line if cell]
-    if not cells:
+    if not any(sample.widths):
         return measures
-    measures |= _shape(lines, filled_rows) | _make_up("all", cells) | _contents(cells)
-    measures |= _links(lines)
-    block = [line for line in lines if len(line) - line.count(None) > 1]
+    measures |= _shape(sample) | trait_shares("all", chain.from_iterable(sample.traits))
+    measures["has_head"] = rows[0].section == "head"
+    measures["rows_with_spans"] = sum([bool(row.spans) for row in rows]) / len(rows)
+    block = [line for line, width in zip(sample.traits, sample.widths) if width > 1]
     if len(block) > 1:
-        measures |= _edges(block) | _orientation(block) | _wording(block)
+        measures |= trait_shares("top", block[0][1:]) | trait_shares("side", [line[0] for line in block[1:]])
+        measures |= trait_shares("inside", chain.from_iterable([line[1:] for line in block[1:]]))
+        measures["corner:empty"] = not block[0][0]
     return measures
+
+
+def _shape(sample: Sample) -> Measures:
+    widths, height, columns = sample.widths, len(sample.widths), len(sample.traits[0])
+    usual = max(set(widths), key=widths.count)
+    several = height - widths.count(1) - widths.count(0)
+    return {
+        f"size:{min(several, 4)}x{min(usual, 4)}": 1.0,
+        "filled_rows": height,
+        "cells": log2(sum(widths)),
+        "columns": columns,
+        "usual_width": usual,
+        "widest": max(widths),
+        "rows_of_usual_width": widths.count(usual) / height,
+        "rows_of_one": widths.count(1) / height,
+        "rows_of_two": widths.count(2) / height,
+        "rows_of_several": several,
+        "opens_with_one": widths[0] == 1,
+        "fullness": sum(widths) / height / columns,
+        "aspect": log2(height / columns),
+    }
+
+
+class _Cell(NamedTuple):
+    """Its first six fields are the ways in which two cells can be alike."""
+
+    type: bytes
+    content: int
+    length: int
+    ending: str
+    opening: str
+    text: str
+    number: int
+    """The small whole number that the text opens with, or -1."""
+    words: tuple[str, ...]
 
 
 Line = Sequence[_Cell | None]
+_LIKENESSES = _Cell._fields[:6]
 
 
-def _lines(rows: list[Row]) -> list[Line]:
-    """The cells that hold something, without columns that hold nothing. A span counts once in a row."""
-    lines = [[_cell(row, slot) for slot in range(min(len(row.texts), 3 * _SAMPLE_COLUMNS))] for row in rows]
-    columns = [column for column in zip(*lines) if any(column)]
-    return list(zip(*columns[:_SAMPLE_COLUMNS]))
-
-
-def _cell(row: Row, slot: int) -> _Cell | None:
-    text = row.texts[slot]
-    extra = row.extras.get(slot, _NO_EXTRA) if row.extras else _NO_EXTRA
-    if not (text or extra.control) or (row.spans and slot and slot in row.spans and row.spans[slot].across):
-        return None
-    sort = content_of(text)
-    return (
-        None if sort == content.SIGN else _Cell(text, sort, row.styles[slot] if row.styles else PLAIN, extra)
-    )
-
-
-def _shape(lines: list[Line], rows: list[Row]) -> Measures:
-    widths = [len(line) - line.count(None) for line in lines]
-    usual, usual_count = Counter(widths).most_common(1)[0]
-    return {
-        "columns": len(lines[0]),
-        "usual_width": usual,
-        "widest": max(widths),
-        "rows_of_usual_width": usual_count / len(lines),
-        "rows_of_one": widths.count(1) / len(lines),
-        "rows_of_two": widths.count(2) / len(lines),
-        "rows_of_several": len(lines) - widths.count(1) - widths.count(0),
-        "opens_with_one": widths[0] == 1,
-        "fullness": sum(widths) / len(lines) / len(lines[0]),
-        "rows_with_spans": sum(bool(row.spans) for row in rows) / len(rows),
-        "aspect": log2(len(lines) / len(lines[0])),
-    }
-
-
-def _make_up(part: str, cells: Sequence[_Cell | None]) -> Measures:
-    present = [cell for cell in cells if cell]
-    if not present:
-        return {}
-    texts, sorts, styles, extras = zip(*present)
-    types = broad_types(bytes(sorts))
-    counts = {
-        "numbers": types.count(b"n"),
-        "words": types.count(b"t"),
-        "dated": sorts.count(content.YEAR) + sorts.count(content.DATE),
-        "coded": types.count(b"c"),
-        "prose": sorts.count(content.PROSE),
-        "distinct": len(set(texts)),
-        "th": sum(style.header for style in styles),
-        "bold": sum(style.bold for style in styles),
-        "shaded": sum(bool(style.background) for style in styles),
-        "links": sum(bool(extra.links) for extra in extras),
-        "images": sum(extra.image for extra in extras),
-        "controls": sum(extra.control for extra in extras),
-        "ticks": sum(text.lower() in _TICKS for text in texts),
-        "measures": sum(bool(_MEASURE.match(text)) for text in texts),
-        "title_case": sum(text.istitle() for text in texts),
-        "length": sum(map(int.bit_length, map(len, texts))),
-    }
-    return {f"{part}:{name}": count / len(present) for name, count in counts.items()}
-
-
-def _contents(cells: list[_Cell]) -> Measures:
-    texts, sorts, _, extras = zip(*cells)
-    days = [int(text) for text in texts if len(text) < 3 and text.isdecimal()]
-    counts = {name: sorts.count(sort) for sort, name in enumerate(_SORTS)} | {
-        "nested": sum(bool(extra.nested) for extra in extras),
-        "lists": sum(extra.has_list for extra in extras),
-        "headings": sum(extra.heading for extra in extras),
-        "lines": sum(bool(extra.parts) for extra in extras),
-        "many_links": sum(len(extra.links) > 2 for extra in extras),
-        "colon_inside": sum(": " in text[:40] for text in texts),
-        "counting": sum(after == before + 1 for before, after in pairwise(days)),
-    }
-    return {f"share:{name}": count / len(cells) for name, count in counts.items()} | {
-        "cells": log2(len(cells)),
-        "longest": log2(1 + max(map(len, texts))),
-        "most_links": min(max(len(extra.links) for extra in extras), 20),
-    }
-
-
-def _links(lines: list[Line]) -> Measures:
-    """In a menu every cell is a link; a list of records has plain columns beside its links."""
-    linked = [[bool(cell.extra.links) for cell in column if cell] for column in zip(*lines)]
-    return {
-        "plain_columns": sum(sum(column) < 0.3 * len(column) for column in linked),
-        "linked_columns": sum(sum(column) > 0.7 * len(column) for column in linked),
-    }
-
-
-def _wording(block: list[Line]) -> Measures:
-    """The words where field names may stand. Only those that many sites share are learnt."""
-    parts = {"corner": block[0][:1], "top": block[0][1:], "side": [line[0] for line in block[1:]]}
-    measures: Measures = {}
-    for part, cells in parts.items():
-        words = [word for cell in cells if cell for word in words_of(cell.text[:40].lower())[:3]]
-        measures |= dict.fromkeys((f"word:{part}:{word}" for word in words), 1 / sqrt(len(words) or 1))
-    return measures
-
-
-def _edges(block: list[Line]) -> Measures:
-    """The first row, the first column and the inside, which tell where the field names are."""
-    top, side = block[0][1:], [line[0] for line in block[1:]]
-    last = [line[-1] for line in block[1:]]
-    inside = list(chain.from_iterable(line[1:] for line in block[1:]))
-    measures = _make_up("top", top) | _make_up("side", side) | _make_up("inside", inside)
-    measures |= _make_up("last", last)
-    measures |= _naming("top", top) | _naming("side", side) | _naming("corner", block[0][:1])
-    for name in ("th", "bold", "shaded", "words", "fields", "units", "distinct"):
-        measures[f"side_over_top:{name}"] = measures.get(f"side:{name}", 0) - measures.get(f"top:{name}", 0)
-    for name in ("th", "bold", "shaded", "numbers", "length", "links"):
-        measures[f"top_over_inside:{name}"] = measures.get(f"top:{name}", 0) - measures.get(
-            f"inside:{name}", 0
-        )
-    measures["inside_over_side:length"] = measures.get("inside:length", 0) - measures.get("side:length", 0)
-    named = [[_likeness(cell.text[:80], cell.sort) for cell in edge if cell] for edge in (top, side)]
-    for part, edge in zip(("top", "side"), named):
-        measures |= {f"{part}:same_{name}": share for name, share in _agreement([edge]).items()}
-    return measures | {"corner:empty": block[0][0] is None}
-
-
-def _naming(part: str, cells: Sequence[_Cell | None]) -> Measures:
-    texts = [cell.text for cell in cells if cell and len(cell.text) < 60]
-    counts = {
-        "colons": sum(text.endswith((":", "：")) for text in texts),
-        "units": sum(text.endswith((")", "）", "]")) for text in texts),
-        "fields": sum(not FIELD_WORDS.isdisjoint(words_of(text.lower())) for text in texts),
-    }
-    return {f"{part}:{name}": count / len(cells) for name, count in counts.items()}
-
-
-def _orientation(block: list[Line]) -> Measures:
-    """Values of one field resemble each other: do they so down the columns, or along the rows?"""
-    rows = [line[1:] for line in block[1:]]
-    across = [[_likeness(cell.text[:80], cell.sort) for cell in line if cell] for line in rows]
-    down = [[_likeness(cell.text[:80], cell.sort) for cell in line if cell] for line in zip(*rows)]
-    along_rows, along_columns = _agreement(across), _agreement(down)
-    measures = {f"across:{name}": share for name, share in along_rows.items()}
-    measures |= {f"down:{name}": share for name, share in along_columns.items()}
-    if along_rows and along_columns:
-        gains = {f"across_over_down:{name}": along_rows[name] - along_columns[name] for name in along_rows}
-        measures |= gains | {"across_over_down": sum(gains.values()) / len(gains)}
-    measures["across:words"], measures["down:words"] = _shared_words(across), _shared_words(down)
-    measures["across_over_down:words"] = measures["across:words"] - measures["down:words"]
-    numeric_rows = sum(all(cell[0] == b"n" for cell in line) for line in across if len(line) > 1)
-    wordy_rows = sum(all(cell[0] in b"tcd" for cell in line) for line in across if len(line) > 1)
-    return measures | {"rows_of_both_types": min(numeric_rows, wordy_rows, 3)}
-
-
-def _shared_words(lines: Sequence[Sequence[tuple[Any, ...]]]) -> float:
-    """The share of neighbouring cells that have a word in common."""
-    words = [[set(words_of(cell[-1])) for cell in line] for line in lines]
-    shared = [not first.isdisjoint(second) for line in words for first, second in pairwise(line)]
-    return sum(shared) / (len(shared) or 1)
-
-
-_LIKENESSES = ("type", "content", "length", "pattern", "opening", "text")
+def with_close_measures(sample: Sample, quick: Measures) -> Measures:
+    """Add wording and likeness, which tell where the field names are."""
+    measures = quick | _links(sample)
+    block = [
+        [_cell(text[:80]) if traits else None for text, traits in zip(texts[:_COMPARED_COLUMNS], line)]
+        for texts, line, width in zip(sample.texts, sample.traits, sample.widths)
+        if width > 1
+    ][:_COMPARED_ROWS]
+    if len(block) < 2:
+        return measures
+    for part, edge in ("corner", block[0][:1]), ("top", block[0][1:]), ("side", [x[0] for x in block[1:]]):
+        measures |= _wording(part, list(filter(None, edge)))
+    title = f"{sample.grid.caption[:100]} {sample.grid.heading[:100]}".lower()
+    measures["title:comparison"] = not NAMING_CLASSES["comparison"].isdisjoint(words_of(title))
+    measures |= trait_shares("last", [line[-1] for line in sample.traits[1:]])
+    measures |= _orientation([line[1:] for line in block[1:]]) | _sequences(block) | _alternation(block)
+    get = measures.get
+    return measures | {name: get(first, 0) - get(second, 0) for name, first, second in _CONTRASTS}
 
 
 @lru_cache(maxsize=1 << 12)
-def _likeness(text: str, sort: int) -> tuple[bytes, int, int, str, str, str]:
-    pattern = _DIGITS.sub("0", text)
-    return broad_types(bytes([sort])), sort, int(2 * log2(1 + len(text))), pattern[-3:], pattern[:3], text
+def _cell(text: str) -> _Cell:
+    sort, pattern = content_of(text), _DIGITS.sub("0", text)
+    words = tuple(words_of(text[:40].lower()))
+    number = int(match[0]) if (match := _SMALL_NUMBER.match(text)) else -1
+    length = int(2 * log2(1 + len(text)))
+    return _Cell(broad_types(bytes([sort])), sort, length, pattern[-3:], pattern[:3], text, number, words)
 
 
-def _agreement(lines: Sequence[Sequence[tuple[Hashable, ...]]]) -> Measures:
+def _links(sample: Sample) -> Measures:
+    """In a menu every cell is a link; a list of records has plain columns beside its links."""
+    shares = [
+        sum(map(LINKS.__and__, column)) / LINKS / (len(column) - column.count(0))
+        for column in zip(*sample.traits)
+    ]
+    texts = list(compress(chain.from_iterable(sample.texts), chain.from_iterable(sample.traits)))
+    return {
+        "plain_columns": sum(share < 0.3 for share in shares),
+        "linked_columns": sum(share > 0.7 for share in shares),
+        "all:distinct": len(set(texts)) / (len(texts) or 1),
+        "longest": log2(1 + max(map(len, texts), default=0)),
+    }
+
+
+def _wording(part: str, cells: list[_Cell]) -> Measures:
+    """Of a line where field names may stand. Only the words that many sites share are learnt."""
+    if not cells:
+        return {}
+    words = [word for cell in cells for word in cell.words[:3]]
+    measures: Measures = dict.fromkeys(
+        map(f"word:{part}:".__add__, words), _WORD_EMPHASIS / sqrt(len(words) or 1)
+    )
+    for name, known in NAMING_CLASSES.items():
+        measures[f"{part}:{name}"] = sum([not known.isdisjoint(cell.words) for cell in cells]) / len(cells)
+    measures[f"{part}:distinct"] = len(set(cells)) / len(cells)
+    return measures | _agreement(f"{part}:same_", [cells])
+
+
+def _sequences(block: Sequence[Line]) -> Measures:
+    """Days count up along the rows of a calendar, and page numbers rise down a table of contents."""
+    numbers = [[cell.number for cell in line if cell] for line in block]
+    along = [before >= 0 and after == before + 1 for line in numbers for before, after in pairwise(line)]
+    rising = [0 <= before <= after for before, after in pairwise(line[-1] for line in numbers if line)]
+    return {"counting": sum(along) / (len(along) or 1), "last:rising": sum(rising) / (len(rising) + 1)}
+
+
+def _alternation(block: Sequence[Line]) -> Measures:
+    """With several pairs a row, names and values take turns."""
+    rows = [cells for line in block if len(cells := list(filter(None, line))) in (4, 6, 8)]
+    if not rows:
+        return {}
+    names, values = ([cell.type == b"t" for row in rows for cell in row[at::2]] for at in (0, 1))
+    return {"alternating": (sum(names) - sum(values)) / len(names) * len(rows) / len(block)}
+
+
+def _orientation(inside: Sequence[Line]) -> Measures:
+    """Values of one field resemble each other: do they so down the columns, or along the rows?"""
+    rows = [list(filter(None, line)) for line in inside]
+    across, down = _agreement("", rows), _agreement("", [list(filter(None, line)) for line in zip(*inside)])
+    measures = {f"across:{name}": share for name, share in across.items()}
+    measures |= {f"down:{name}": share for name, share in down.items()}
+    if across and down:
+        gains = {f"across_over_down:{name}": across[name] - down[name] for name in across}
+        measures |= gains | {"across_over_down": sum(gains.values()) / len(gains)}
+    types = [{cell.type for cell in line} for line in rows if len(line) > 1]
+    numeric_rows, wordy_rows = types.count({b"n"}), sum(b"n" not in each for each in types)
+    return measures | {"rows_of_both_types": min(numeric_rows, wordy_rows, 3)}
+
+
+def _agreement(prefix: str, lines: Sequence[Sequence[_Cell]]) -> Measures:
     """For each likeness, the share of neighbouring cells that have it in common."""
-    pairs = [pair for line in lines for pair in pairwise(line)]
+    pairs = list(chain.from_iterable(map(pairwise, lines)))
     if not pairs:
         return {}
-    firsts, seconds = zip(*pairs)
-    return {
-        name: sum(map(eq, first, second)) / len(pairs)
-        for name, first, second in zip(_LIKENESSES, zip(*firsts), zip(*seconds))
+    firsts, seconds = (list(zip(*cells)) for cells in zip(*pairs))
+    measures = {
+        prefix + name: sum(map(eq, first, second)) / len(pairs)
+        for name, first, second in zip(_LIKENESSES, firsts, seconds)
     }
+    measures[prefix + "words"] = 1 - sum(map(set.isdisjoint, map(set, firsts[-1]), seconds[-1])) / len(pairs)
+    return measures

@@ -82,15 +82,25 @@ def _setting(
 
 def _cells(texts: list[str], zone: str) -> Tokens:
     """Whether the cells read like the names of columns: short, distinct, common field names."""
-    cells = [text for text in texts if text][:12]
+    cells = list(filter(None, texts))[:12]
     if len(cells) < 2:
         return ()
-    fields = sum(len(text) < 30 and not FIELD_WORDS.isdisjoint(words_of(text.lower())) for text in cells)
-    units = sum(text[0] in "([" or text in ("%", "$") for text in cells)
+    units = sum([text[0] in "([" or text in ("%", "$") for text in cells])
+    longest = size_bin(max(map(len, cells)) // 8)
+    return _naming(len(cells), sum(map(_is_field_name, cells)), units, len(set(cells)), longest, zone)
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_field_name(text: str) -> bool:
+    return len(text) < 30 and not FIELD_WORDS.isdisjoint(words_of(text.lower()))
+
+
+@lru_cache(maxsize=1 << 12)
+def _naming(cells: int, fields: int, units: int, distinct: int, longest: int, zone: str) -> Tokens:
     return (
-        f"field_names={share_bin(fields, len(cells))}",
+        f"field_names={share_bin(fields, cells)}",
         f"field_names={min(fields, 2)}|{zone}",
-        f"bracketed={share_bin(units, len(cells))}",
-        f"distinct={share_bin(len(set(cells)), len(cells))}",
-        f"longest={size_bin(max(map(len, cells)) // 8)}|{zone}",
+        f"bracketed={share_bin(units, cells)}",
+        f"distinct={share_bin(distinct, cells)}",
+        f"longest={longest}|{zone}",
     )

@@ -2,6 +2,8 @@
 
 Rows that the features mark as blank are B by definition and are left out of the chain. A first-order chain
 could not otherwise see past a spacer row to the header or the record before it.
+
+CRFsuite knows each token by a number, since copying and hashing long names takes most of its time.
 """
 
 import tempfile
@@ -16,7 +18,8 @@ import pycrfsuite
 from tablecrf.features.rows import BLANK
 from tablecrf.labels import LABELS, UNKNOWN
 
-Item = Sequence[str] | Mapping[str, float]
+Item = Sequence[str] | dict[str, float]
+_Coded = list[bytes] | dict[bytes, float]
 
 _WINDOW, _OVERLAP = 2000, 40
 _RUN_ENDS = 6
@@ -35,12 +38,15 @@ class Tagged(NamedTuple):
 
 
 class Crf:
-    def __init__(self, weights: bytes) -> None:
+    def __init__(self, weights: bytes, vocabulary: dict[str, str]) -> None:
         self.weights = weights  # CRFsuite reads from these bytes without copying them
+        self.vocabulary = vocabulary
+        """The number of each token that has a weight."""
+        self._codes = dict(zip(vocabulary, map(str.encode, vocabulary.values())))
         self._local = threading.local()
 
-    def __reduce__(self) -> tuple[type["Crf"], tuple[bytes]]:
-        return Crf, (self.weights,)
+    def __reduce__(self) -> tuple[type["Crf"], tuple[bytes, dict[str, str]]]:
+        return Crf, (self.weights, self.vocabulary)
 
     @property
     def _tagger(self) -> Any:
@@ -53,17 +59,17 @@ class Crf:
     def tag(self, items: Iterable[Item], *, marginals: bool = False) -> list[Tagged]:
         blank: list[bool] = []
 
-        def filled() -> Iterator[Item]:
+        def filled() -> Iterator[_Coded]:
             for item in items:
                 blank.append(_is_blank(item))
                 if not blank[-1]:
-                    yield item
+                    yield _coded(item, self._codes)
 
         tagged = iter(list(self._tag_in_windows(filled(), marginals)))
         nothing = Tagged("B", 1.0, {"B": 1.0} if marginals else None)
         return [nothing if is_blank else next(tagged) for is_blank in blank]
 
-    def _tag_in_windows(self, items: Iterator[Item], marginals: bool) -> Iterator[Tagged]:
+    def _tag_in_windows(self, items: Iterator[_Coded], marginals: bool) -> Iterator[Tagged]:
         """Overlapping windows keep memory flat. A row's influence dies out long before the overlap ends."""
         window, start = list(islice(items, _WINDOW)), 0
         while window:
@@ -71,26 +77,31 @@ class Crf:
             yield from self._tag_window(window, start, len(window) - (_OVERLAP if more else 0), marginals)
             window, start = window[-2 * _OVERLAP :] + more if more else [], _OVERLAP
 
-    def _tag_window(self, items: list[Item], start: int, stop: int, marginals: bool) -> list[Tagged]:
+    def _tag_window(self, items: list[_Coded], start: int, stop: int, marginals: bool) -> Iterator[Tagged]:
         tagger = self._tagger
-        labels = tagger.tag(items)
-        known = tagger.labels() if marginals else ()
-        return [
-            Tagged(
-                labels[at],
-                tagger.marginal(labels[at], at),
-                {label: tagger.marginal(label, at) for label in known} or None,
-            )
-            for at in range(start, stop)
-        ]
+        labels, rows = tagger.tag(items)[start:stop], range(start, stop)
+        confidences = list(map(tagger.marginal, labels, rows))
+        if not marginals:
+            return map(Tagged, labels, confidences)
+        known = tagger.labels()
+        chances = [{label: tagger.marginal(label, at) for label in known} for at in rows]
+        return map(Tagged, labels, confidences, chances)
 
     def state_weights(self) -> dict[tuple[str, str], float]:
         """By token and label."""
-        return dict(self._tagger.info().state_features)
+        tokens = {code: token for token, code in self.vocabulary.items()}
+        weights = self._tagger.info().state_features
+        return {(tokens[code], label): weight for (code, label), weight in weights.items()}
 
     def transition_weights(self) -> dict[tuple[str, str], float]:
         """By the label of a row and that of the next."""
         return dict(self._tagger.info().transitions)
+
+
+def _coded(item: Item, codes: Mapping[str, bytes]) -> _Coded:
+    if isinstance(item, dict):
+        return {codes[token]: value for token, value in item.items() if token in codes}
+    return list(filter(None, map(codes.get, item)))
 
 
 def _is_blank(item: Item) -> bool:
@@ -130,6 +141,8 @@ def fit_crf(tables: Iterable[tuple[Iterable[Item], str]], settings: Settings) ->
     chains = [chain for items, labels in tables for chain in training_chains(items, labels)]
     if not chains:
         raise ValueError(f"no row has one of the labels {LABELS}")
+    tokens = sorted({token for items, _ in chains for item in items for token in item})
+    codes = {token: b"%d" % number for number, token in enumerate(tokens)}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "weights"
         estimator = CRF(
@@ -138,5 +151,7 @@ def fit_crf(tables: Iterable[tuple[Iterable[Item], str]], settings: Settings) ->
             model_filename=str(path),
             **settings._asdict(),
         )
-        estimator.fit([items for items, _ in chains], [labels for _, labels in chains])
-        return Crf(path.read_bytes())
+        coded = [[_coded(item, codes) for item in items] for items, _ in chains]
+        estimator.fit(coded, [labels for _, labels in chains])
+        kept = sorted(map(int, estimator.attributes_))
+        return Crf(path.read_bytes(), {tokens[number]: str(number) for number in kept})

@@ -1,9 +1,9 @@
 """Why a row got its label: its cells' attributes, its tokens, and the weights that decided."""
 
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 
-from tablecrf.features.attributes import attribute_rows, count_of, known_attributes
+from tablecrf.features.attributes import attribute_rows, counts_of, known_attributes
 from tablecrf.features.profile import Profile
 from tablecrf.features.published import published_tokens
 from tablecrf.features.rows import BLANK
@@ -33,7 +33,7 @@ class Explanation(NamedTuple):
 def explain_row(model: Model, grid: Grid, kind: str, at: int) -> Explanation:
     profile, crf = Profile(grid), model.stages[-1]
     masks = next(islice(attribute_rows(grid, profile.contents), at, None))
-    attributes = [[name for name in known_attributes(grid) if count_of(name, mask)] for mask in masks]
+    attributes = [list(compress(known_attributes(grid), counts_of(mask))) for mask in masks]
     bins = next(islice(published_tokens(profile), at, None))
     items = list(model.items(grid, kind, model.stages[:-1]))
     tagged = crf.tag(items, marginals=True)

@@ -4,21 +4,23 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from tablecrf.features.table import Measures, table_measures
+from tablecrf.features.sample import Sample
+from tablecrf.features.table import Measures, quick_measures, table_measures, with_close_measures
 from tablecrf.labels import KINDS, SHAPE_OF_KIND
 from tablecrf.model.examples import Example
-from tablecrf.model.kinds import CONSTANT, KindClassifier, Tree, linear_inputs
+from tablecrf.model.kinds import CONSTANT, KindClassifier, Tree, Weights, linear_inputs
 from tablecrf.model.variants import kind_variants
 
 _LEAST_GROUPS_A_MEASURE = 3
 """A word or class name that fewer sites use would only teach those sites."""
 _LEAST_GROUPS_FOR_TREES = 10
 _REAL_HORIZONTAL_WEIGHT = 3
-_ROUNDS, _LEARNING_RATE = 150, 0.1
+_ROUNDS, _LEARNING_RATE = 60, 0.2
 _ADJUSTING_PASSES, _ADJUSTING_STEP, _UNKNOWN_KIND = 100, 0.03, -5.0
 
 
 class _Lesson(NamedTuple):
+    quick: Measures
     measures: Measures
     kind: str
     group: str
@@ -31,10 +33,11 @@ def fit_kinds(examples: Sequence[Example]) -> KindClassifier:
     lessons = list(_lessons(examples))
     kinds = sorted({lesson.kind for lesson in lessons}) or ["vertical"]
     if len(kinds) == 1:
-        return KindClassifier(kinds, {CONSTANT: [0.0]}, {})
+        return KindClassifier(kinds, {}, {CONSTANT: [0.0]}, {})
     groups = Counter(name for name, _ in {(name, each.group) for each in lessons for name in each.measures})
     with threadpool_limits(1):  # sums in another order would give other weights on another machine
-        return KindClassifier(kinds, _fit_weights(lessons, groups), _fit_trees(lessons, groups))
+        quick = _fit_weights([lesson._replace(measures=lesson.quick) for lesson in lessons], groups)
+        return KindClassifier(kinds, quick, _fit_weights(lessons, groups), _fit_trees(lessons, groups))
 
 
 def _lessons(examples: Sequence[Example]) -> Iterator[_Lesson]:
@@ -44,12 +47,18 @@ def _lessons(examples: Sequence[Example]) -> Iterator[_Lesson]:
         above, first_record, _ = (example.labels or "").partition("D")
         if kind := example.kind or ("vertical" if "H" in above and first_record else None):
             weight = _REAL_HORIZONTAL_WEIGHT if kind == "horizontal" else 1
-            yield _Lesson(table_measures(example.grid), kind, example.group, weight)
+            yield _lesson(example, kind, weight)
     for variant in kind_variants(whole):
-        yield _Lesson(table_measures(variant.grid), variant.kind or "vertical", variant.group, 0.7)
+        yield _lesson(variant, variant.kind or "vertical", 0.7)
 
 
-def _fit_weights(lessons: list[_Lesson], groups: Counter[str]) -> dict[str, list[float]]:
+def _lesson(example: Example, kind: str, weight: float) -> _Lesson:
+    sample = Sample(example.grid)
+    quick = quick_measures(sample)
+    return _Lesson(quick, with_close_measures(sample, quick), kind, example.group, weight)
+
+
+def _fit_weights(lessons: list[_Lesson], groups: Counter[str]) -> Weights:
     from sklearn.feature_extraction import DictVectorizer
     from sklearn.linear_model import LogisticRegression
 
@@ -101,17 +110,17 @@ def _plain(tree: Any, names: list[str], node: int = 0) -> Tree:
 
 def refit_kinds(base: KindClassifier, own: Sequence[Example], others: Sequence[Example]) -> KindClassifier:
     """Nudge the weights, as a perceptron does, until `own` tables are right and the `others` unchanged."""
-    wanted = [(table_measures(each.grid), each.kind) for each in own if each.kind]
-    if all(base.classify(measures)[0] == kind for measures, kind in wanted):
+    if all(base.classify(each.grid)[0] == each.kind for each in own if each.kind):
         return base
-    kept = [(measures, base.classify(measures)[0]) for measures in (table_measures(e.grid) for e in others)]
+    wanted = [(table_measures(each.grid), each.kind) for each in own if each.kind]
+    kept = [(table_measures(each.grid), base.classify(each.grid)[0]) for each in others]
     kinds = [*base.kinds, *(kind for kind in KINDS if kind not in base.kinds)]
     added = len(kinds) - len(base.kinds)
     weights = {name: [0.0] * len(kinds) for measures, _ in wanted for name in measures}
     weights |= {
         name: each + [_UNKNOWN_KIND * (name == CONSTANT)] * added for name, each in base.weights.items()
     }
-    classifier = KindClassifier(kinds, weights, base.trees)
+    classifier = KindClassifier(kinds, {}, weights, base.trees)
     for _ in range(_ADJUSTING_PASSES):
         steps = [_nudge(classifier, *table, margin=0.0) for table in kept]
         steps += (_nudge(classifier, *table, margin=0.8) for table in wanted)
@@ -121,10 +130,10 @@ def refit_kinds(base: KindClassifier, own: Sequence[Example], others: Sequence[E
 
 
 def _nudge(classifier: KindClassifier, measures: Measures, kind: str, margin: float) -> bool:
-    guess, chance = classifier.classify(measures)
+    guess, chance = classifier.classify_closely(measures)
     if guess == kind and chance > margin:
         return False
-    chances = classifier.linear_chances(measures)
+    chances = classifier.linear_chances(measures, classifier.weights)
     rival = max((other for other in chances if other != kind), key=chances.__getitem__)
     for name, value in linear_inputs(measures, classifier.weights).items():
         classifier.weights[name][classifier.kinds.index(kind)] += _ADJUSTING_STEP * value

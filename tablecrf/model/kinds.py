@@ -1,7 +1,7 @@
 """The classifier of a table's kind, as plain lists: using it needs neither scikit-learn nor pickle.
 
-Logistic regression, which can use rare words, settles the plain cases. Where it is unsure, boosted trees
-have an equal say on the shape.
+It works no harder than it must. Logistic regression on the quick measures settles most grids, and on all the
+measures, rare words included, most of the rest. Where that is unsure, boosted trees have an equal say.
 """
 
 from collections.abc import Mapping
@@ -9,56 +9,72 @@ from math import exp, sqrt
 from operator import mul
 from typing import Any, NamedTuple
 
-from tablecrf.features.table import Measures
+from tablecrf.features.sample import Sample
+from tablecrf.features.table import Measures, quick_measures, with_close_measures
+from tablecrf.grid import Grid
 from tablecrf.labels import SHAPE_OF_KIND
 
 Tree = float | list[Any]
 """A leaf's score, or `[measure, threshold, tree if at most that, tree if more]`."""
+Weights = dict[str, list[float]]
+"""For each measure, a weight for each kind."""
 
 CONSTANT = "constant"
 _SURE = 0.95
-_WORD_EMPHASIS = 3
 
 
 class KindClassifier(NamedTuple):
     kinds: list[str]
-    weights: dict[str, list[float]]
-    """For each measure, a weight for each of `kinds`."""
+    quick_weights: Weights
+    """Empty where every grid is to be looked at closely."""
+    weights: Weights
     trees: dict[str, list[Tree]]
     """For each shape, the trees whose leaves add up to its score."""
 
-    def classify(self, measures: Measures) -> tuple[str, float]:
+    def classify(self, grid: Grid) -> tuple[str, float]:
         """The likeliest kind of the likeliest shape, and the probability of that shape."""
-        chances = self.linear_chances(measures)
-        shapes = dict.fromkeys(SHAPE_OF_KIND.values(), 0.0)
-        for kind, chance in chances.items():
-            shapes[SHAPE_OF_KIND[kind]] += chance
+        sample = Sample(grid)
+        measures = quick_measures(sample)
+        if self.quick_weights:
+            chances = self.linear_chances(measures, self.quick_weights)
+            shapes = _by_shape(chances)
+            if max(shapes.values()) >= _SURE:
+                return _likeliest(chances, shapes)
+        return self.classify_closely(with_close_measures(sample, measures))
+
+    def classify_closely(self, measures: Measures) -> tuple[str, float]:
+        chances = self.linear_chances(measures, self.weights)
+        shapes = _by_shape(chances)
         if self.trees and max(shapes.values()) < _SURE:
             second = _softmax({shape: _sum_of_leaves(trees, measures) for shape, trees in self.trees.items()})
             shapes = _normalised(
                 {name: sqrt(chance * second.get(name, 1e-3)) for name, chance in shapes.items()}
             )
-        # Data of a doubtful shape is still data, so layout has to beat all the other shapes together.
-        shape = (
-            "none" if shapes["none"] > 0.5 else max(shapes, key=lambda name: (name != "none", shapes[name]))
-        )
-        kinds = [kind for kind in chances if SHAPE_OF_KIND[kind] == shape]
-        return max(kinds, key=chances.__getitem__), shapes[shape]
+        return _likeliest(chances, shapes)
 
-    def linear_chances(self, measures: Measures) -> dict[str, float]:
-        values = linear_inputs(measures, self.weights)
-        by_kind = zip(*map(self.weights.__getitem__, values))
-        return _softmax(
-            {kind: sum(map(mul, each, values.values())) for kind, each in zip(self.kinds, by_kind)}
-        )
+    def linear_chances(self, measures: Measures, weights: Weights) -> dict[str, float]:
+        inputs = linear_inputs(measures, weights)
+        by_kind, values = zip(*map(weights.__getitem__, inputs)), list(inputs.values())
+        return _softmax({kind: sum(map(mul, each, values)) for kind, each in zip(self.kinds, by_kind)})
+
+
+def _by_shape(chances: dict[str, float]) -> dict[str, float]:
+    shapes = dict.fromkeys(SHAPE_OF_KIND.values(), 0.0)
+    for kind, chance in chances.items():
+        shapes[SHAPE_OF_KIND[kind]] += chance
+    return shapes
+
+
+def _likeliest(chances: dict[str, float], shapes: dict[str, float]) -> tuple[str, float]:
+    # Data of a doubtful shape is still data, so layout has to beat all the other shapes together.
+    shape = "none" if shapes["none"] > 0.5 else max(shapes, key=lambda name: (name != "none", shapes[name]))
+    kinds = [kind for kind in chances if SHAPE_OF_KIND[kind] == shape]
+    return max(kinds, key=chances.__getitem__), shapes[shape]
 
 
 def linear_inputs(measures: Measures, known: Mapping[str, object]) -> Measures:
     """The known measures on one scale, as linear weights need."""
     values = {name: value / (1 + abs(value)) for name, value in measures.items() if value and name in known}
-    for name in values:
-        if name.startswith("word:"):
-            values[name] *= _WORD_EMPHASIS
     values[CONSTANT] = 1.0
     return values
 

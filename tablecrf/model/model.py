@@ -10,7 +10,6 @@ from os import PathLike
 from pathlib import Path
 
 from tablecrf.features.rows import BLANK, parse_families, row_tokens
-from tablecrf.features.table import table_measures
 from tablecrf.grid import Grid
 from tablecrf.model.crf import Crf, Item, Settings
 from tablecrf.model.file import damaged, read_model_file, write_model_file
@@ -38,7 +37,10 @@ class Model:
         try:
             return cls(
                 parse_families(manifest["features"]),
-                tuple(Crf(members[name]) for name in manifest["stages"]),
+                tuple(
+                    Crf(members[f"{name}.crfsuite"], json.loads(members[f"{name}.json"]))
+                    for name in manifest["stages"]
+                ),
                 KindClassifier(**json.loads(members["kinds.json"])),
                 Settings(**manifest["settings"]),
                 members["trained_on.txt"].decode(),
@@ -47,17 +49,16 @@ class Model:
             raise damaged(Path(path)) from error
 
     def save(self, path: str | PathLike[str]) -> None:
-        stages = {f"rows-{number}.crfsuite": stage.weights for number, stage in enumerate(self.stages, 1)}
+        stages = {f"rows-{number}": stage for number, stage in enumerate(self.stages, 1)}
         description = {"features": self.families, "stages": list(stages), "settings": self.settings._asdict()}
-        others = {
-            "kinds.json": json.dumps(self.kinds._asdict(), separators=(",", ":")).encode(),
-            "trained_on.txt": self.fingerprints.encode(),
-        }
-        write_model_file(Path(path), description, stages | others)
+        members = {"kinds.json": _as_json(self.kinds._asdict()), "trained_on.txt": self.fingerprints.encode()}
+        for name, stage in stages.items():
+            members |= {f"{name}.crfsuite": stage.weights, f"{name}.json": _as_json(stage.vocabulary)}
+        write_model_file(Path(path), description, members)
 
     def classify(self, grid: Grid) -> tuple[str, float]:
         """The kind of table, and its probability."""
-        return self.kinds.classify(table_measures(grid))
+        return self.kinds.classify(grid)
 
     def tag(self, grid: Grid, kind: str | None = None) -> tuple[str, list[float]]:
         """The label of each row, and its marginal probability."""
@@ -75,6 +76,10 @@ class Model:
         return (
             f"<Model trained on {len(self.fingerprints.split()):,} tables, with {', '.join(self.families)}>"
         )
+
+
+def _as_json(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
 
 
 def _with_marginals(rows: Iterable[Sequence[str]], marginals: Iterable[dict[str, float]]) -> Iterator[Item]:

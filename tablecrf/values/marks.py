@@ -35,6 +35,7 @@ _MOST_MARKS = 12
 _MAY_END_IN_MARK = re.compile(
     rf"\n(?:(?<=(?:[]］*∗＊†‡§¶※⁾]|{_RAISED})\n)|(?<=(?:[*†‡]\)|\d/|[\\※]\d)\n)|(?<=(?: \d\)|[\\※]\d\d)\n))"
 )
+_MAY_END_IN_VALUE_MARK = re.compile(rf"{_MAY_END_IN_MARK.pattern}|[#^)]\n")
 # The ends of texts to which an index or a star belongs.
 _CODE = re.compile(
     r"(?:(?<![^\s(])(?:[a-z]{1,2}|arg[sv]|arr(?:ay)?|list|items|data|buf|rows?|match|values)"
@@ -110,7 +111,7 @@ def _is_power(stem: str, mark: str) -> bool:
 def split_value_marks(folded: str) -> tuple[str, Marks]:
     """What may be a number, date or missing value without the marks on either side, and the marks."""
     marks: Marks = ()
-    while len(marks) < _MOST_MARKS:
+    while len(marks) < _MOST_MARKS and _MAY_END_IN_VALUE_MARK.search(folded[-3:] + "\n"):
         found = _VALUE_MARK.search(folded, max(0, len(folded) - _LONGEST_MARK))
         stem = folded[: found.start()].rstrip() if found else ""
         if not found or not stem or (found.lastgroup == "numbered" and stem.count("(") > stem.count(")")):
