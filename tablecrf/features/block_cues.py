@@ -2,18 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 
-from tablecrf.features.content import content_of
+from tablecrf.features.content import broad_types, content_of
 from tablecrf.features.keywords import keyword_classes, words_of
 from tablecrf.features.profile import Profile, Tokens, commonest, share_bin, size_bin
+
+_START_ROWS = 20
 
 
 def block_cues(profile: Profile) -> Iterator[Tokens]:
     outlines = profile.outlines
     runs = [list(rows) for _, rows in groupby(range(len(outlines)), lambda at: outlines[at].filled <= 1)]
     lone = None
-    head = _head_cues(profile)
+    head, preamble, start = _head_cues(profile), _preamble_cues(profile), _start_cues(profile)
     for number, run in enumerate(runs):
         if outlines[run[0]].filled <= 1:
             lone = lone or _LoneRows(profile)
@@ -21,7 +23,7 @@ def block_cues(profile: Profile) -> Iterator[Tokens]:
         else:
             cues = iter([()] * len(run))
         for at, tokens in zip(run, cues):
-            tokens += head.get(at, ())
+            tokens += head.get(at, ()) + preamble.get(at, ()) + start.get(at, ())
             if profile.grid.is_transposed:
                 tokens += (f"transposed|first={at == 0}",)
             yield tokens + _among_pairs(profile, at) if profile.holds_pairs else tokens
@@ -29,7 +31,55 @@ def block_cues(profile: Profile) -> Iterator[Tokens]:
 
 def _among_pairs(profile: Profile, at: int) -> Tokens:
     form = profile.forms[at]
-    return "pairs", f"pairs|{form}", f"pairs|{profile.zones[at]}", f"pairs|{form}|{profile.emphasis[at]}"
+    tokens = "pairs", f"pairs|{form}", f"pairs|{profile.zones[at]}", f"pairs|{form}|{profile.emphasis[at]}"
+    if profile.outlines[at].filled > 1:
+        return tokens
+    name, _, value = profile.stubs[at][:60].replace("：", ":").partition(":")
+    under_heading = at > 0 and profile.stub_styles[at - 1].header and profile.outlines[at - 1].filled <= 1
+    return (
+        *tokens,
+        f"pairs|in_one_cell={bool(value) and len(name) < 30}",
+        f"pairs|under_heading={under_heading}|th={profile.stub_styles[at].header}|early={at < 4}",
+    )
+
+
+def _preamble_cues(profile: Profile) -> dict[int, Tokens]:
+    """Sparse rows above a wide table, such as a title with its unit beside it, are seldom its header."""
+    outlines = profile.outlines[:_START_ROWS]
+    widest = max((outline.filled for outline in outlines), default=0)
+    sparse = list(takewhile(lambda outline: outline.filled <= min(3, (widest - 1) // 2), outlines))
+    cues: dict[int, Tokens] = {}
+    for at, outline in enumerate(sparse):
+        row, rows_left = profile.rows[at], min(len(sparse) - 1 - at, 2)
+        cells = [text for text in row.own_texts() if text]
+        words = [name for text in cells for name in keyword_classes(words_of(text[:30].lower()))[:1] if name]
+        at_edge = bool(row.texts[-1]) or share_bin(outline.first, len(row.texts)) == "most"
+        spans = bool(row.spans) and outline.first > profile.stub_column
+        place = f"{min(outline.filled, 2)}|stub={outline.first <= profile.stub_column}"
+        cues[at] = (
+            f"preamble={place}|left={rows_left}",
+            f"preamble={place}|at_edge={at_edge}|spans={spans}",
+            f"preamble={place}|longest={size_bin(max(map(len, cells), default=0) // 12)}",
+            f"preamble={place}|bracket={bool(cells) and cells[-1][0] in '([（【'}",
+            *(f"preamble_class={name}" for name in words),
+        )
+    return cues
+
+
+def _start_cues(profile: Profile) -> dict[int, Tokens]:
+    """A deep header may hold figures. Rows of words below, and a first cell unlike the records', tell."""
+    zones, outlines = profile.zones, profile.outlines
+    if "first" not in zones or len(zones) < _START_ROWS:
+        return {}
+    first = zones.index("first")
+    stubs = broad_types(bytes(map(content_of, profile.stubs[first : first + 3 * _START_ROWS])))
+    usual = commonest(stubs, 0)
+    unlike = stubs.index(usual) if usual in b"nd" else 0
+    cues: dict[int, Tokens] = {}
+    for at in range(first, min(first + unlike, len(zones))):
+        words_below = any(not o.numbers and o.filled > 1 for o in outlines[at : first + unlike])
+        cues[at] = (f"before_usual_stub|words_below={words_below}",)
+    return cues
 
 
 def _head_cues(profile: Profile) -> dict[int, Tokens]:

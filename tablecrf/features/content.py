@@ -12,6 +12,10 @@ TEXTS = frozenset({CODE, WORD, PHRASE, PROSE, TOTAL})
 
 _PROSE_LENGTH = 50
 _SIGNS = frozenset({"$", "€", "£", "¥", "R$", "US$", "%", ")", "(", ")%", "%)", "$(", ":"})
+_THOUSANDS = frozenset(
+    {"(1,000)", "($1,000)", "(000)", "($000)", "'000", "('000)", "$'000", "£'000", "€'000"}
+)
+"""Units that read as numbers."""
 _YEAR = re.compile(r"(?:FY ?)?(?:1[89]|20)\d\d(?:\.0|[-–/](?:19|20)?\d\d|年度?)?(?: ?\\\d.*|[ ,]*\D{1,3})?")
 _HAS_DIGIT = re.compile(r"\d").search
 _FRACTION = re.compile(r"[.,](?:[1-9]|\d\d|\d{4,})\D*$").search
@@ -25,6 +29,8 @@ def content_of(text: str) -> int:
         return EMPTY
     if text in _SIGNS:
         return SIGN
+    if text in _THOUSANDS:
+        return WORD
     shape = classify(text)
     if shape is Shape.MISSING:
         return MISSING

@@ -12,6 +12,7 @@ _OPENINGS = re.compile(
     r"(?P<footnote>(?:[*†‡§\\¹²³]|[(\[]\w{1,2}[)\]]|\w\)|\d\d?/? ?(?=[^\W\d_])))|(?P<bracket>[(\[（])"
     r"|(?P<numbered>(?:\d[\d.]*|[IVX]+|[A-Z])(?:\.| -) )|(?P<rule>[-_=.─]{3})|(?P<digit>\d)|(?P<sign>\W)"
 )
+_ARROW = re.compile(r"[←→«»‹›◄►]|<<|>>|1 2 3 ")
 _ENDINGS = {":": "colon", "：": "colon", ".": "stop", "。": "stop", ")": "bracket", "?": "question"}
 
 
@@ -51,6 +52,8 @@ def _stub(text: str, alone: bool) -> Tokens:
         f"closes={_ENDINGS.get(text[-1:], 'other')}|{alone}",
         f"length={len(text).bit_length()}|{alone}",
     ]
+    if _ARROW.search(text):
+        tokens.append("arrow")
     if words:
         tokens += (f"first_word={words[0][:16]}", f"last_word={words[-1][:16]}")
         if ": " in text[:40] or "：" in text[:20]:

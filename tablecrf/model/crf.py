@@ -27,7 +27,7 @@ _RUN_ENDS = 6
 
 class Settings(NamedTuple):
     c1: float = 0.05
-    c2: float = 3.0
+    c2: float = 2.0
     max_iterations: int = 120
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from tablecrf.features.column_cues import usual_contents
-from tablecrf.features.content import broad_types, content_of
+from tablecrf.features.content import NUMBERS, broad_types, content_of
 from tablecrf.grid import PLAIN, Grid, Row
 from tablecrf.labels import DATA_KINDS
 from tablecrf.model.examples import Example
@@ -33,6 +33,8 @@ def row_variants(examples: Iterable[Example]) -> Iterator[Example]:
                 yield _without_markup(headless, random) if random.random() < 0.4 else headless
             if random.random() < 0.2:
                 yield _without_markup(_excerpt(example, random), random)
+            if random.random() < 0.15 and (gappy := _with_empty_record(_excerpt(example, random), random)):
+                yield gappy
             if random.random() < 0.1:
                 yield _as_if_transposed(_excerpt(example, random), random)
             if "A" not in labels and not example.totals_unmarked and random.random() < 0.4:
@@ -92,6 +94,16 @@ def _excerpt(example: Example, random: Random) -> Example:
     labels = example.labels or ""
     records = [at for at, label in enumerate(labels) if label == "D"]
     return _keep_rows(example, [labels.index("H"), *records[: random.randint(2, 6)]])
+
+
+def _with_empty_record(example: Example, random: Random) -> Example | None:
+    """The first or last record keeps its words but loses its figures, as where nothing was reported."""
+    rows, at = example.grid.rows.copy(), random.choice([1, 1, -1])
+    texts = ["" if content_of(text) in NUMBERS else text for text in rows[at].texts]
+    if len(rows) < 5 or texts == rows[at].texts or sum(map(bool, texts)) < 2:
+        return None
+    rows[at] = replace(rows[at], texts=texts)
+    return replace(example, grid=replace(example.grid, rows=rows))
 
 
 def _as_if_transposed(example: Example, random: Random) -> Example:
