@@ -4,13 +4,17 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
 from itertools import compress
+from math import log2
 from operator import or_
 from typing import NamedTuple
 
 from tablecrf.features.arithmetic import NO_MATCH, Match, Vector, means, sweep
+from tablecrf.features.content import broad_types
 from tablecrf.features.figures import LONG_TABLE, read_figures
 from tablecrf.features.magnitudes import Look, Magnitudes
 from tablecrf.features.profile import Profile, Tokens, share_bin, size_bin
+
+MAY_ADD_UP = "may_add_up"
 
 
 def arithmetic_cues(profile: Profile) -> Iterator[Tokens]:
@@ -41,13 +45,34 @@ def _figure_cues(profile: Profile, rows: list[int], vectors: list[Vector]) -> It
         if place == "inner" and rows[at + 1] > row + 1:
             place = "closes"
         setting = keywords[at], looks[at].emphasis, place
-        grades = (
+        grades = [
             _grade(match, looks[at], looks[match.far_end]) if match.parts else None for match in matches
-        )
+        ]
         tokens = _evidence(*grades, *setting, found.is_part[at], density, next(peers), next(twins))
+        if any(grades):
+            tokens += _chance(profile, row, vectors[at], max(matches), len(rows), looks[at], density)
         if short or place != "inner" or looks[at].has_keyword:
             tokens += sizes.cues(at, *setting)
         yield tokens
+
+
+def _chance(
+    profile: Profile, at: int, vector: Vector, match: Match, rows: int, look: Look, density: str
+) -> Tokens:
+    """In a long list of few figures, some record is bound to equal a sum of others."""
+    agreeing = min(round(match.share * (len(vector) - vector.count(0))), 4)
+    marked = (
+        look.has_keyword or look.emphasis != "plain" or len(set(profile.levels[max(at - 1, 0) : at + 2])) > 1
+    )
+    words = min(broad_types(profile.own_contents[at]).count(b"t"), 3)
+    surplus = max(min(int(match.bits - log2(rows)) // 4, 6), -1)
+    return (
+        MAY_ADD_UP,
+        f"chance:agreeing={agreeing}|marked={marked}",
+        f"chance:surplus={surplus}|marked={marked}",
+        f"chance:words={words}|marked={marked}",
+        f"chance:rows={size_bin(rows)}|others={density}|marked={marked}",
+    )
 
 
 def _others_add_up(keys: Sequence[Hashable], adds_up: list[bool]) -> Iterator[str]:

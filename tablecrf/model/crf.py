@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 import pycrfsuite
 
+from tablecrf.features.arithmetic_cues import MAY_ADD_UP
 from tablecrf.features.rows import BLANK
 from tablecrf.labels import LABELS, UNKNOWN
 
@@ -109,7 +110,10 @@ def _is_blank(item: Item) -> bool:
 
 
 def training_chains(items: Iterable[Item], labels: str) -> Iterator[tuple[list[Item], list[str]]]:
-    """The stretches of a table to learn from: broken at unknown rows, with long runs of records shortened."""
+    """The stretches of a table to learn from: broken at unknown rows, with long runs of records shortened.
+
+    A record that adds up by chance is always kept, or chance would seem rarer than it is.
+    """
     rows = [(item, label) for item, label in zip(items, labels) if not _is_blank(item)]
     letters = "".join(label for _, label in rows)
     chain: list[tuple[Item, str]] = []
@@ -118,7 +122,7 @@ def training_chains(items: Iterable[Item], labels: str) -> Iterator[tuple[list[I
         if label == UNKNOWN or (label == "B" and len(rows) < len(labels)):
             yield from _unzipped(chain)
             chain = []
-        elif not _is_deep_in_records(letters, at):
+        elif MAY_ADD_UP in item or not _is_deep_in_records(letters, at):
             chain.append((item, label))
     yield from _unzipped(chain)
 

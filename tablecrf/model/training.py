@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tablecrf.features.rows import ALL_FEATURES, row_tokens
 from tablecrf.labels import UNKNOWN
-from tablecrf.model.crf import Crf, Settings, fit_crf
+from tablecrf.model.crf import Crf, Settings, Tagged, fit_crf
 from tablecrf.model.examples import Example
 from tablecrf.model.kind_training import fit_kinds, refit_kinds
 from tablecrf.model.model import Model
@@ -15,6 +15,7 @@ from tablecrf.model.variants import row_variants
 Progress = Callable[[str], None]
 
 _MOST_TOTALS_A_GROUP = 100
+_MAYBE_TOTAL, _SURELY_TOTAL = 0.3, 0.85
 _LONGEST_TABLE = 600
 _OWN_TABLE_ROWS = 1500
 """About how many rows a user's tables weigh in all, against the 2,500 of the bundled ones."""
@@ -49,7 +50,7 @@ def fit_rows(
         progress("finding the totals that are unmarked")
         first = fit_crf(marked, settings._replace(max_iterations=50))
         tables = [
-            (items, _with_totals(labels, "".join(row.label for row in first.tag(items))))
+            (items, _with_totals(labels, first.tag(items, marginals=True)))
             if example.totals_unmarked
             else (items, labels)
             for (items, labels), example in zip(tables, labelled)
@@ -71,7 +72,8 @@ def extend_model(
     for example in lessons:
         labels = example.labels or ""
         if example.totals_unmarked:
-            labels = _with_totals(labels, base.tag(example.grid, example.kind)[0])
+            items = base.items(example.grid, example.kind, base.stages[:-1])
+            labels = _with_totals(labels, base.stages[-1].tag(items, marginals=True))
         tables += [(list(base.items(example.grid, example.kind, base.stages)), labels)] * repeats
     # The base model's own labels, so that what earlier stages learnt is not argued away.
     tables += [
@@ -87,8 +89,13 @@ def _fingerprints(examples: Sequence[Example]) -> str:
     return " ".join(sorted({example.fingerprint for example in examples}))
 
 
-def _with_totals(labels: str, predicted: str) -> str:
-    return "".join("A" if pair == ("D", "A") else pair[0] for pair in zip(labels, predicted))
+def _with_totals(labels: str, tagged: Sequence[Tagged]) -> str:
+    """Where totals are unmarked, a record that is surely one becomes A, and one that may be is unknown."""
+    chances = ((row.marginals or {}).get("A", 0) for row in tagged)
+    return "".join(
+        label if label != "D" or chance < _MAYBE_TOTAL else UNKNOWN if chance < _SURELY_TOTAL else "A"
+        for label, chance in zip(labels, chances)
+    )
 
 
 def _balanced(examples: Sequence[Example]) -> Iterator[Example]:

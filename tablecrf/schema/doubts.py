@@ -1,10 +1,12 @@
 """Warnings about rows that were kept out of the records and perhaps should not have been."""
 
+from tablecrf.features.profile import summary_keyword
 from tablecrf.grid import Grid, Row, column_letters
 from tablecrf.labels import DOUBTFUL_BELOW, LABEL_NAMES, Region
 from tablecrf.schema.lines import cells, holds_amounts, quoted
 from tablecrf.schema.pairs import holds_pairs
 from tablecrf.schema.stacks import Header, LaterHeader
+from tablecrf.values import Shape, classify
 
 _MOST_QUOTED = 5
 
@@ -27,12 +29,21 @@ def row_warnings(region: Region, include_hidden: bool) -> list[str]:
             warnings.append(f"{_read_as(grid, row, label)}, but holds figures like a record's: {quoted(row)}")
         elif region.confidence[at] < DOUBTFUL_BELOW:
             warnings.append(f"{_read_as(grid, row, label)}, {region.confidence[at]:.0%} sure: {quoted(row)}")
+        elif label == "A" and _is_named_like_a_record(row):
+            warnings.append(f"{_read_as(grid, row, label)}, though no word says so: {quoted(row)}")
     if len(warnings) > _MOST_QUOTED + 1:
         warnings[_MOST_QUOTED:] = [
             f"{len(warnings) - _MOST_QUOTED} more rows are in doubt: see `tablecrf label`"
         ]
     hidden = [] if include_hidden else [row.index for row in grid.rows if row.hidden and not row.blank]
     return warnings + hidden_warning(hidden)
+
+
+def _is_named_like_a_record(row: Row) -> bool:
+    """A total leaves the describing columns empty, or names itself, or stands out."""
+    words = [text for text in cells(row).values() if classify(text) is Shape.TEXT]
+    is_bold = any(style.bold for style in row.styles or ())
+    return len(words) > 1 and not is_bold and all(summary_keyword(text) == "none" for text in words)
 
 
 def _read_as(grid: Grid, row: Row, label: str) -> str:
