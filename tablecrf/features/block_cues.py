@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from tablecrf.features.content import broad_types, content_of
 from tablecrf.features.keywords import keyword_classes, words_of
@@ -114,7 +114,20 @@ class _LoneRows:
         )
         records = [at for at, zone in enumerate(profile.zones[:200]) if profile.outlines[at].filled > 1]
         self._record_look = commonest((self._look(at)[1:] for at in records), ())
+        self._pattern = self._division(lone)
         self._record_stub = commonest((content_of(profile.stubs[at]) for at in records), 0)
+
+    def _division(self, lone: list[int]) -> str:
+        """Headings start above the first record and stand apart. Records without values fall anywhere."""
+        profile = self._profile
+        if "first" not in profile.zones:
+            return "none"
+        first, inner = profile.zones.index("first"), [at for at in lone if profile.zones[at] == "body"]
+        leads = first - 1 in lone and profile.zones[first - 1] == "head"
+        crowded = any(after - before < 3 for before, after in pairwise([first - 1] * leads + inner))
+        records = [o.filled for o, zone in zip(profile.outlines[:200], profile.zones) if zone == "body"]
+        has_gaps = len(set(records) - {0, 1}) > 1
+        return f"leads={leads},inner={min(len(inner), 2)},crowded={crowded},gaps={has_gaps}"
 
     def _look(self, at: int) -> tuple[object, ...]:
         profile = self._profile
@@ -149,6 +162,8 @@ class _LoneRows:
                 f"like_dividers={likes}|{zone}|last={at == run[-1]}",
                 f"like_dividers={likes}|like_records={like_records}",
                 f"like_records={like_records}|{form}|stub={like_stub}",
+                f"division={self._pattern}|{zone}|like_records={like_records}",
+                f"division={self._pattern}|{form}|{profile.emphasis[at]}|{zone in ('head', 'body')}",
                 f"follows_note={follows_note}|{zone}",
                 f"runs_on={is_cut}|{zone}",
                 f"echoes_title={zone == 'body' and self._first_word(at) in self._first_words}",

@@ -6,10 +6,10 @@ from random import Random
 
 from tablecrf.features.column_cues import usual_contents
 from tablecrf.features.content import NUMBERS, broad_types, content_of
-from tablecrf.features.profile import summary_keyword
 from tablecrf.grid import PLAIN, Grid, Row
 from tablecrf.labels import DATA_KINDS
 from tablecrf.model.examples import Example
+from tablecrf.model.plain_lists import plain_lists
 from tablecrf.model.summary_rows import with_summary_row
 
 
@@ -29,8 +29,8 @@ def row_variants(examples: Iterable[Example]) -> Iterator[Example]:
             if mistaken == "vertical" or example.grid.width <= 3:
                 yield replace(example, kind=mistaken)  # the kind is itself a guess when the rows are tagged
         if example.kind in ("vertical", None) and _has_one_header(labels):
-            if labels.count("D") > 5 and (shuffled := _shuffled(example, random)):
-                yield shuffled
+            for plain in plain_lists(example, _column_types(example), random):
+                yield _without_markup(plain, random)
             if random.random() < 0.2 and _has_typed_column(example):
                 headless = _keep_rows(example, [at for at, label in enumerate(labels) if label == "D"][:8])
                 yield _without_markup(headless, random) if random.random() < 0.4 else headless
@@ -97,25 +97,6 @@ def _excerpt(example: Example, random: Random) -> Example:
     labels = example.labels or ""
     records = [at for at, label in enumerate(labels) if label == "D"]
     return _keep_rows(example, [labels.index("H"), *records[: random.randint(2, 6)]])
-
-
-def _shuffled(example: Example, random: Random) -> Example | None:
-    """A plain list of a few columns, in any order, so that whatever adds up in it does so by chance."""
-    labels, rows, types = example.labels or "", example.grid.rows, _column_types(example)
-    figures = [at for at in range(1, len(types)) if types[at] == ord("n")]
-    words = [at for at in range(len(types)) if types[at] == ord("t")]
-    if not figures or not words or any(row.spans for row in rows):
-        return None
-    columns = words[: random.randint(1, 3)] + random.sample(figures, min(random.randint(1, 3), len(figures)))
-    records = [
-        at
-        for at, label in enumerate(labels)
-        if label == "D" and summary_keyword(rows[at].texts[words[0]]) == "none"
-    ]
-    chosen = random.sample(records, min(len(records), random.choice([4, 8, 16, 100])))
-    grid = example.grid.select([labels.index("H"), *chosen], columns)
-    plain = replace(example, grid=grid, labels="H" + "D" * len(chosen), totals_unmarked=False)
-    return _without_markup(plain, random)
 
 
 def _with_empty_record(example: Example, random: Random) -> Example | None:
