@@ -52,7 +52,9 @@ def agreement(vector: Vector, expected: Vector, parts: int, slack: float) -> Mat
 
 
 def _significand(size: float) -> float:
-    """Round figures agree by chance more often, so their trailing zeros count for little."""
+    """Round figures agree by chance more often, so their trailing zeros count for little. Shares make 100."""
+    if size in (100, 1000):
+        return size / 4
     return size if size % 10 else size / 5 if size % 100 else size / 30
 
 

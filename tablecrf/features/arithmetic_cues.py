@@ -9,7 +9,7 @@ from operator import or_
 from typing import NamedTuple
 
 from tablecrf.features.arithmetic import NO_MATCH, Match, Vector, means, sweep
-from tablecrf.features.content import broad_types
+from tablecrf.features.content import TEXTS, broad_types, content_of
 from tablecrf.features.figures import LONG_TABLE, read_figures
 from tablecrf.features.magnitudes import Look, Magnitudes
 from tablecrf.features.profile import Profile, Tokens, share_bin, size_bin
@@ -50,14 +50,18 @@ def _figure_cues(profile: Profile, rows: list[int], vectors: list[Vector]) -> It
         ]
         tokens = _evidence(*grades, *setting, found.is_part[at], density, next(peers), next(twins))
         if any(grades):
-            tokens += _chance(profile, row, vectors[at], max(matches), len(rows), looks[at], density)
+            match = max(matches)
+            far_edge = match.far_end + (match.far_end > at)
+            ends_block = far_edge == len(rows) or starts[far_edge]
+            covers = "table" if match.parts == len(rows) - 1 else "block" if ends_block else "some"
+            tokens += _chance(profile, row, vectors[at], match, covers, len(rows), looks[at], density)
         if short or place != "inner" or looks[at].has_keyword:
             tokens += sizes.cues(at, *setting)
         yield tokens
 
 
 def _chance(
-    profile: Profile, at: int, vector: Vector, match: Match, rows: int, look: Look, density: str
+    profile: Profile, at: int, vector: Vector, match: Match, covers: str, rows: int, look: Look, density: str
 ) -> Tokens:
     """In a long list of few figures, some record is bound to equal a sum of others."""
     agreeing = min(round(match.share * (len(vector) - vector.count(0))), 4)
@@ -70,6 +74,9 @@ def _chance(
         MAY_ADD_UP,
         f"chance:agreeing={agreeing}|marked={marked}",
         f"chance:surplus={surplus}|marked={marked}",
+        f"chance:covers={covers}|agreeing={agreeing}|parts={min(match.parts, 3)}",
+        f"chance:covers={covers}|surplus={surplus}",
+        f"chance:named={content_of(profile.stubs[at]) in TEXTS}|marked={marked}",
         f"chance:words={words}|marked={marked}",
         f"chance:rows={size_bin(rows)}|others={density}|marked={marked}",
     )

@@ -32,7 +32,11 @@ _WORDS = {
         precio cantidad ciudad producto descripción nom année prix quantité ville pays produit montant
         datum jahr preis menge anzahl stadt land betrag artikel bezeichnung anno prezzo quantità città
         prodotto importo naam jaar prijs aantal nazwa rok cena название наименование дата год цена
-        количество город имя""",
+        количество город имя word meaning term language colour color species genre subject topic
+        task owner department company customer supplier employee student teacher course room event venue
+        capital currency job occupation sex gender brand unit key label field question answer result
+        farbe ort beruf abteilung kunde sprache wort couleur lieu métier langue client cor local cargo
+        cliente idioma lugar colore luogo lingua цвет страна должность адрес""",
 }
 _UNSPACED = {
     "total": "合計|合计|総計|總計|总计|小計|小计|総数|总数|總數|共计|総額|总额|^計$|^计$|합계|총계|소계",

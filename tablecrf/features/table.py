@@ -11,7 +11,7 @@ from math import log2, sqrt
 from operator import eq
 from typing import NamedTuple
 
-from tablecrf.features.content import broad_types, content_of
+from tablecrf.features.content import MISSING, broad_types, content_of
 from tablecrf.features.keywords import NAMING_CLASSES, words_of
 from tablecrf.features.sample import LINKS, Sample, trait_shares
 from tablecrf.grid import Grid
@@ -108,7 +108,8 @@ def with_close_measures(sample: Sample, quick: Measures) -> Measures:
         [_cell(text[:80]) if traits else None for text, traits in zip(texts[:_COMPARED_COLUMNS], line)]
         for texts, line, width in zip(sample.texts, sample.traits, sample.widths)
         if width > 1
-    ][:_COMPARED_ROWS]
+    ]
+    block = (block[:1] + [line for line in block if line != block[0]])[:_COMPARED_ROWS]  # a header may repeat
     if len(block) < 2:
         return measures
     for part, edge in ("corner", block[0][:1]), ("top", block[0][1:]), ("side", [x[0] for x in block[1:]]):
@@ -178,8 +179,8 @@ def _alternation(block: Sequence[Line]) -> Measures:
 
 def _orientation(inside: Sequence[Line]) -> Measures:
     """Values of one field resemble each other: do they so down the columns, or along the rows?"""
-    rows = [list(filter(None, line)) for line in inside]
-    across, down = _agreement("", rows), _agreement("", [list(filter(None, line)) for line in zip(*inside)])
+    rows = list(map(_values, inside))
+    across, down = _agreement("", rows), _agreement("", list(map(_values, zip(*inside))))
     measures = {f"across:{name}": share for name, share in across.items()}
     measures |= {f"down:{name}": share for name, share in down.items()}
     if across and down:
@@ -188,6 +189,10 @@ def _orientation(inside: Sequence[Line]) -> Measures:
     types = [{cell.type for cell in line} for line in rows if len(line) > 1]
     numeric_rows, wordy_rows = types.count({b"n"}), sum(b"n" not in each for each in types)
     return measures | {"rows_of_both_types": min(numeric_rows, wordy_rows, 3)}
+
+
+def _values(line: Line) -> list[_Cell]:
+    return [cell for cell in line if cell and cell.content != MISSING]
 
 
 def _agreement(prefix: str, lines: Sequence[Sequence[_Cell]]) -> Measures:

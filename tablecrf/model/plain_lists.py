@@ -17,7 +17,17 @@ def plain_lists(example: Example, types: bytes, random: Random) -> Iterator[Exam
     labels, rows = example.labels or "", example.grid.rows
     figures = [at for at in range(1, len(types)) if types[at] == ord("n")]
     words = [at for at in range(len(types)) if types[at] == ord("t")]
-    if labels.count("D") <= 5 or not figures or not words or any(row.spans for row in rows):
+    if not words or any(row.spans for row in rows):
+        return
+    if len(words) > 1 and random.random() < 0.5:
+        kept = [
+            labels.index("H"),
+            *[at for at, label in enumerate(labels) if label == "D"][: random.randint(2, 5)],
+        ]
+        grid = example.grid.select(kept, words[: random.choice([2, 2, 3])])
+        if all(all(row.texts) for row in grid.rows):
+            yield replace(example, grid=grid, labels="H" + "D" * (len(kept) - 1), totals_unmarked=False)
+    if labels.count("D") <= 5 or not figures:
         return
     columns = words[: random.randint(1, 3)] + random.sample(figures, min(random.randint(1, 3), len(figures)))
     named = [at for at, label in enumerate(labels) if label == "D" and rows[at].texts[words[0]]]
@@ -51,8 +61,8 @@ def _in_groups(records: list[Row], random: Random) -> tuple[list[Row], str]:
 
 def _with_gaps(records: list[Row], random: Random) -> list[Row]:
     """With values missing here and there, so that some records have only a name."""
-    share = random.choice([0.1, 0.2, 0.35])
+    share, gap = random.choice([0.1, 0.2, 0.35]), random.choice(["", "", "", "n/a", "–"])
     return [
-        replace(row, texts=[row.texts[0], *("" if random.random() < share else t for t in row.texts[1:])])
+        replace(row, texts=[row.texts[0], *(gap if random.random() < share else t for t in row.texts[1:])])
         for row in records
     ]

@@ -9,6 +9,8 @@ from tablecrf.grid import Row
 from tablecrf.model.examples import Example
 from tablecrf.values import loose_number
 
+_TELLING_DIGITS = 4
+"""A row with fewer digits may equal a sum by chance."""
 _TOTALS = (
     "Total",
     "TOTAL",
@@ -27,6 +29,10 @@ _NAMESAKES = (
     "Total Energy",
     "Total Fitness Ltd",
     "Total Recall",
+    "Total Logistics",
+    "Total Security Inc",
+    "Total Saúde",
+    "Total Wine",
     "Sum Ying",
     "Media Park",
     "All Saints",
@@ -42,21 +48,44 @@ def with_summary_row(example: Example, random: Random) -> Example | None:
     names = {content.content_of(row.texts[0]) for row in records}
     if not figures or len(records) < 3 or not names <= content.TEXTS or any(row.spans for row in records):
         return None
-    labels, choice = list(example.labels or ""), random.random()
-    if choice < 0.4:
-        at = random.randrange(len(records))
+    choice = random.random()
+    if choice < 0.3:
+        at = random.choice([0, -1, -1, random.randrange(len(records))])
         records[at] = replace(records[at], texts=[random.choice(_NAMESAKES), *records[at].texts[1:]])
+        labels = "D" * len(records)
+    elif choice < 0.7:
+        # A whole above or below its parts, under a name like theirs.
+        parts = {slot: figures[slot][1:] for slot in list(figures)[: random.randint(1, 4)]}
+        whole = _summary(records[0], records[0].texts[0], parts, is_average=False)
+        if sum(len(text.replace(".", "").strip("0")) for text in whole.texts[1:]) < _TELLING_DIGITS:
+            return None
+        if len(parts) == 1 and random.random() < 0.4:
+            return _as_series(example, [*records[1:], whole], *parts, random.randint(1980, 2020))
+        leads, records = random.random() < 0.75, records[1:]
+        labels = "A" + "D" * len(records) if leads else "D" * len(records) + "A"
+        grid = replace(example.grid, rows=[header, *([whole, *records] if leads else [*records, whole])])
+        return replace(example, grid=grid.select(columns=[0, *parts]), labels="H" + labels)
     else:
-        is_average = choice < 0.65
-        texts = [random.choice(_AVERAGES if is_average else _TOTALS)] + [""] * (example.grid.width - 1)
-        for slot, column in figures.items():
-            values, decimals = [value for value, _ in column], max(decimals for _, decimals in column)
-            texts[slot] = (
-                f"{fmean(values):.{decimals or 1}f}" if is_average else f"{sum(values):.{decimals}f}"
-            )
-        records.append(Row(records[-1].index + 1, texts, records[-1].styles))
-        labels.append("A")
-    return replace(example, grid=replace(example.grid, rows=[header, *records]), labels="".join(labels))
+        is_average = choice < 0.85
+        name = random.choice(_AVERAGES if is_average else _TOTALS)
+        labels = "D" * len(records) + "A"
+        records.append(_summary(records[-1], name, figures, is_average=is_average))
+    return replace(example, grid=replace(example.grid, rows=[header, *records]), labels="H" + labels)
+
+
+def _as_series(example: Example, records: list[Row], slot: int, first_year: int) -> Example:
+    """The next year of a series is a record, whatever it equals."""
+    dated = [replace(row, texts=[str(year), *row.texts[1:]]) for year, row in enumerate(records, first_year)]
+    grid = replace(example.grid, rows=[example.grid.rows[0], *dated]).select(columns=[0, slot])
+    return replace(example, grid=grid, labels="H" + "D" * len(dated))
+
+
+def _summary(like: Row, name: str, figures: dict[int, list[tuple[float, int]]], *, is_average: bool) -> Row:
+    texts = [name] + [""] * (len(like.texts) - 1)
+    for slot, column in figures.items():
+        values, decimals = [value for value, _ in column], max(decimals for _, decimals in column)
+        texts[slot] = f"{fmean(values):.{decimals or 1}f}" if is_average else f"{sum(values):.{decimals}f}"
+    return Row(like.index, texts, like.styles)
 
 
 def _figures(records: list[Row], slot: int) -> list[tuple[float, int]]:

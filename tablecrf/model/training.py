@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from tablecrf.features.profile import Tokens
 from tablecrf.features.rows import ALL_FEATURES, row_tokens
 from tablecrf.labels import UNKNOWN
 from tablecrf.model.crf import Crf, Settings, Tagged, fit_crf
@@ -19,7 +20,7 @@ _MOST_TOTALS_A_GROUP = 100
 _MAYBE_TOTAL, _SURELY_TOTAL = 0.3, 0.85
 _LONGEST_TABLE = 600
 _OWN_TABLE_ROWS = 1500
-"""About how many rows a user's tables weigh in all, against the 2,500 of the bundled ones."""
+"""About how many rows a user's tables weigh in all, beside the bundled ones."""
 
 
 def silent(message: str) -> None:
@@ -41,6 +42,15 @@ def train_model(
 def fit_rows(
     examples: Sequence[Example], families: tuple[str, ...], settings: Settings, progress: Progress = silent
 ) -> Crf:
+    tables = training_tables(examples, families, settings, progress)
+    progress("fitting the row labeller")
+    return fit_crf(tables, settings)
+
+
+def training_tables(
+    examples: Sequence[Example], families: tuple[str, ...], settings: Settings, progress: Progress = silent
+) -> list[tuple[list[Tokens], str]]:
+    """The tokens and labels of the examples, and of the variants made from them."""
     labelled = [_shortened(example) for example in _balanced(examples)]
     if any(family not in ("published", "raw-counts") for family in families):
         labelled += [*row_variants(labelled), *stacked_tables(labelled)]
@@ -56,8 +66,7 @@ def fit_rows(
             else (items, labels)
             for (items, labels), example in zip(tables, labelled)
         ]
-    progress("fitting the row labeller")
-    return fit_crf(tables, settings)
+    return tables
 
 
 def extend_model(

@@ -21,16 +21,20 @@ def row_variants(examples: Iterable[Example]) -> Iterator[Example]:
         if (
             example.grid.format == "html"
             and random.random() < 0.3
-            and (_has_one_header(labels) or example.kind == "attribute_value")
+            and (_has_one_header(labels) or "A" in labels or example.kind == "attribute_value")
         ):
             yield _without_markup(example, random)
         if example.kind in ("vertical", "attribute_value") and labels and random.random() < 0.1:
             mistaken = "vertical" if example.kind == "attribute_value" else "attribute_value"
             if mistaken == "vertical" or example.grid.width <= 3:
                 yield replace(example, kind=mistaken)  # the kind is itself a guess when the rows are tagged
+        if example.grid.width > 3 and len(labels) < 80 and "TT" in labels and random.random() < 0.25:
+            yield _with_titles_joined(example, random)
         if example.kind in ("vertical", None) and _has_one_header(labels):
             for plain in plain_lists(example, _column_types(example), random):
                 yield _without_markup(plain, random)
+                if summarised := with_summary_row(_excerpt(plain, random), random):
+                    yield _without_markup(summarised, random) if random.random() < 0.7 else summarised
             if random.random() < 0.2 and _has_typed_column(example):
                 headless = _keep_rows(example, [at for at, label in enumerate(labels) if label == "D"][:8])
                 yield _without_markup(headless, random) if random.random() < 0.4 else headless
@@ -55,13 +59,18 @@ def kind_variants(examples: Iterable[Example]) -> Iterator[Example]:
         if kind == "horizontal":
             upright = replace(example, grid=example.grid.transposed(), kind="vertical", labels=None)
             yield from (upright, _without_markup(upright, random), _without_markup(example, random))
-        if kind != "vertical" or not _has_one_header(example.labels or "") or example.grid.width < 3:
+        if kind != "vertical" or not _has_one_header(example.labels or ""):
+            continue
+        for plain in plain_lists(example, _column_types(example), random):
+            if random.random() < 0.5:
+                yield _without_markup(_excerpt(plain, random), random)
+        if example.grid.width < 3:
             continue
         excerpt = _excerpt(example, random)
         if _has_unlike_fields(excerpt) and random.random() < 0.8:
             turned = replace(excerpt, grid=_turned(excerpt.grid, random), kind="horizontal", labels=None)
-            plain = random.random() < 0.5
-            yield from (_without_markup(each, random) if plain else each for each in (excerpt, turned))
+            is_bare = random.random() < 0.5
+            yield from (_without_markup(each, random) if is_bare else each for each in (excerpt, turned))
 
 
 def _turned(grid: Grid, random: Random) -> Grid:
@@ -97,6 +106,19 @@ def _excerpt(example: Example, random: Random) -> Example:
     labels = example.labels or ""
     records = [at for at, label in enumerate(labels) if label == "D"]
     return _keep_rows(example, [labels.index("H"), *records[: random.randint(2, 6)]])
+
+
+def _with_titles_joined(example: Example, random: Random) -> Example:
+    """Two lines of the title side by side, as a unit or a date often stands."""
+    labels = example.labels or ""
+    at = random.choice([labels.index("TT"), labels.rindex("TT")])
+    joined = _keep_rows(example, [other for other in range(len(labels)) if other != at + 1])
+    upper, lower = example.grid.rows[at : at + 2]
+    texts = upper.own_texts().copy()
+    slot = random.choice([1, len(texts) - 2, len(texts) - 1, len(texts) - 1])
+    texts[slot] = texts[slot] or max(lower.texts, key=len)
+    joined.grid.rows[at] = replace(upper, texts=texts, spans=None)
+    return joined
 
 
 def _with_empty_record(example: Example, random: Random) -> Example | None:

@@ -12,8 +12,9 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
+from queue import Empty
 from typing import Any, Protocol, cast
 
 from tablecrf.document import Document
@@ -115,6 +116,10 @@ class _Processes:
                 return self._executor.submit(workers.work, batch)
 
     def close(self) -> None:
+        # When it kills its workers, loky forgets the waiting tasks but not their ids, and then fails on them.
+        with suppress(Empty, AttributeError):
+            while True:
+                self._executor._work_ids.get_nowait()  # type: ignore[attr-defined]
         self._executor.shutdown(kill_workers=True)  # type: ignore[call-arg]
 
 

@@ -3,7 +3,7 @@
 from tablecrf.features.profile import summary_keyword
 from tablecrf.grid import Grid, Row, column_letters
 from tablecrf.labels import DOUBTFUL_BELOW, LABEL_NAMES, Region
-from tablecrf.schema.lines import cells, holds_amounts, quoted
+from tablecrf.schema.lines import cells, holds_amounts, is_period, quoted
 from tablecrf.schema.pairs import holds_pairs
 from tablecrf.schema.stacks import Header, LaterHeader
 from tablecrf.values import Shape, classify
@@ -43,7 +43,8 @@ def _is_named_like_a_record(row: Row) -> bool:
     """A total leaves the describing columns empty, or names itself, or stands out."""
     words = [text for text in cells(row).values() if classify(text) is Shape.TEXT]
     is_bold = any(style.bold for style in row.styles or ())
-    return len(words) > 1 and not is_bold and all(summary_keyword(text) == "none" for text in words)
+    is_described = len(words) > 1 or (not words and is_period(row.texts[0]))
+    return is_described and not is_bold and all(summary_keyword(text) == "none" for text in words)
 
 
 def _read_as(grid: Grid, row: Row, label: str) -> str:

@@ -125,11 +125,10 @@ def test_a_closed_pipe_is_one_line():
 def test_a_signal_is_one_line_and_leaves_no_output(tmp_path, number, word, jobs):
     os.mkfifo("pipe")
     command = [*COMMAND, *["a.html"] * 20, "pipe", "-o", "out.sql", "--jobs", jobs]
-    with (
-        subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process,
-        (tmp_path / "pipe").open("wb"),
-    ):
-        os.killpg(process.pid, number)  # As a terminal does, to the workers too.
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+        # Closed at once: Python sees a signal that comes just before a read only when the read returns.
+        with (tmp_path / "pipe").open("wb"):
+            os.killpg(process.pid, number)  # As a terminal does, to the workers too.
         assert process.communicate(timeout=120)[1] == f"{word}\n"
     assert process.returncode == 128 + number
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.html", "pipe"]
