@@ -124,7 +124,8 @@ class _LoneRows:
             return "none"
         first, inner = profile.zones.index("first"), [at for at in lone if profile.zones[at] == "body"]
         leads = first - 1 in lone and profile.zones[first - 1] == "head"
-        crowded = any(after - before < 3 for before, after in pairwise([first - 1] * leads + inner))
+        steps = [after - before for before, after in pairwise([first - 1] * leads + inner)]
+        crowded = 2 in steps or (1 in steps and first - 2 not in lone)
         records = [o.filled for o, zone in zip(profile.outlines[:200], profile.zones) if zone == "body"]
         has_gaps = len(set(records) - {0, 1}) > 1
         return f"leads={leads},inner={min(len(inner), 2)},crowded={crowded},gaps={has_gaps}"

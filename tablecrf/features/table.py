@@ -188,6 +188,10 @@ def _orientation(inside: Sequence[Line]) -> Measures:
         measures |= gains | {"across_over_down": sum(gains.values()) / len(gains)}
     types = [{cell.type for cell in line} for line in rows if len(line) > 1]
     numeric_rows, wordy_rows = types.count({b"n"}), sum(b"n" not in each for each in types)
+    # Fields differ from row to row, whereas one odd record stands among its likes.
+    sorts = [(line[0].content, line[0].ending if line[0].type != b"t" else "") for line in rows if line]
+    measures["row_sorts"] = len(set(sorts))
+    measures["rows_of_usual_sort"] = max(map(sorts.count, sorts), default=0) / (len(sorts) or 1)
     return measures | {"rows_of_both_types": min(numeric_rows, wordy_rows, 3)}
 
 

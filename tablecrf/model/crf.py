@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 import pycrfsuite
 
+from tablecrf.errors import SourceError
 from tablecrf.features.arithmetic_cues import MAY_ADD_UP
 from tablecrf.features.rows import BLANK
 from tablecrf.labels import LABELS, UNKNOWN
@@ -144,7 +145,7 @@ def fit_crf(tables: Iterable[tuple[Iterable[Item], str]], settings: Settings) ->
 
     chains = [chain for items, labels in tables for chain in training_chains(items, labels)]
     if not chains:
-        raise ValueError(f"no row has one of the labels {LABELS}")
+        raise SourceError("the corpus", f"no row has one of the labels {LABELS}")
     tokens = sorted({token for items, _ in chains for item in items for token in item})
     codes = {token: b"%d" % number for number, token in enumerate(tokens)}
     with tempfile.TemporaryDirectory() as folder:

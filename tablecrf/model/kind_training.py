@@ -9,12 +9,12 @@ from tablecrf.features.table import Measures, quick_measures, table_measures, wi
 from tablecrf.labels import KINDS, SHAPE_OF_KIND
 from tablecrf.model.examples import Example
 from tablecrf.model.kinds import CONSTANT, KindClassifier, Tree, Weights, linear_inputs
-from tablecrf.model.variants import kind_variants
+from tablecrf.model.variants.for_kinds import kind_variants
 
 _LEAST_GROUPS_A_MEASURE = 3
 """A word or class name that fewer sites use would only teach those sites."""
 _LEAST_GROUPS_FOR_TREES = 10
-_REAL_HORIZONTAL_WEIGHT = 3
+_REAL_HORIZONTAL_WEIGHT = 2
 _ROUNDS, _LEARNING_RATE = 60, 0.2
 _ADJUSTING_PASSES, _ADJUSTING_STEP, _UNKNOWN_KIND = 100, 0.03, -5.0
 

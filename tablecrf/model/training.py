@@ -11,8 +11,7 @@ from tablecrf.model.crf import Crf, Settings, Tagged, fit_crf
 from tablecrf.model.examples import Example
 from tablecrf.model.kind_training import fit_kinds, refit_kinds
 from tablecrf.model.model import Model
-from tablecrf.model.stacked_tables import stacked_tables
-from tablecrf.model.variants import row_variants
+from tablecrf.model.variants.for_rows import row_variants
 
 Progress = Callable[[str], None]
 
@@ -53,7 +52,7 @@ def training_tables(
     """The tokens and labels of the examples, and of the variants made from them."""
     labelled = [_shortened(example) for example in _balanced(examples)]
     if any(family not in ("published", "raw-counts") for family in families):
-        labelled += [*row_variants(labelled), *stacked_tables(labelled)]
+        labelled += row_variants(labelled.copy())
     progress(f"computing the features of {len(labelled):,} tables")
     tables = [(list(row_tokens(each.grid, families, each.kind)), each.labels or "") for each in labelled]
     marked = [table for table, example in zip(tables, labelled) if not example.totals_unmarked]

@@ -60,7 +60,7 @@ def with_summary_row(example: Example, random: Random) -> Example | None:
         if sum(len(text.replace(".", "").strip("0")) for text in whole.texts[1:]) < _TELLING_DIGITS:
             return None
         if len(parts) == 1 and random.random() < 0.4:
-            return _as_series(example, [*records[1:], whole], *parts, random.randint(1980, 2020))
+            return _as_series(example, [*records[1:], whole], min(parts), random.randint(1980, 2020))
         leads, records = random.random() < 0.75, records[1:]
         labels = "A" + "D" * len(records) if leads else "D" * len(records) + "A"
         grid = replace(example.grid, rows=[header, *([whole, *records] if leads else [*records, whole])])

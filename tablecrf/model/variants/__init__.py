@@ -1,0 +1,1 @@
+"""More training examples made from the labelled ones, for the shapes that corpora are short of."""

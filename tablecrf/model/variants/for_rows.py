@@ -1,0 +1,103 @@
+"""Variants that teach the row labeller."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random
+
+from tablecrf.features.content import NUMBERS, content_of
+from tablecrf.model.examples import Example
+from tablecrf.model.variants.edits import (
+    column_types,
+    excerpt_of,
+    has_one_header,
+    keep_rows,
+    seeded,
+    without_markup,
+)
+from tablecrf.model.variants.plain_lists import plain_lists
+from tablecrf.model.variants.stacked_tables import stacked_tables
+from tablecrf.model.variants.statements import as_statement
+from tablecrf.model.variants.summary_rows import with_summary_row
+
+
+def row_variants(examples: Sequence[Example]) -> Iterator[Example]:
+    for example in examples:
+        random = seeded(example)
+        yield from _restyled(example, random)
+        if example.kind in ("vertical", None) and has_one_header(example.labels or ""):
+            yield from _lists(example, random)
+            yield from _shortened(example, random)
+    yield from stacked_tables(examples)
+
+
+def _restyled(example: Example, random: Random) -> Iterator[Example]:
+    labels, kind, grid = example.labels or "", example.kind, example.grid
+    is_clear_without_markup = has_one_header(labels) or "A" in labels or kind == "attribute_value"
+    if grid.format == "html" and random.random() < 0.3 and is_clear_without_markup:
+        yield without_markup(example, random)
+    if kind in ("vertical", "attribute_value") and labels and random.random() < 0.1:
+        mistaken = "vertical" if kind == "attribute_value" else "attribute_value"
+        if mistaken == "vertical" or grid.width <= 3:
+            yield replace(example, kind=mistaken)  # the kind is itself a guess when the rows are tagged
+    if grid.width > 3 and len(labels) < 80 and "TT" in labels and random.random() < 0.25:
+        yield _with_titles_joined(example, random)
+
+
+def _lists(example: Example, random: Random) -> Iterator[Example]:
+    for plain in plain_lists(example, random):
+        yield without_markup(plain, random) if random.random() < 0.75 else plain
+        if random.random() < 0.15 and (statement := as_statement(plain, random)):
+            yield without_markup(statement, random)
+        if summarised := with_summary_row(excerpt_of(plain, random), random):
+            yield without_markup(summarised, random) if random.random() < 0.7 else summarised
+
+
+def _shortened(example: Example, random: Random) -> Iterator[Example]:
+    labels = example.labels or ""
+    if random.random() < 0.2 and _has_typed_column(example):
+        headless = keep_rows(example, [at for at, label in enumerate(labels) if label == "D"][:8])
+        yield without_markup(headless, random) if random.random() < 0.4 else headless
+    if random.random() < 0.2:
+        yield without_markup(excerpt_of(example, random), random)
+    if random.random() < 0.15 and (gappy := _with_empty_record(excerpt_of(example, random), random)):
+        yield gappy
+    if random.random() < 0.1:
+        yield _as_if_transposed(excerpt_of(example, random), random)
+    if "A" not in labels and not example.totals_unmarked and random.random() < 0.4:
+        summarised = with_summary_row(excerpt_of(example, random), random)
+        if summarised:
+            yield without_markup(summarised, random) if random.random() < 0.6 else summarised
+
+
+def _with_titles_joined(example: Example, random: Random) -> Example:
+    """Two lines of the title side by side, as a unit or a date often stands."""
+    labels = example.labels or ""
+    at = random.choice([labels.index("TT"), labels.rindex("TT")])
+    joined = keep_rows(example, [other for other in range(len(labels)) if other != at + 1])
+    upper, lower = example.grid.rows[at : at + 2]
+    texts = upper.own_texts().copy()
+    slot = random.choice([1, len(texts) - 2, len(texts) - 1, len(texts) - 1])
+    texts[slot] = texts[slot] or max(lower.texts, key=len)
+    joined.grid.rows[at] = replace(upper, texts=texts, spans=None)
+    return joined
+
+
+def _with_empty_record(example: Example, random: Random) -> Example | None:
+    """The first or last record keeps its words but loses its figures, as where nothing was reported."""
+    rows, at = example.grid.rows.copy(), random.choice([1, 1, -1])
+    texts = ["" if content_of(text) in NUMBERS else text for text in rows[at].texts]
+    if len(rows) < 5 or texts == rows[at].texts or sum(map(bool, texts)) < 2:
+        return None
+    rows[at] = replace(rows[at], texts=texts)
+    return replace(example, grid=replace(example.grid, rows=rows))
+
+
+def _as_if_transposed(example: Example, random: Random) -> Example:
+    """A table is only turned over when its first column names the fields."""
+    plain = without_markup(example, random)
+    return replace(plain, grid=replace(plain.grid, is_transposed=True))
+
+
+def _has_typed_column(example: Example) -> bool:
+    """Without one, nothing tells a first record from a header."""
+    return bool(set(column_types(example)) & set(b"nd"))
