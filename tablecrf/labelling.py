@@ -9,7 +9,7 @@ from typing import Any
 from tablecrf.annotations import Annotation, RegionAnnotation
 from tablecrf.errors import SourceError
 from tablecrf.grid import Grid
-from tablecrf.labels import DATA_KINDS, KINDS, SHAPE_OF_KIND, UNKNOWN, Labelling, Region
+from tablecrf.labels import DATA_KINDS, DOUBTFUL_BELOW, KINDS, SHAPE_OF_KIND, UNKNOWN, Labelling, Region
 from tablecrf.model import Model
 from tablecrf.schema.banners import without_banners
 from tablecrf.schema.blocks import side_by_side, trimmed
@@ -83,7 +83,11 @@ class _Finder:
         kind = self.kind[0]
         if kind not in self._kinds:
             return [Region(grid, kind, "", [])]
-        return [self._turned(grid)] if kind == "horizontal" else _stacked(Region(grid, kind, *self.tags))
+        return (
+            [self._turned(grid, self.kind[1])]
+            if kind == "horizontal"
+            else _stacked(Region(grid, kind, *self.tags))
+        )
 
     def _beside(self, grid: Grid) -> list[Region]:
         """The regions of each block, if there are several side by side."""
@@ -103,20 +107,24 @@ class _Finder:
             return [
                 region for part in parts for region in self._beside(part.grid) or [self._reconsidered(part)]
             ]
-        return [self._turned(trimmed(grid)) if kind == "horizontal" else Region(grid, kind, *self.tags)]
+        if kind == "horizontal":
+            return [self._turned(trimmed(grid), self.kind[1])]
+        return [Region(grid, kind, *self.tags)]
 
     def _reconsidered(self, part: Region) -> Region:
         """One of several tables down a sheet, by its own kind. Its labels say that it holds data."""
         block = trimmed(part.grid)
-        kind = self._model.classify(block)[0]
+        kind, confidence = self._model.classify(block)
         if kind == "horizontal":
-            return self._turned(block)
+            return self._turned(block, confidence)
         if kind == "attribute_value":
             return Region(block, kind, *self._model.tag(block, kind))
         return replace(part, kind=kind) if kind in DATA_KINDS else part
 
-    def _turned(self, grid: Grid) -> Region:
+    def _turned(self, grid: Grid, confidence: float) -> Region:
         turned = grid.transposed()
+        if confidence < DOUBTFUL_BELOW:
+            turned.warnings = [*grid.warnings, f"each column was read as a record, {confidence:.0%} sure"]
         return Region(turned, "horizontal", *self._completed(turned, None, "horizontal"))
 
 

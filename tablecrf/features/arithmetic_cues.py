@@ -73,6 +73,7 @@ def _chance(
     return (
         MAY_ADD_UP,
         f"chance:agreeing={agreeing}|marked={marked}",
+        f"chance:all_agree={match.share == 1}|covers={covers}|marked={marked}",
         f"chance:surplus={surplus}|marked={marked}",
         f"chance:covers={covers}|agreeing={agreeing}|parts={min(match.parts, 3)}",
         f"chance:covers={covers}|surplus={surplus}",

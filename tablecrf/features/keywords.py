@@ -24,6 +24,7 @@ _WORDS = {
     "unit": """thousands millions billions thousand million percent percentage dollars euros unit units
         unaudited milhares milhões mil miles millones milliers tausend millionen prozent migliaia milioni
         тыс млн unité unidade unidad einheit""",
+    "pager": "next prev previous weiter zurück suivant précédent siguiente anterior próxima далее назад",
     "part": "other others which outros outras otros otras autres dont sonstige davon darunter altri прочие",
     "field": """name date type description title id no number code year status price amount value quantity
         qty category country city state region rank location time size item product address email phone

@@ -188,7 +188,7 @@ def _outline(sorts: bytes, stub: int, wide: bool) -> Outline:
     start = first + has_stub
     numbers, years = types.count(b"n", start), sorts.count(content.YEAR, start)
     if filled <= 1:
-        form = "wide" if wide else "stub" if has_stub else "lone"
+        form = "wide" if wide else "stub" if has_stub and filled else "lone"
         return Outline("figures-" if numbers > years and not wide else form, first, filled, numbers)
     cells = filled - has_stub
     if (years + types.count(b"d", start)) * 2 >= cells and years * 4 >= numbers * 3:

@@ -77,6 +77,7 @@ def _shape(sample: Sample) -> Measures:
         "rows_of_one": widths.count(1) / height,
         "rows_of_two": widths.count(2) / height,
         "rows_of_several": several,
+        "week_wide": max(widths) in (7, 8),
         "opens_with_one": widths[0] == 1,
         "fullness": sum(widths) / height / columns,
         "aspect": log2(height / columns),
@@ -163,7 +164,8 @@ def _wording(part: str, cells: list[_Cell]) -> Measures:
 def _sequences(block: Sequence[Line]) -> Measures:
     """Days count up along the rows of a calendar, and page numbers rise down a table of contents."""
     numbers = [[cell.number for cell in line if cell] for line in block]
-    along = [before >= 0 and after == before + 1 for line in numbers for before, after in pairwise(line)]
+    pairs = [pair for line in numbers if len(line) > 4 for pair in pairwise(line)]
+    along = [before >= 0 and after == before + 1 for before, after in pairs]
     rising = [0 <= before <= after for before, after in pairwise(line[-1] for line in numbers if line)]
     return {"counting": sum(along) / (len(along) or 1), "last:rising": sum(rising) / (len(rising) + 1)}
 
@@ -189,7 +191,8 @@ def _orientation(inside: Sequence[Line]) -> Measures:
     types = [{cell.type for cell in line} for line in rows if len(line) > 1]
     numeric_rows, wordy_rows = types.count({b"n"}), sum(b"n" not in each for each in types)
     # Fields differ from row to row, whereas one odd record stands among its likes.
-    sorts = [(line[0].content, line[0].ending if line[0].type != b"t" else "") for line in rows if line]
+    sorts = [(line[0].content, line[0].ending if line[0].type == b"c" else "") for line in rows if line]
+    measures["one_odd_row"] = len(types) > 2 and types.count({b"t"}) == 1 == len(set(sorts)) - 1
     measures["row_sorts"] = len(set(sorts))
     measures["rows_of_usual_sort"] = max(map(sorts.count, sorts), default=0) / (len(sorts) or 1)
     return measures | {"rows_of_both_types": min(numeric_rows, wordy_rows, 3)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import count, islice
 from random import Random
 
 from tablecrf.grid import Grid
@@ -16,10 +17,12 @@ from tablecrf.model.variants.edits import (
     without_markup,
 )
 from tablecrf.model.variants.plain_lists import plain_lists
+from tablecrf.model.variants.statements import as_statement
+
+_EXCUSES = ("cancelled", "closed", "pending", "Free", "absent", "sold out", "geschlossen", "fechado")
 
 
 def kind_variants(examples: Iterable[Example]) -> Iterator[Example]:
-    """Horizontal tables made by transposing vertical ones, each beside its untransposed twin."""
     for example in examples:
         random, kind = seeded(example), example.kind
         if kind in DATA_KINDS and example.grid.format == "html" and random.random() < 0.25:
@@ -27,24 +30,64 @@ def kind_variants(examples: Iterable[Example]) -> Iterator[Example]:
         if kind == "horizontal":
             upright = replace(example, grid=example.grid.transposed(), kind="vertical", labels=None)
             yield from (upright, without_markup(upright, random), without_markup(example, random))
-        if kind in ("vertical", "matrix", None) and "HHD" in (labels := example.labels or "")[:8]:
-            start = labels.index("HHD")
-            end = start + 2 + random.randint(2, 4)
-            if random.random() < 0.5 and set(labels[start + 2 : end]) == {"D"}:
-                short = keep_rows(example, range(len(labels))[start:end])
-                yield without_markup(replace(short, kind=kind or "vertical"), random)
-        if kind != "vertical" or not has_one_header(example.labels or ""):
-            continue
-        for plain in plain_lists(example, random):
-            if random.random() < 0.6:
-                yield without_markup(excerpt_of(plain, random), random)
-        if example.grid.width < 3:
-            continue
-        excerpt = excerpt_of(example, random)
-        if _has_unlike_fields(excerpt) and random.random() < 0.8:
-            turned = replace(excerpt, grid=_turned(excerpt.grid, random), kind="horizontal", labels=None)
-            is_bare = random.random() < 0.5
-            yield from (without_markup(each, random) if is_bare else each for each in (excerpt, turned))
+        if kind in ("vertical", "matrix", None):
+            yield from _under_two_headers(replace(example, kind=kind or "vertical"), random)
+        if kind in ("vertical", None) and has_one_header(example.labels or ""):
+            for short in _short_lists(replace(example, kind="vertical"), random):
+                yield without_markup(short, random) if random.random() < 0.7 else short
+            yield from _both_ways(example, random) if kind else ()
+
+
+def _under_two_headers(example: Example, random: Random) -> Iterator[Example]:
+    labels = example.labels or ""
+    start = labels.find("HHD", 0, 8)
+    rows = range(len(labels))[start : start + 2 + random.randint(2, 4)]
+    if start >= 0 and random.random() < 0.5 and all(labels[at] == "D" for at in rows[2:]):
+        yield without_markup(keep_rows(example, rows), random)
+
+
+def _short_lists(example: Example, random: Random) -> Iterator[Example]:
+    """Vertical tables that are easily taken for something else."""
+    for plain in plain_lists(example, random):
+        short, choice = excerpt_of(plain, random), random.random()
+        if choice < 0.35:
+            yield short
+        elif choice < 0.45 and (statement := as_statement(plain, random)):
+            yield keep_rows(statement, range(random.randint(4, 5)))
+        elif choice < 0.57:
+            yield _counting(short, random)
+        figures = [at for at, sort in enumerate(column_types(short)) if sort == ord("n")]
+        if len(figures) > 1 and len(short.grid.rows) > 3 and random.random() < 0.6:
+            yield _with_odd_record(replace(short, grid=short.grid.select(columns=[0, *figures])), random)
+
+
+def _with_odd_record(example: Example, random: Random) -> Example:
+    """One record has a word in place of all its values, which does not make the rows fields."""
+    rows = example.grid.rows.copy()
+    at = random.randrange(1, len(rows))
+    rows[at] = replace(
+        rows[at], texts=[rows[at].texts[0]] + [random.choice(_EXCUSES)] * (example.grid.width - 1)
+    )
+    return replace(example, grid=replace(example.grid, rows=rows))
+
+
+def _counting(example: Example, random: Random) -> Example:
+    """Small numbers that count up, as in a first trial. They are no calendar and no pager."""
+    (header, *records), width = example.grid.rows, example.grid.width
+    if random.random() < 0.6:
+        header = replace(header, texts=list(random.choice(["abcdef", "ABCDEF", "xyzuvw"])[:width]))
+    numbers = map(str, count(random.choice([0, 1, 1, 1, 10])))
+    rows = [header, *(replace(row, texts=list(islice(numbers, width)), extras=None) for row in records[:4])]
+    return replace(example, grid=replace(example.grid, rows=rows))
+
+
+def _both_ways(example: Example, random: Random) -> Iterator[Example]:
+    """A horizontal table made by transposing a vertical one, beside its untransposed twin."""
+    excerpt = excerpt_of(example, random)
+    if example.grid.width > 2 and _has_unlike_fields(excerpt) and random.random() < 0.8:
+        turned = replace(excerpt, grid=_turned(excerpt.grid, random), kind="horizontal", labels=None)
+        is_bare = random.random() < 0.5
+        yield from (without_markup(each, random) if is_bare else each for each in (excerpt, turned))
 
 
 def _turned(grid: Grid, random: Random) -> Grid:

@@ -14,6 +14,7 @@ from tablecrf.model.variants.edits import (
     seeded,
     without_markup,
 )
+from tablecrf.model.variants.page_controls import with_controls
 from tablecrf.model.variants.plain_lists import plain_lists
 from tablecrf.model.variants.stacked_tables import stacked_tables
 from tablecrf.model.variants.statements import as_statement
@@ -63,6 +64,8 @@ def _shortened(example: Example, random: Random) -> Iterator[Example]:
         yield gappy
     if random.random() < 0.1:
         yield _as_if_transposed(excerpt_of(example, random), random)
+    if example.grid.format == "html" and example.grid.width > 1 and random.random() < 0.12:
+        yield with_controls(excerpt_of(example, random), random)
     if "A" not in labels and not example.totals_unmarked and random.random() < 0.4:
         summarised = with_summary_row(excerpt_of(example, random), random)
         if summarised:

@@ -11,17 +11,6 @@ from tablecrf.model.variants.edits import column_types
 
 _Body = tuple[list[Row], str]
 """The rows below the header, and their labels."""
-_EXCUSES = (
-    "cancelled",
-    "closed",
-    "pending",
-    "Free",
-    "absent",
-    "sold out",
-    "geschlossen",
-    "fechado",
-    "on request",
-)
 
 
 def plain_lists(example: Example, random: Random) -> Iterator[Example]:
@@ -46,7 +35,7 @@ def plain_lists(example: Example, random: Random) -> Iterator[Example]:
     named = [at for at in records if summary_keyword(rows[at].texts[words[0]]) == "none"]
     chosen = random.sample(named, min(len(named), random.choice([4, 8, 16, 100])))
     grid = example.grid.select([labels.index("H"), *chosen], columns)
-    other = random.choice([_in_groups] * 4 + [_with_gaps] * 4 + [_with_header_again] * 2)
+    other = random.choice([_in_groups] * 5 + [_with_gaps] * 4 + [_with_header_again] * 2)
     for body, letters in _plain(grid, random), other(grid, random):
         if letters:
             yield _listed(example, grid, body, letters)
@@ -85,13 +74,10 @@ def _in_groups(grid: Grid, random: Random) -> _Body:
 
 
 def _with_gaps(grid: Grid, random: Random) -> _Body:
-    """With values missing here and there, so that some records have only a name, or a word for an excuse."""
+    """With values missing here and there, so that some records have only a name."""
     share, gap = random.choice([0.1, 0.2, 0.35]), random.choice(["", "", "", "", "n/a", "–"])
     rows = [
         replace(row, texts=[row.texts[0], *(gap if random.random() < share else t for t in row.texts[1:])])
         for row in grid.rows[1:41]
     ]
-    if len(rows) > 2 and random.random() < 0.25:
-        at, excuse = random.randrange(1, min(len(rows), 5)), random.choice(_EXCUSES)
-        rows[at] = replace(rows[at], texts=[rows[at].texts[0]] + [excuse] * (grid.width - 1))
     return rows, "D" * len(rows)

@@ -61,6 +61,8 @@ def with_summary_row(example: Example, random: Random) -> Example | None:
             return None
         if len(parts) == 1 and random.random() < 0.4:
             return _as_series(example, [*records[1:], whole], min(parts), random.randint(1980, 2020))
+        if len(parts) > 1 and random.random() < 0.35:
+            return _as_large_record(example, whole, list(parts), random)
         leads, records = random.random() < 0.75, records[1:]
         labels = "A" + "D" * len(records) if leads else "D" * len(records) + "A"
         grid = replace(example.grid, rows=[header, *([whole, *records] if leads else [*records, whole])])
@@ -71,6 +73,17 @@ def with_summary_row(example: Example, random: Random) -> Example | None:
         labels = "D" * len(records) + "A"
         records.append(_summary(records[-1], name, figures, is_average=is_average))
     return replace(example, grid=replace(example.grid, rows=[header, *records]), labels="H" + labels)
+
+
+def _as_large_record(example: Example, whole: Row, slots: list[int], random: Random) -> Example:
+    """It equals the sum of its neighbours in some columns, and is only about that size in the others."""
+    header, first, *records = example.grid.rows
+    for slot in random.sample(slots, (len(slots) + 1) // 2):
+        value, decimals = loose_number(whole.texts[slot]) or (0, 0)
+        whole.texts[slot] = f"{value * random.choice([0.85, 0.93, 0.96, 1.04, 1.07, 1.2]) + 2:.{decimals}f}"
+    rows = [header, *random.choice([[whole, *records], [*records, whole], [*records, whole, first]])]
+    grid = replace(example.grid, rows=rows).select(columns=[0, *slots])
+    return replace(example, grid=grid, labels="H" + "D" * (len(rows) - 1))
 
 
 def _as_series(example: Example, records: list[Row], slot: int, first_year: int) -> Example:
