@@ -10,6 +10,9 @@ from tablecrf.errors import SourceError
 from tablecrf.grid import parse_cell_name
 from tablecrf.labels import KINDS, LABELS, UNKNOWN
 
+FORMAT_VERSION = 1
+"""Also that of a line with no `version`."""
+
 _OPTIONAL_TEXTS = ("kind", "rows", "group", "split", "unmarked")
 _KNOWN_KEYS = frozenset(("document", "table", "regions", *_OPTIONAL_TEXTS))
 
@@ -51,6 +54,8 @@ class Annotation:
         """Check one decoded line. Raises ValueError."""
         if not isinstance(line, dict):
             raise ValueError("expected a JSON object")
+        if line.get("version", FORMAT_VERSION) != FORMAT_VERSION:
+            raise ValueError(f"version {line['version']!r} needs a newer tablecrf")
         document, table = line.get("document"), line.get("table")
         if not isinstance(document, str) or not document:
             raise ValueError('"document" must be a path or a URL')

@@ -72,6 +72,7 @@ def test_a_few_tables_on_a_base_fix_their_layout_and_spare_the_rest(tmp_path):
         ({"document": "a.csv", "table": 0, "rows": "HD"}, "a.csv, table 0 has 3 rows, but 2 labels"),
         ({"document": "a.csv", "table": 4, "rows": "HDD"}, "a.csv has no table 4"),
         ({"document": "a.csv", "table": 0, "rows": "HDX"}, "line 1"),
+        ({"document": "a.csv", "table": 0, "rows": "HDD", "version": 2}, "newer tablecrf"),
         ({"document": "gone.csv", "table": 0, "rows": "HDD"}, "gone.csv"),
         ({"document": "a.csv", "table": 0, "rows": "???"}, "no row"),
     ],
