@@ -45,7 +45,9 @@ def test_the_readme_commands_run(clone):
     (clone / "my-tables" / "labels.jsonl").write_text(
         run_cli("label", "page.html", "--format", "jsonl", cwd=clone).stdout
     )
-    lines = [line for block in blocks(README, "sh") for line in block.splitlines() if line.startswith("tablecrf ")]
+    lines = [
+        line for block in blocks(README, "sh") for line in block.splitlines() if line.startswith("tablecrf ")
+    ]
     commands = [shlex.split(line.partition("|")[0], comments=True)[1:] for line in lines if "://" not in line]
     for command in (each for each in commands if each[0] != "annotate"):
         result = run_cli(*command, cwd=clone)
@@ -64,7 +66,12 @@ def test_the_python_examples_run(clone, page):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_option_is_documented(name):
-    flags = [flag for each in COMMANDS[name].params for flag in (*each.opts, *each.secondary_opts) if flag[0] == "-"]
+    flags = [
+        flag
+        for each in COMMANDS[name].params
+        for flag in (*each.opts, *each.secondary_opts)
+        if flag[0] == "-"
+    ]
     assert flags
     assert [flag for flag in flags if not re.search(rf"`{flag}[ `]", MANUAL)] == []
 

@@ -1,10 +1,14 @@
+from dataclasses import replace
+
 import pytest
 
+import tablecrf
 from tablecrf.annotations import Annotation, RegionAnnotation
 from tablecrf.corrections import Corrections
 from tablecrf.document import Document
 from tablecrf.labels import Region
 from tablecrf.model import shipped_model
+from tablecrf.model.kinds import CONSTANT, KindClassifier
 from tablecrf.options import Options
 from tablecrf.pipeline import extract_document
 from tablecrf.schema.build import build_tables
@@ -110,3 +114,17 @@ def test_hidden_rows_are_left_out_with_a_warning():
     assert table.rows == [("x", 1), ("z", 4)]
     assert table.warnings == ["hidden row 3 is left out; --include-hidden keeps it"]
     assert len(extraction(page, {0: ("vertical", "HDDD")}, include_hidden=True).tables[0].rows) == 3
+
+
+@pytest.mark.parametrize(
+    ("last", "is_quoted"), [("Oak|Lima|3", True), ("Total|Lima|3", False), ("Oak||3", False)]
+)
+def test_a_total_that_is_named_like_a_record_is_quoted(last, is_quoted):
+    (table,) = from_csv(f"H Shop|Town|Units\nD Ash|Oslo|1\nD Elm|Rome|2\nA {last}")
+    assert any("though no word says so" in warning for warning in table.warnings) == is_quoted
+
+
+def test_a_doubtful_turn_is_reported():
+    undecided = KindClassifier(["vertical", "horizontal"], {}, {CONSTANT: [0.0, 0.5]}, {})
+    (table,) = tablecrf.extract(b"Name,Ann,Bob\nAge,31,45\n", model=replace(shipped_model(), kinds=undecided))
+    assert "each column was read as a record, 62% sure" in table.warnings
