@@ -40,7 +40,7 @@ class Profile:
         self.grid = grid
         self.holds_pairs = holds_pairs
         shared: dict[bytes, bytes] = {}
-        rows = (bytes(map(content_of, row.texts)) for row in grid.rows)
+        rows = (_contents(row.texts) for row in grid.rows)
         self.contents = [shared.setdefault(sorts, sorts) for sorts in rows]
         self.positions = [at for at, row in enumerate(grid.rows) if not row.blank]
         self.rows = [grid.rows[at] for at in self.positions]
@@ -157,6 +157,14 @@ def summary_keyword(text: str) -> str:
             place = "only" if len(classes) == 1 else "first" if classes[0] == name else "later"
             return f"{name}_{place}"
     return "none"
+
+
+def _contents(texts: list[str]) -> bytes:
+    sorts = bytes(map(content_of, texts))
+    # One colon parts a name from its value. A row of them stands for figures that are not available.
+    if content.SIGN in sorts and texts.count(":") > 2:
+        return bytes(content.MISSING if text == ":" else sort for text, sort in zip(texts, sorts))
+    return sorts
 
 
 def _own_contents(row: Row, sorts: bytes) -> bytes:

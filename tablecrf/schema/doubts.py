@@ -1,5 +1,6 @@
 """Warnings about rows that were kept out of the records and perhaps should not have been."""
 
+from tablecrf.features.keywords import words_of
 from tablecrf.features.profile import summary_keyword
 from tablecrf.grid import Grid, Row, column_letters
 from tablecrf.labels import DOUBTFUL_BELOW, LABEL_NAMES, Region
@@ -41,7 +42,7 @@ def row_warnings(region: Region, include_hidden: bool) -> list[str]:
 
 def _is_named_like_a_record(row: Row) -> bool:
     """A total leaves the describing columns empty, or names itself, or stands out."""
-    words = [text for text in cells(row).values() if classify(text) is Shape.TEXT]
+    words = [text for text in cells(row).values() if classify(text) is Shape.TEXT and words_of(text)]
     is_bold = any(style.bold for style in row.styles or ())
     is_described = len(words) > 1 or (not words and is_period(row.texts[0]))
     return is_described and not is_bold and all(summary_keyword(text) == "none" for text in words)

@@ -33,6 +33,7 @@ LABELLED = {
     "a namesake last": ("Firm|Staff \n Acme Ltd|120 \n Brightway|40 \n Norwood|66 \n Total Care|85", "HDDDD"),
     "a sum by chance": ("Product|Sold \n Tea|10 \n Coffee|20 \n Cake|30", "HDDD"),
     "a series": ("Year|Sales \n 2019|100 \n 2020|200 \n 2021|300 \n 2022|600", "HDDDD"),
+    "not available": ("Land|2019|2020|2021 \n Malta|41|44|47 \n Monaco|:|:|: \n Norway|52|58|55", "HDDD"),
     "groups": (
         "Team|Staff \n North| \n Sales|12 \n IT|5 \n Legal|3 \n South| \n Sales|9 \n IT|2",
         "HGDDDGDD",
