@@ -34,6 +34,8 @@ _CLASH = "nothing was loaded: a table name is taken (see --prefix)"
 class Dialect:
     name: ClassVar[str]
     title: ClassVar[str]
+    crowding: ClassVar[tuple[int, str] | None] = None
+    """A number of new tables in one transaction that a server may refuse, and what to do then."""
     max_columns: ClassVar[int]
     max_row_bytes: ClassVar[int | None] = None
     text_bytes: ClassVar[int] = 0
@@ -158,6 +160,7 @@ class SQLite(Dialect):
 class PostgreSQL(Dialect):
     name = "postgresql"
     title = "PostgreSQL"
+    crowding = 1500, "raise max_locks_per_transaction, or write a script a table with -o FOLDER/"
     max_columns = 1600
     max_row_bytes = 7800
     text_bytes = 24

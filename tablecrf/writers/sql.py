@@ -41,6 +41,11 @@ class ScriptEncoder(Encoder):
         if not self._names:
             _comment(file, "No table was extracted.")
             return
+        if dialect.crowding and len(self._names) > dialect.crowding[0]:
+            count, advice = len(self._names), dialect.crowding[1]
+            self.settings.warn(
+                f"{dialect.title} may refuse {count:,} new tables in one transaction: {advice}"
+            )
         _emit(file, dialect.opening(self._names, catalog_relation(dialect).create(dialect, if_missing=True)))
         self._definitions.copy_to(file)
         file.write(b"\n")

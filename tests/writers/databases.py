@@ -4,7 +4,7 @@ import os
 import shutil
 import sqlite3
 import subprocess
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from urllib.parse import urlsplit
@@ -26,14 +26,27 @@ PARSERS = {
 
 
 class Target:
+    connection = None
     tables_query = "SELECT table_name FROM information_schema.tables WHERE table_schema = current_schema()"
 
     def load(self, script):
         """Run a script with a client that goes on after errors, and return the errors."""
         return subprocess.run(self.client, input=script.encode(), capture_output=True).stderr.decode()
 
+    @contextmanager
+    def connected(self):
+        """The queries within share one connection: opening one reads the schema of every table."""
+        if self.connection:
+            yield self.connection
+            return
+        with closing(self.connect()) as self.connection:
+            try:
+                yield self.connection
+            finally:
+                self.connection = None
+
     def query(self, statement):
-        with closing(self.connect()) as connection:
+        with self.connected() as connection:
             cursor = connection.cursor()
             cursor.execute(statement)
             return [tuple(row) for row in cursor.fetchall()] if cursor.description else []

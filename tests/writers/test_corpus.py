@@ -41,9 +41,10 @@ def test_values_read_back_equal_the_jsonl(tables, target, tmp_path):
     write(*tables, output=str(tmp_path / "all.jsonl"))
     write(*tables, output=str(tmp_path / "all.sql"), dialect=target.dialect)
     assert target.load((tmp_path / "all.sql").read_text("utf-8")) == ""
-    for text in (tmp_path / "all.jsonl").read_text("utf-8").splitlines():
-        line = json.loads(text, parse_float=Decimal)
-        types = [column["type"] for column in line["columns"]]
-        for name, part in ((line["name"], "rows"), (f"{line['name']}_totals", "aggregates")):
-            if line[part]:
-                assert Counter(target.records(name, types)) == expected(line, part, types), name
+    with target.connected():
+        for text in (tmp_path / "all.jsonl").read_text("utf-8").splitlines():
+            line = json.loads(text, parse_float=Decimal)
+            types = [column["type"] for column in line["columns"]]
+            for name, part in ((line["name"], "rows"), (f"{line['name']}_totals", "aggregates")):
+                if line[part]:
+                    assert Counter(target.records(name, types)) == expected(line, part, types), name

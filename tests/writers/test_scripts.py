@@ -96,3 +96,11 @@ def test_catalog_of_format_1_still_works(target):
     assert target.load(script([numbers("a", 1)])) == ""
     write(numbers("clinics", 2), db=target.url, if_exists="replace")
     assert set(target.contents()) == {"a", "clinics", "tablecrf_catalog"}
+
+
+def test_more_tables_than_postgresql_may_lock_get_a_warning(tmp_path):
+    tables = [numbers(f"t{at}", at) for at in range(1501)]
+    output = str(tmp_path / "all.sql")
+    (warning,) = write(*tables, output=output, dialect="postgresql")
+    assert "max_locks_per_transaction" in warning
+    assert write(*tables, output=output) == []
