@@ -14,7 +14,7 @@ _SELECTOR = re.compile(rf"(?:[^,(\[\\]++|\\.|{_BRACKETS}|[(\[])++")
 _BRACKETED = re.compile(_BRACKETS)
 _NAME = re.compile(r"[.#](?:[-\w]|\\[^0-9a-fA-F])++(?!\\)")
 _NEVER_AT_REST = re.compile(r"::|:(?:hover|focus|active|visited|before|after)")
-_PARSING_COST = 15
+_PARSING_COST, _COST_OF_BRACKETS = 15, 40
 
 
 class Weighted(NamedTuple):
@@ -46,7 +46,7 @@ class RuleIndex:
         self._by_name: dict[str, dict[Step | None, list[Step]]] = {}
         """Then by the step before."""
         possible = [(text, rule) for rule in rules for text in _possible_selectors(rule.selectors, present)]
-        spend(sum(_PARSING_COST + (len(text) + len(rule.block)) // 32 for text, rule in possible))
+        spend(sum(_parsing_cost(text, rule) for text, rule in possible))
         for order, (text, rule) in enumerate(possible):
             normal, important = parse_declarations(rule.block)
             if (normal or important) and (selector := parse_selector(text)):
@@ -81,6 +81,11 @@ class RuleIndex:
             steps.setdefault(previous, []).append(self._steps[key])
             self.ids.update(name[1:] for name in compound.names if name[0] == "#")
         return self._steps[key]
+
+
+def _parsing_cost(selector: str, rule: Rule) -> int:
+    brackets = selector.count("(") + selector.count("[")
+    return _PARSING_COST + brackets * _COST_OF_BRACKETS + (len(selector) + len(rule.block)) // 32
 
 
 def _possible_selectors(selectors: str, present: Set[str]) -> Iterator[str]:
