@@ -2,6 +2,7 @@
 
 import json
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date, time
 from decimal import Decimal
 from pathlib import Path
@@ -33,3 +34,9 @@ def test_case(path):
         assert len({column.name.casefold() for column in table.columns}) == len(table.columns)
         for column, header in zip(table.columns, wanted["columns"]):
             assert header is None or plain(column.header) == plain(header)
+
+
+@pytest.mark.filterwarnings("ignore:.*(hidden|no encoding is declared)")
+def test_several_threads_get_the_same_tables_as_one():
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(tablecrf.extract, CASES * 3)) == list(map(tablecrf.extract, CASES)) * 3
