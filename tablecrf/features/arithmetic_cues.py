@@ -110,8 +110,9 @@ def _find_totals(vectors: list[Vector], looks: list[Look], thorough: bool) -> _T
     down = sweep(vectors, looks, nothing, differences=thorough)
     above, (below, is_part) = down.sums, upwards(nothing)
     after, before = [match.convincing for match in above], [match.convincing for match in below]
-    if thorough and (any(before) or any(match.convincing for match in down.differences)):
-        for ignored in (nothing, before):
+    has_difference = any(match.convincing for match in down.differences)
+    for ignored, may_differ in (nothing, has_difference), (before, any(before)):
+        if thorough and may_differ:
             above = list(map(max, above, sweep(vectors, looks, ignored, differences=False).sums))
     if thorough and any(after):
         below = list(map(max, below, upwards(after)[0]))
