@@ -1,11 +1,9 @@
 """Small tables, written as text: `|` between cells and a line for each row."""
 
-import csv
-import io
-
 from tablecrf import Document
 from tablecrf.options import Options
 from tablecrf.readers import read
+from tests.schema import helpers
 
 
 def cells_of(text):
@@ -13,16 +11,13 @@ def cells_of(text):
 
 
 def as_csv(text):
-    buffer = io.StringIO()
-    csv.writer(buffer).writerows(cells_of(text))
-    return buffer.getvalue().encode()
+    return helpers.as_csv(cells_of(text)).encode()
 
 
 def as_html(text, header="td"):
-    rows = (
-        "".join(f"<{'td' if at else header}>{cell}" for cell in row) for at, row in enumerate(cells_of(text))
-    )
-    return f"<!doctype html><meta charset=utf-8><table><tr>{'<tr>'.join(rows)}</table>".encode()
+    first, *rest = cells_of(text)
+    table = helpers.as_html([[f"<{header}>{cell}" for cell in first], *rest])
+    return f"<!doctype html><meta charset=utf-8>{table}".encode()
 
 
 def grid_of(content):
