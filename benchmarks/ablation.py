@@ -6,14 +6,14 @@ It prints a Markdown table of macro F1 and the share of tables wholly right.
 
 import sys
 
-from tablecrf.evaluation.corpus import read_corpora
+from tablecrf.corpus.examples import Example
+from tablecrf.corpus.load import read_corpora
 from tablecrf.evaluation.metrics import Outcome, row_scores
 from tablecrf.evaluation.predictions import Prediction
-from tablecrf.features.rows import ALL_FEATURES, row_tokens
+from tablecrf.features.families import ALL_FEATURES, row_tokens
 from tablecrf.model.crf import Settings, fit_crf, training_chains
-from tablecrf.model.examples import Example
-from tablecrf.model.training import training_tables
 from tablecrf.run.workers import collect_less_often
+from tablecrf.training.rows import training_tables
 
 
 def without(*families: str) -> tuple[str, ...]:

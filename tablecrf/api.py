@@ -9,14 +9,14 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from tablecrf.errors import SourceError, UsageError
-from tablecrf.features.rows import parse_families
+from tablecrf.features.families import parse_families
 from tablecrf.model import Model, shipped_model
 from tablecrf.run import Source, extractions
 from tablecrf.table import Extraction, Table
 
 if TYPE_CHECKING:
+    from tablecrf.corpus.examples import Example
     from tablecrf.evaluation.report import Report
-    from tablecrf.model.examples import Example
 
 Location = str | PathLike[str]
 Corpora = Location | Sequence[Location] | None
@@ -64,10 +64,10 @@ def train(
 
     With `base` (a model, its path, or "shipped"), the tables are added to what that model knows.
     """
-    from tablecrf.evaluation.corpus import read_corpora
+    from tablecrf.corpus.load import read_corpora
     from tablecrf.evaluation.validation import search_settings
     from tablecrf.model.crf import Settings
-    from tablecrf.model.training import extend_model, train_model
+    from tablecrf.training.rows import extend_model, train_model
 
     families = parse_families(features)
     if base is not None:
@@ -118,6 +118,6 @@ def _model(given: Model | Location) -> Model:
 
 
 def _read(corpus: Corpora, split: str | Sequence[str], progress: Callable[[str], None]) -> list[Example]:
-    from tablecrf.evaluation.corpus import read_corpora
+    from tablecrf.corpus.load import read_corpora
 
     return read_corpora(_as_list(corpus), _as_list(split), progress)

@@ -233,3 +233,26 @@ def parse_cell_name(name: str) -> tuple[int, int]:
     for letter in match[1].upper():
         column = column * 26 + ord(letter) - ord("A") + 1
     return int(match[2]) - 1, column - 1
+
+
+def continues(row: Row, slot: int) -> bool:
+    """True if the slot belongs to the same merged cell as the slot on its left."""
+    if not row.spans:
+        return False
+    span, before = row.spans.get(slot), row.spans.get(slot - 1)
+    return bool(span and before and before.across < span.across and row.texts[slot - 1] == row.texts[slot])
+
+
+def cells(row: Row) -> dict[int, str]:
+    """The texts that begin in this row, by slot. A merged cell counts once."""
+    found = {slot: text for slot, text in enumerate(row.texts) if text}
+    for slot, span in (row.spans or {}).items():
+        if span.down or continues(row, slot):
+            found.pop(slot, None)
+    return found
+
+
+def raised_marks(row: Row) -> list[str]:
+    """The superscript marks that the reader took out of the row's cells."""
+    extras = row.extras or {}
+    return [mark for slot in sorted(extras) if not continues(row, slot) for mark in extras[slot].marks]

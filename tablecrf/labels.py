@@ -30,6 +30,9 @@ SHAPE_OF_KIND = dict.fromkeys(KINDS, "none") | {
 DOUBTFUL_BELOW = 0.8
 """A row whose marginal probability is lower is shown, and warned of, as doubtful."""
 
+_MOST_PAIRS = 400
+"""A longer table is a list of records with two columns, and would not fit a database as one."""
+
 
 @dataclass(frozen=True)
 class Region:
@@ -41,6 +44,16 @@ class Region:
     labels: str
     """A letter for each of `grid.rows`."""
     confidence: list[float]
+
+    @property
+    def holds_pairs(self) -> bool:
+        """True if each row is a name beside its value, so that the whole table is one record."""
+        labels = self.labels.replace("B", "")
+        if self.kind != "attribute_value" or len(labels) > _MOST_PAIRS:
+            return False
+        # Names that stand over their values are records under headers.
+        takes_turns = "HD" in labels and "DD" not in labels and "HH" not in labels
+        return not (takes_turns and self.grid.width > 1)
 
 
 @dataclass(frozen=True)

@@ -1,25 +1,21 @@
 """The stages put together, for one document. Pure, so that it can run in any worker or thread."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 
-from tablecrf.annotations import Annotation
-from tablecrf.corrections import Corrections, load_corrections
+from tablecrf.corpus.annotations import Annotation
+from tablecrf.corpus.corrections import Corrections, load_corrections
 from tablecrf.document import Document
 from tablecrf.grid import Grid
-from tablecrf.labelling import find_regions, label_grid
-from tablecrf.labels import DATA_KINDS, LABELS, Labelling, Region
+from tablecrf.labels import LABELS, Labelling, Region
 from tablecrf.model import Model
 from tablecrf.options import Options
 from tablecrf.readers import read
+from tablecrf.regions import find_regions, label_grid
 from tablecrf.schema.build import build_tables
-from tablecrf.schema.joins import is_header_of, joined
 from tablecrf.table import Extraction, Table
 
 __all__ = ["extract_document", "extract_grids", "label_document", "load_corrections"]
-
-_Given = Mapping[int | str, Annotation]
 
 
 def label_document(
@@ -57,11 +53,11 @@ def extract_grids(
     grids: list[Grid],
     options: Options,
     model: Model,
-    given: _Given,
+    given: Mapping[int | str, Annotation],
     *,
     keep_regions: bool = False,
 ) -> Extraction:
-    regions = list(_regions(grids, options, model, given))
+    regions = find_regions(grids, model, given, options.kinds)
     extraction = Extraction(source)
     counts: Counter[str] = Counter()
     for region, outcome in zip(regions, build_tables(regions, options, keep_regions=keep_regions)):
@@ -80,44 +76,3 @@ def _visible_labels(region: Region, options: Options) -> list[str]:
         for label, row in zip(region.labels, region.grid.rows)
         if options.include_hidden or not row.hidden
     ]
-
-
-def _regions(grids: list[Grid], options: Options, model: Model, given: _Given) -> Iterator[Region]:
-    by_id = {grid.id: grid for grid in grids}
-    heads = {
-        grid.id: head
-        for grid in grids
-        if grid.follows is not None
-        and (head := by_id.get(grid.follows))
-        and is_header_of(head, grid)
-        and not _has_records(given.get(head.id))
-    }
-    taken = {head.id for head in heads.values()}
-    for grid in grids:
-        if grid.id in taken:
-            continue
-        head, correction = heads.get(grid.id), given.get(grid.id)
-        if head is None:
-            yield from find_regions(grid, model, correction, options.kinds)
-        elif correction is None:
-            yield from find_regions(
-                replace(joined(head, grid), obvious_layout=""), model, None, options.kinds
-            )
-        else:
-            first, *rest = find_regions(grid, model, correction, options.kinds)
-            yield from (_under_header(head, first), *rest)
-
-
-def _has_records(correction: Annotation | None) -> bool:
-    return (
-        correction is not None and correction.kind in (None, *DATA_KINDS) and "D" in (correction.rows or "")
-    )
-
-
-def _under_header(head: Grid, region: Region) -> Region:
-    if region.grid.is_transposed or not region.labels or region.grid.width > head.width:
-        return region
-    count = len(head.rows)
-    return Region(
-        joined(head, region.grid), region.kind, "H" * count + region.labels, [1.0] * count + region.confidence
-    )

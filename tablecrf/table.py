@@ -66,7 +66,7 @@ class Table:
 
     def to_sql(self, *, dialect: str = "sqlite") -> str:
         """A script that creates and fills this table, its totals and its catalog entries."""
-        from tablecrf.writers.sql import script
+        from tablecrf.writers.sql.script import script
 
         return script([self], dialect)
 

@@ -2,7 +2,7 @@
 
 import json
 
-from tablecrf.evaluation.corpus import bundled_corpus
+from tablecrf.corpus.load import bundled_corpus
 
 
 def write_labels(folder, lines):

@@ -5,7 +5,7 @@ from zlib import crc32
 import pytest
 
 import tablecrf
-from tablecrf.evaluation.corpus import bundled_corpus
+from tablecrf.corpus.load import bundled_corpus
 from tests.corpora import part_of
 from tests.support import require_corpus
 

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from tablecrf.annotations import Annotation, RegionAnnotation
+from tablecrf.corpus.annotations import Annotation, RegionAnnotation
+from tablecrf.corpus.regions import to_annotation
 from tablecrf.errors import UsageError
-from tablecrf.labelling import find_regions, to_annotation
 from tablecrf.labels import DATA_KINDS, KINDS, LABELS, SHAPE_OF_KIND, UNKNOWN, Labelling, Region
 from tablecrf.model import Model
+from tablecrf.regions.labelling import regions_of_grid
 
 
 def simplest(labelling: Labelling, model: Model) -> Labelling:
@@ -26,7 +27,7 @@ def simplest(labelling: Labelling, model: Model) -> Labelling:
     }
     labels, confidence = zip(*[known.get(row.index, ("B" if row.blank else "N", 1.0)) for row in grid.rows])
     whole = _with_regions(labelling, [Region(grid, regions[0].kind, "".join(labels), list(confidence))])
-    again = find_regions(grid, model, Annotation.from_json(to_annotation(whole)), KINDS)
+    again = regions_of_grid(grid, model, Annotation.from_json(to_annotation(whole)), KINDS)
     return whole if _outline(again) == _outline(regions) else labelling
 
 
@@ -94,7 +95,7 @@ def _guessed(labelling: Labelling, range: str, kind: str, model: Model) -> list[
         raise UsageError(f"{range} reaches outside {grid.source_range()}")
     count = right - left + 1 if kind == "horizontal" else bottom - top + 1
     given = Annotation(grid.source, grid.id, regions=(RegionAnnotation(range, kind, UNKNOWN * count),))
-    return find_regions(grid, model, given, KINDS)
+    return regions_of_grid(grid, model, given, KINDS)
 
 
 def _with_regions(labelling: Labelling, regions: list[Region]) -> Labelling:

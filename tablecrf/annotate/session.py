@@ -8,12 +8,12 @@ from tablecrf.annotate.store import Corpus, Line, Snapshot
 from tablecrf.document import Document
 from tablecrf.errors import SourceError, UsageError
 from tablecrf.grid import Grid
-from tablecrf.labelling import label_grid
 from tablecrf.labels import DATA_KINDS, Labelling
 from tablecrf.model import Model
 from tablecrf.options import Options
 from tablecrf.pipeline import extract_grids
 from tablecrf.readers import read
+from tablecrf.regions import label_grid
 from tablecrf.table import Extraction
 
 

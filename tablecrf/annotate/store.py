@@ -10,8 +10,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
 
-from tablecrf.annotations import Annotation, read_annotations
 from tablecrf.atomic import reporting, write_atomically
+from tablecrf.corpus.annotations import Annotation, read_annotations
 from tablecrf.document import Document
 from tablecrf.errors import UsageError
 

@@ -6,9 +6,9 @@ from typing import Any, Self
 
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from tablecrf.evaluation.corpus import read_corpora
+from tablecrf.corpus.load import read_corpora
 from tablecrf.evaluation.metrics import SCORED_LABELS, label_scores
-from tablecrf.features.rows import BLANK, parse_families, row_tokens
+from tablecrf.features.families import BLANK, parse_families, row_tokens
 from tablecrf.grid import Grid
 from tablecrf.model.crf import Settings, fit_crf
 

@@ -5,10 +5,10 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from tablecrf.corpus.examples import Example
 from tablecrf.evaluation.predictions import Prediction
 from tablecrf.grid import Grid
 from tablecrf.labels import SHAPE_OF_KIND, UNKNOWN
-from tablecrf.model.examples import Example
 
 SCORED_LABELS = "HDTGAN"
 

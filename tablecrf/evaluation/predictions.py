@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from tablecrf.grid import Grid, Row
-from tablecrf.labelling import label_grid
 from tablecrf.model import Model
+from tablecrf.regions import label_grid
 
 
 class Prediction(NamedTuple):

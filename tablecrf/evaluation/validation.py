@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from itertools import product
 
+from tablecrf.corpus.examples import Example
 from tablecrf.errors import UsageError
 from tablecrf.evaluation.metrics import Outcome, row_scores
 from tablecrf.evaluation.predictions import Prediction, predict
 from tablecrf.evaluation.report import Report
-from tablecrf.features.rows import row_tokens
+from tablecrf.features.families import row_tokens
 from tablecrf.model import Model
 from tablecrf.model.crf import Settings
-from tablecrf.model.examples import Example
-from tablecrf.model.training import Progress, fit_rows, train_model
+from tablecrf.training.rows import Progress, fit_rows, train_model
 
 _SEARCH_FOLDS = 3
 _CANDIDATES = [Settings(c1=c1, c2=c2) for c1, c2 in product((0.05, 0.3), (0.3, 1.0, 3.0))]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise, takewhile
 
 from tablecrf.features.content import broad_types, content_of
-from tablecrf.features.keywords import keyword_classes, words_of
 from tablecrf.features.profile import Profile, Tokens, commonest, share_bin, size_bin
+from tablecrf.values.words import keyword_classes, words_of
 
 _START_ROWS = 20
 

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from tablecrf.features.keywords import mentions_total
 from tablecrf.values import Shape, classify
+from tablecrf.values.words import mentions_total
 
 EMPTY, SIGN, MISSING, YEAR, INTEGER, DECIMAL, PERCENT, DATE, CODE, WORD, PHRASE, PROSE, TOTAL = range(13)
 NUMBERS = frozenset({YEAR, INTEGER, DECIMAL, PERCENT})

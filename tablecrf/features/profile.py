@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeVar
 
 from tablecrf.features import content
 from tablecrf.features.content import broad_types, content_of
-from tablecrf.features.keywords import keyword_classes, words_of
 from tablecrf.grid import PLAIN, Grid, Row, Style
+from tablecrf.values.words import summary_keyword
 
 Tokens = tuple[str, ...]
 _Key = TypeVar("_Key", bound=Hashable)
@@ -145,18 +145,6 @@ def share_bin(part: float, whole: float) -> str:
 def size_bin(count: int) -> int:
     """Exact up to 3, then one bin for each doubling up to 64."""
     return count if count < 4 else min(1 << (count.bit_length() - 1), 64)
-
-
-@lru_cache(maxsize=1 << 14)
-def summary_keyword(text: str) -> str:
-    if text.isdigit():
-        return "none"
-    classes = keyword_classes(words_of(text[:120].lower()))
-    for name in ("total", "average", "all", "net"):
-        if name in classes:
-            place = "only" if len(classes) == 1 else "first" if classes[0] == name else "later"
-            return f"{name}_{place}"
-    return "none"
 
 
 def _contents(texts: list[str]) -> bytes:

@@ -17,7 +17,7 @@ import pycrfsuite
 
 from tablecrf.errors import SourceError
 from tablecrf.features.arithmetic_cues import MAY_ADD_UP
-from tablecrf.features.rows import BLANK
+from tablecrf.features.families import BLANK
 from tablecrf.labels import LABELS, UNKNOWN
 
 Item = Sequence[str] | dict[str, float]

@@ -3,10 +3,9 @@
 from itertools import compress, islice
 from typing import NamedTuple
 
-from tablecrf.features.attributes import attribute_rows, counts_of, known_attributes
+from tablecrf.features.families import BLANK
 from tablecrf.features.profile import Profile
-from tablecrf.features.published import published_tokens
-from tablecrf.features.rows import BLANK
+from tablecrf.features.published import attribute_rows, counts_of, known_attributes, published_tokens
 from tablecrf.grid import Grid
 from tablecrf.model.model import Model
 

@@ -9,7 +9,7 @@ from math import log
 from os import PathLike
 from pathlib import Path
 
-from tablecrf.features.rows import BLANK, parse_families, row_tokens
+from tablecrf.features.families import BLANK, parse_families, row_tokens
 from tablecrf.grid import Grid
 from tablecrf.model.crf import Crf, Item, Settings
 from tablecrf.model.file import damaged, read_model_file, write_model_file

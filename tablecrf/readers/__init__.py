@@ -5,8 +5,7 @@ from dataclasses import replace
 from tablecrf.document import Document
 from tablecrf.grid import Grid
 from tablecrf.options import Options
-from tablecrf.readers.detect import detect_format
-from tablecrf.readers.unpack import gunzip, page_of_mhtml
+from tablecrf.readers.formats import detect_format, gunzip, page_of_mhtml
 
 
 def read(document: Document, options: Options, *, skip_layout: bool = False) -> tuple[list[Grid], list[str]]:

@@ -9,13 +9,12 @@ from functools import cached_property, partial
 from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from tablecrf import sources
-from tablecrf.corrections import Corrections, load_corrections
+from tablecrf.corpus.corrections import Corrections, load_corrections
 from tablecrf.document import Document
 from tablecrf.errors import SourceError, UsageError
-from tablecrf.run.ahead import read_ahead
 from tablecrf.run.results import drop_repeats, merged, named, with_unused_settings
 from tablecrf.run.settings import split_keywords
-from tablecrf.run.workers import Outcome, apply
+from tablecrf.run.workers import Outcome, apply, read_ahead
 from tablecrf.sources.context import Context
 from tablecrf.sources.files import read_object
 from tablecrf.sources.items import Deferred, Item, Notice, loaded

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Collection, Iterable, Iterator
 
-from tablecrf.corrections import Corrections
+from tablecrf.corpus.corrections import Corrections
 from tablecrf.run.workers import Outcome
 from tablecrf.sources.items import Notice
 from tablecrf.table import Extraction, Skipped, Table

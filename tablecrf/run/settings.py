@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from tablecrf.errors import UsageError
 from tablecrf.options import Options
-from tablecrf.sources.settings import WebSettings
+from tablecrf.sources.context import WebSettings
 
 if TYPE_CHECKING:
     from tablecrf.model import Model

@@ -11,13 +11,14 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from tablecrf.errors import SourceError
-from tablecrf.sources import addresses, compression, markup, media
+from tablecrf.sources import media
 from tablecrf.sources.context import Context, without_password
-from tablecrf.sources.fetcher import Fetcher, FetchError, Request, Response
 from tablecrf.sources.items import Loaded, Notice, PassedOver, as_source_error
-from tablecrf.sources.pages import Pages
-from tablecrf.sources.robots import Robots
-from tablecrf.sources.state import Link, Role, State
+from tablecrf.sources.web import addresses, compression, markup
+from tablecrf.sources.web.fetcher import Fetcher, FetchError, Request, Response
+from tablecrf.sources.web.pages import Pages
+from tablecrf.sources.web.robots import Robots
+from tablecrf.sources.web.state import Link, Role, State
 
 # These decide which pages a crawl holds, so it cannot go on with other values.
 _DEFINING = ("max_depth", "include", "exclude", "any_site", "sitemaps", "render")

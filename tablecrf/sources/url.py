@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from tablecrf.sources import markup, media
+from tablecrf.sources import media
 from tablecrf.sources.context import Context
-from tablecrf.sources.fetcher import Fetcher, Request
 from tablecrf.sources.items import Loaded
-from tablecrf.sources.pages import Pages
+from tablecrf.sources.web import markup
+from tablecrf.sources.web.fetcher import Fetcher, Request
+from tablecrf.sources.web.pages import Pages
 
 
 def url(location: str, context: Context) -> Iterator[Loaded]:

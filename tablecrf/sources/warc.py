@@ -17,10 +17,10 @@ from warcio.statusandheaders import StatusAndHeadersParser
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
 from tablecrf.options import Options
-from tablecrf.sources import compression, files, media
-from tablecrf.sources.context import Context, is_url, without_password
+from tablecrf.sources import files, media
+from tablecrf.sources.context import Context, WebSettings, is_url, without_password
 from tablecrf.sources.items import Deferred, Loaded, Notice
-from tablecrf.sources.settings import WebSettings
+from tablecrf.sources.web import compression
 
 _STEP = 1 << 16
 _MAX_HEADER_BYTES = 4_000_000
@@ -37,7 +37,7 @@ def warc(location: str, context: Context) -> Iterator[Deferred]:
 
 
 def _download(url: str, options: Options, web: WebSettings) -> Iterator[Loaded]:
-    from tablecrf.sources.fetcher import Fetcher, Request
+    from tablecrf.sources.web.fetcher import Fetcher, Request
 
     with Context(options, replace(web, crawl=False), [url]) as context:
         yield from read_archive(without_password(url), Fetcher(context).stream(Request(url)), options)

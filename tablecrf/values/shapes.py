@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 from enum import IntEnum
 from functools import lru_cache
+from itertools import islice
 
 from tablecrf.values.characters import fold, pattern_of
 from tablecrf.values.dates import is_period, read_layout
@@ -101,3 +102,33 @@ def uses_decimal_comma(texts: Iterable[str]) -> bool:
             if numeral:
                 votes[text[1] if text.startswith(("0,", "0.")) else numeral.points] += 1
     return votes[","] > votes["."]
+
+
+_FIGURES = (Shape.NUMBER, Shape.DATE)
+
+
+_SAMPLE = 200
+
+
+_YEAR = re.compile(r"(?:1[89]|20)\d\d(?![\d.,])")
+
+
+def is_figure(text: str) -> bool:
+    return classify(text) in _FIGURES
+
+
+def is_year_or_date(text: str) -> bool:
+    """A year or a date: the figures that headers are made of."""
+    return _YEAR.match(text) is not None or classify(text) is Shape.DATE
+
+
+def is_amount(text: str) -> bool:
+    return classify(text) is Shape.NUMBER and not is_year_or_date(text)
+
+
+def usual_shape(texts: Iterable[str]) -> Shape:
+    """The commonest shape among the first filled cells of a column."""
+    shapes = [
+        shape for shape in map(classify, islice(filter(None, texts), _SAMPLE)) if shape != Shape.MISSING
+    ]
+    return max(sorted(set(shapes)), key=shapes.count, default=Shape.EMPTY)

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from tablecrf.errors import UsageError
 from tablecrf.writers.base import Settings, Writer
-from tablecrf.writers.dialects import get_dialect
-from tablecrf.writers.files import open_file, open_folder
-from tablecrf.writers.formats import choose_format
+from tablecrf.writers.files import choose_format, open_file, open_folder
+from tablecrf.writers.sql.dialects import get_dialect
 
 IF_EXISTS = ("fail", "replace", "append")
 
@@ -31,8 +30,8 @@ def open_writer(
     if db is not None:
         if output is not None or format not in (None, "sql"):
             raise UsageError("--db loads a database, so it goes with neither -o nor --format")
-        from tablecrf.writers.connection import Database
-        from tablecrf.writers.database import open_database
+        from tablecrf.writers.sql.connection import Database
+        from tablecrf.writers.sql.load import open_database
 
         database = Database(db)
         if dialect and settings.dialect != database.dialect.name:

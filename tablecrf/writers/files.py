@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
+from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,7 +13,6 @@ from tablecrf.atomic import atomic_file, atomic_folder, is_stream, reporting
 from tablecrf.errors import OutputError, UsageError
 from tablecrf.table import Extraction, Table
 from tablecrf.writers.base import Encoder, Settings, Writer, about, totals_name
-from tablecrf.writers.formats import ONE_TABLE_A_FILE, encoder_class
 
 _STANDARD_OUTPUT = "standard output"
 
@@ -124,3 +124,45 @@ def _standard_output() -> Iterator[BinaryIO]:
         with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
             os.dup2(nowhere.fileno(), sys.stdout.fileno())
         raise
+
+
+# The output formats, and which one a command means.
+
+
+_ENCODERS = {
+    "sql": "ScriptEncoder",
+    "jsonl": "JsonlEncoder",
+    "csv": "CsvEncoder",
+    "parquet": "ParquetEncoder",
+    "html": "ReportEncoder",
+}
+FORMATS = tuple(_ENCODERS)
+ONE_TABLE_A_FILE = ("csv", "parquet")
+DATABASE_SUFFIXES = {".db": "sqlite", ".sqlite": "sqlite", ".sqlite3": "sqlite", ".duckdb": "duckdb"}
+
+_SUFFIXES = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl", ".json": "jsonl", ".htm": "html"}
+_MISLEADING_SUFFIXES = (".xlsx", ".xls", ".ods", ".tsv", ".gz", ".zip")
+
+
+def choose_format(format: str | None, file: Path | None) -> str:
+    """The format that was asked for, else the one that the file's name implies, else SQL."""
+    if format is not None and format not in FORMATS:
+        raise UsageError(f"unknown format {format!r}: choose from {', '.join(FORMATS)}")
+    suffix = file.suffix.lower() if file else ""
+    if suffix in DATABASE_SUFFIXES:
+        raise UsageError(f"-o writes a file over {file}: to load a database, use --db {file}")
+    if format is None and suffix in _MISLEADING_SUFFIXES:
+        raise UsageError(f"cannot write {suffix} files: choose a --format from {', '.join(FORMATS)}")
+    return format or _SUFFIXES.get(suffix, "sql")
+
+
+def encoder_class(format: str) -> type[Encoder]:
+    """Imports the format's module only now, as some are slow to load."""
+    try:
+        module = import_module("tablecrf.writers." + ("sql.script" if format == "sql" else format))
+    except ModuleNotFoundError as error:
+        if error.name != "pyarrow":
+            raise
+        raise UsageError("Parquet needs pyarrow: pip install 'tablecrf[parquet]'") from error
+    encoder: type[Encoder] = getattr(module, _ENCODERS[format])
+    return encoder

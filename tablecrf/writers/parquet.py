@@ -10,8 +10,8 @@ import pyarrow.parquet
 
 from tablecrf.table import Column, Extraction, Table
 from tablecrf.writers.base import Encoder, about
-from tablecrf.writers.catalog import FORMAT_VERSION
 from tablecrf.writers.cells import decimal_size, has_zone, plain_text
+from tablecrf.writers.sql.catalog import FORMAT_VERSION
 
 _TYPES = {
     "text": pyarrow.string(),

@@ -8,7 +8,7 @@ from tablecrf.cli.config import read_config
 from tablecrf.errors import UsageError
 from tablecrf.options import Options
 from tablecrf.run.settings import RunSettings
-from tablecrf.sources.settings import WebSettings
+from tablecrf.sources.context import WebSettings
 from tests.sources.support import page
 from tests.support import ROOT, run_cli
 

@@ -6,7 +6,7 @@ from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.pipeline import make_pipeline
 
 import tablecrf
-from tablecrf.evaluation.corpus import read_corpora
+from tablecrf.corpus.load import read_corpora
 from tablecrf.evaluation.metrics import label_scores
 from tablecrf.evaluation.validation import grouped_folds
 from tests.corpora import small_corpus, write_labels

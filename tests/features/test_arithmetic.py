@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from tablecrf.features.arithmetic import means, sweep
-from tablecrf.features.profile import summary_keyword
+from tablecrf.values.words import summary_keyword
 
 
 def totals(rows, differences=False):

@@ -9,7 +9,7 @@ with atheris.instrument_imports(include=["tablecrf.readers"]):
     from tablecrf.errors import SourceError
     from tablecrf.options import Options
     from tablecrf.readers.csv import read_csv
-    from tablecrf.readers.detect import detect_format
+    from tablecrf.readers.formats import detect_format
 
 
 def check(data):

@@ -14,7 +14,7 @@ with atheris.instrument_imports(include=["tablecrf.readers"]):
     from tablecrf.grid import Style
     from tablecrf.readers.sheets import ods, spreadsheetml, xlsx  # noqa: F401  (imported late otherwise)
     from tablecrf.readers.sheets.cells import Look
-    from tests.readers.workbooks import grids_of, parts_of, raw_ods, raw_xlsx, zipped
+    from tests.readers.sheets.workbooks import grids_of, parts_of, raw_ods, raw_xlsx, zipped
 
 NUMBERS = ["0", "1", "2", "-1", "0.5", "60", "45292.5", "1e308", "1e-320", "nan", "99999999999999999999"]
 WORDS = [

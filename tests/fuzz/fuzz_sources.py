@@ -8,7 +8,8 @@ import atheris
 with atheris.instrument_imports(include=["tablecrf", "warcio"]):
     from tablecrf.errors import SourceError
     from tablecrf.options import Options
-    from tablecrf.sources import addresses, compression, markup, warc
+    from tablecrf.sources import warc
+    from tablecrf.sources.web import addresses, compression, markup
 
 OPTIONS = Options(max_unpacked_bytes=1_000_000)
 BASE = "http://site.test/a/b"

@@ -6,9 +6,9 @@ import atheris
 
 with atheris.instrument_imports(include=["tablecrf"]):
     from tablecrf.options import Options
-    from tablecrf.schema.column_types import RawColumn, type_columns
+    from tablecrf.schema.types.infer import RawColumn, type_columns
     from tablecrf.table import COLUMN_TYPES
-    from tests.values.lossless import check_cell, check_column
+    from tests.schema.types.lossless import check_cell, check_column
 
 OPTIONS = [Options()] * 9 + [Options(types={"c": kind}) for kind in COLUMN_TYPES]
 LANGUAGES = ["", "en-US", "de", "ja"]

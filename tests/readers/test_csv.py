@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tablecrf.errors import UsageError
-from tests.readers.workbooks import grid_of, texts
+from tests.readers.sheets.workbooks import grid_of, texts
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import xlwt
 from xlrd.compdoc import SIGNATURE, CompDoc
 
 from tablecrf.errors import SourceError
-from tests.readers.workbooks import (
+from tests.readers.sheets.workbooks import (
     grid_of,
     grids_of,
     new_sheet,

@@ -1,7 +1,7 @@
 """Small tables, written with their labels so that no test here depends on what the model learnt."""
 
-from tablecrf.annotations import Annotation
-from tablecrf.corrections import Corrections
+from tablecrf.corpus.annotations import Annotation
+from tablecrf.corpus.corrections import Corrections
 from tablecrf.document import Document
 from tablecrf.model import shipped_model
 from tablecrf.options import Options

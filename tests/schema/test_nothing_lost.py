@@ -9,8 +9,8 @@ import pytest
 from tablecrf.grid import Grid, Row, Span
 from tablecrf.labels import LABELS, Region
 from tablecrf.options import Options
+from tablecrf.regions.stacked import stacked_parts
 from tablecrf.schema.build import build_tables
-from tablecrf.schema.stacks import stacked_parts
 from tablecrf.table import Table
 
 WORD = re.compile(r"[Ww]\d+x|\b7\d{4}\b")

@@ -3,9 +3,8 @@
 import httpx
 
 from tablecrf.options import Options
-from tablecrf.sources.context import Context
-from tablecrf.sources.fetcher import Fetcher
-from tablecrf.sources.settings import WebSettings
+from tablecrf.sources.context import Context, WebSettings
+from tablecrf.sources.web.fetcher import Fetcher
 from tests.sources.support import Reply, read_all
 
 PUBLIC = "93.184.216.34"

@@ -6,9 +6,9 @@ import pytest
 
 from tablecrf.errors import SourceError
 from tablecrf.run import Run, extractions
+from tablecrf.sources.context import WebSettings
 from tablecrf.sources.items import Notice
-from tablecrf.sources.markup import page_links, sitemap_links
-from tablecrf.sources.settings import WebSettings
+from tablecrf.sources.web.markup import page_links, sitemap_links
 from tests.sources.support import Reply, fetch, locations_of, page, redirect, table
 
 TREE = {"/": ["a", "b"], "/a": ["a1", "/"], "/b": ["b1"], "/a1": ["deep"], "/b1": [], "/deep": []}
@@ -196,7 +196,7 @@ def test_an_unexpected_failure_loses_only_its_page(tree, monkeypatch):
     def failing_once(url, *content):
         return 1 / 0 if url.endswith("/a") else page_links(url, *content)
 
-    monkeypatch.setattr("tablecrf.sources.markup.page_links", failing_once)
+    monkeypatch.setattr("tablecrf.sources.web.markup.page_links", failing_once)
     items = fetch(tree.url, crawl=True)
     assert locations_of(items, tree.url) == ["/", "/b", "/b1"]
     assert "ZeroDivisionError" in items[1].cause

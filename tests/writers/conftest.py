@@ -1,6 +1,6 @@
 import pytest
 
-from tablecrf.writers.sql import script
+from tablecrf.writers.sql.script import script
 from tests.writers.databases import TARGETS
 from tests.writers.samples import write
 

@@ -13,7 +13,7 @@ import duckdb
 import psycopg
 import pymysql
 
-from tablecrf.writers.dialects import DIALECTS
+from tablecrf.writers.sql.dialects import DIALECTS
 from tests.support import require
 
 PARSERS = {

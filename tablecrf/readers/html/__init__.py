@@ -9,9 +9,8 @@ from tablecrf.errors import SourceError
 from tablecrf.grid import Grid
 from tablecrf.options import Options
 from tablecrf.readers.encoding import decode
-from tablecrf.readers.html.comments import comments_with_tables, reveal
 from tablecrf.readers.html.nesting import estimate_nesting
-from tablecrf.readers.html.page import Page
+from tablecrf.readers.html.page import Page, comments_with_tables, reveal
 
 _TABLE_TAG = re.compile("<table", re.IGNORECASE)
 _TABLE_END = re.compile("</table", re.IGNORECASE)

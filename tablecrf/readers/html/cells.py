@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from tablecrf.readers.html.cascade import Attributes, Cascade, State
+from tablecrf.readers.css.cascade import Attributes, Cascade, State
+from tablecrf.readers.css.declarations import HEADINGS, NEVER_SHOWN
 from tablecrf.readers.html.content import BREAK, GAP, RAISE, Cell, Content
-from tablecrf.readers.html.defaults import HEADINGS, NEVER_SHOWN
-from tablecrf.readers.html.urls import resolve
+from tablecrf.readers.urls import resolve
 
 _OPAQUE = frozenset(["img", "svg", "canvas", "input", "select", "textarea"])
 _NOTABLE = _OPAQUE | HEADINGS | {"a", "button", "li", "dd", "hr", "i", "span"}

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from tablecrf.grid import Extra, Style
-from tablecrf.readers.html.cascade import State
-from tablecrf.readers.html.looks import style_of
+from tablecrf.readers.css.cascade import State
+from tablecrf.readers.css.computed import style_of
 from tablecrf.readers.text import clean_text, join_runs, leading_indent
 
 # The HTML parser lets no NUL through, so these cannot clash with a page's text.

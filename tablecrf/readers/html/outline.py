@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from tablecrf.readers.html.defaults import COMMENT_TAG, HEADINGS, NEVER_SHOWN
-from tablecrf.readers.html.structure import TABLE_ROLES, RowGroup, row_groups
+from tablecrf.readers.css.declarations import COMMENT_TAG, HEADINGS, NEVER_SHOWN
+from tablecrf.readers.html.elements import TABLE_ROLES, RowGroup, row_groups
 
 _LANDMARKS = ":is(table, h1, h2, h3, h4, h5, h6, [role])"
 _TELLING_TAGS = frozenset(

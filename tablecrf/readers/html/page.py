@@ -9,16 +9,16 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from tablecrf.document import Document
 from tablecrf.grid import Grid
 from tablecrf.options import Options
-from tablecrf.readers.html.cascade import Cascade
+from tablecrf.readers.css.cascade import Cascade
+from tablecrf.readers.css.declarations import COMMENT_TAG
+from tablecrf.readers.css.rule_index import RuleIndex
+from tablecrf.readers.css.stylesheets import page_rules
 from tablecrf.readers.html.cells import CellReader, Nested
-from tablecrf.readers.html.hints import table_hints
+from tablecrf.readers.html.elements import obvious_layout
 from tablecrf.readers.html.outline import Found, Outline
 from tablecrf.readers.html.rows import RowReader
-from tablecrf.readers.html.rule_index import RuleIndex
-from tablecrf.readers.html.structure import obvious_layout
-from tablecrf.readers.html.stylesheets import page_rules
-from tablecrf.readers.html.urls import base_url
 from tablecrf.readers.text import clean_text
+from tablecrf.readers.urls import base_url
 
 _LEVELS_OF_FULL_TEXT = 6
 """A table with more levels of tables in it lends only the start of its text to the cell that holds it."""
@@ -134,3 +134,78 @@ def _as_nested(grid: Grid, levels_inside: int) -> Nested:
         text = text[:_START_OF_TEXT] + "…"
     control = any(extra.control for row in shown if row.extras for extra in row.extras.values())
     return Nested(grid.id, text, control)
+
+
+# Words from a table's markup that help to tell its kind.
+
+
+_WORD = re.compile(r"[A-Z]?[a-z]{3,20}|[A-Z]{3,20}")
+_MAX_WORDS = 12
+_FLAGS = (
+    "border",
+    "summary",
+    "cellpadding",
+    "cellspacing",
+    "width",
+    "height",
+    "align",
+    "bgcolor",
+    "background",
+)
+_CHILDREN = ("caption", "thead", "tfoot", "colgroup")
+
+
+def table_hints(table: Found) -> frozenset[str]:
+    attributes = table.node.attributes
+    hints = {f"in:{name}" for name in table.around.inside}
+    hints.update(f"class:{word}" for word in _words(attributes))
+    if (parent := table.node.parent) is not None:
+        hints.update(f"around:{word}" for word in _words(parent.attributes))
+    hints.update(f"has:{child.tag}" for child in table.node.iter() if child.tag in _CHILDREN)
+    for name in _FLAGS:
+        if name in attributes:
+            value = attributes[name]
+            hints.add(f"attr:{name}={value}" if value in ("0", "100%") else f"attr:{name}")
+    if role := attributes.get("role"):
+        hints.add(f"role:{role.strip().lower()[:20]}")
+    return frozenset(hints)
+
+
+def _words(attributes: dict[str, str | None]) -> list[str]:
+    names = f"{attributes.get('class') or ''} {attributes.get('id') or ''}"
+    return [word.lower() for word in _WORD.findall(names)[:_MAX_WORDS]]
+
+
+# Tables inside comments, which some sites reveal with a script.
+
+
+_COMMENT = re.compile(r"<!--((?:[^-]++|-(?!->))*+)")
+_TABLE = re.compile(r"<table[\s>]", re.IGNORECASE)
+_TABLE_END = re.compile(r"</table", re.IGNORECASE)
+
+
+def comments_with_tables(tree: LexborHTMLParser, text: str) -> list[LexborNode]:
+    if tree.root is None or not any(map(_holds_table, _COMMENT.findall(text))):
+        return []
+    nodes = (tree.root.parent or tree.root).traverse()
+    return [node for node in nodes if node.is_comment_node and _holds_table(node.comment_content or "")]
+
+
+def _holds_table(comment: str) -> bool:
+    """Half a table, or one for Internet Explorer alone, does not count."""
+    start = _TABLE.search(comment)
+    return bool(start and _TABLE_END.search(comment, start.end())) and not comment.startswith("[if")
+
+
+def reveal(tree: LexborHTMLParser, comment: LexborNode) -> None:
+    """Parse a comment's markup into the page, where the page's style and headings apply to it."""
+    holder: LexborNode | None = tree.create_node(COMMENT_TAG)
+    assert holder is not None
+    if comment.parent is not None and comment.parent.is_element_node:
+        comment.insert_before(holder)
+        holder = comment.prev
+    elif tree.root is not None:
+        tree.root.insert_child(holder)
+        holder = tree.root.last_child
+    if holder is not None:
+        holder.inner_html = comment.comment_content or ""

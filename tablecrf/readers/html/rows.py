@@ -8,11 +8,11 @@ from itertools import groupby
 from selectolax.lexbor import LexborNode
 
 from tablecrf.grid import Grid, Row, Style
-from tablecrf.readers.html.cascade import Attributes, Cascade, State
+from tablecrf.readers.css.cascade import Attributes, Cascade, State
 from tablecrf.readers.html.cells import CellReader
 from tablecrf.readers.html.content import text_indent
+from tablecrf.readers.html.elements import RowGroup, cells_of
 from tablecrf.readers.html.spans import Run, Sizes, lay_out, parse_size
-from tablecrf.readers.html.structure import RowGroup, cells_of
 from tablecrf.readers.text import clean_text, may_be_part_of_number
 
 _SPAN_ATTRIBUTES = frozenset(["rowspan", "colspan", "aria-rowspan", "aria-colspan"])

@@ -1,0 +1,50 @@
+"""From a line of `labels.jsonl` to the regions of a grid, and back."""
+
+from typing import Any
+
+from tablecrf.corpus.annotations import Annotation, RegionAnnotation
+from tablecrf.errors import SourceError
+from tablecrf.grid import Grid
+from tablecrf.labels import Labelling, Region
+
+
+def labels_do_not_fit(grid: Grid, cause: str) -> SourceError:
+    return SourceError(grid.source, f"the labels do not fit: table {grid.id!r} {cause}")
+
+
+def annotated_regions(grid: Grid, annotation: Annotation) -> list[Region]:
+    """The regions that an annotation names, `?` labels and all. Raises SourceError if one does not fit."""
+    return [_annotated_region(grid, given) for given in annotation.regions or ()]
+
+
+def _annotated_region(grid: Grid, given: RegionAnnotation) -> Region:
+    top, left, bottom, right = given.bounds()
+    is_horizontal = given.kind == "horizontal"
+    first, last, noun = (left, right, "columns") if is_horizontal else (top, bottom, "rows")
+    if len(given.labels) != last - first + 1:
+        raise labels_do_not_fit(
+            grid, f"has {last - first + 1} {noun} in {given.range}, but {len(given.labels)} labels are given"
+        )
+    rows = [at for at, row in enumerate(grid.rows) if top <= row.index <= bottom]
+    columns = [at for at, column in enumerate(grid.columns) if left <= column <= right]
+    if not rows or not columns:
+        raise labels_do_not_fit(grid, f"has no cells in {given.range}")
+    part = grid.select(rows, columns).transposed() if is_horizontal else grid.select(rows, columns)
+    labels = "".join(given.labels[row.index - first] for row in part.rows)
+    return Region(part, given.kind, labels, [1.0] * len(labels))
+
+
+def to_annotation(labelling: Labelling) -> dict[str, Any]:
+    """The line of `labels.jsonl` for a labelling, which as a correction gives the same tables."""
+    grid, regions = labelling.grid, labelling.regions
+    is_plain = not grid.width or not grid.rows or (len(regions) == 1 and regions[0].grid is grid)
+    described = None if is_plain else tuple(map(_describe, regions))
+    rows = "".join(grid.in_source_order(labelling.labels))
+    return Annotation(grid.source, grid.id, labelling.kind, rows, described).to_json()
+
+
+def _describe(region: Region) -> RegionAnnotation:
+    by_index = {row.index: label for row, label in zip(region.grid.rows, region.labels)}
+    # A hidden column is in the range, though not in the grid.
+    labels = "".join(by_index.get(index, "B") for index in range(min(by_index), max(by_index) + 1))
+    return RegionAnnotation(region.grid.source_range(), region.kind, labels)

@@ -1,0 +1,192 @@
+"""The CSS cascade, worked out once for each kind of element.
+
+An element's state is its look and the selectors that it has begun to match. A child's state follows from its
+parent's and its own tag and attributes, so nearly every cell of a long table costs one dictionary look-up.
+"""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import chain
+
+from selectolax.lexbor import LexborNode
+
+from tablecrf.readers.css.computed import Look, Part, compute_look, style_of
+from tablecrf.readers.css.declarations import (
+    STYLE_ATTRIBUTES,
+    Declarations,
+    default_declarations,
+    parse_declarations,
+)
+from tablecrf.readers.css.rule_index import RuleIndex, Step
+from tablecrf.readers.css.selectors import Test, names_of
+from tablecrf.readers.css.siblings import Siblings
+
+Attributes = dict[str, str | None]
+_Items = tuple[tuple[str, str | None], ...]
+
+_FREE_STEPS = 24
+"""For each element that is matched, so that a long table with ordinary rules never meets the limit."""
+_KEY_ATTRIBUTES = tuple(STYLE_ATTRIBUTES)
+_PARTS_BY_TAG: dict[str, Part] = {
+    "table": "table",
+    **dict.fromkeys(("thead", "tbody", "tfoot", "tr"), "rows"),
+    "td": "cell",
+    "th": "header",
+}
+_PARTS_BY_ROLE: dict[str | None, Part] = {
+    **dict.fromkeys(("table", "grid", "treegrid"), "table"),
+    **dict.fromkeys(("rowgroup", "row"), "rows"),
+    **dict.fromkeys(("cell", "gridcell"), "cell"),
+    **dict.fromkeys(("columnheader", "rowheader"), "header"),
+}
+
+
+class State:
+    __slots__ = (
+        "above",
+        "children",
+        "flow",
+        "is_plain",
+        "look",
+        "matched",
+        "shows_text",
+        "style",
+        "undecided",
+    )
+
+    def __init__(self, look: Look, matched: frozenset[Step], above: frozenset[Step]) -> None:
+        self.look = look
+        self.matched = matched
+        """The unfinished selectors that reach this element."""
+        self.above = above
+        """Those that reach it or an ancestor."""
+        self.style = style_of(look)
+        self.flow = look.flow
+        self.shows_text = not (look.invisible or look.tiny or look.colour == "transparent")
+        self.is_plain = self.shows_text and not look.preformatted and not look.raised
+        self.children: dict[Hashable, State] = {}
+        self.undecided: dict[Hashable, _Undecided] = {}
+
+
+@dataclass(slots=True)
+class _Undecided:
+    """A kind of child whose state also depends on its position, its siblings or other attributes."""
+
+    steps: list[Step]
+    tests: list[Test]
+    states: dict[tuple[bool, ...], State] = field(default_factory=dict)
+
+
+class Cascade:
+    def __init__(self, index: RuleIndex, spend: Callable[[int], None], *, quirks: bool) -> None:
+        self._index = index
+        self._ids = index.ids
+        self._rare_attributes = STYLE_ATTRIBUTES - {"class", "style", "align"} | (
+            {"id"} if index.ids else set()
+        )
+        self._spend = spend
+        self._quirks = quirks
+        self._siblings = Siblings(spend)
+        self._states: dict[tuple[Look, frozenset[Step], frozenset[Step]], State] = {}
+        self._by_node: dict[int, State] = {}
+        self._root = State(Look(), frozenset(), frozenset())
+
+    def state_of(self, node: LexborNode) -> State:
+        """The state of any element, by way of its ancestors."""
+        unknown = []
+        current: LexborNode | None = node
+        while current is not None and current.is_element_node and current.mem_id not in self._by_node:
+            unknown.append(current)
+            current = current.parent
+        state = self._by_node.get(current.mem_id, self._root) if current else self._root
+        for element in reversed(unknown):
+            state = self.child(state, element, element.tag or "", element.attributes)
+            self._by_node[element.mem_id] = state
+        return state
+
+    def child(self, parent: State, node: LexborNode, tag: str, attributes: Attributes) -> State:
+        """The state of `node`, whose parent's state is known."""
+        key: Hashable = tag
+        if attributes:
+            if not self._rare_attributes.isdisjoint(attributes):
+                key = (tag, *map(attributes.get, _KEY_ATTRIBUTES), "hidden" in attributes)
+                if attributes.get("id") in self._ids:
+                    key = (key, attributes["id"])
+            elif "class" in attributes or "style" in attributes or "align" in attributes:
+                key = (tag, attributes.get("class"), attributes.get("style"), attributes.get("align"))
+        return parent.children.get(key) or self._match(parent, node, tag, attributes, key)
+
+    def made_visible(self, state: State) -> State:
+        return self._shared(state.look._replace(invisible=False), state.matched, state.above)
+
+    def release(self) -> None:
+        """States refer to each other in cycles, which would otherwise wait for the garbage collector."""
+        for state in self._states.values():
+            state.children.clear()
+            state.undecided.clear()
+
+    def _match(
+        self, parent: State, node: LexborNode, tag: str, attributes: Attributes, key: Hashable
+    ) -> State:
+        undecided = parent.undecided.get(key)
+        if undecided is None:
+            self._spend(-_FREE_STEPS)
+            steps = self._steps_by_name(parent, tag, attributes)
+            tests = list(dict.fromkeys(test for step in steps for test in step.compound.tests))
+            if not tests:
+                state = parent.children[key] = self._state(parent, tag, attributes, steps)
+                return state
+            undecided = parent.undecided[key] = _Undecided(steps, tests)
+        self._spend(len(undecided.tests) - _FREE_STEPS)
+        siblings = self._siblings
+        results = tuple([test(node, siblings) for test in undecided.tests])
+        if results not in undecided.states:
+            self._spend(len(undecided.steps))
+            passed = {test for test, result in zip(undecided.tests, results) if result}
+            steps = [step for step in undecided.steps if passed.issuperset(step.compound.tests)]
+            undecided.states[results] = self._state(parent, tag, attributes, steps)
+        return undecided.states[results]
+
+    def _steps_by_name(self, parent: State, tag: str, attributes: Attributes) -> list[Step]:
+        if self._index.is_empty:
+            return []
+        names = names_of(tag, attributes)
+        candidates = self._index.steps_for(names, parent.above)
+        self._spend((len(candidates) + len(names) * len(parent.above) // 8) // 4)
+        return [
+            step
+            for step in candidates
+            if step.compound.names <= names and (not step.is_child or step.previous in parent.matched)
+        ]
+
+    def _state(self, parent: State, tag: str, attributes: Attributes, steps: list[Step]) -> State:
+        items = tuple([item for item in attributes.items() if item[0] in STYLE_ATTRIBUTES])
+        part, defaults, inline, inline_important = _own_style(tag, items)
+        declarations = defaults + inline + inline_important
+        matched, above = self._root.matched, parent.above
+        if steps:
+            rules = sorted(rule for step in steps for rule in step.rules)
+            normal = chain.from_iterable(rule.normal for rule in rules)
+            important = chain.from_iterable(rule.important for rule in rules)
+            declarations = (*defaults, *normal, *inline, *important, *inline_important)
+            matched = frozenset(step for step in steps if step.leads_on)
+            above = above if matched <= above else above | matched
+            self._spend(len(rules) + (len(declarations) + len(above)) // 8)
+            declarations = tuple(dict(declarations).items())
+        return self._shared(compute_look(parent.look, part, declarations, self._quirks), matched, above)
+
+    def _shared(self, look: Look, matched: frozenset[Step], above: frozenset[Step]) -> State:
+        key = (look, matched, above)
+        state = self._states.get(key)
+        if state is None:
+            state = self._states[key] = State(*key)
+        return state
+
+
+@lru_cache(maxsize=8192)
+def _own_style(tag: str, items: _Items) -> tuple[Part, Declarations, Declarations, Declarations]:
+    attributes = dict(items)
+    by_role = _PARTS_BY_ROLE.get(attributes.get("role"), "")
+    part = "header" if tag == "td" and by_role == "header" else _PARTS_BY_TAG.get(tag, by_role)
+    return part, default_declarations(tag, attributes), *parse_declarations(attributes.get("style") or "")

@@ -1,0 +1,186 @@
+"""How an element looks, from its parent's look and its own declarations."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from tablecrf.grid import Style
+from tablecrf.readers.css.declarations import Declarations, parse_colour, points
+
+Part = Literal["", "table", "rows", "cell", "header"]
+"""What an element is to its table. `rows` is a row or a group of them."""
+Flow = Literal["inline", "apart", "block", "unseen", "none"]
+"""`apart` is a box of its own within a line. `unseen` is there for screen readers alone."""
+Align = Literal["", "left", "center", "right"]
+
+_MEDIUM = 12.0
+_SPACE_WIDTH = 3.0
+_FAR_OFF = -500.0
+_NAMED_SIZES = {
+    "xx-small": 7.0,
+    "x-small": 7.5,
+    "small": 10.0,
+    "medium": _MEDIUM,
+    "large": 13.5,
+    "x-large": 18.0,
+    "xx-large": 24.0,
+    "xxx-large": 36.0,
+}
+_RELATIVE_SIZES = {"smaller": "83%", "larger": "120%"}
+_ALIGNS: dict[str, Align] = {
+    "left": "left",
+    "start": "left",
+    "justify": "left",
+    "center": "center",
+    "middle": "center",
+    "-webkit-center": "center",
+    "right": "right",
+    "end": "right",
+}
+_BLACK = re.compile(r"#(?:[0-2].|3[0-3]){3}")
+_CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)")
+
+
+class Look(NamedTuple):
+    """Within a table, backgrounds, borders and indents pass down too, as text is seen against them all."""
+
+    flow: Flow = "inline"
+    invisible: bool = False
+    tiny: bool = False
+    raised: bool = False
+    preformatted: bool = False
+    lays_out_children: bool = False
+    indent: float = 0.0
+    header: bool = False
+    align: Align = ""
+    bold: bool = False
+    italic: bool = False
+    underline: bool = False
+    colour: str = ""
+    background: str = ""
+    font: str = ""
+    size: float = 0.0
+    border_top: bool = False
+    border_bottom: bool = False
+
+
+@lru_cache(maxsize=8192)
+def compute_look(parent: Look, part: Part, declarations: Declarations, quirks: bool) -> Look:
+    """`declarations` are in the order of the cascade, the winners last."""
+    own = {name: value for name, value in dict(declarations).items() if value not in ("inherit", "unset")}
+    if part == "table":
+        parent = _inherited_by_table(parent, quirks)
+    size = _font_size(own.get("font-size", ""), parent.size or _MEDIUM)
+    em = size or parent.size or _MEDIUM
+    flow = _flow(own, parent, part, em)
+    return Look(
+        flow=flow,
+        invisible=part != "table" and _is_invisible(own, parent),
+        tiny=parent.tiny if size is None else size < 0.5,
+        raised=not part and (parent.raised or _is_raised(own, size, parent)),
+        preformatted=own["white-space"].startswith("pre") if "white-space" in own else parent.preformatted,
+        lays_out_children=own.get("display", "").endswith(("flex", "grid")),
+        indent=0.0 if part in ("table", "rows") else parent.indent + _indent(own, em),
+        header=part == "header" or parent.header,
+        align=_align(own, parent, part, flow),
+        bold=_is_bold(own["font-weight"]) if "font-weight" in own else parent.bold,
+        italic=own["font-style"].startswith(("italic", "oblique")) if "font-style" in own else parent.italic,
+        underline=parent.underline or "underline" in own.get("text-decoration", ""),
+        colour=parse_colour(own.get("color", "")) or parent.colour,
+        background=own.get("background", "transparent").replace("transparent", "") or parent.background,
+        font=own.get("font-family", parent.font).partition(",")[0].strip("'\" "),
+        size=round(min(size, 1000.0), 1) if size else parent.size,
+        border_top=part != "table" and (parent.border_top or _has_border(own, "top")),
+        border_bottom=part != "table" and (parent.border_bottom or _has_border(own, "bottom")),
+    )
+
+
+@lru_cache(maxsize=8192)
+def style_of(look: Look) -> Style:
+    colour = "" if _BLACK.fullmatch(look.colour) else look.colour
+    background = "" if look.background == "#ffffff" else look.background
+    return _shared_style(look._replace(colour=colour, background=background)[Look._fields.index("header") :])
+
+
+@lru_cache(maxsize=4096)
+def _shared_style(fields: tuple[object, ...]) -> Style:
+    return Style(**dict(zip(Look._fields[-len(fields) :], fields)))  # type: ignore[arg-type]
+
+
+def _inherited_by_table(outer: Look, quirks: bool) -> Look:
+    if quirks:
+        return Look(colour=outer.colour, font=outer.font)
+    return Look(bold=outer.bold, italic=outer.italic, colour=outer.colour, font=outer.font, size=outer.size)
+
+
+def _flow(own: Mapping[str, str], parent: Look, part: Part, em: float) -> Flow:
+    display = own.get("display", "inline")
+    if display == "none":
+        return "none"
+    if not part and _is_unseen(own, em):
+        return "unseen"
+    if part or parent.lays_out_children or not display.startswith(("inline", "contents", "initial")):
+        return "block"
+    is_box = display.startswith("inline-") or own.get("float", "none") != "none"
+    return "apart" if is_box or own.get("position") == "absolute" else "inline"
+
+
+def _is_unseen(own: Mapping[str, str], em: float) -> bool:
+    """The ways to hide text from the eye but not from a screen reader."""
+    position = own.get("position", "static")
+    moves = ("text-indent",) if position == "static" else ("text-indent", "left", "top", "margin-left")
+    if any((points(own[name], em) or 0) < _FAR_OFF for name in moves if name in own):
+        return True
+    if position in ("absolute", "fixed") and _CLIPPED.match(own.get("clip") or own.get("clip-path", "")):
+        return True
+    sizes = (points(own.get(name, ""), em) for name in ("width", "height"))
+    is_box = position == "absolute" or own.get("display", "inline") != "inline"
+    return is_box and own.get("overflow") == "hidden" and any(size is not None and size < 1 for size in sizes)
+
+
+def _is_invisible(own: Mapping[str, str], parent: Look) -> bool:
+    if points(own.get("opacity", ""), _MEDIUM) == 0 and own.get("display", "inline").startswith("inline"):
+        return True
+    return own["visibility"] in ("hidden", "collapse") if "visibility" in own else parent.invisible
+
+
+def _is_raised(own: Mapping[str, str], size: float | None, parent: Look) -> bool:
+    lift = own.get("vertical-align", "")
+    if lift == "super":
+        return True
+    if size is None or own.get("display", "inline") != "inline":
+        return False
+    # Word processors shift small type up in place of `sup`.
+    shift = -(points(own.get("top", ""), size) or 0) if own.get("position") == "relative" else 0
+    if max(shift, points(lift, size, size) or 0) >= 2:
+        return size < 0.9 * max(parent.size, _MEDIUM)
+    return lift in ("top", "text-top") and size < 0.8 * parent.size
+
+
+def _font_size(value: str, inherited: float) -> float | None:
+    size = _NAMED_SIZES.get(value) or points(_RELATIVE_SIZES.get(value, value), inherited, inherited)
+    return None if size is None or size < 0 else size
+
+
+def _indent(own: Mapping[str, str], em: float) -> float:
+    lengths = (
+        points(own[name], em) for name in ("padding-left", "margin-left", "text-indent") if name in own
+    )
+    return round(sum(filter(None, lengths)) / _SPACE_WIDTH, 1)
+
+
+def _align(own: Mapping[str, str], parent: Look, part: Part, flow: Flow) -> Align:
+    if flow == "inline":
+        return parent.align
+    return _ALIGNS.get(own.get("text-align", "")) or parent.align or ("center" if part == "header" else "")
+
+
+def _is_bold(weight: str) -> bool:
+    return weight.startswith("bold") or (len(weight) == 3 and weight.isdigit() and weight >= "600")
+
+
+def _has_border(own: Mapping[str, str], side: str) -> bool:
+    if own.get(f"border-{side}-style") != "on":
+        return False
+    return "off" not in (own.get(f"border-{side}-width"), own.get(f"border-{side}-color"))

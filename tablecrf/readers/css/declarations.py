@@ -1,0 +1,204 @@
+"""CSS declarations, cut down to the few longhand properties that change how a table reads."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+Declarations = tuple[tuple[str, str], ...]
+
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_DECLARATION = re.compile(r"""(?:[^;"'(]++|"[^"]*+"?|'[^']*+'?|\([^)]*+\)?)++""")
+_IMPORTANT = re.compile(r"! *important$")
+_WORD = re.compile(r"(?:[^\s(]++|\([^)]*+\)*)++")
+_LENGTH = re.compile(r"([-+]?(?:\d{1,9}(?:\.\d*)?|\.\d+))([a-z%]*)")
+_FONT = re.compile(
+    r"((?:(?:[a-z-]+|[1-9]00) +){0,4}?)"
+    r"([\d.]+(?:[a-z]+|%)|0|(?:x+-)?(?:small|large)|medium)(?: */ *\S+)? +(.+)"
+)
+_POINTS = {"": 0.75, "px": 0.75, "pt": 1.0, "pc": 12.0, "in": 72.0, "cm": 28.35, "mm": 2.835, "rem": 12.0}
+_EMS = {"em": 1.0, "ex": 0.5, "ch": 0.5}
+_LINE_STYLES = frozenset(["solid", "double", "dotted", "dashed", "groove", "ridge", "inset", "outset"])
+_KEPT_AS_WRITTEN = frozenset(
+    "display visibility opacity float position clip clip-path overflow width height left top color "  # noqa: SIM905
+    "font-weight font-style font-size font-family text-align text-indent vertical-align white-space "
+    "text-decoration padding-left margin-left".split()
+)
+_ALIASES = {
+    "text-decoration-line": "text-decoration",
+    "padding-inline-start": "padding-left",
+    "margin-inline-start": "margin-left",
+    "background-color": "background",
+}
+
+
+@lru_cache(maxsize=8192)
+def parse_declarations(block: str) -> tuple[Declarations, Declarations]:
+    """The normal and the `!important` declarations of a rule or a `style` attribute."""
+    normal: list[tuple[str, str]] = []
+    important: list[tuple[str, str]] = []
+    for declaration in _DECLARATION.findall(_COMMENT.sub(" ", block).lower()):
+        name, _, value = declaration.partition(":")
+        value, is_important = _IMPORTANT.subn("", " ".join(value.split()))
+        if value and "\\9" not in value:
+            (important if is_important else normal).extend(_longhands(name.strip(), value.rstrip()))
+    return tuple(normal), tuple(important)
+
+
+def _longhands(name: str, value: str) -> Iterator[tuple[str, str]]:
+    name = _ALIASES.get(name, name)
+    if name in _KEPT_AS_WRITTEN:
+        yield name, value
+    elif name == "background":
+        yield name, next(filter(None, map(parse_colour, _WORD.findall(value))), "transparent")
+    elif name in ("padding", "margin"):
+        yield f"{name}-left", _sides(value)[3]
+    elif name == "font":
+        yield from _font(value)
+    elif name.startswith("border"):
+        yield from _border(name.split("-")[1:], value)
+
+
+def _sides(value: str) -> list[str]:
+    """Top, right, bottom and left."""
+    words = _WORD.findall(value) or [""]
+    return [*words, words[1]] if len(words) == 3 else (words * 4)[:4]
+
+
+def _font(value: str) -> Iterator[tuple[str, str]]:
+    if value == "inherit":
+        yield from ((f"font-{part}", value) for part in ("weight", "style", "size", "family"))
+    elif match := _FONT.fullmatch(value):
+        words = match[1].split()
+        yield "font-weight", next((word for word in words if "bold" in word or word.isdigit()), "normal")
+        yield "font-style", "italic" if "italic" in words or "oblique" in words else "normal"
+        yield "font-size", match[2]
+        yield "font-family", match[3]
+
+
+def _border(parts: list[str], value: str) -> Iterator[tuple[str, str]]:
+    """A line shows if it has a style, a width and a colour, so each of these is kept as `on` or `off`."""
+    for side, at in (("top", 0), ("bottom", 2)):
+        if parts in ([], [side]):
+            words = _WORD.findall(value)
+            yield f"border-{side}-style", _switch(not _LINE_STYLES.isdisjoint(words))
+            yield f"border-{side}-width", _switch(all(points(word, 12.0) != 0 for word in words))
+            yield f"border-{side}-color", _switch("transparent" not in words)
+        elif parts[-1] in ("style", "width", "color") and parts[:-1] in ([], [side]):
+            word = _sides(value)[at]
+            shows = word not in ("none", "hidden", "transparent") and points(word, 12.0) != 0
+            yield f"border-{side}-{parts[-1]}", _switch(shows)
+
+
+def _switch(on: bool) -> str:
+    return "on" if on else "off"
+
+
+@lru_cache(maxsize=2048)
+def points(length: str, em: float, whole: float = 300.0) -> float | None:
+    """A length in points, where the font size is `em` and 100% is `whole`."""
+    match = _LENGTH.fullmatch(length)
+    if not match:
+        return None
+    number, unit = float(match[1]), match[2]
+    if unit == "%":
+        return number * whole / 100
+    if unit in _EMS:
+        return number * _EMS[unit] * em
+    return number * _POINTS[unit] if unit in _POINTS else None
+
+
+@lru_cache(maxsize=2048)
+def parse_colour(value: str) -> str:
+    """`#rrggbb`, `transparent`, a variable as written, or nothing if this is not a colour."""
+    if value.startswith("var("):
+        return value
+    if re.fullmatch(r"#?[0-9a-f]{6}", value):
+        return "#" + value[-6:]
+    if len(value) > 60:
+        return ""
+    from tinycss2.color4 import parse_color
+
+    try:
+        colour = parse_color(value)
+        if colour is None or isinstance(colour, str):
+            return ""
+        if colour.alpha == 0:
+            return "transparent"
+        channels = colour.to("srgb").coordinates
+        # Shown over white.
+        shown = (min(max(channel, 0), 1) * colour.alpha + 1 - colour.alpha for channel in channels)
+        return "#" + "".join(f"{round(channel * 255):02x}" for channel in shown)
+    except (NotImplementedError, ValueError, ArithmeticError):
+        return value
+
+
+# What tags and presentational attributes mean in CSS, before any style sheet has its say.
+
+
+COMMENT_TAG = "tablecrf-comment"
+"""Holds the markup of a comment once that is parsed."""
+
+STYLE_ATTRIBUTES = frozenset(
+    ["class", "style", "role", "hidden", "align", "bgcolor", "color", "face", "size"]
+)
+HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
+NEVER_SHOWN = frozenset(
+    "script style template head title meta link iframe noembed noframes datalist rp rt audio video "
+    f"annotation annotation-xml -comment {COMMENT_TAG}".split()
+)
+
+_TAG_RULES = {
+    "address article aside blockquote caption center dd details div dl dt fieldset figcaption figure footer "
+    "form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol p pre section summary table tbody td tfoot "
+    "th thead tr ul br": "display: block",
+    "button sub s strike del": "display: inline-block",
+    "b strong th h1 h2 h3 h4 h5 h6": "font-weight: bold",
+    "i em cite var dfn address": "font-style: italic",
+    "u ins": "text-decoration: underline",
+    "center caption": "text-align: center",
+    "code tt kbd samp pre": "font-family: monospace",
+    "pre": "white-space: pre",
+    "blockquote dd": "margin-left: 40px",
+    "sup": "vertical-align: super",
+    "small": "font-size: smaller",
+    "big": "font-size: larger",
+    "mark": "background: #ffff00",
+    "h1": "font-size: 2em",
+    "h2": "font-size: 1.5em",
+    "h3": "font-size: 1.17em",
+}
+_FONT_SIZES = ("x-small", "small", "medium", "large", "x-large", "xx-large", "xxx-large")
+# Saved pages seldom come with their style sheets, and these names mean one thing everywhere.
+_UNSEEN_CLASS = re.compile(
+    r"(?:^|\s)(?:sr-only|(?:[a-z]+-)?visually-?hidden|screen-reader-(?:text|only)|show-for-sr|sortkey)(?!\S)"
+)
+
+
+def default_declarations(tag: str, attributes: Mapping[str, str | None]) -> Declarations:
+    rules = [_tag_rules(tag)]
+    if "hidden" in attributes:
+        rules.append("display: none")
+    if _UNSEEN_CLASS.search(attributes.get("class") or ""):
+        rules.append("position: absolute; clip: rect(0 0 0 0)")
+    if (align := attributes.get("align")) and tag != "table":
+        rules.append(f"text-align: {align}")
+    if background := attributes.get("bgcolor"):
+        rules.append(f"background: {background}")
+    if tag == "font":
+        rules.append(f"color: {attributes.get('color') or ''}")
+        rules.append(f"font-size: {_font_size(attributes.get('size') or '')}")
+        rules.append(f"font-family: {attributes.get('face') or ''}")
+    return parse_declarations(";".join(rules))[0]
+
+
+@lru_cache(maxsize=256)
+def _tag_rules(tag: str) -> str:
+    return ";".join(rule for tags, rule in _TAG_RULES.items() if tag in tags.split())
+
+
+def _font_size(size: str) -> str:
+    match = re.match(r"\s*([-+]?)([0-9]{1,3})", size)
+    if not match:
+        return ""
+    level = int(match[1] + match[2]) + (3 if match[1] else 0)
+    return _FONT_SIZES[min(max(level, 1), 7) - 1]

@@ -1,0 +1,100 @@
+"""The rules that can matter to a page's tables, as steps that are looked up by an element's names."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Set
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tablecrf.readers.css.declarations import Declarations, parse_declarations
+from tablecrf.readers.css.selectors import Compound, Selector, parse_selector
+from tablecrf.readers.css.stylesheets import Rule
+
+_BRACKETS = r"\((?:[^()]++|\([^()]*+\))*+\)|\[[^\[\]]*+\]"
+_SELECTOR = re.compile(rf"(?:[^,(\[\\]++|\\.|{_BRACKETS}|[(\[])++")
+_BRACKETED = re.compile(_BRACKETS)
+_NAME = re.compile(r"[.#](?:[-\w]|\\[^0-9a-fA-F])++(?!\\)")
+_NEVER_AT_REST = re.compile(r"::|:(?:hover|focus|active|visited|before|after)")
+_PARSING_COST, _COST_OF_BRACKETS = 15, 40
+
+
+class Weighted(NamedTuple):
+    """Sorts in the order of the cascade."""
+
+    unlayered: bool
+    specificity: int
+    order: int
+    normal: Declarations
+    important: Declarations
+
+
+@dataclass(eq=False, slots=True)
+class Step:
+    """One compound of a selector. Selectors that start alike share their first steps."""
+
+    previous: "Step | None"
+    is_child: bool
+    compound: Compound
+    leads_on: bool = False
+    rules: list[Weighted] = field(default_factory=list)
+
+
+class RuleIndex:
+    def __init__(self, rules: Iterable[Rule], present: Set[str], spend: Callable[[int], None]) -> None:
+        """`present` has every class and id of the elements that will be matched, as `.name` and `#name`."""
+        self.ids: set[str] = set()
+        self._steps: dict[tuple[Step | None, bool, Compound], Step] = {}
+        self._by_name: dict[str, dict[Step | None, list[Step]]] = {}
+        """Then by the step before."""
+        possible = [(text, rule) for rule in rules for text in _possible_selectors(rule.selectors, present)]
+        spend(sum(_parsing_cost(text, rule) for text, rule in possible))
+        for order, (text, rule) in enumerate(possible):
+            normal, important = parse_declarations(rule.block)
+            if (normal or important) and (selector := parse_selector(text)):
+                weighted = Weighted(not rule.layered, selector.specificity, order, normal, important)
+                self._last_step(selector).rules.append(weighted)
+        self.is_empty = not self._steps
+
+    def steps_for(self, names: Set[str], begun: Set[Step]) -> list[Step]:
+        """The steps that ask for one of these names, or none, and start a selector or go on with one."""
+        found: list[Step] = []
+        for name in ("", *names):
+            if steps := self._by_name.get(name):
+                found += steps.get(None, ())
+                for previous in begun if len(begun) < len(steps) else steps:
+                    if previous in begun:
+                        found += steps.get(previous, ())
+        return found
+
+    def _last_step(self, selector: Selector) -> Step:
+        step = self._step(None, *selector.path[0])
+        for is_child, compound in selector.path[1:]:
+            step.leads_on = True
+            step = self._step(step, is_child, compound)
+        return step
+
+    def _step(self, previous: Step | None, is_child: bool, compound: Compound) -> Step:
+        key = (previous, is_child, compound)
+        if key not in self._steps:
+            self._steps[key] = Step(*key)
+            # `#` and `.` sort before letters, so this is the most telling name.
+            steps = self._by_name.setdefault(min(compound.names, default=""), {})
+            steps.setdefault(previous, []).append(self._steps[key])
+            self.ids.update(name[1:] for name in compound.names if name[0] == "#")
+        return self._steps[key]
+
+
+def _parsing_cost(selector: str, rule: Rule) -> int:
+    brackets = selector.count("(") + selector.count("[")
+    return _PARSING_COST + brackets * _COST_OF_BRACKETS + (len(selector) + len(rule.block)) // 32
+
+
+def _possible_selectors(selectors: str, present: Set[str]) -> Iterator[str]:
+    is_plain = "(" not in selectors and "[" not in selectors and "\\" not in selectors
+    for text in selectors.split(",") if is_plain else _SELECTOR.findall(selectors):
+        bare = text if is_plain else _BRACKETED.sub("()", text)
+        for name in _NAME.findall(bare):
+            if name.replace("\\", "") not in present:
+                break
+        else:
+            if not _NEVER_AT_REST.search(bare):
+                yield text.strip()

@@ -1,0 +1,42 @@
+"""Grids come in, and Regions go out: each is one table, with its kind and a label for each row.
+
+A grid is not always one table. A sheet may hold several, side by side (`side_by_side`) or one below the
+other (`stacked`), and a page may keep a header and its body in two `table` elements (`detached_header`).
+So a table's boundary is decided here. That needs the model's labels, and the labels in turn depend on the
+boundary, which is why `labelling` does both for one grid.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from tablecrf.corpus.annotations import Annotation
+from tablecrf.grid import Grid
+from tablecrf.labels import Region
+from tablecrf.model import Model
+from tablecrf.regions.detached_header import detached_headers, joined, under_header
+from tablecrf.regions.labelling import label_grid, regions_of_grid
+
+__all__ = ["find_regions", "label_grid"]
+
+
+def find_regions(
+    grids: list[Grid], model: Model, corrections: Mapping[int | str, Annotation], kinds: Collection[str]
+) -> list[Region]:
+    """The regions of one document, in order. One that is not of the `kinds` has no labels."""
+    headers = detached_headers(grids, corrections)
+    header_ids = {header.id for header in headers.values()}
+    regions: list[Region] = []
+    for grid in grids:
+        if grid.id in header_ids:
+            continue
+        header, correction = headers.get(grid.id), corrections.get(grid.id)
+        if header is None:
+            regions += regions_of_grid(grid, model, correction, kinds)
+        elif correction is None:
+            whole = replace(joined(header, grid), obvious_layout="")
+            regions += regions_of_grid(whole, model, None, kinds)
+        else:
+            # A correction counts the body's own rows, so the header is added after it is applied.
+            first, *rest = regions_of_grid(grid, model, correction, kinds)
+            regions += [under_header(header, first), *rest]
+    return regions

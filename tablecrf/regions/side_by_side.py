@@ -1,0 +1,120 @@
+"""Tables that stand side by side on a sheet, found by geometry alone.
+
+A blank column parts two tables only if the block on its right has row labels of its own.
+Otherwise it is a spacer.
+"""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+from tablecrf.grid import Grid, Row, cells
+from tablecrf.values import Shape
+from tablecrf.values.shapes import is_amount, is_year_or_date, usual_shape
+
+_SAMPLE_ROWS = 500
+_Cells = dict[int, str]
+
+
+def side_by_side(grid: Grid) -> list[Grid]:
+    """The blocks of a grid from left to right, or just the grid."""
+    runs = _filled_runs(grid)
+    if len(runs) < 2:
+        return [grid]
+    sample = [found for row in grid.rows[:_SAMPLE_ROWS] if not row.hidden and (found := cells(row))]
+    cuts = [0]
+    left = _Block(sample, runs[0])
+    for run in runs[1:]:
+        right = _Block(sample, run)
+        if _stand_apart(left, right):
+            cuts.append(run.start)
+            left = right
+        else:
+            left.absorb(right)
+    if len(cuts) == 1:
+        return [grid]
+    return [trimmed(grid.select(columns=range(*ends))) for ends in pairwise([*cuts, grid.width])]
+
+
+def trimmed(grid: Grid) -> Grid:
+    """The grid without the blank rows and columns round it."""
+    rows = [at for at, row in enumerate(grid.rows) if not row.blank]
+    runs = _filled_runs(grid)
+    if not rows or not runs:
+        return grid
+    return grid.select(range(rows[0], rows[-1] + 1), range(runs[0].start, runs[-1].stop))
+
+
+def _filled_runs(grid: Grid) -> list[range]:
+    blank = set(range(grid.width))
+    for row in grid.rows:
+        if not blank:
+            break
+        blank.difference_update(_used_slots(row, blank))
+    runs = [list(run) for is_blank, run in groupby(range(grid.width), blank.__contains__) if not is_blank]
+    return [range(run[0], run[-1] + 1) for run in runs]
+
+
+def _used_slots(row: Row, slots: set[int]) -> list[int]:
+    texts, extras = row.texts, row.extras or {}
+    used = [slot for slot in slots if texts[slot] or slot in extras]
+    if used and row.spans:
+        # A title that is merged across the gap does not close it.
+        used = [slot for slot in used if slot not in row.spans or not row.spans[slot].across]
+    return used
+
+
+class _Block:
+    """What the first rows show of a run of filled columns."""
+
+    def __init__(self, sample: Sequence[_Cells], slots: range) -> None:
+        found = ({slot: row[slot] for slot in slots if slot in row} for row in sample)
+        self.filled = {at: row for at, row in enumerate(found) if row}
+        self.width = len(slots)
+        body = [row for row in self.filled.values() if len(row) >= min(2, self.width)]
+        self.corner = body[0].get(slots.start, "") if body else ""
+        self.stub = [row.get(slots.start, "") for row in body[1:]]
+        self.has_figures = any(
+            usual_shape(row.get(slot, "") for row in body[1:]) in (Shape.NUMBER, Shape.DATE)
+            for slot in slots[1:]
+        )
+
+    def absorb(self, right: "_Block") -> None:
+        self.filled.update(right.filled)
+        self.width += right.width
+        self.has_figures |= right.has_figures or usual_shape(right.stub) is Shape.NUMBER
+
+    def has_row_labels(self) -> bool:
+        labels = [text for text in self.stub if text]
+        if not labels or len(labels) < 0.7 * len(self.stub):
+            return False
+        if usual_shape(labels) is Shape.TEXT:
+            return any(len(text) > 1 for text in labels) or len(set(labels)) == len(labels)
+        periods = list(filter(is_year_or_date, labels))
+        if len(set(periods)) < max(2, 0.7 * len(labels)):
+            return False
+        return usual_shape(periods) is Shape.DATE or periods in (
+            sorted(periods),
+            sorted(periods, reverse=True),
+        )
+
+
+def _stand_apart(left: _Block, right: _Block) -> bool:
+    if left.width < 2:
+        return False
+    # Between its first and last rows, the left block may be blank where its labels repeat.
+    top, bottom = min(left.filled, default=0), max(left.filled, default=0)
+    alone = [
+        at
+        for at, row in right.filled.items()
+        if at > bottom or (at < top and any(map(is_amount, row.values())))
+    ]
+    if len(alone) >= max(2, 0.3 * len(right.filled)):
+        return True
+    if right.width < 2:
+        return False
+    if right.corner == left.corner and any(map(str.isalpha, right.corner)):
+        return True
+    if not right.has_row_labels():
+        return False
+    is_shorter = sum(at > max(right.filled) and len(row) > 1 for at, row in left.filled.items()) >= 1
+    return (left.has_figures and right.has_figures) or is_shorter or bool(alone)

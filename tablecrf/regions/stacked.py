@@ -1,0 +1,116 @@
+"""Where one table ends and the next begins, going down a labelled grid."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+
+from tablecrf.grid import Row, cells
+from tablecrf.labels import Region
+from tablecrf.values import split_marks
+from tablecrf.values.lines import comparable, holds_amounts, line_text
+
+_BETWEEN_DATA = re.compile(r"(?<=[DA?])[^DA?]+(?=[DA?])")
+_CONTINUED = re.compile(
+    r"\b(?:cont(?:inued|inuação|inuación|inua|'?d|\.)|suite|fortsetzung|segue|продолжение)(?!\w)|つづき|続き|[（(]续",
+    re.IGNORECASE,
+)
+_UNIT = re.compile(r"[(\[].*[)\]]|[%$€£¥]")
+
+
+class LaterHeader(Enum):
+    """What a header row that comes after records is, to the table that it stands in."""
+
+    REPEAT = auto()
+    RENAMED = auto()
+    """A repeat but for its first cell, which names the section: `West | Won | Lost`."""
+    SPANNER = auto()
+    """One text over the value columns, or a line of units."""
+    FIGURES = auto()
+    """More like a record than like a header: no reason to start a table."""
+    DIFFERENT = auto()
+
+
+class Header:
+    """The header and title rows of a table, to hold later ones against."""
+
+    def __init__(self, rows: Sequence[Row], titles: Sequence[Row] = ()) -> None:
+        self._titles = {comparable(line_text(row)) for row in titles}
+        self._whole = set(map(_signature, rows))
+        self._tails = {
+            signature[1:] for signature in self._whole if len(signature) > 1 and signature[0][0] == 0
+        }
+
+    def is_title_again(self, row: Row) -> bool:
+        """As after a page break."""
+        text = line_text(row)
+        return comparable(text) in self._titles or _CONTINUED.search(text) is not None
+
+    def role_of(self, row: Row) -> LaterHeader:
+        signature = _signature(row)
+        if not signature or signature in self._whole:
+            return LaterHeader.REPEAT
+        if signature[0][0] == 0 and signature[1:] in self._tails:
+            return LaterHeader.RENAMED
+        if signature in self._tails or (signature[0][0] == 0 and signature[1:] in self._whole):
+            return LaterHeader.RENAMED if signature[0][0] == 0 else LaterHeader.REPEAT
+        if is_spanner(row):
+            return LaterHeader.SPANNER
+        return LaterHeader.FIGURES if holds_amounts(row) else LaterHeader.DIFFERENT
+
+
+def _signature(row: Row) -> tuple[tuple[int, str], ...]:
+    return tuple((slot, comparable(split_marks(text)[0])) for slot, text in cells(row).items())
+
+
+def is_spanner(row: Row) -> bool:
+    texts = set(cells(row).values())
+    return len(texts) == 1 or all(map(_UNIT.fullmatch, texts))
+
+
+def stacked_parts(region: Region) -> Iterator[range]:
+    """The rows of each table. Notes stay with the table above them."""
+    rows, labels = region.grid.rows, region.labels
+    start = 0
+    top = _Top(rows, labels, start)
+    for gap in _BETWEEN_DATA.finditer(labels):
+        if ("H" in gap[0] or "T" in gap[0]) and top.ends_at(range(*gap.span()), region.grid.format == "html"):
+            cut = gap.start() + _opening(gap[0])
+            yield range(start, cut)
+            start = cut
+            top = _Top(rows, labels, start)
+    yield range(start, len(labels))
+
+
+def _opening(gap: str) -> int:
+    """Where in the rows between two tables the second one begins."""
+    first = min(gap.index(label) for label in "TH" if label in gap)
+    return len(gap[:first].rstrip("GB"))
+
+
+class _Top:
+    """The title, header and first record of the table that begins at `start`."""
+
+    def __init__(self, rows: list[Row], labels: str, start: int) -> None:
+        self._rows, self._labels = rows, labels
+        self._first = next((at for at in range(start, len(labels)) if labels[at] in "DA?"), len(labels))
+        above = range(start, self._first)
+        self._header = Header(self._labelled("H", above), self._labelled("T", above))
+
+    def _labelled(self, label: str, positions: range) -> list[Row]:
+        return [self._rows[at] for at in positions if self._labels[at] == label and not self._rows[at].hidden]
+
+    def ends_at(self, gap: range, is_html: bool) -> bool:
+        roles = {self._header.role_of(row) for row in self._labelled("H", gap)}
+        titles = [row for row in self._labelled("T", gap) if cells(row)]
+        is_continued = any(_CONTINUED.search(line_text(row)) for row in titles)
+        is_retitled = not is_continued and not all(map(self._header.is_title_again, titles))
+        if LaterHeader.DIFFERENT in roles or (is_retitled and roles):
+            return True
+        if is_retitled:
+            return not self._fills_same_columns(self._rows[gap.stop], gap.start)
+        is_set_apart = not is_html and any(self._rows[at].blank for at in gap)
+        return is_set_apart and not roles.isdisjoint((LaterHeader.RENAMED, LaterHeader.FIGURES))
+
+    def _fills_same_columns(self, row: Row, end: int) -> bool:
+        above = self._rows[self._first : min(end, self._first + 20)]
+        return max(cells(row), default=0) in {max(cells(other), default=0) for other in above}

@@ -1,0 +1,153 @@
+"""`--unpivot`: a matrix becomes one record for each inner cell."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from tablecrf.grid import Extra
+from tablecrf.options import Options
+from tablecrf.schema.draft import Draft, Field, gathered
+from tablecrf.values import Shape, loose_number
+from tablecrf.values.shapes import is_year_or_date, usual_shape
+
+
+def unpivoted(draft: Draft) -> Draft:
+    """The row labels, a column for each level of the header, the value, and the groups."""
+    inner = _inner_fields(draft)
+    if len(inner) < 2:
+        return draft
+    is_inner = {id(field) for field in inner}
+    positions = [at for at in range(draft.height) for _ in inner]
+    outer = [field.take(positions) for field in draft.fields if id(field) not in is_inner]
+    values = gathered([(field, at) for at in range(draft.height) for field in inner], made_name="value")
+    values.header_marks = [mark for field in inner for mark in field.header_marks]
+    is_even = len({len(field.levels) for field in inner}) == 1
+    levels = zip(*(field.levels if is_even else (field.header or "",) for field in inner))
+    variables = [Field((), texts * draft.height, values.cell, made_name="variable") for texts in levels]
+    stubs, made = [f for f in outer if not f.made_name], [f for f in outer if f.made_name]
+    return replace(
+        draft, fields=[*stubs, *variables, values, *made], records=draft.records * len(inner), order=None
+    )
+
+
+def _inner_fields(draft: Draft) -> list[Field]:
+    """The last columns, if they all hold the same quantity."""
+    fields = [field for field in draft.fields if not field.made_name]
+    inner = fields[1:]
+    while inner and usual_shape(inner[0].texts) is Shape.TEXT:
+        inner = inner[1:]
+    is_matrix = draft.region.kind == "matrix"
+    if is_matrix and not inner:
+        inner = fields[1:]
+    if not all(field.levels for field in inner):
+        return []
+    if is_matrix or all(any(map(is_year_or_date, field.levels)) for field in inner):
+        return inner
+    # The kind is `vertical` wherever there is doubt, so figures that are all written alike count too.
+    is_alike = len({_notation(field) for field in inner}) == 1
+    return inner if is_alike and all(usual_shape(field.texts) is Shape.NUMBER for field in inner) else []
+
+
+def _notation(field: Field) -> tuple[bool, str]:
+    """Whether a column has decimals, and its signs."""
+    numbers = [(text, number) for text in field.texts[:50] if (number := loose_number(text))]
+    signs = {sign for text, _ in numbers for sign in text if sign in "%$€£¥"}
+    return any(decimals for _, (_, decimals) in numbers), "".join(sorted(signs))
+
+
+# Cells that hold several values become several records: `--split-values` and `--split-prefixes`.
+
+
+_PREFIX = r"([^\W\d_][^\s:：,;/|]{0,19})\s?(?::\s|：|:(?=[^\s/\\]))\s?"
+_FIRST_PREFIX = re.compile(_PREFIX)
+_NEXT_PREFIX = re.compile(rf"(?:^|\s?[,;|/]\s?|\s){_PREFIX}")
+
+
+class _Piece(NamedTuple):
+    text: str
+    prefix: str = ""
+
+
+_Pieces = dict[int, list[_Piece]]
+"""For each record whose cell comes apart."""
+
+
+def split_cells(draft: Draft, options: Options) -> Draft:
+    """Give each row the Cartesian product of its cells' values."""
+    prefixed = [_prefixed(field, draft.records) if options.split_prefixes else {} for field in draft.fields]
+    pieces = [
+        (_lines(field, draft.records) if options.split_values else {}) | own
+        for field, own in zip(draft.fields, prefixed)
+    ]
+    if not any(pieces):
+        return draft
+    positions: list[int] = []
+    chosen: list[tuple[_Piece | None, ...]] = []
+    for at in range(draft.height):
+        choices: list[Sequence[_Piece | None]] = [column.get(at, (None,)) for column in pieces]
+        count = prod(map(len, choices))
+        options.check_limit("max_split_rows", count, draft.region.grid.source)
+        options.check_limit("max_cells", (len(positions) + count) * len(pieces), draft.region.grid.source)
+        positions += [at] * count
+        chosen += product(*choices)
+    fields = []
+    for field, own, column in zip(draft.fields, prefixed, zip(*chosen)):
+        fields += _split_field(field.take(positions), column, has_prefixes=bool(own))
+    return replace(draft, fields=fields, records=len(positions) - (draft.height - draft.records), order=None)
+
+
+def _lines(field: Field, records: int) -> _Pieces:
+    return {
+        at: list(map(_Piece, extra.parts))
+        for at, extra in field.extras.items()
+        if at < records and len(extra.parts) > 1
+    }
+
+
+def _prefixed(field: Field, records: int) -> _Pieces:
+    """The cells such as `PT: Tabela, GE: Tabelle`, in a column where prefixes repeat."""
+    found: _Pieces = {}
+    for at, text in enumerate(field.texts[:records]):
+        if _FIRST_PREFIX.match(text):
+            _, *parts = _NEXT_PREFIX.split(text)
+            found[at] = list(map(_Piece, parts[1::2], parts[::2]))
+    counts = Counter(piece.prefix for pieces in found.values() for piece in pieces)
+    is_pattern = max(counts.values(), default=0) > 1 or any(len(pieces) > 1 for pieces in found.values())
+    filled = sum(map(bool, field.texts[:records]))
+    return found if is_pattern and 2 * len(found) >= filled else {}
+
+
+def _split_field(field: Field, pieces: Sequence[_Piece | None], *, has_prefixes: bool) -> list[Field]:
+    field.texts = [piece.text if piece else text for piece, text in zip(pieces, field.texts)]
+    if field.values:
+        field.values = [None if piece else value for piece, value in zip(pieces, field.values)]
+    for at, extra in field.extras.items():
+        if (piece := pieces[at]) and len(extra.links) == len(extra.parts) and piece.text in extra.parts:
+            field.extras[at] = Extra(links=(extra.links[extra.parts.index(piece.text)],), marks=extra.marks)
+    if not has_prefixes:
+        return [field]
+    prefixes = [piece.prefix if piece else "" for piece in pieces]
+    return [field, Field((), prefixes, field.cell, made_name=f"{field.header or ''} prefix")]
+
+
+# `--links`: after each column that has links, a column of their targets.
+
+
+def with_links(draft: Draft) -> Draft:
+    fields = []
+    for field in draft.fields:
+        fields.append(field)
+        # A URL has no space in it, so a space parts the several links of one cell.
+        targets = {
+            at: " ".join(dict.fromkeys(extra.links)) for at, extra in field.extras.items() if extra.links
+        }
+        if targets:
+            texts = [targets.get(at, "") for at in range(draft.height)]
+            fields.append(
+                Field((), texts, field.cell, made_name=f"{field.header or ''} link", is_verbatim=True)
+            )
+    return replace(draft, fields=fields)

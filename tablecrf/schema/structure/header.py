@@ -1,0 +1,113 @@
+"""The header cells over each slot, with the spanners that an export flattened spread out again."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import dropwhile, pairwise
+from typing import NamedTuple
+
+from tablecrf.grid import Row, continues
+from tablecrf.values.shapes import is_year_or_date
+
+
+class HeadCell(NamedTuple):
+    level: int
+    slot: int
+    text: str
+
+
+Heads = frozenset[HeadCell]
+_Level = list[HeadCell | None]
+_Below = list[list[str]]
+"""For each slot, the texts of the lower levels."""
+_REACH = 8
+
+
+def header_cells(rows: Sequence[Row], has_data: Sequence[bool], *, may_be_flattened: bool) -> list[Heads]:
+    """For each slot, the header cells over it."""
+    levels = [_level(at, row) for at, row in enumerate(rows)]
+    # A header with merged cells, or with a text written out over each of its columns, lost nothing.
+    may_be_flattened = may_be_flattened and not any(map(_has_merges, rows))
+    for at, row in enumerate(rows[:-1]):
+        if not _has_merges(row) and not any(left and left == right for left, right in pairwise(row.texts)):
+            below = [[cell.text for cell in cells if cell] for cells in zip(*levels[at + 1 :][:_REACH])]
+            is_spread = _spread_over_repeats(levels[at], below, 0) or (
+                may_be_flattened and _spread_over_repeats(levels[at], below, -1)
+            )
+            if not is_spread and may_be_flattened:
+                _spread_right(levels[at], levels[:at][-_REACH:], below, has_data)
+    if not levels:
+        return [frozenset()] * len(has_data)
+    return [frozenset(filter(None, column)) for column in zip(*levels)]
+
+
+def _has_merges(row: Row) -> bool:
+    return any(span.width > 1 for span in (row.spans or {}).values())
+
+
+def _level(at: int, row: Row) -> _Level:
+    rules = {text for text in row.texts if text and not text.strip("-_=")}
+    # One dash is a name, as beside a plus. Several are a rule drawn across.
+    if sum(text in rules for text in row.texts) < 2:
+        rules.clear()
+    level: _Level = []
+    for slot, text in enumerate(row.texts):
+        level.append(
+            level[-1]
+            if continues(row, slot)
+            else HeadCell(at, slot, text)
+            if text and text not in rules
+            else None
+        )
+    return level
+
+
+def _spread_over_repeats(level: _Level, lower: _Below, depth: int) -> bool:
+    """Where the names at a depth repeat (`Men Women Men Women`), each repeat takes the one text over it."""
+    below = [texts[depth] if texts else "" for texts in lower]
+    first = next((text for text, count in Counter(below).items() if text and count > 1), None)
+    starts = [slot for slot, text in enumerate(below) if text == first]
+    if not starts:
+        return False
+    names = list(filter(None, below[starts[0] : starts[1]]))
+    repeats = [range(start, stop) for start, stop in pairwise([*starts, len(below)])]
+    named = [[slot for slot in slots if below[slot]][: len(names)] for slots in repeats]
+    if len(names) < 2 or any([below[slot] for slot in slots] != names for slots in named):
+        return False
+    over = [[cell for cell in level[slots[0] : slots[-1] + 1] if cell] for slots in named]
+    if any(len({cell.text for cell in found}) != 1 for found in over):
+        return False
+    for slots, (cell, *_) in zip(named, over):
+        level[slots[0] : slots[-1] + 1] = [cell] * (slots[-1] + 1 - slots[0])
+    _spread_right(level, [], lower[: starts[0]], [True] * starts[0])
+    return True
+
+
+def _spread_right(level: _Level, above: list[_Level], below: _Below, has_data: Sequence[bool]) -> None:
+    """A spanner is written over its first column only, and runs until the next or until a blank column."""
+    is_alone = len(set(level) - {None, level[0]}) == 1
+    for slot in range(1, len(below)):
+        source = level[slot - 1]
+        if level[slot] or not source or not below[slot] or any(up[slot] != up[slot - 1] for up in above):
+            continue
+        under, name = below[source.slot], below[slot][0]
+        if not name[0].islower():
+            under = _after_wrapping(under)
+        # Over a column with no lower name, it is that column's name.
+        is_own_name = under[0] == source.text if under else has_data[source.slot]
+        is_corner = source.slot == 0 and has_data[0]
+        stands_before_years = is_alone and is_year_or_date(name) and not all(map(is_year_or_date, under[:1]))
+        if not (is_own_name or is_corner or stands_before_years):
+            level[slot] = source
+
+
+def _after_wrapping(texts: list[str]) -> list[str]:
+    """Without the first lines, where they only go on with the sentence above them."""
+    if not texts or not texts[0][0].islower():
+        return texts
+    return list(dropwhile(lambda text: text[0].islower() or text[0] in "([", texts))
+
+
+def levels_of(heads: Heads) -> tuple[str, ...]:
+    """The texts from the top down. A cell that spans rows is read once."""
+    texts = [cell.text for cell in sorted(heads)]
+    return tuple(text for before, text in zip(["", *texts], texts) if text != before)

@@ -1,0 +1,113 @@
+"""A column of numbers: its decimal mark, its unit, and whether it is whole."""
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from functools import cache, lru_cache, partial
+from typing import cast
+
+from tablecrf.grid import Value
+from tablecrf.schema.types.cells import Cells, Reading, StaysText, quote
+from tablecrf.schema.types.codes import Numerals, check_negatives, refuse_codes
+from tablecrf.schema.types.decimal_mark import Span, decimal_mark, decimal_mark_of_aggregate
+from tablecrf.schema.types.evidence import Setting
+from tablecrf.schema.types.stored import INTEGERS
+from tablecrf.values.characters import pattern_of
+from tablecrf.values.marks import Marks
+from tablecrf.values.numbers import Numeral, read_numeral
+
+_PROPORTIONS = {"%", "‰"}
+
+
+def read_numbers(cells: Cells, numerals: Numerals, setting: Setting) -> Reading:
+    warnings: list[str] = []
+    if not setting.forced:
+        refuse_codes(cells, numerals, setting)
+        warnings += check_negatives(cells, numerals, setting)
+    point = decimal_mark(cells, numerals, setting, warnings)
+    unit = _choose_unit(cells, {form: numeral.unit for form, numeral in numerals.items()}, setting, warnings)
+    whole = not any(point in numeral.separators or numeral.exponent for numeral in numerals.values())
+    values = cells.convert({form: _reader(numeral, point, whole) for form, numeral in numerals.items()})
+    if whole and setting.forced != "decimal" and max(map(len, cells.forms)) > 18:
+        _refuse_long_integers(cells, values, setting)
+    # Records without a separator say nothing of the decimal mark.
+    shown = point if any(set(numeral.separators) & {".", ","} for numeral in numerals.values()) else None
+    span = cache(lambda: (min(values), max(values)))
+    read_aggregate = partial(_read_aggregate, span=span, point=shown, unit=unit, setting=setting)
+    return Reading(
+        "integer" if whole else "decimal", cast("list[Value]", values), read_aggregate, unit, warnings
+    )
+
+
+@lru_cache(maxsize=1024)
+def _reader(numeral: Numeral, point: str, whole: bool) -> Callable[[str], int | Decimal]:
+    build: Callable[[str], int | Decimal] = int if whole else Decimal
+    if numeral.exponent:
+        return lambda text: Decimal(f"{Decimal(numeral.plain(text, point)):f}")
+    groups = numeral.separators.replace(point, "")
+    digits, minus = slice(numeral.start, numeral.end), "-" * numeral.negative
+    if len(groups) > 1:
+        return lambda text: build(numeral.plain(text, point))
+    # The rest do what `plain` does, several times as fast.
+    if point == "," and "," in numeral.separators:
+        return lambda text: build(minus + text[digits].replace(groups, "").replace(",", "."))
+    if groups:
+        return lambda text: build(minus + text[digits].replace(groups, ""))
+    return build if numeral.bare else lambda text: build(minus + text[digits])
+
+
+def _refuse_long_integers(cells: Cells, values: list[int | Decimal], setting: Setting) -> None:
+    for text, value in zip(cells.texts, values):
+        if int(value) not in INTEGERS:
+            # Long runs of plain digits are identifiers, which are text anyway.
+            identifiers = all(form.isdigit() and len(form) > 15 for form in cells.forms)
+            raise StaysText(
+                ""
+                if identifiers and not setting.forced
+                else f"{quote(text)} is too large for a 64-bit integer"
+            )
+
+
+def _read_aggregate(
+    bare: str, span: Span, point: str | None, unit: str | None, setting: Setting
+) -> tuple[Value, Marks]:
+    numeral = read_numeral(pattern_of(bare))
+    if not numeral or (unit and numeral.unit and numeral.unit != unit):
+        raise ValueError(bare)
+    if not numeral.ambiguous:
+        point = numeral.points[0]
+    point = point or decimal_mark_of_aggregate(bare, numeral, span, setting)
+    return _reader(numeral, point, False)(bare), (numeral.unit,) if numeral.unit and not unit else ()
+
+
+def _choose_unit(cells: Cells, units: dict[str, str], setting: Setting, warnings: list[str]) -> str | None:
+    """The column's unit, given that of each pattern. A unit that only some values have is also their mark."""
+    distinct = list(dict.fromkeys(filter(None, units.values())))
+    if not distinct:
+        return None
+    setting.table.units.update(distinct)
+    plain = [form for form, unit in units.items() if not unit]
+    # Zero is the same in every unit.
+    if len(distinct) == 1 and not re.search("[1-9]", "".join(cells.of_forms(plain) if plain else ())):
+        return distinct[0]
+    shared = len(distinct) == 1 and (
+        distinct[0] not in _PROPORTIONS or _stands_for_all(cells, units, setting)
+    )
+    if not shared:
+        one = cells.example(form for form, unit in units.items() if unit == distinct[0])
+        other = cells.example(form for form, unit in units.items() if unit != distinct[0])
+        if not setting.forced:
+            raise StaysText(f"{one} and {other} have different units")
+        warnings.append(f"{one} and {other} have different units, which are kept as marks")
+    for text, pattern in zip(cells.texts, cells.patterns):
+        if units[pattern]:
+            cells.add_mark(text, units[pattern])
+    return distinct[0] if shared else None
+
+
+def _stands_for_all(cells: Cells, units: dict[str, str], setting: Setting) -> bool:
+    """True if a percent sign is printed once for the column, at its top or in its header, as accounts do."""
+    if "%" in setting.header:
+        return True
+    plain = [form for form, unit in units.items() if not unit]
+    return bool(units[cells.patterns[0]]) and not any("1111" in form or ",111" in form for form in plain)

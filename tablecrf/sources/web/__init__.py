@@ -1,0 +1,1 @@
+"""What the sources that use HTTP share."""

@@ -1,0 +1,245 @@
+"""HTTP for every source: pauses, retries, limits, and redirects followed one checked step at a time."""
+
+import base64
+import io
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import UTC
+from email.utils import parsedate_to_datetime
+
+import httpx
+
+from tablecrf.errors import SourceError, UsageError
+from tablecrf.sources.context import Context, without_password
+from tablecrf.sources.web import addresses, compression
+from tablecrf.sources.web.guard import Guard, resolve
+from tablecrf.sources.web.markup import absolute
+
+_MAX_REDIRECTS = 10
+_PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
+_FIRST_BACK_OFF = 0.5
+_LONGEST_RETRY_AFTER = 300
+_SLOWEST_BYTES_A_SECOND = 5_000
+_MAX_HOSTS = 10_000
+
+
+class FetchError(SourceError):
+    status: int | None = None
+    """The last HTTP status, if the server answered."""
+
+
+class Stopped(BaseException):
+    """The run has ended, while its fetching thread was still at work."""
+
+
+@dataclass(frozen=True)
+class Request:
+    url: str
+    from_public: bool = False
+    """A public site led here, so private addresses are refused."""
+    check: Callable[["Request"], None] | None = None
+    """Sees this request and each redirect of it, and raises to stop it."""
+    wanted: Callable[["Response"], None] | None = None
+    """Sees the response before its body is read, and raises to stop it."""
+    paced: bool = True
+    method: str = "GET"
+    headers: Mapping[str, str] = field(default_factory=dict)
+    body: bytes | None = None
+
+
+@dataclass(frozen=True)
+class Response:
+    url: str
+    """After redirects."""
+    is_public: bool
+    headers: httpx.Headers
+    content: bytes = b""
+
+    @property
+    def content_type(self) -> str | None:
+        return str(self.headers.get("content-type", "")) or None
+
+
+class Fetcher:
+    def __init__(
+        self,
+        context: Context,
+        transport: httpx.BaseTransport | None = None,
+        resolver: Callable[[str], list[str]] = resolve,
+    ) -> None:
+        self._context = context
+        self._guard = Guard(resolver)
+        self._own_headers = _own_headers(context)
+        self._last_request: dict[str, float] = {}
+        self.crawl_delays: dict[str, float] = {}
+        """By host, from robots.txt."""
+        web = context.web
+        headers = {"User-Agent": web.user_agent, "Accept-Encoding": compression.ACCEPTED}
+        try:
+            client = httpx.Client(headers=headers, timeout=web.timeout, proxy=web.proxy, transport=transport)
+        except (ValueError, ImportError, httpx.InvalidURL) as error:
+            raise UsageError(f"the proxy cannot be used: {error}") from None
+        self._client = context.enter_context(client)
+
+    def get(self, request: Request) -> Response:
+        """A whole successful response. Raises SourceError, or PassedOver."""
+        with self._open(request, self._read) as (response, _):
+            return response
+
+    def stream(self, request: Request) -> Iterator[bytes]:
+        """The body as it was sent, of any size."""
+        request = replace(request, headers={"Accept-Encoding": "identity"})
+        with self._open(request, None) as (response, raw):
+            try:
+                yield from raw.iter_raw()
+            except httpx.HTTPError as error:
+                raise FetchError(response.url, _describe(error)) from error
+
+    @contextmanager
+    def _open(
+        self, request: Request, read: Callable[[str, httpx.Response], bytes] | None
+    ) -> Iterator[tuple[Response, httpx.Response]]:
+        asked = without_password(request.url)
+        for _ in range(_MAX_REDIRECTS + 1):
+            url = addresses.normalise(request.url)
+            if url is None:
+                redirected = without_password(request.url) != asked
+                raise FetchError(asked, f"{'redirects to what is ' * redirected}not a valid HTTP URL")
+            request = replace(request, url=url)
+            if request.from_public:
+                self._guard.check(url)
+            if request.check:
+                request.check(request)
+            response, raw = self._with_retries(request, read)
+            with closing(raw):
+                if raw.is_success:
+                    yield response, raw
+                    return
+            if not raw.has_redirect_location:
+                raise _status_error(asked, raw, f"HTTP {raw.status_code} {raw.reason_phrase}".strip())
+            request = _redirected(request, response, raw.status_code)
+        raise _status_error(asked, raw, "too many redirects")
+
+    def _with_retries(
+        self, request: Request, read: Callable[[str, httpx.Response], bytes] | None
+    ) -> tuple[Response, httpx.Response]:
+        retries = self._context.web.retries if request.method == "GET" else 0
+        attempt = 0
+        while True:
+            wait = min(_FIRST_BACK_OFF * 2**attempt, 60)
+            try:
+                response, raw = self._once(request, read)
+            except httpx.HTTPError as error:
+                if attempt == retries:
+                    raise FetchError(request.url, _describe(error)) from error
+            else:
+                wait = max(wait, _retry_after(raw.headers))
+                is_last = attempt == retries or wait > _LONGEST_RETRY_AFTER
+                if is_last or raw.status_code not in _PASSING_STATUSES:
+                    return response, raw
+                raw.close()
+            self._sleep(wait)
+            attempt += 1
+
+    def _once(
+        self, request: Request, read: Callable[[str, httpx.Response], bytes] | None
+    ) -> tuple[Response, httpx.Response]:
+        url = request.url
+        headers = httpx.Headers(request.headers)
+        headers.update(self._own_headers.get(addresses.origin(url), {}))
+        trace = self._guard.watch(url, request.from_public)
+        outgoing = self._client.build_request(
+            request.method, url, headers=headers, content=request.body, extensions={"trace": trace}
+        )
+        with self._turn(addresses.host(url), request.paced):
+            try:
+                raw = self._client.send(outgoing, stream=True, follow_redirects=False)
+            except (httpx.InvalidURL, UnicodeError) as error:  # In the host's name, or in a redirect.
+                raise FetchError(url, f"not a valid HTTP URL: {error}") from error
+            response = Response(url, request.from_public or self._guard.is_public(url), raw.headers)
+            if read is None or not raw.is_success:
+                return response, raw
+            with closing(raw):
+                if request.wanted:
+                    request.wanted(response)
+                return replace(response, content=read(url, raw)), raw
+
+    def _read(self, url: str, raw: httpx.Response) -> bytes:
+        options = self._context.options
+        declared = raw.headers.get("content-length", "")
+        if declared.isdecimal():
+            options.check_limit("max_bytes", int(declared), url)
+        content = io.BytesIO()
+        deadline = time.monotonic() + self._context.web.timeout
+        for chunk in raw.iter_raw():
+            content.write(chunk)
+            options.check_limit("max_bytes", content.tell(), url)
+            if time.monotonic() > deadline + content.tell() / _SLOWEST_BYTES_A_SECOND:
+                raise httpx.ReadTimeout("the response trickles")
+        return compression.unpack(url, content.getvalue(), raw.headers.get("content-encoding", ""), options)
+
+    @contextmanager
+    def _turn(self, host: str, paced: bool) -> Iterator[None]:
+        """Wait until the host has had its pause, which counts from the end of the last request."""
+        pause = max(self._context.web.pause, self.crawl_delays.get(host, 0)) if paced else 0
+        last = self._last_request.pop(host, None)
+        self._sleep(0 if last is None else last + pause - time.monotonic())
+        try:
+            yield
+        finally:
+            self._last_request[host] = time.monotonic()
+            if len(self._last_request) > _MAX_HOSTS:
+                del self._last_request[next(iter(self._last_request))]
+
+    def _sleep(self, seconds: float) -> None:
+        if self._context.stopping.wait(max(seconds, 0)):
+            raise Stopped
+
+
+def _own_headers(context: Context) -> dict[str, dict[str, str]]:
+    """By origin, the headers that may hold secrets: only the origins that the user named get them."""
+    by_origin: dict[str, dict[str, str]] = {}
+    for given in context.start_urls:
+        if url := addresses.normalise(given):
+            headers = dict(context.web.headers)
+            parsed = httpx.URL(given)
+            if parsed.userinfo:
+                secret = base64.b64encode(f"{parsed.username}:{parsed.password}".encode()).decode()
+                headers["Authorization"] = f"Basic {secret}"
+            origin = addresses.origin(url)
+            for allowed in (origin, origin.replace("http:", "https:", 1)):
+                by_origin.setdefault(allowed, {}).update(headers)
+    return by_origin
+
+
+def _redirected(request: Request, response: Response, status: int) -> Request:
+    url = absolute(response.url, response.headers["location"])
+    request = replace(request, url=url, from_public=response.is_public)
+    return request if status in (307, 308) else replace(request, method="GET", body=None)
+
+
+def _status_error(url: str, raw: httpx.Response, cause: str) -> FetchError:
+    error = FetchError(url, cause)
+    error.status = raw.status_code
+    return error
+
+
+def _describe(error: httpx.HTTPError) -> str:
+    if isinstance(error, httpx.TimeoutException):
+        return "timed out; raise --timeout to wait longer"
+    if isinstance(error, httpx.ConnectError):
+        return f"cannot connect: {error}"
+    return f"the request failed: {error or type(error).__name__}"
+
+
+def _retry_after(headers: httpx.Headers) -> float:
+    value = headers.get("retry-after", "").strip()
+    if value.isdecimal():
+        return float(value)
+    try:
+        moment = parsedate_to_datetime(value)
+    except (ValueError, OverflowError):
+        return 0
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - time.time()

@@ -1,0 +1,80 @@
+"""Keeps a public site from steering requests to private, loopback or link-local addresses."""
+
+import ipaddress
+import socket
+from collections.abc import Callable
+from typing import Any
+
+from tablecrf.sources.items import PassedOver
+from tablecrf.sources.web import addresses
+
+_MAX_HOSTS = 10_000
+# IPv6 addresses that stand for the IPv4 address in their last 32 bits.
+_CARRYING_IPV4 = [ipaddress.ip_network(prefix) for prefix in ("::ffff:0:0/96", "64:ff9b::/96", "::/96")]
+
+
+def resolve(host: str) -> list[str]:
+    try:
+        return [str(info[4][0]) for info in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
+    except (OSError, UnicodeError):
+        return []  # Only a proxy can reach it, then.
+
+
+def is_private(text: str) -> bool:
+    address = ipaddress.ip_address(text)
+    if isinstance(address, ipaddress.IPv6Address):
+        if address.is_site_local:
+            return True
+        carries = any(address in network for network in _CARRYING_IPV4)
+        address = ipaddress.IPv4Address(address.packed[-4:]) if carries else address.sixtofour or address
+    return not address.is_global or address.is_multicast
+
+
+class Guard:
+    def __init__(self, resolver: Callable[[str], list[str]]) -> None:
+        self._resolver = resolver
+        self._private: dict[str, list[bool]] = {}
+
+    def is_public(self, url: str) -> bool:
+        """True unless every address of the host is private."""
+        verdicts = self._verdicts(url)
+        return not verdicts or not all(verdicts)
+
+    def check(self, url: str) -> None:
+        """Refuse a request that a public site asked for, if the host has any private address."""
+        if any(self._verdicts(url)):
+            raise _refusal(url)
+
+    def watch(self, url: str, from_public: bool) -> Callable[[str, dict[str, Any]], None]:
+        """An httpx trace that checks the address really connected to, before anything is sent.
+
+        A name can resolve to one address when it is checked, and to another a moment later.
+        """
+        host = addresses.host(url)
+        is_direct = False
+
+        def trace(event: str, details: dict[str, Any]) -> None:
+            nonlocal is_direct
+            if event.endswith("connect_tcp.started"):
+                is_direct = details["host"] == host
+            elif event.endswith("connect_tcp.complete") and is_direct:
+                connection = details["return_value"]
+                if not is_private(connection.get_extra_info("server_addr")[0]):
+                    self._private[host] = [False]
+                elif from_public:
+                    connection.close()
+                    raise _refusal(url)
+
+        return trace
+
+    def _verdicts(self, url: str) -> list[bool]:
+        host = addresses.host(url)
+        if host not in self._private:
+            if len(self._private) >= _MAX_HOSTS:
+                self._private.clear()
+            self._private[host] = [is_private(address) for address in self._resolver(host)]
+        return self._private[host]
+
+
+def _refusal(url: str) -> PassedOver:
+    return PassedOver(url, "private address", "refused: a public site leads to this private address")

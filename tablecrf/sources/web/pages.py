@@ -1,0 +1,109 @@
+"""Makes a response into a Document: rendered if asked, and with its style sheets fetched beforehand."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from tablecrf.document import Document
+from tablecrf.errors import SourceError
+from tablecrf.sources import media
+from tablecrf.sources.context import Context, is_url
+from tablecrf.sources.items import Notice, PassedOver
+from tablecrf.sources.web import markup
+from tablecrf.sources.web.fetcher import Fetcher, Request, Response
+
+_MAX_STYLESHEETS_A_PAGE = 100
+_MAX_CACHED_BYTES = 64_000_000
+_ENTRY_BYTES = 500
+
+Check = Callable[[Request], None] | None
+
+
+@dataclass(frozen=True)
+class FetchedStylesheets:
+    """A page's style sheets by URL. It travels with the Document, so that workers need no network."""
+
+    by_url: dict[str, bytes]
+
+    def __call__(self, url: str) -> bytes | None:
+        return self.by_url.get(url.partition("#")[0])
+
+
+class Pages:
+    def __init__(self, context: Context) -> None:
+        self._fetcher = context.shared(Fetcher)
+        self._cache: dict[tuple[str, bool], Response | None] = {}
+        self._cached_bytes = 0
+        self._notices: list[Notice] = []
+        self._browser = None
+        if context.web.render:
+            from tablecrf.sources.web.browser import Browser
+
+            self._browser = Browser(context)
+
+    def rendered(self, response: Response, check: Check = None) -> Response:
+        """With `--render`, the page after its scripts have run."""
+        if self._browser is None or not media.is_html(response.content_type, response.content):
+            return response
+
+        def fetch(request: Request, is_static: bool) -> Response | None:
+            request = replace(request, from_public=response.is_public, check=check, paced=False)
+            return self._cached(request) if is_static else self._part(request)
+
+        return self._browser.render(response, fetch)
+
+    def links(self, response: Response) -> markup.Links:
+        if not media.is_html(response.content_type, response.content):
+            return markup.Links()
+        return markup.page_links(response.url, response.content, response.content_type)
+
+    def document(self, response: Response, links: markup.Links, check: Check = None) -> Document:
+        sheets: dict[str, bytes] = {}
+        seen: set[str] = set()
+        waiting = deque((url, response.is_public) for url in links.stylesheets)
+        while waiting and len(seen) < _MAX_STYLESHEETS_A_PAGE:
+            url, from_public = waiting.popleft()
+            if url in seen or not is_url(url):
+                continue
+            seen.add(url)
+            if sheet := self._cached(Request(url, from_public, check)):
+                sheets[url] = sheet.content
+                imported = markup.imports(url, sheet.content.decode(errors="replace"))
+                waiting.extend((link, sheet.is_public) for link in imported)
+        return Document(
+            response.url,
+            response.content,
+            content_type=response.content_type,
+            stylesheets=FetchedStylesheets(sheets),
+        )
+
+    def take_notices(self) -> list[Notice]:
+        """What went wrong with the parts of pages since the last call."""
+        notices, self._notices = self._notices, []
+        return notices
+
+    def _cached(self, request: Request) -> Response | None:
+        key = (request.url, request.from_public)
+        if key in self._cache:
+            response = self._cache.pop(key)
+        else:
+            response = self._part(request)
+            self._cached_bytes += _size(response)
+        self._cache[key] = response
+        while self._cached_bytes > _MAX_CACHED_BYTES:
+            self._cached_bytes -= _size(self._cache.pop(next(iter(self._cache))))
+        return response
+
+    def _part(self, request: Request) -> Response | None:
+        try:
+            return self._fetcher.get(request)
+        except SourceError as error:
+            cause = error.cause
+        except PassedOver as passed:
+            cause = passed.notice.warning or passed.notice.reason
+        self._notices.append(Notice(request.url, "", f"the page is read without this part: {cause}"))
+        return None
+
+
+def _size(response: Response | None) -> int:
+    return _ENTRY_BYTES + (len(response.content) if response else 0)

@@ -1,0 +1,75 @@
+"""robots.txt, as RFC 9309 defines it."""
+
+import time
+from dataclasses import dataclass, field
+
+from protego import Protego
+
+from tablecrf.errors import SourceError
+from tablecrf.sources.items import PassedOver
+from tablecrf.sources.web import addresses
+from tablecrf.sources.web.fetcher import Fetcher, FetchError, Request
+
+_MAX_BYTES = 512_000
+_SECONDS_KEPT = 24 * 60 * 60
+_SECONDS_KEPT_IF_UNREACHABLE = 60
+_LONGEST_CRAWL_DELAY = 24 * 60 * 60
+_MAX_ORIGINS = 1_000
+_REASON = "forbidden by robots.txt"
+
+
+@dataclass(frozen=True)
+class _Rules:
+    parsed: Protego
+    failure: str = ""
+    """Why robots.txt is unreachable, which forbids everything."""
+    read_at: float = field(default_factory=time.monotonic)
+
+    @property
+    def expired(self) -> bool:
+        kept = _SECONDS_KEPT_IF_UNREACHABLE if self.failure else _SECONDS_KEPT
+        return time.monotonic() > self.read_at + kept
+
+
+class Robots:
+    def __init__(self, fetcher: Fetcher, user_agent: str) -> None:
+        self._fetcher = fetcher
+        self._user_agent = user_agent
+        self._by_origin: dict[str, _Rules] = {}
+
+    def check(self, request: Request) -> None:
+        rules = self._rules(request)
+        if rules.failure:
+            warning = f"not fetched, because robots.txt cannot be read: {rules.failure}"
+            raise PassedOver(request.url, _REASON, warning)
+        if not rules.parsed.can_fetch(request.url, self._user_agent):
+            raise PassedOver(request.url, _REASON)
+
+    def crawl_delay(self, request: Request) -> float:
+        return self._rules(request).parsed.crawl_delay(self._user_agent) or 0
+
+    def sitemaps(self, request: Request) -> list[str]:
+        return list(self._rules(request).parsed.sitemaps)
+
+    def _rules(self, request: Request) -> _Rules:
+        origin = addresses.origin(request.url)
+        rules = self._by_origin.pop(origin, None)
+        if rules is None or rules.expired:
+            rules = self._fetch(Request(f"{origin}/robots.txt", request.from_public))
+            if delay := rules.parsed.crawl_delay(self._user_agent):
+                self._fetcher.crawl_delays[addresses.host(origin)] = min(delay, _LONGEST_CRAWL_DELAY)
+        self._by_origin[origin] = rules
+        if len(self._by_origin) > _MAX_ORIGINS:
+            del self._by_origin[next(iter(self._by_origin))]
+        return rules
+
+    def _fetch(self, request: Request) -> _Rules:
+        try:
+            content = self._fetcher.get(request).content
+        except PassedOver as passed:
+            return _Rules(Protego.parse(""), passed.notice.warning)
+        except SourceError as error:
+            is_absent = isinstance(error, FetchError) and error.status is not None and error.status < 500
+            return _Rules(Protego.parse(""), "" if is_absent else error.cause)
+        # Protego would take a byte order mark for part of the first line.
+        return _Rules(Protego.parse(content[:_MAX_BYTES].decode("utf-8-sig", errors="replace")))

@@ -1,0 +1,1 @@
+"""Labelled examples come in, and a Model goes out."""

@@ -1,0 +1,1 @@
+"""Tables come in, and SQL goes out: as a script, or straight into a database."""

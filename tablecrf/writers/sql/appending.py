@@ -1,0 +1,76 @@
+"""Whether an existing table can take more rows. Databases round without a word, so this asks first."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+from tablecrf.writers.cells import decimal_size, fits_double, plain_text
+from tablecrf.writers.sql.dialects import Dialect
+from tablecrf.writers.sql.relations import Field, Relation
+
+_TEXT = re.compile(r"char|text|clob|string|^$")
+_INTEGER = re.compile(r"u?(tiny|small|medium|big|huge)?int(eger|\d)?\b")
+_FIXED_POINT = ("decimal", "numeric")
+_TIMESTAMP = ("timestamp", "datetime")
+
+
+class CannotAppendError(Exception):
+    pass
+
+
+def fit(relation: Relation, declared: Mapping[str, str], dialect: Dialect) -> Relation:
+    """`relation` as a table with these column types must receive it."""
+    if unknown := [field.name for field in relation.fields if field.name not in declared]:
+        raise CannotAppendError(f"it has no column {', '.join(unknown)}")
+    fields = []
+    for at, field in enumerate(relation.fields):
+        type = declared[field.name].lower()
+        for row in relation.rows:
+            if row[at] is not None and not _holds(type, field, row[at], dialect):
+                value = plain_text(row[at])[:40]
+                raise CannotAppendError(f"its column {field.name} is {type}, which cannot hold {value!r}")
+        fields.append(replace(field, as_text=bool(_TEXT.search(type))))
+    return replace(relation, fields=fields)
+
+
+def _holds(type: str, field: Field, value: Any, dialect: Dialect) -> bool:
+    """Only silent changes matter here: the database itself refuses what is too long or too large."""
+    if _TEXT.search(type):
+        return True
+    if field.type in ("integer", "decimal"):
+        return _holds_number(type, Decimal(value), dialect)
+    if field.type == "boolean":
+        return type.startswith(("bool", "tinyint(1)"))
+    if field.type == "date":
+        return type == "date"
+    if field.type == "text" or value.tzinfo or "with time zone" in type:
+        return False
+    if not type.startswith(("time", "datetime")) or type.startswith(_TIMESTAMP) != (field.type != "time"):
+        return False
+    return bool(value.microsecond % 10 ** (6 - _second_digits(type, dialect)) == 0)
+
+
+def _holds_number(type: str, value: Decimal, dialect: Dialect) -> bool:
+    if _INTEGER.match(type):
+        return value == value.to_integral_value() and -(2**63) <= value < 2**63
+    if dialect.name == "sqlite":  # Whatever else it calls a number is a double.
+        return type.startswith((*_FIXED_POINT, "real", "double", "float")) and fits_double(value)
+    if type.startswith(_FIXED_POINT):
+        sizes = _sizes(type)
+        decimals = plain_text(value).partition(".")[2].rstrip("0")
+        return not sizes or len(decimals) <= (sizes[1] if len(sizes) > 1 else 0)
+    if type in ("real", "float"):  # Single precision.
+        return sum(decimal_size([value])) <= 6
+    return type in ("double", "double precision") and fits_double(value)
+
+
+def _second_digits(type: str, dialect: Dialect) -> int:
+    if sizes := _sizes(type):
+        return min(sizes[0], 6)
+    return 0 if dialect.name == "mysql" or type.endswith("_s") else 3 if type.endswith("_ms") else 6
+
+
+def _sizes(type: str) -> list[int]:
+    return [int(size) for size in re.findall(r"-?\d+", type.partition("(")[2])]

@@ -1,0 +1,176 @@
+"""A Table as one database can hold it: the SQL tables, with their types, and the catalog's rows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from operator import itemgetter
+from typing import Any
+from zlib import crc32
+
+from tablecrf.table import Column, ColumnType, Table
+from tablecrf.writers.base import CATALOG, totals_name
+from tablecrf.writers.cells import (
+    ColumnFormatter,
+    Record,
+    decimal_size,
+    formatted_batches,
+    has_zone,
+    plain_text,
+)
+from tablecrf.writers.sql import catalog
+from tablecrf.writers.sql.dialects import LONGEST_KEY, Dialect
+
+_ROWS_IN_AN_INSERT = 500
+_CHARACTERS_IN_AN_INSERT = 200_000  # Even at four bytes each, under any server's default packet size.
+_LONGEST_NAME = 63
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    type: ColumnType
+    declared: str
+    as_text: bool = False
+    """The values are of `type`, but the column is text."""
+
+
+_RECORD_NUMBER = Field("tablecrf_record", "integer", "BIGINT")
+
+
+@dataclass(frozen=True)
+class Relation:
+    name: str
+    fields: list[Field]
+    rows: Sequence[Record]
+    key: Sequence[str] = ()
+
+    def create(self, dialect: Dialect, *, if_missing: bool = False) -> str:
+        lines = [f"{dialect.quote(field.name)} {field.declared}" for field in self.fields]
+        if self.key:
+            lines.append(f"PRIMARY KEY ({', '.join(map(dialect.quote, self.key))})")
+        verb = "CREATE TABLE IF NOT EXISTS" if if_missing else "CREATE TABLE"
+        body = ",\n  ".join(lines)
+        return f"{verb} {dialect.quote(self.name)} (\n  {body}\n){dialect.table_options}"
+
+    def column_list(self, dialect: Dialect) -> str:
+        return ", ".join(dialect.quote(field.name) for field in self.fields)
+
+    def inserts(self, dialect: Dialect) -> Iterator[str]:
+        head = f"INSERT INTO {dialect.quote(self.name)} ({self.column_list(dialect)}) VALUES\n  ("
+        for batch in formatted_batches(self.rows, [_formatter(field, dialect) for field in self.fields]):
+            lines = list(map(", ".join, batch))
+            step = max(1, min(_ROWS_IN_AN_INSERT, _CHARACTERS_IN_AN_INSERT // max(map(len, lines))))
+            for start in range(0, len(lines), step):
+                yield head + "),\n  (".join(lines[start : start + step]) + ")"
+
+
+@dataclass(frozen=True)
+class Stored:
+    relations: list[Relation]
+    catalog: Relation
+    warnings: list[str]
+
+
+def store(table: Table, dialect: Dialect) -> Stored:
+    warnings: list[str] = []
+    key = _usable_key(table, warnings)
+    fields, sizes = [], []
+    for at, column in enumerate(table.columns):
+        values = [*map(itemgetter(at), table.rows), *map(itemgetter(at), table.aggregates)]
+        fields.append(_field(column, values, column.name in key, dialect, warnings))
+        sizes.append(_bytes_in_row(fields[-1], values, column.name in key, dialect))
+    whole = [Relation(table.name, fields, table.rows, key)]
+    if table.aggregates:
+        whole.append(Relation(totals_name(table), fields, table.aggregates))
+    slices = _column_slices(sizes, dialect)
+    relations = [part for relation in whole for part in _split(relation, slices)]
+    if len(slices) > 1:
+        names = ", ".join(relation.name for relation in relations[: len(slices)])
+        warnings.append(
+            f"{len(fields):,} columns are too many for {dialect.title}: "
+            f"they are in {names}, which join on {_RECORD_NUMBER.name}"
+        )
+    entries = catalog.catalog_rows(table, [relation.name for relation in relations], warnings)
+    return Stored(relations, catalog_relation(dialect, entries), warnings)
+
+
+def catalog_relation(dialect: Dialect, rows: Sequence[Record] = ()) -> Relation:
+    columns = catalog.COLUMNS.items()
+    fields = [Field(name, type, str(dialect.column_type(type, ()))) for name, type in columns]
+    return Relation(CATALOG, fields, rows)
+
+
+def forget(names: Sequence[str], dialect: Dialect) -> str:
+    """The statement that takes earlier tables of these names out of the catalog."""
+    return f"DELETE FROM {CATALOG} WHERE table_name IN {dialect.string_list(names)}"
+
+
+def _usable_key(table: Table, warnings: list[str]) -> list[str]:
+    for at, column in enumerate(table.columns):
+        if column.name in table.primary_key and column.type == "text":
+            texts = [str(row[at]) for row in table.rows]
+            # MySQL ignores trailing spaces in a key, and PostgreSQL cannot store NUL.
+            if any(len(text) > LONGEST_KEY or text.endswith(" ") or "\0" in text for text in texts):
+                warnings.append(f"column {column.name} has values that an index cannot hold: no primary key")
+                return []
+    return table.primary_key
+
+
+def _field(column: Column, values: list[Any], key: bool, dialect: Dialect, warnings: list[str]) -> Field:
+    name, type = column.name, column.type
+    if type == "text" and not dialect.holds_nul and any("\0" in text for text in values if text):
+        warnings.append(f"column {name}: {dialect.title} cannot store NUL, which is written as U+FFFD")
+    if type in ("time", "timestamp") and has_zone(values):
+        warnings.append(f"column {name} is stored as text, to keep its offsets from UTC")
+    elif declared := dialect.column_type(type, values, key=key):
+        return Field(name, type, declared)
+    else:
+        warnings.append(f"column {name} is stored as text: {dialect.title} cannot hold all its digits")
+    return Field(name, type, str(dialect.column_type("text", values, key=key)), as_text=True)
+
+
+def _formatter(field: Field, dialect: Dialect) -> ColumnFormatter:
+    if not field.as_text:
+        return dialect.formatter(field.type)
+    strings = dialect.formatter("text")
+    return lambda values: strings([None if value is None else plain_text(value) for value in values])
+
+
+def _bytes_in_row(field: Field, values: list[Any], key: bool, dialect: Dialect) -> int:
+    """The most that a column can take of the room in a row, padding included."""
+    if dialect.max_row_bytes is None:
+        return 0
+    if field.type == "text" or field.as_text:
+        return 4 * LONGEST_KEY if key else dialect.text_bytes + 4
+    return 16 + sum(decimal_size(values)) // 2 if field.type == "decimal" else 12
+
+
+def _column_slices(sizes: Sequence[int], dialect: Dialect) -> list[slice]:
+    slices, start, used = [], 0, 0
+    for at, size in enumerate(sizes):
+        used += size
+        if at - start + 1 >= dialect.max_columns or used > (dialect.max_row_bytes or used):
+            slices.append(slice(start, at))
+            start, used = at, size
+    return [*slices, slice(start, None)]
+
+
+def _split(relation: Relation, slices: Sequence[slice]) -> Iterator[Relation]:
+    if len(slices) == 1:
+        yield relation
+        return
+    for number, columns in enumerate(slices, 1):
+        yield replace(
+            relation,
+            name=relation.name if number == 1 else _part_name(relation.name, number),
+            fields=[_RECORD_NUMBER, *relation.fields[columns]],
+            rows=[(at, *row[columns]) for at, row in enumerate(relation.rows, 1)],
+            key=[_RECORD_NUMBER.name],
+        )
+
+
+def _part_name(name: str, number: int) -> str:
+    """No extracted table has two underscores in a row in its name, so this one is free."""
+    suffix = f"__part{number}"
+    if len(name.encode()) + len(suffix) > _LONGEST_NAME:
+        suffix = f"_{crc32(name.encode()):08x}{suffix}"
+    return name.encode()[: _LONGEST_NAME - len(suffix)].decode(errors="ignore") + suffix

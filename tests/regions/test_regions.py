@@ -1,0 +1,81 @@
+import pytest
+
+from tablecrf.regions.side_by_side import side_by_side
+from tests.schema.helpers import as_html, csv_grid, extraction, from_csv, from_html, headers
+
+
+def test_a_different_header_starts_a_table_and_notes_stay_above():
+    first, second = from_csv(
+        "T Days\nH Day|Visits\nD Mon|3\nN Estimated\nB \nT Pages\nH Page|Hits|Time\nD Home|6|2"
+    )
+    assert (first.title, first.rows, first.notes) == ("Days", [("Mon", 3)], ["Estimated"])
+    assert (second.title, second.rows) == ("Pages", [("Home", 6, 2)])
+
+
+def test_a_repeated_header_is_dropped():
+    (table,) = from_csv("T Visits\nH Day|N\nD Mon|3\nH DAY|N\nD Tue|4\nH Day|N")
+    assert (table.rows, table.notes) == ([("Mon", 3), ("Tue", 4)], [])
+
+
+def test_a_new_title_starts_a_table_unless_it_says_continued():
+    assert len(from_csv("T Men\nH Day|N\nD Mon|3\nT Women\nH Day|N\nD Mon|4")) == 2
+    (table,) = from_csv("T Men\nH Day|N\nD Mon|3\nT Men (continued)\nH Day|N\nD Tue|4")
+    assert (table.rows, table.notes) == ([("Mon", 3), ("Tue", 4)], ["Men (continued)"])
+
+
+def test_a_heading_above_each_repeat_is_a_group():
+    (table,) = from_html("G East\nH Team|Won\nD Owls|3\nG West\nH Team|Won\nD Elks|4")
+    assert table.rows == [("Owls", 3, "East"), ("Elks", 4, "West")]
+
+
+def test_headers_that_differ_in_their_corner_name_groups():
+    (table,) = from_html("H East|Won|Lost\nD Owls|3|1\nH West|Won|Lost\nD Elks|4|0")
+    assert headers(table) == [None, "Won", "Lost", None]
+    assert table.rows == [("Owls", 3, 1, "East"), ("Elks", 4, 0, "West")]
+
+
+def test_spanners_down_a_table_are_groups():
+    (table,) = from_csv("H Age|Men|Women\nH |Number\nD Young|30|10\nH |Percent\nD Young|75|25")
+    assert headers(table) == ["Age", "Men", "Women", None]
+    assert table.rows == [("Young", 30, 10, "Number"), ("Young", 75, 25, "Percent")]
+
+
+def test_a_record_taken_for_a_header_starts_no_table():
+    (table,) = from_csv("H Day|A|B\nD Mon|3|4\nH Tue|51|62\nD Wed|7|8")
+    assert table.notes == ["Tue 51 62"]
+    assert table.warnings == [
+        'row 3 was read as a header, but holds figures like a record\'s: "Tue | 51 | 62"'
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "ranges"),
+    [
+        ("Act|N||Room|Seats\nYoga|4||Hall|30\nJudo|9||Gym|12\nSwim|2", ["A1:B4", "D1:E3"]),
+        ("Act|N||Room|Seats\nYoga|4||Hall|30\nJudo|9||Gym|12", ["A1:B3", "D1:E3"]),
+        ("Act|N||Year|Sales\nYoga|4||2020|30\nJudo|9||2021|12", ["A1:B3", "D1:E3"]),
+        ("Title\nA|B\nx|1\n\n|||C|D\n|||y|2\n|||z|3", ["A1:B3", "D5:E7"]),
+        ("|2020|||2021\nArea|M|F||M|F\nEast|4|5||6|7\nWest|1|2||3|9", ["A1:F4"]),
+        ("Area||M|F\nEast||4|5\nWest||1|2", ["A1:D3"]),
+        ("Área|M||Area\nLeste|4||East\nOeste|1||West", ["A1:D3"]),
+        ("Goal|What||Who|N\nRead|Test||State|4\n|||City|5\n|||Town|5\nSums|Exam||State|6", ["A1:E5"]),
+    ],
+)
+def test_a_blank_column_parts_tables_only_before_new_row_labels(text, ranges):
+    assert [block.source_range() for block in side_by_side(csv_grid(text))] == ranges
+
+
+def test_a_header_table_joins_the_body_after_it():
+    page = as_html([["<th>Fund", "<th>Units", "<th>"]]) + as_html([["Bond", "86"], ["Equity", "21"]])
+    result = extraction(page, {1: ("vertical", "DD")})
+    assert [(headers(table), table.rows) for table in result.tables] == [
+        (["Fund", "Units"], [("Bond", 86), ("Equity", 21)])
+    ]
+    assert not result.skipped
+
+
+def test_text_between_two_tables_keeps_them_apart():
+    page = as_html([["<th>Fund", "<th>Units"]]) + "<p>None.</p>" + as_html([["Bond", "86"]])
+    result = extraction(page, {0: ("vertical", "H"), 1: ("vertical", "D")})
+    assert headers(result.tables[0]) == [None, None]
+    assert [skip.reason for skip in result.skipped] == ["no records"]
