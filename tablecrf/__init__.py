@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from tablecrf.evaluation.estimators import RowFeatures, RowLabeller, load_corpus
     from tablecrf.evaluation.report import Report
     from tablecrf.model import Model
-    from tablecrf.table import Table
+    from tablecrf.result import Table
 
 __all__ = [
     "Document",
@@ -37,7 +37,7 @@ _HOMES = {
     "evaluation.estimators": ("RowFeatures", "RowLabeller", "load_corpus"),
     "evaluation.report": ("Report",),
     "model": ("Model",),
-    "table": ("Table",),
+    "result": ("Table",),
 }
 
 if not TYPE_CHECKING:

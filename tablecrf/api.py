@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any
 from tablecrf.errors import SourceError, UsageError
 from tablecrf.features.families import parse_families
 from tablecrf.model import Model, shipped_model
+from tablecrf.result import Table, exportable
 from tablecrf.run import Source, extractions
-from tablecrf.table import Extraction, Table
+from tablecrf.table import Extraction
 
 if TYPE_CHECKING:
     from tablecrf.corpus.examples import Example
@@ -38,7 +39,7 @@ def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
             failures.append(outcome)
         elif isinstance(outcome, Extraction):
             documents += 1
-            tables += outcome.tables
+            tables += map(exportable, outcome.tables)
             for warning in outcome.warnings:
                 warnings.warn(f"{outcome.source}: {warning}", stacklevel=2)
             for skipped in outcome.skipped:

@@ -1,4 +1,4 @@
-"""The typed result of extraction."""
+"""The typed result of extraction, as plain data. `tablecrf.result` adds the methods that export it."""
 
 from __future__ import annotations
 
@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 from tablecrf.grid import Value
 
 if TYPE_CHECKING:
-    import pandas
-
     from tablecrf.labels import Region
 
 ColumnType = Literal["text", "integer", "decimal", "boolean", "date", "time", "timestamp"]
 COLUMN_TYPES: tuple[ColumnType, ...] = get_args(ColumnType)
+
+LONGEST_NAME = 63
+"""Of a table or a column, in bytes. PostgreSQL cuts longer names short."""
+TOTALS_SUFFIX = "_totals"
+"""Added to a table's name to name the SQL table, or the file, that holds its aggregates."""
 
 
 @dataclass(frozen=True)
@@ -57,23 +60,6 @@ class Table:
     warnings: list[str] = field(default_factory=list)
     _region: Region | None = field(default=None, compare=False)
     """The labelled source, to draw beside the result. Dropped where nothing is drawn."""
-
-    def to_pandas(self) -> pandas.DataFrame:
-        """The records as a DataFrame with nullable types."""
-        from tablecrf.writers.frame import to_frame
-
-        return to_frame(self)
-
-    def to_sql(self, *, dialect: str = "sqlite") -> str:
-        """A script that creates and fills this table, its totals and its catalog entries."""
-        from tablecrf.writers.sql.script import script
-
-        return script([self], dialect)
-
-    def _repr_html_(self) -> str:
-        from tablecrf.writers.html import notebook_view
-
-        return notebook_view(self)
 
     def __repr__(self) -> str:
         return f"<Table {self.name}: {len(self.rows)} rows, {len(self.columns)} columns, from {self.source}>"

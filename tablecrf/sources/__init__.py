@@ -1,32 +1,28 @@
-"""From a location to its documents, through the plugins of the entry-point group `tablecrf.sources`."""
+"""Sources: a location (a path, a URL, an archive) comes in, and `Document`s of raw bytes go out.
+
+All reading of files and of the network is done here, so that the later stages are pure and can run in any
+worker. Each kind of location has a plugin in the entry-point group `tablecrf.sources`, and `items` picks it.
+One bad document does not end a run: it goes out as a `SourceError`, in its place among the others.
+"""
 
 import inspect
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import cast
 
-from tablecrf.document import Document
 from tablecrf.errors import SourceError
-from tablecrf.options import Options
 from tablecrf.sources import files, media
 from tablecrf.sources.context import Context, is_url, without_password
-from tablecrf.sources.items import Item, Notice, as_source_error, loaded
+from tablecrf.sources.items import Item, as_source_error
 
 Plugin = Callable[..., Iterable[Item]]
 
-_SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+._-]+):(//)?")
+# Two letters at least, so that a Windows drive is no scheme.
+_SCHEME = re.compile(r"(?P<name>[A-Za-z][A-Za-z0-9+._-]+):(?P<slashes>//)?")
 # These are registered too, but scanning the entry points would add a fifth to a cold start.
 _LOCAL: dict[str, Plugin] = {"file": files.file, "folder": files.folder, "stdin": files.stdin}
-
-
-def documents(location: str | os.PathLike[str], options: Options) -> Iterator[Document | SourceError]:
-    """Each document at a location, read in this process, or the reason why it cannot be read."""
-    location = os.fspath(location)
-    with Context(options, locations=[location]) as context:
-        for item in items(location, context):
-            yield from (found for found in loaded(item) if not isinstance(found, Notice))
 
 
 def items(location: str, context: Context) -> Iterator[Item]:
@@ -36,8 +32,9 @@ def items(location: str, context: Context) -> Iterator[Item]:
         plugin = _LOCAL.get(name) or _registered(name)
         if plugin is None:
             raise SourceError(location, f"no source plugin is installed for {name}://")
-        wants_context = "context" in inspect.signature(plugin).parameters
-        for item in plugin(location, context=context) if wants_context else plugin(location):
+        if "context" in inspect.signature(plugin).parameters:
+            plugin = partial(plugin, context=context)
+        for item in plugin(location):
             if not isinstance(item, Item):
                 raise SourceError(location, f"the plugin {name} gave a {type(item).__name__}, not a Document")
             yield item
@@ -57,8 +54,8 @@ def _plugin_name(location: str, context: Context) -> str:
     if os.path.lexists(location):
         return "file"
     scheme = _SCHEME.match(location)
-    if scheme and (scheme[2] or scheme[1].lower() in _entry_points()):
-        return scheme[1].lower()
+    if scheme and (scheme["slashes"] or scheme["name"].lower() in _entry_points()):
+        return scheme["name"].lower()
     return "warc" if media.has_warc_suffix(location) else "file"
 
 

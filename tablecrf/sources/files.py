@@ -91,7 +91,7 @@ def read_stream(location: str, stream: IO[bytes], options: Options) -> Iterator[
     """The document in a stream or, if it is a web archive, each document in that."""
     head = stream.read(media.HEAD_BYTES)
     if media.is_warc(head):
-        from tablecrf.sources.warc import read_archive
+        from tablecrf.sources.archive import read_archive  # Late, as warcio is slow to load.
 
         yield from read_archive(location, _chunks(stream, head), options)
     else:

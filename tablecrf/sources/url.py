@@ -14,7 +14,7 @@ def url(location: str, context: Context) -> Iterator[Loaded]:
     pages = context.shared(Pages)
     response = context.shared(Fetcher).get(Request(location))
     if media.is_warc(response.content):
-        from tablecrf.sources.warc import read_archive
+        from tablecrf.sources.archive import read_archive  # Late, as warcio is slow to load.
 
         yield from read_archive(response.url, iter([response.content]), context.options)
         return

@@ -1,30 +1,15 @@
-"""The source for web archives, local or remote, read as a stream."""
+"""The source for web archives, local or remote."""
 
-import gzip
-import io
-import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from warcio.archiveiterator import WARCIterator
-from warcio.bufferedreaders import ChunkedDataReader
-from warcio.exceptions import ArchiveLoadFailed
-from warcio.statusandheaders import StatusAndHeadersParser
-
-from tablecrf.document import Document
-from tablecrf.errors import SourceError
 from tablecrf.options import Options
-from tablecrf.sources import files, media
+from tablecrf.sources import files
+from tablecrf.sources.archive import read_archive
 from tablecrf.sources.context import Context, WebSettings, is_url, without_password
-from tablecrf.sources.items import Deferred, Loaded, Notice
-from tablecrf.sources.web import compression
-
-_STEP = 1 << 16
-_MAX_HEADER_BYTES = 4_000_000
-_HTTP_HEADERS = StatusAndHeadersParser([], verify=False)
+from tablecrf.sources.items import Deferred, Loaded
 
 
 def warc(location: str, context: Context) -> Iterator[Deferred]:
@@ -41,102 +26,3 @@ def _download(url: str, options: Options, web: WebSettings) -> Iterator[Loaded]:
 
     with Context(options, replace(web, crawl=False), [url]) as context:
         yield from read_archive(without_password(url), Fetcher(context).stream(Request(url)), options)
-
-
-def read_archive(location: str, chunks: Iterator[bytes], options: Options) -> Iterator[Loaded]:
-    stream = _Unpacked(chunks)
-    good = 0
-    try:
-        for record in WARCIterator(stream, no_record_parse=True):
-            if record.length is None:
-                raise _Damaged
-            stream.allowance = record.length + _MAX_HEADER_BYTES
-            item = _item(record, options)
-            while record.raw_stream.read(_STEP):
-                pass
-            if record.raw_stream.limit:
-                raise _Damaged
-            good += 1
-            stream.allowance = _MAX_HEADER_BYTES
-            if item is not None:
-                yield item
-                if isinstance(item, Document) and record.rec_headers.get_header("WARC-Truncated"):
-                    yield Notice(
-                        item.location, "", "the archive holds only its start, so rows may be missing"
-                    )
-        if stream.is_damaged or not stream.tail.endswith((b"\r\n\r\n", b"\n\n")):
-            raise _Damaged
-    except (_Damaged, ArchiveLoadFailed):
-        if not good and not media.is_warc(stream.head):
-            raise SourceError(location, "not a WARC archive") from None
-        yield Notice(location, "", f"the archive is truncated or damaged after record {good:,}")
-
-
-def _item(record: Any, options: Options) -> Loaded | None:
-    url = record.rec_headers.get_header("WARC-Target-URI") or ""
-    if record.rec_type not in ("response", "resource") or not is_url(url) or not record.length:
-        return None
-    headers = record.rec_headers
-    if record.rec_type == "response":
-        try:
-            headers = _HTTP_HEADERS.parse(record.raw_stream)
-        except EOFError:
-            raise _Damaged from None
-        if headers.get_statuscode() not in ("200", "203"):
-            return Notice(url, "error or redirect")
-    content_type = headers.get_header("Content-Type")
-    if not media.may_hold_tables(content_type, url.partition("?")[0]):
-        return Notice(url, media.NOT_A_DOCUMENT)
-    try:
-        options.check_limit("max_bytes", record.raw_stream.limit, url)
-        content = record.raw_stream.read()
-        if "chunked" in headers.get_header("Transfer-Encoding", "").lower():
-            content = ChunkedDataReader(io.BytesIO(content)).read()
-        content = compression.unpack(url, content, headers.get_header("Content-Encoding", ""), options)
-    except SourceError as error:
-        return error
-    if not content or media.lacks_tables(content):
-        return Notice(url, media.NO_TABLE)
-    return Document(url, content, content_type=content_type, base_url=url)
-
-
-class _Damaged(Exception):
-    pass
-
-
-class _Chunks(io.RawIOBase):
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks = chunks
-        self._left = memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        self._left = self._left or memoryview(next(filter(None, self._chunks), b""))
-        size = min(len(buffer), len(self._left))
-        buffer[:size], self._left = self._left[:size], self._left[size:]
-        return size
-
-
-class _Unpacked:
-    """The archive's plain bytes. warcio can gunzip too, but says nothing when the end is missing."""
-
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        raw = io.BufferedReader(_Chunks(chunks), _STEP)
-        self._file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f") else raw
-        self.is_damaged = False
-        self.head = self.tail = b""
-        self.allowance = _MAX_HEADER_BYTES
-        """How much more may be read, so that a header without an end cannot fill the memory."""
-
-    def read(self, size: int = _STEP) -> bytes:
-        try:
-            data = b"" if self.is_damaged or self.allowance < 0 else self._file.read1(size)
-        except (EOFError, zlib.error, gzip.BadGzipFile):
-            self.is_damaged, data = True, b""
-        self.allowance -= len(data)
-        self.is_damaged |= self.allowance < 0
-        self.head += data[: 16 - len(self.head)]
-        self.tail = (self.tail + data[-4:])[-4:]
-        return data

@@ -47,7 +47,7 @@ def test_workers_and_a_cluster_give_what_one_process_gives(folder, cluster):
 
 
 def test_the_workers_of_a_cluster_read_the_archives(folder, cluster, monkeypatch):
-    monkeypatch.setattr("tablecrf.sources.warc.read_archive", None)
+    monkeypatch.setattr("tablecrf.sources.archive.read_archive", None)
     results = list(extractions([folder / "30.warc.gz"], scheduler=cluster.scheduler_address))
     assert [result.tables[0].rows[0][1] for result in results] == list(range(100, 140))
 

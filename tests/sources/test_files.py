@@ -5,7 +5,6 @@ import threading
 
 import pytest
 
-from tablecrf import sources
 from tablecrf.errors import SourceError, UsageError
 from tablecrf.options import Options
 from tablecrf.run import extractions
@@ -32,20 +31,20 @@ def test_a_folder_is_walked_in_sorted_order_and_other_files_are_counted(tmp_path
 
 def test_a_file_that_is_named_is_read_whatever_its_name(tmp_path):
     write(tmp_path, "table.css")
-    assert [item.content for item in sources.documents(tmp_path / "table.css", Options())] == [b"table.css"]
+    assert [item.content for item in fetch(tmp_path / "table.css")] == [b"table.css"]
     assert fetch((tmp_path / "table.css").as_uri())[0].content == b"table.css"
 
 
 @pytest.mark.parametrize("name", ["missing.html", "missing.warc", "", "x" * 5000])
 def test_an_unreadable_location_is_an_error_that_names_it(name):
-    (error,) = sources.documents(name, Options())
+    (error,) = fetch(name)
     assert isinstance(error, SourceError)
     assert error.location == name
     assert "unexpected" not in error.cause
 
 
 def test_markup_given_as_a_location_gets_a_hint():
-    (error,) = sources.documents(page(), Options())
+    (error,) = fetch(page())
     assert str(error) == "<!DOCTYPE html><html...: not a path or a URL: give a document's content as bytes"
 
 

@@ -3,7 +3,8 @@
 from datetime import date, datetime, time
 from decimal import Decimal
 
-from tablecrf.table import Column, Extraction, Mark, Table
+from tablecrf import Table
+from tablecrf.table import Column, Extraction, Mark
 from tablecrf.writers import open_writer
 
 AWKWARD_TEXTS = [

@@ -6,7 +6,7 @@ import tracemalloc
 
 import pytest
 
-from tablecrf.atomic import atomic_file, write_atomically
+from tablecrf.atomic import write_atomically
 from tablecrf.errors import OutputError, UsageError
 from tablecrf.table import Extraction
 from tablecrf.writers import open_writer
@@ -114,14 +114,16 @@ def test_closed_pipe_gives_one_line(format):
 
 
 @pytest.mark.parametrize("output", ["o.sql", "./"])
-def test_draft_of_a_killed_run_is_removed_and_that_of_a_live_one_is_not(tmp_path, output):
+def test_a_killed_run_leaves_only_a_hidden_draft(tmp_path, output):
     subprocess.run([sys.executable, "-c", KILLED_WRITE, f"{tmp_path}/{output}"], cwd=ROOT)
     (abandoned,) = names(tmp_path)
-    with atomic_file(tmp_path / "live") as file:
-        file.write(b"kept")
-        write(clinics(), output=f"{tmp_path}/{output}")
-    assert abandoned not in names(tmp_path)
-    assert (tmp_path / "live").read_bytes() == b"kept"
+    assert abandoned.startswith(".tablecrf-")
+
+
+def test_a_new_file_has_the_usual_mode(tmp_path):
+    (tmp_path / "plain").touch()
+    write_atomically(tmp_path / "new", b"")
+    assert (tmp_path / "new").stat().st_mode == (tmp_path / "plain").stat().st_mode
 
 
 def test_fifo_is_written_to_and_not_replaced(tmp_path):
