@@ -1,11 +1,11 @@
 """The command line: a thin layer over the library. Results go to stdout, and all else to stderr."""
 
 import gc
-import os
 import signal
 import sys
 from typing import NoReturn
 
+from tablecrf.atomic import discard_standard_output
 from tablecrf.cli.extraction import write_tables
 from tablecrf.cli.flags import read_plainly
 from tablecrf.cli.panels import EXTRACT
@@ -33,8 +33,7 @@ def main() -> NoReturn:
     try:
         sys.stdout.flush()
     except OSError:
-        # Python would try again at exit, and print a traceback.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_standard_output()
     gc.freeze()  # Python would walk every object once more on its way out.
     sys.exit(status)
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import sys
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
+from tablecrf.atomic import close_quietly
 from tablecrf.cli.terminal import printable, say
 from tablecrf.errors import OutputError
+from tablecrf.messages import counted
 from tablecrf.run.workers import Outcome
 from tablecrf.sources.context import Context
 from tablecrf.table import Extraction
@@ -80,7 +82,7 @@ class Reporter(ExitStack):
             log = Path(path).open("a", encoding="utf-8", buffering=1)  # noqa: SIM115
         except OSError as error:
             raise OutputError(f"{path}: cannot write the log: {error.strerror}") from error
-        self.callback(_close_quietly, log)
+        self.callback(close_quietly, log)
         return log
 
     def _advance(self) -> None:
@@ -103,11 +105,6 @@ class Reporter(ExitStack):
         bar = Progress(*columns, console=Console(file=sys.stderr), transient=True, redirect_stdout=False)
         bar.add_task("", total=None)
         return self.enter_context(bar)
-
-
-def _close_quietly(log: TextIO) -> None:
-    with suppress(OSError):  # A failed write has been reported already.
-        log.close()
 
 
 # Puts the outcomes of a run into words: a line for each event, and the closing summary.
@@ -183,10 +180,6 @@ class Summary:
             yield f"tables skipped: {_by_reason(self.skipped)}"
         if self.passed_over:
             yield f"passed over: {_by_reason(self.passed_over)}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _by_reason(counts: Counter[str]) -> str:

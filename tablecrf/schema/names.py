@@ -7,11 +7,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from os.path import commonprefix
 
-from tablecrf.table import Table
+from tablecrf.table import LONGEST_NAME, TOTALS_SUFFIX, Table
 
-LONGEST_NAME = 63
-"""In bytes: PostgreSQL cuts longer names short."""
-TOTALS_SUFFIX = "_totals"
 _LONGEST_TABLE = LONGEST_NAME - len(TOTALS_SUFFIX)
 _LONGEST_READ = 1000
 _SYSTEM_COLUMNS = frozenset(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tempfile import SpooledTemporaryFile
 from typing import BinaryIO, Protocol
 
-from tablecrf.table import Extraction, Table
+from tablecrf.table import TOTALS_SUFFIX, Extraction, Table
 
 CATALOG = "tablecrf_catalog"
 
@@ -56,7 +56,7 @@ class Spool(SpooledTemporaryFile[bytes]):
 
 
 def totals_name(table: Table) -> str:
-    return f"{table.name}_totals"
+    return table.name + TOTALS_SUFFIX
 
 
 def about(table: Table, message: str) -> str:

@@ -3,9 +3,10 @@
 from collections import Counter
 from typing import BinaryIO
 
+from tablecrf.messages import counted
 from tablecrf.table import Extraction, Table
 from tablecrf.writers.base import Encoder, Settings, Spool
-from tablecrf.writers.html_views import counted, doubtful_rows, legend, listing, stylesheet, table_view, text
+from tablecrf.writers.html_views import doubtful_rows, legend, listing, stylesheet, table_view, text
 
 _ROWS_IN_A_NOTEBOOK = 18
 _ROWS_IN_A_REPORT = 120

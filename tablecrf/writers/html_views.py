@@ -11,6 +11,7 @@ from itertools import islice
 
 from tablecrf.grid import Row, Value, column_letters
 from tablecrf.labels import DOUBTFUL_BELOW, LABEL_NAMES, Region
+from tablecrf.messages import counted
 from tablecrf.table import Column, Table
 from tablecrf.writers.base import totals_name
 from tablecrf.writers.cells import Record, one_line, plain_text
@@ -28,10 +29,6 @@ def stylesheet() -> str:
 def text(raw: str, longest: int = 2000) -> str:
     """Source text as HTML."""
     return escape(one_line(raw if len(raw) <= longest else raw[:longest] + "…"))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def table_view(table: Table, most_rows: int) -> str:
