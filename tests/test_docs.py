@@ -1,5 +1,6 @@
 """The manual's examples run, its links lead somewhere, and it leaves nothing public out."""
 
+import os
 import re
 import shlex
 import shutil
@@ -11,11 +12,11 @@ import typer
 
 import tablecrf
 from tablecrf.cli.app import app
-from tests.support import ROOT, run_cli
+from tests.support import ROOT, require, run_cli
 
 README = (ROOT / "README.md").read_text("utf-8")
 PAGES = [ROOT / "README.md", ROOT / "models" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
+FLAG_PAGE = ROOT / "docs" / "command-line.md"
 COMMANDS = typer.main.get_command(app).commands
 
 
@@ -30,11 +31,37 @@ def clone(tmp_path):
     return tmp_path
 
 
-def test_the_readme_shows_real_output():
-    (block,) = blocks(README, "console")
-    command, *shown = block.splitlines()
-    printed = run_cli(*shlex.split(command)[2:], cwd=ROOT).stdout
-    assert [line for line in shown if line.rstrip(",") not in printed] == []
+def page_name(page):
+    return str(page.relative_to(ROOT))
+
+
+def commands_and_output(page):
+    """Each command in the page's console blocks, with the lines shown below it."""
+    session = "".join(blocks(page.read_text("utf-8"), "console"))
+    for step in re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]:
+        command, *shown = step.splitlines()
+        yield command, [line for line in shown if line != "..."]
+
+
+def comparable(line):
+    """The line without its padding, a closing comma, or the confidence that retraining moves."""
+    return re.sub(r"(?<=[A-Z]) +\d+%(?=  )| \(\d+%\)$", "", line.rstrip()).strip(" ,;")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if any(commands_and_output(page))], ids=page_name)
+def test_console_blocks_show_real_output(clone, page):
+    for command, shown in commands_and_output(page):
+        if "sqlite3" in command:
+            require(shutil.which("sqlite3"), "the sqlite3 program is not installed")
+        script = f'tablecrf() {{ {shlex.quote(sys.executable)} -m tablecrf "$@"; }}; {command} 2>&1'
+        environment = {**os.environ, "COLUMNS": "200"}
+        result = subprocess.run(
+            ["sh", "-c", script], cwd=clone, env=environment, capture_output=True, encoding="utf-8"
+        )
+        assert result.returncode == 0, result.stdout
+        # Searching an iterator uses it up, so the lines must come in the order shown.
+        printed = map(comparable, result.stdout.splitlines())
+        assert [line for line in shown if comparable(line) not in printed] == [], result.stdout
 
 
 def test_the_readme_commands_run(clone):
@@ -64,16 +91,32 @@ def test_the_python_examples_run(clone, page):
     assert result.returncode == 0, result.stderr
 
 
+def described_flags(text):
+    """The flags in the first cell of a table row. --config has a section of its own instead."""
+    leads = re.findall(r"^\| (`-.*?) \|", text, re.MULTILINE) + re.findall(r"^`--config ", text, re.MULTILINE)
+    return [flag for lead in leads for flag in re.findall(r"`(--?[\w-]+)", lead)]
+
+
+def flags_described_for(command):
+    sections = FLAG_PAGE.read_text("utf-8").split("\n## ")
+    (section,) = [each for each in sections if each.startswith(f"{command}\n")]
+    return described_flags(section)
+
+
 @pytest.mark.parametrize("name", COMMANDS)
-def test_every_option_is_documented(name):
-    flags = [
-        flag
-        for each in COMMANDS[name].params
-        for flag in (*each.opts, *each.secondary_opts)
-        if flag[0] == "-"
-    ]
-    assert flags
-    assert [flag for flag in flags if not re.search(rf"`{flag}[ `]", MANUAL)] == []
+def test_each_flag_is_described_once(name):
+    options = [flag for each in COMMANDS[name].params for flag in (*each.opts, *each.secondary_opts)]
+    flags = {flag for flag in options if flag.startswith("-")}
+    own = flags_described_for(name)
+    borrowed = flags_described_for("extract") + flags_described_for("train")
+    assert flags - {*own, *borrowed} == set(), "these flags need a row in command-line.md"
+    assert set(own) - flags == set(), "these flags do not exist"
+    assert len(own) == len(set(own))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page != FLAG_PAGE], ids=page_name)
+def test_other_pages_have_no_table_of_flags(page):
+    assert described_flags(page.read_text("utf-8")) == []
 
 
 def test_every_public_name_is_documented():
@@ -81,11 +124,13 @@ def test_every_public_name_is_documented():
     assert [name for name in tablecrf.__all__ if f"`{name}" not in page] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+@pytest.mark.parametrize("page", PAGES, ids=page_name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
+            ]
