@@ -3,7 +3,8 @@
 A grid is not always one table. A sheet may hold several, side by side (`side_by_side`) or one below the
 other (`stacked`), and a page may keep a header and its body in two `table` elements (`detached_header`).
 So a table's boundary is decided here. That needs the model's labels, and the labels in turn depend on the
-boundary, which is why `labelling` does both for one grid.
+boundary, which is why `labelling` does both for one grid. A horizontal table is transposed here, so that
+in every Region the records run down; `banners` keeps its titles and notes out of them.
 """
 
 from collections.abc import Collection, Mapping

@@ -1,6 +1,12 @@
-"""Titles, headings and notes of a horizontal table. Once it is transposed they would pass for columns."""
+"""Banners: the titles, headings and notes of a horizontal table.
+
+Once the table is transposed they would pass for columns, so they are kept from the model and the records.
+"""
 
 from tablecrf.grid import Grid
+
+_LONGEST_FIELD_NAME = 40
+"""In characters. A longer last line is taken for a note. Chosen by eye on the corpus."""
 
 
 def banner_slots(grid: Grid) -> list[int]:
@@ -8,23 +14,22 @@ def banner_slots(grid: Grid) -> list[int]:
     if len(grid.rows) < 2:
         return []
     columns = list(zip(*[row.texts for row in grid.rows]))
-    filled = [
+    fields = [
         slot
         for slot, texts in enumerate(columns)
         if len(texts) - texts.count("") > 1 and not _is_merged(grid, slot)
     ]
-    if not filled:
+    if not fields:
         return []
-    return [
-        slot
-        for slot, texts in enumerate(columns)
-        if any(texts)
-        and (
-            _is_merged(grid, slot)
-            or slot < filled[0]
-            or (slot > filled[-1] and _ends_table(slot, filled[-1], columns))
-        )
-    ]
+    banners = []
+    for slot, texts in enumerate(columns):
+        if not any(texts):
+            continue
+        is_title = slot < fields[0]
+        is_note = slot > fields[-1] and _is_note(slot, fields[-1], columns)
+        if is_title or is_note or _is_merged(grid, slot):
+            banners.append(slot)
+    return banners
 
 
 def _is_merged(grid: Grid, slot: int) -> bool:
@@ -32,10 +37,11 @@ def _is_merged(grid: Grid, slot: int) -> bool:
     return slot in spans and spans[slot].height >= len(grid.rows)
 
 
-def _ends_table(slot: int, last: int, columns: list[tuple[str, ...]]) -> bool:
+def _is_note(slot: int, last_field: int, columns: list[tuple[str, ...]]) -> bool:
     """A last line is a note, and not a field with no values, if it is set apart or reads as a sentence."""
     text = next(filter(None, columns[slot]))
-    return not any(columns[last + 1]) or len(text) > 40 or ": " in text or text.endswith(".")
+    is_set_apart = not any(columns[last_field + 1])
+    return is_set_apart or len(text) > _LONGEST_FIELD_NAME or ": " in text or text.endswith(".")
 
 
 def without_banners(grid: Grid) -> Grid:
@@ -47,14 +53,8 @@ def banner_texts(grid: Grid) -> tuple[list[str], list[str]]:
     """The banners above the first field, and the others."""
     banners = banner_slots(grid)
     texts = {slot: next(filter(None, (row.texts[slot] for row in grid.rows))) for slot in banners}
-    first = next(
-        (
-            slot
-            for slot in range(grid.width)
-            if slot not in texts and any(row.texts[slot] for row in grid.rows)
-        ),
-        0,
-    )
-    return [text for slot, text in texts.items() if slot < first], [
-        text for slot, text in texts.items() if slot > first
-    ]
+    filled = (slot for slot in range(grid.width) if any(row.texts[slot] for row in grid.rows))
+    first_field = next((slot for slot in filled if slot not in texts), 0)
+    above = [text for slot, text in texts.items() if slot < first_field]
+    others = [text for slot, text in texts.items() if slot > first_field]
+    return above, others

@@ -9,7 +9,10 @@ from tablecrf.labels import DATA_KINDS, Region
 from tablecrf.values import Shape, classify
 from tablecrf.values.shapes import is_amount, usual_shape
 
+# Both were chosen by eye.
 _MOST_HEADER_ROWS = 4
+_SAMPLE_ROWS = 20
+"""How many of the body's rows are looked at for figures."""
 
 
 def detached_headers(grids: list[Grid], corrections: Mapping[int | str, Annotation]) -> dict[int | str, Grid]:
@@ -24,32 +27,33 @@ def detached_headers(grids: list[Grid], corrections: Mapping[int | str, Annotati
 
 
 def is_header_of(head: Grid, body: Grid) -> bool:
-    if (
-        body.follows != head.id
-        or head.width not in (body.width, body.width + 1)
-        or len(head.rows) > _MOST_HEADER_ROWS
-    ):
+    """True if `head` is only a row or a few of names, which fit the columns of the headless `body`."""
+    if body.follows != head.id or len(head.rows) > _MOST_HEADER_ROWS:
         return False
     names = [row for row in head.rows if any(row.texts) and not row.hidden]
-    first = next((row for row in body.rows if not row.blank and not row.hidden), None)
-    # The header may have one more, empty, cell to make room for the scroll bar.
-    if (
-        not names
-        or first is None
-        or _is_marked_header(first)
-        or any(any(row.texts[body.width :]) for row in names)
-    ):
+    first_record = next((row for row in body.rows if not row.blank and not row.hidden), None)
+    if not names or first_record is None or _is_marked_header(first_record):
         return False
-    if max(len(cells(row)) for row in names) < max(2, body.width / 2):
+    if not _fits_columns(names, head.width, body.width):
         return False
     if all(map(_is_marked_header, names)):
         return True
-    sample = [row.texts for row in body.rows[:20]]
+    # With no markup to say so, it must be one row of words over a body that has figures.
+    sample = [row.texts for row in body.rows[:_SAMPLE_ROWS]]
     has_figures = any(usual_shape(texts) in (Shape.NUMBER, Shape.DATE) for texts in zip(*sample))
-    return len(names) == 1 and has_figures and _are_words(names[0]) and not _are_words(first)
+    return len(names) == 1 and has_figures and _are_words(names[0]) and not _are_words(first_record)
+
+
+def _fits_columns(names: list[Row], head_width: int, body_width: int) -> bool:
+    # The header may have one more, empty, cell to make room for the scroll bar.
+    if head_width not in (body_width, body_width + 1) or any(any(row.texts[body_width:]) for row in names):
+        return False
+    named_columns = max(len(cells(row)) for row in names)
+    return named_columns > 1 and named_columns >= body_width / 2
 
 
 def _is_marked_header(row: Row) -> bool:
+    """True in a `thead`, and for several texts that are all `th` or bold."""
     styles = [style for style, text in zip(row.styles or (), row.texts) if text]
     return row.section == "head" or (len(styles) > 1 and all(style.header or style.bold for style in styles))
 
@@ -70,9 +74,10 @@ def joined(head: Grid, body: Grid) -> Grid:
 
 
 def _has_records(correction: Annotation | None) -> bool:
-    return (
-        correction is not None and correction.kind in (None, *DATA_KINDS) and "D" in (correction.rows or "")
-    )
+    """True if a person has labelled records in the grid, which is then no mere header."""
+    if correction is None or correction.kind not in (None, *DATA_KINDS):
+        return False
+    return "D" in (correction.rows or "")
 
 
 def under_header(head: Grid, region: Region) -> Region:
@@ -80,6 +85,5 @@ def under_header(head: Grid, region: Region) -> Region:
     if region.grid.is_transposed or not region.labels or region.grid.width > head.width:
         return region
     count = len(head.rows)
-    return Region(
-        joined(head, region.grid), region.kind, "H" * count + region.labels, [1.0] * count + region.confidence
-    )
+    labels, confidence = "H" * count + region.labels, [1.0] * count + region.confidence
+    return Region(joined(head, region.grid), region.kind, labels, confidence)

@@ -1,9 +1,13 @@
-"""Gives a grid its kind and row labels, and cuts it into the tables that it holds."""
+"""Gives one grid its kind and row labels, and cuts it into the tables that it holds.
+
+`_regions` is the order of the decisions. A correction overrules the model wherever it says something.
+"""
 
 import re
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from tablecrf.corpus.annotations import Annotation
 from tablecrf.corpus.regions import annotated_regions, labels_do_not_fit
@@ -12,133 +16,157 @@ from tablecrf.labels import DATA_KINDS, DOUBTFUL_BELOW, KINDS, SHAPE_OF_KIND, UN
 from tablecrf.model import Model
 from tablecrf.regions.banners import without_banners
 from tablecrf.regions.side_by_side import side_by_side, trimmed
-from tablecrf.regions.stacked import stacked_parts
+from tablecrf.regions.stacked import split_stacked
 
-_Tags = tuple[str, list[float]]
-_SET_APART = re.compile(r"[DA][^DABT]*[BT].*[DA]")
-_MOST_CUTS = 3
-"""How often a sheet is cut across and then down again."""
+_GAP_BETWEEN_RECORDS = re.compile(r"[DA][^DABT]*[BT].*[DA]")
+"""In row labels: a blank row or a title, with records above and below it."""
+_DEEPEST_CUT = 3
+"""How often a block that was cut out of a sheet may be cut again. It only bounds the work."""
+
+
+class _Kind(NamedTuple):
+    name: str
+    confidence: float
+
+
+class _RowLabels(NamedTuple):
+    labels: str
+    confidence: list[float]
+
+
+@dataclass
+class _Labeller:
+    """The kind and the row labels of one whole grid. Both are costly, so each waits until it is asked for."""
+
+    grid: Grid
+    model: Model
+    correction: Annotation
+
+    @cached_property
+    def kind(self) -> _Kind:
+        if self.correction.kind:
+            return _Kind(self.correction.kind, 1.0)
+        if self.grid.obvious_layout:
+            guess = _Kind("formatting", 1.0)
+        else:
+            guess = _Kind(*self.model.classify(self.grid))
+        # A person who labels rows as records means the table to be extracted, and read downwards.
+        if "D" in (self.correction.rows or "") and SHAPE_OF_KIND[guess.name] in ("none", "horizontal"):
+            return _Kind("vertical", 1.0)
+        return guess
+
+    @cached_property
+    def rows(self) -> _RowLabels:
+        given = "".join(self.grid.in_display_order(self.correction.rows)) if self.correction.rows else None
+        return _label_rows(self.grid, self.kind.name, self.model, given)
 
 
 def label_grid(grid: Grid, model: Model, correction: Annotation | None = None) -> Labelling:
-    """Label every row whatever the kind. A correction overrules the model wherever it says something."""
-    finder = _Finder(grid, model, correction, KINDS)
-    return Labelling(grid, *finder.kind, *finder.tags, finder.regions())
+    """The grid with its kind, its regions and a label for every row, even if it is not a data table."""
+    labeller = _labeller(grid, model, correction)
+    return Labelling(grid, *labeller.kind, *labeller.rows, _regions(labeller, KINDS))
 
 
 def regions_of_grid(
     grid: Grid, model: Model, correction: Annotation | None, kinds: Collection[str]
 ) -> list[Region]:
-    """The regions alone, with no more tagging than they need. One of another kind has no labels."""
-    return _Finder(grid, model, correction, kinds).regions()
+    """The regions alone, with no more labelling than they need. One not of the `kinds` may have no labels."""
+    return _regions(_labeller(grid, model, correction), kinds)
 
 
-class _Finder:
-    def __init__(
-        self, grid: Grid, model: Model, correction: Annotation | None, kinds: Collection[str], cuts: int = 0
-    ) -> None:
-        self._grid, self._model, self._kinds, self._cuts = grid, model, kinds, cuts
-        self._given = correction or Annotation(grid.source, grid.id)
-        if self._given.rows and len(self._given.rows) != len(grid.rows):
-            raise labels_do_not_fit(
-                grid, f"has {len(grid.rows)} rows, but {len(self._given.rows)} labels are given"
-            )
-
-    @cached_property
-    def kind(self) -> tuple[str, float]:
-        if self._given.kind:
-            return self._given.kind, 1.0
-        kind, confidence = (
-            ("formatting", 1.0) if self._grid.obvious_layout else self._model.classify(self._grid)
+def _labeller(grid: Grid, model: Model, correction: Annotation | None = None) -> _Labeller:
+    if correction and correction.rows and len(correction.rows) != len(grid.rows):
+        raise labels_do_not_fit(
+            grid, f"has {len(grid.rows)} rows, but {len(correction.rows)} labels are given"
         )
-        # Whoever labels records going down means them to be read so.
-        if "D" in (self._given.rows or "") and SHAPE_OF_KIND[kind] in ("none", "horizontal"):
-            return "vertical", 1.0
-        return kind, confidence
-
-    @cached_property
-    def tags(self) -> _Tags:
-        given = "".join(self._grid.in_display_order(self._given.rows)) if self._given.rows else None
-        return self._completed(self._grid, given, self.kind[0])
-
-    def _completed(self, grid: Grid, given: str | None, kind: str) -> _Tags:
-        if given and UNKNOWN not in given:
-            return given, [1.0] * len(given)
-        labels, confidence = self._model.tag(without_banners(grid) if grid.is_transposed else grid, kind)
-        if not given:
-            return labels, confidence
-        return (
-            "".join(guess if label == UNKNOWN else label for label, guess in zip(given, labels)),
-            [sure if label == UNKNOWN else 1.0 for label, sure in zip(given, confidence)],
-        )
-
-    def regions(self) -> list[Region]:
-        grid, given = self._grid, self._given
-        if given.regions:
-            found = annotated_regions(grid, given)
-            whole = [Region(r.grid, r.kind, *self._completed(r.grid, r.labels, r.kind)) for r in found]
-            return [part for region in whole for part in _stacked(region)]
-        if grid.format != "html" and not given.rows and not given.kind:
-            return self._beside(grid) or self._down_sheet()
-        kind = self.kind[0]
-        if kind not in self._kinds:
-            return [Region(grid, kind, "", [])]
-        return (
-            [self._turned(grid, self.kind[1])]
-            if kind == "horizontal"
-            else _stacked(Region(grid, kind, *self.tags))
-        )
-
-    def _beside(self, grid: Grid) -> list[Region]:
-        """The regions of each block, if there are several side by side."""
-        blocks = side_by_side(grid) if self._cuts < _MOST_CUTS else []
-        if len(blocks) < 2:
-            return []
-        finders = (_Finder(block, self._model, None, self._kinds, self._cuts + 1) for block in blocks)
-        return [region for finder in finders for region in finder.regions()]
-
-    def _down_sheet(self) -> list[Region]:
-        """A kind is one table's, so on a sheet the labels first say whether there is only one."""
-        grid, kind = self._grid, self.kind[0]
-        # Read downwards, the fields of a horizontal table can look like further headers.
-        may_be_several = kind != "horizontal" or _SET_APART.search(self.tags[0])
-        parts = _stacked(Region(grid, "vertical", *self.tags)) if may_be_several else []
-        if len(parts) > 1:
-            return [
-                region for part in parts for region in self._beside(part.grid) or [self._reconsidered(part)]
-            ]
-        if kind == "horizontal":
-            return [self._turned(trimmed(grid), self.kind[1])]
-        return [Region(grid, kind, *self.tags)]
-
-    def _reconsidered(self, part: Region) -> Region:
-        """One of several tables down a sheet, by its own kind. Its labels say that it holds data."""
-        block = trimmed(part.grid)
-        kind, confidence = self._model.classify(block)
-        if kind == "horizontal":
-            return self._turned(block, confidence)
-        if kind == "attribute_value":
-            return Region(block, kind, *self._model.tag(block, kind))
-        return replace(part, kind=kind) if kind in DATA_KINDS else part
-
-    def _turned(self, grid: Grid, confidence: float) -> Region:
-        turned = grid.transposed()
-        if confidence < DOUBTFUL_BELOW:
-            turned.warnings = [*grid.warnings, f"each column was read as a record, {confidence:.0%} sure"]
-        return Region(turned, "horizontal", *self._completed(turned, None, "horizontal"))
+    return _Labeller(grid, model, correction or Annotation(grid.source, grid.id))
 
 
-def _stacked(region: Region) -> list[Region]:
-    is_records = SHAPE_OF_KIND[region.kind] in ("records", "pairs") and not region.holds_pairs
-    parts = list(stacked_parts(region)) if is_records else []
-    if len(parts) < 2:
-        return [region]
-    return [
-        Region(
-            region.grid.select(p),
-            region.kind,
-            region.labels[p.start : p.stop],
-            region.confidence[p.start : p.stop],
-        )
-        for p in parts
-    ]
+def _regions(labeller: _Labeller, kinds: Collection[str]) -> list[Region]:
+    grid, correction = labeller.grid, labeller.correction
+    if correction.regions:
+        return _corrected_regions(grid, labeller.model, correction)
+    if grid.format != "html" and not correction.rows and not correction.kind:
+        return _sheet_regions(labeller, depth=0)
+    kind = labeller.kind
+    if kind.name not in kinds:
+        return [Region(grid, kind.name, "", [])]
+    if kind.name == "horizontal":
+        return [_horizontal_region(grid, labeller.model, kind.confidence)]
+    return split_stacked(Region(grid, kind.name, *labeller.rows))
+
+
+def _corrected_regions(grid: Grid, model: Model, correction: Annotation) -> list[Region]:
+    regions = []
+    for given in annotated_regions(grid, correction):
+        rows = _label_rows(given.grid, given.kind, model, given.labels)
+        regions += split_stacked(Region(given.grid, given.kind, *rows))
+    return regions
+
+
+def _sheet_regions(labeller: _Labeller, depth: int) -> list[Region]:
+    """A sheet or a CSV file marks no table's edges, so it is cut: first side by side, then downwards."""
+    grid, model = labeller.grid, labeller.model
+    if regions := _regions_side_by_side(grid, model, depth):
+        return regions
+    parts = _parts_downwards(labeller)
+    if len(parts) > 1:
+        for part in parts:
+            regions += _regions_side_by_side(part.grid, model, depth) or [_with_own_kind(part, model)]
+        return regions
+    if labeller.kind.name == "horizontal":
+        return [_horizontal_region(trimmed(grid), model, labeller.kind.confidence)]
+    return [Region(grid, labeller.kind.name, *labeller.rows)]
+
+
+def _regions_side_by_side(grid: Grid, model: Model, depth: int) -> list[Region]:
+    """The regions of each block, or none if the grid is only one block."""
+    if depth >= _DEEPEST_CUT:
+        return []
+    blocks = side_by_side(grid)
+    if len(blocks) < 2:
+        return []
+    return [region for block in blocks for region in _sheet_regions(_labeller(block, model), depth + 1)]
+
+
+def _parts_downwards(labeller: _Labeller) -> list[Region]:
+    """The tables one below the other. The sheet's kind is put aside, as it means little if there are many."""
+    whole = Region(labeller.grid, "vertical", *labeller.rows)
+    # Read downwards, the fields of a horizontal table can look like further headers.
+    if labeller.kind.name == "horizontal" and not _GAP_BETWEEN_RECORDS.search(whole.labels):
+        return [whole]
+    return split_stacked(whole)
+
+
+def _with_own_kind(part: Region, model: Model) -> Region:
+    """One of several tables down a sheet, classified alone. It has records, so it stays a data table."""
+    block = trimmed(part.grid)
+    kind, confidence = model.classify(block)
+    if kind == "horizontal":
+        return _horizontal_region(block, model, confidence)
+    if kind == "attribute_value":
+        return Region(block, kind, *model.tag(block, kind))
+    if kind in DATA_KINDS:
+        return replace(part, kind=kind)
+    return part
+
+
+def _horizontal_region(grid: Grid, model: Model, confidence: float) -> Region:
+    """The grid transposed, so that its records run down, and labelled in that form."""
+    transposed = grid.transposed()
+    if confidence < DOUBTFUL_BELOW:
+        transposed.warnings = [*grid.warnings, f"each column was read as a record, {confidence:.0%} sure"]
+    return Region(transposed, "horizontal", *_label_rows(transposed, "horizontal", model))
+
+
+def _label_rows(grid: Grid, kind: str, model: Model, given: str | None = None) -> _RowLabels:
+    """The `given` labels, which are certain, and the model's wherever they are missing or `?`."""
+    if given and UNKNOWN not in given:
+        return _RowLabels(given, [1.0] * len(given))
+    guesses, confidence = model.tag(without_banners(grid) if grid.is_transposed else grid, kind)
+    if not given:
+        return _RowLabels(guesses, confidence)
+    return _RowLabels(
+        "".join(guess if label == UNKNOWN else label for label, guess in zip(given, guesses)),
+        [sure if label == UNKNOWN else 1.0 for label, sure in zip(given, confidence)],
+    )

@@ -11,7 +11,13 @@ from tablecrf.grid import Grid, Row, cells
 from tablecrf.values import Shape
 from tablecrf.values.shapes import is_amount, is_year_or_date, usual_shape
 
+# These were chosen by eye on the corpus.
 _SAMPLE_ROWS = 500
+_LABELLED_SHARE = 0.7
+"""The share of its rows that need a label, or a period of their own, for a block to have row labels."""
+_OVERHANG_SHARE = 0.3
+"""A block is a table of its own if this share of its rows has nothing of the left block beside it."""
+
 _Cells = dict[int, str]
 
 
@@ -45,6 +51,7 @@ def trimmed(grid: Grid) -> Grid:
 
 
 def _filled_runs(grid: Grid) -> list[range]:
+    """The runs of slots between the columns that are blank in every row."""
     blank = set(range(grid.width))
     for row in grid.rows:
         if not blank:
@@ -64,7 +71,10 @@ def _used_slots(row: Row, slots: set[int]) -> list[int]:
 
 
 class _Block:
-    """What the first rows show of a run of filled columns."""
+    """What the first rows show of a run of filled columns.
+
+    `filled` has its cells by row, `corner` is the top left text of its body, and `stub` the texts below that.
+    """
 
     def __init__(self, sample: Sequence[_Cells], slots: range) -> None:
         found = ({slot: row[slot] for slot in slots if slot in row} for row in sample)
@@ -85,30 +95,29 @@ class _Block:
 
     def has_row_labels(self) -> bool:
         labels = [text for text in self.stub if text]
-        if not labels or len(labels) < 0.7 * len(self.stub):
+        if not labels or len(labels) < _LABELLED_SHARE * len(self.stub):
             return False
         if usual_shape(labels) is Shape.TEXT:
             return any(len(text) > 1 for text in labels) or len(set(labels)) == len(labels)
         periods = list(filter(is_year_or_date, labels))
-        if len(set(periods)) < max(2, 0.7 * len(labels)):
+        if len(set(periods)) < max(2, _LABELLED_SHARE * len(labels)):
             return False
-        return usual_shape(periods) is Shape.DATE or periods in (
-            sorted(periods),
-            sorted(periods, reverse=True),
-        )
+        is_in_order = periods in (sorted(periods), sorted(periods, reverse=True))
+        return is_in_order or usual_shape(periods) is Shape.DATE
 
 
 def _stand_apart(left: _Block, right: _Block) -> bool:
+    """True if the blank column between two blocks parts two tables."""
     if left.width < 2:
         return False
     # Between its first and last rows, the left block may be blank where its labels repeat.
     top, bottom = min(left.filled, default=0), max(left.filled, default=0)
-    alone = [
+    overhang = [
         at
         for at, row in right.filled.items()
         if at > bottom or (at < top and any(map(is_amount, row.values())))
     ]
-    if len(alone) >= max(2, 0.3 * len(right.filled)):
+    if len(overhang) >= max(2, _OVERHANG_SHARE * len(right.filled)):
         return True
     if right.width < 2:
         return False
@@ -116,5 +125,6 @@ def _stand_apart(left: _Block, right: _Block) -> bool:
         return True
     if not right.has_row_labels():
         return False
-    is_shorter = sum(at > max(right.filled) and len(row) > 1 for at, row in left.filled.items()) >= 1
-    return (left.has_figures and right.has_figures) or is_shorter or bool(alone)
+    right_bottom = max(right.filled)
+    is_shorter = any(at > right_bottom and len(row) > 1 for at, row in left.filled.items())
+    return (left.has_figures and right.has_figures) or is_shorter or bool(overhang)

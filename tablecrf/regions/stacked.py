@@ -5,16 +5,22 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
 from tablecrf.grid import Row, cells
-from tablecrf.labels import Region
+from tablecrf.labels import SHAPE_OF_KIND, Region
 from tablecrf.values import split_marks
 from tablecrf.values.lines import comparable, holds_amounts, line_text
 
 _BETWEEN_DATA = re.compile(r"(?<=[DA?])[^DA?]+(?=[DA?])")
+"""In row labels: a run of other rows between two rows of data."""
 _CONTINUED = re.compile(
     r"\b(?:cont(?:inued|inuação|inuación|inua|'?d|\.)|suite|fortsetzung|segue|продолжение)(?!\w)|つづき|続き|[（(]续",
     re.IGNORECASE,
 )
 _UNIT = re.compile(r"[(\[].*[)\]]|[%$€£¥]")
+_RECORDS_COMPARED = 20
+"""How many of a table's first rows show where its columns end. Chosen by eye."""
+
+_Signature = tuple[tuple[int, str], ...]
+"""A row's texts with their slots, in a form that ignores case and footnote marks."""
 
 
 class LaterHeader(Enum):
@@ -31,53 +37,77 @@ class LaterHeader(Enum):
 
 
 class Header:
-    """The header and title rows of a table, to hold later ones against."""
+    """The header and title rows of a table. Whether a later row repeats them is decided here alone."""
 
     def __init__(self, rows: Sequence[Row], titles: Sequence[Row] = ()) -> None:
         self._titles = {comparable(line_text(row)) for row in titles}
-        self._whole = set(map(_signature, rows))
-        self._tails = {
-            signature[1:] for signature in self._whole if len(signature) > 1 and signature[0][0] == 0
+        self._rows = set(map(_signature, rows))
+        self._rows_without_corner = {
+            signature[1:] for signature in self._rows if len(signature) > 1 and _has_corner(signature)
         }
 
     def is_title_again(self, row: Row) -> bool:
-        """As after a page break."""
+        """True if the row repeats the title or says "continued", as after a page break."""
         text = line_text(row)
         return comparable(text) in self._titles or _CONTINUED.search(text) is not None
 
     def role_of(self, row: Row) -> LaterHeader:
         signature = _signature(row)
-        if not signature or signature in self._whole:
+        if not signature or signature in self._rows:
             return LaterHeader.REPEAT
-        if signature[0][0] == 0 and signature[1:] in self._tails:
-            return LaterHeader.RENAMED
-        if signature in self._tails or (signature[0][0] == 0 and signature[1:] in self._whole):
-            return LaterHeader.RENAMED if signature[0][0] == 0 else LaterHeader.REPEAT
+        if _has_corner(signature):
+            if signature[1:] in self._rows_without_corner or signature[1:] in self._rows:
+                return LaterHeader.RENAMED
+        elif signature in self._rows_without_corner:
+            return LaterHeader.REPEAT
         if is_spanner(row):
             return LaterHeader.SPANNER
         return LaterHeader.FIGURES if holds_amounts(row) else LaterHeader.DIFFERENT
 
 
-def _signature(row: Row) -> tuple[tuple[int, str], ...]:
+def _has_corner(signature: _Signature) -> bool:
+    """True if the row has a text in its first slot."""
+    first_slot, _ = signature[0]
+    return first_slot == 0
+
+
+def _signature(row: Row) -> _Signature:
     return tuple((slot, comparable(split_marks(text)[0])) for slot, text in cells(row).items())
 
 
 def is_spanner(row: Row) -> bool:
+    """True for one text, however often it is written, or a line of units."""
     texts = set(cells(row).values())
     return len(texts) == 1 or all(map(_UNIT.fullmatch, texts))
+
+
+def split_stacked(region: Region) -> list[Region]:
+    """A region for each of the tables that stand one below the other in this one."""
+    if SHAPE_OF_KIND[region.kind] not in ("records", "pairs") or region.holds_pairs:
+        return [region]
+    parts = list(stacked_parts(region))
+    if len(parts) < 2:
+        return [region]
+    return [_part_of(region, rows) for rows in parts]
+
+
+def _part_of(region: Region, rows: range) -> Region:
+    kept = slice(rows.start, rows.stop)
+    return Region(region.grid.select(rows), region.kind, region.labels[kept], region.confidence[kept])
 
 
 def stacked_parts(region: Region) -> Iterator[range]:
     """The rows of each table. Notes stay with the table above them."""
     rows, labels = region.grid.rows, region.labels
     start = 0
-    top = _Top(rows, labels, start)
+    top = _TableTop(rows, labels, start)
     for gap in _BETWEEN_DATA.finditer(labels):
-        if ("H" in gap[0] or "T" in gap[0]) and top.ends_at(range(*gap.span()), region.grid.format == "html"):
+        has_header_or_title = "H" in gap[0] or "T" in gap[0]
+        if has_header_or_title and top.ends_at(range(*gap.span()), is_html=region.grid.format == "html"):
             cut = gap.start() + _opening(gap[0])
             yield range(start, cut)
             start = cut
-            top = _Top(rows, labels, start)
+            top = _TableTop(rows, labels, start)
     yield range(start, len(labels))
 
 
@@ -87,7 +117,7 @@ def _opening(gap: str) -> int:
     return len(gap[:first].rstrip("GB"))
 
 
-class _Top:
+class _TableTop:
     """The title, header and first record of the table that begins at `start`."""
 
     def __init__(self, rows: list[Row], labels: str, start: int) -> None:
@@ -99,7 +129,8 @@ class _Top:
     def _labelled(self, label: str, positions: range) -> list[Row]:
         return [self._rows[at] for at in positions if self._labels[at] == label and not self._rows[at].hidden]
 
-    def ends_at(self, gap: range, is_html: bool) -> bool:
+    def ends_at(self, gap: range, *, is_html: bool) -> bool:
+        """True if the headers and titles in a gap between records begin another table."""
         roles = {self._header.role_of(row) for row in self._labelled("H", gap)}
         titles = [row for row in self._labelled("T", gap) if cells(row)]
         is_continued = any(_CONTINUED.search(line_text(row)) for row in titles)
@@ -112,5 +143,6 @@ class _Top:
         return is_set_apart and not roles.isdisjoint((LaterHeader.RENAMED, LaterHeader.FIGURES))
 
     def _fills_same_columns(self, row: Row, end: int) -> bool:
-        above = self._rows[self._first : min(end, self._first + 20)]
+        """True if the row's last text is in a slot where one of this table's first rows ends too."""
+        above = self._rows[self._first : min(end, self._first + _RECORDS_COMPARED)]
         return max(cells(row), default=0) in {max(cells(other), default=0) for other in above}
