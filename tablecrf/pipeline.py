@@ -1,10 +1,17 @@
-"""The stages put together, for one document. Pure, so that it can run in any worker or thread."""
+"""The stages put together, for one document. Pure, so that it can run in any worker or thread.
+
+    readers   Document -> Grids     the cells, as a browser or a spreadsheet shows them
+    regions   Grids -> Regions      each table's boundary, its kind and its row labels
+    schema    Regions -> Tables     the header, records, groups and totals, and the columns' types
+
+`sources` gives the documents before this, and `writers` takes the tables after it.
+"""
 
 from collections import Counter
 from collections.abc import Mapping
 
 from tablecrf.corpus.annotations import Annotation
-from tablecrf.corpus.corrections import Corrections, load_corrections
+from tablecrf.corpus.corrections import Corrections
 from tablecrf.document import Document
 from tablecrf.grid import Grid
 from tablecrf.labels import LABELS, Labelling, Region
@@ -15,15 +22,14 @@ from tablecrf.regions import find_regions, label_grid
 from tablecrf.schema.build import build_tables
 from tablecrf.table import Extraction, Table
 
-__all__ = ["extract_document", "extract_grids", "label_document", "load_corrections"]
-
 
 def label_document(
     document: Document, options: Options, model: Model, corrections: Corrections | None = None
 ) -> list[Labelling]:
-    """Every grid, layout tables too."""
+    """The kind and the row labels of every grid, layout tables too."""
     given = corrections.about(document) if corrections else {}
-    return [label_grid(grid, model, given.get(grid.id)) for grid in read(document, options)[0]]
+    grids, _ = read(document, options)
+    return [label_grid(grid, model, given.get(grid.id)) for grid in grids]
 
 
 def extract_document(
@@ -36,7 +42,9 @@ def extract_document(
 ) -> Extraction:
     """The typed tables, with names that `schema.names.Namer` has yet to make unique."""
     given = corrections.about(document) if corrections else {}
-    grids, warnings = read(document, options, skip_layout=not given and "formatting" not in options.kinds)
+    # A correction may turn what looks like layout into a data table.
+    needs_layout = bool(given) or "formatting" in options.kinds
+    grids, warnings = read(document, options, skip_layout=not needs_layout)
     extraction = extract_grids(document.location, grids, options, model, given, keep_regions=keep_regions)
     ids = {grid.id for grid in grids}
     extraction.warnings = warnings + [
@@ -57,6 +65,7 @@ def extract_grids(
     *,
     keep_regions: bool = False,
 ) -> Extraction:
+    """The tables of grids that are read already. `given` has the corrections, by the id of their grid."""
     regions = find_regions(grids, model, given, options.kinds)
     extraction = Extraction(source)
     counts: Counter[str] = Counter()

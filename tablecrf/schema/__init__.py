@@ -1,7 +1,15 @@
-"""From labelled rows to typed tables. Pure functions, in this order:
+"""Labelled Regions come in, and typed Tables go out. `build` lists the steps, which are pure functions.
 
-blocks, stacks    where one table ends and the next begins
-drafting          outline, groups, header and folding give a Draft: columns of text
-nested            new columns from tables inside cells
-finishing         reshaping, names, column types, marks, the key and the self-check give a Table
+Structure comes before types, because a column's type depends on which cells are in it: a total's label or
+a repeated header would turn a column of numbers into text. Between the two stands a `draft.Draft`.
+
+    structure/     which rows are records, which slots are one column, the header, and the group columns
+    reshape        what flags ask for: `--unpivot`, `--split-values`, `--split-prefixes`, `--links`
+    types/         each column's type and values; `types.decimal_mark` decides what `1,203` means
+    typed_fields   hands a draft's columns to `types/`, and gathers the marks taken off their cells
+    names, keys    names that are valid in SQL, and the primary key
+    checks/        warnings of doubtful rows, and of totals that do not add up
+    merge          `--merge`, which joins the finished tables of a run
+
+Where one table ends and the next begins is decided before this stage, in `tablecrf.regions`.
 """

@@ -1,4 +1,4 @@
-"""A table whose structure is settled and whose cells are still text."""
+"""A Draft is a table whose structure is settled and whose cells are still text. A Field is its column."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,7 +9,7 @@ from tablecrf.labels import Region
 
 @dataclass
 class Field:
-    """A column to be: a cell for each record, then for each aggregate."""
+    """A column that has no name or type yet: a cell for each record, then one for each aggregate."""
 
     levels: tuple[str, ...]
     """The header, from the top down."""
@@ -17,6 +17,7 @@ class Field:
     cell: Callable[[int], str]
     """The source position of a cell, such as `B4`."""
     values: Sequence[Value] | None = None
+    """What a workbook stores in each cell, if it stores anything in this column."""
     extras: dict[int, Extra] = field(default_factory=dict)
     header_marks: list[tuple[str, str]] = field(default_factory=list)
     """Each mark with its source position."""
@@ -25,7 +26,7 @@ class Field:
     made_name: str = ""
     """The name of a column that tablecrf adds, such as a group column."""
     is_verbatim: bool = False
-    """The texts are not what a reader sees, so they have no type and no marks."""
+    """True for texts that a reader does not see, such as links. They are not typed, and have no marks."""
 
     @property
     def header(self) -> str | None:
@@ -54,11 +55,20 @@ def gathered(picks: Sequence[Pick], levels: tuple[str, ...] = (), made_name: str
         pick = picks[at]
         return pick[0].cell(pick[1]) if pick else ""
 
-    texts = [pick[0].texts[pick[1]] if pick else "" for pick in picks]
-    values = [pick[0].values[pick[1]] if pick and pick[0].values else None for pick in picks]
-    extras = {at: extra for at, pick in enumerate(picks) if pick and (extra := pick[0].extras.get(pick[1]))}
-    stored = None if values.count(None) == len(values) else values
-    return Field(levels, texts, cell, stored, extras, made_name=made_name)
+    texts = [""] * len(picks)
+    values: list[Value] = [None] * len(picks)
+    extras = {}
+    for at, pick in enumerate(picks):
+        if pick is None:
+            continue
+        source, position = pick
+        texts[at] = source.texts[position]
+        if source.values:
+            values[at] = source.values[position]
+        if position in source.extras:
+            extras[at] = source.extras[position]
+    has_values = values.count(None) < len(values)
+    return Field(levels, texts, cell, values if has_values else None, extras, made_name=made_name)
 
 
 @dataclass(frozen=True)
@@ -66,7 +76,7 @@ class Order:
     """How records and aggregates stood in the source, which checking a total needs."""
 
     records_before: list[int]
-    """For each aggregate."""
+    """For each aggregate, how many records stand above it."""
     indents: list[float]
     """For each record."""
     has_hidden_records: bool
@@ -77,6 +87,7 @@ class Draft:
     region: Region
     fields: list[Field]
     records: int
+    """How many of each field's cells are records. The rest are aggregates."""
     title: str
     notes: list[str]
     warnings: list[str] = field(default_factory=list)

@@ -12,10 +12,18 @@ _NAMES_AN_IDENTIFIER = re.compile(
 )
 _NAMES_A_NUMBER = re.compile(r"(?:^|_)(?:no|nr|num|number|numero|nummer|номер)$|nummer$")
 _CODE = re.compile(r"[A-Z]{1,6}[-_/]?\d[-\dA-Z]*")
+"""Such as `AB-1042`."""
+_UNMISTAKABLE_NAMES = ("id", "uuid", "sku", "isbn")
+_LEADING_COLUMNS = 2
+"""Further right, a code more likely refers to something else, and may repeat in next month's table."""
+_FEWEST_CODES = 3
+"""So many cells must look like codes for a column to be a key on looks alone."""
 _LONGEST_KEY = 64
+"""In characters. Like the two numbers above, it was chosen by eye."""
 
 
 def primary_key(columns: Sequence[Column], values: Sequence[Sequence[Value]], records: int) -> list[str]:
+    """The name of the first column that identifies the records, or no name."""
     if records < 2 or len(columns) < 2:
         return []
     for at, (column, cells) in enumerate(zip(columns, values)):
@@ -27,13 +35,14 @@ def primary_key(columns: Sequence[Column], values: Sequence[Sequence[Value]], re
 
 def _is_identifier(at: int, column: Column, cells: Sequence[Value], records: int) -> bool:
     if _NAMES_AN_IDENTIFIER.search(column.name):
-        # Further right, a code more likely refers to something else, and may repeat in the next release.
-        return at < 2 or column.name in ("id", "uuid", "sku", "isbn")
+        return at < _LEADING_COLUMNS or column.name in _UNMISTAKABLE_NAMES
     if at > 0:
         return False
     if _NAMES_A_NUMBER.search(column.name):
         return True
-    return records > 2 and all(isinstance(cell, str) and _CODE.fullmatch(cell) for cell in cells[:records])
+    if records < _FEWEST_CODES:
+        return False
+    return all(isinstance(cell, str) and _CODE.fullmatch(cell) for cell in cells[:records])
 
 
 def is_unique(cells: Sequence[Value]) -> bool:

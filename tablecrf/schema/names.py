@@ -6,41 +6,43 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from os.path import commonprefix
+from pathlib import PurePosixPath
 
+from tablecrf.grid import Grid
 from tablecrf.table import LONGEST_NAME, TOTALS_SUFFIX, Table
+from tablecrf.values import split_marks
 
 _LONGEST_TABLE = LONGEST_NAME - len(TOTALS_SUFFIX)
+_LONGEST_ENDING = LONGEST_NAME * 2 // 3
+"""Of long names that begin alike, the part that differs gets this much room. Chosen by eye."""
 _LONGEST_READ = 1000
+"""No more of a text is read for a name, so that a huge header costs no time."""
+
 _SYSTEM_COLUMNS = frozenset(
-    {
-        "oid",
-        "tableoid",
-        "xmin",
-        "xmax",
-        "cmin",
-        "cmax",
-        "ctid",
-        "rowid",
-        "db_row_id",
-        "db_trx_id",
-        "db_roll_ptr",
-    }
-    | {"fts_doc_id", "tablecrf_record"}
+    [
+        *("oid", "tableoid", "xmin", "xmax", "cmin", "cmax", "ctid"),  # PostgreSQL
+        "rowid",  # SQLite and DuckDB
+        *("db_row_id", "db_trx_id", "db_roll_ptr", "fts_doc_id"),  # MySQL and MariaDB
+        "tablecrf_record",
+    ]
 )
 _SYSTEM_PREFIXES = ("sqlite_", "pg_", "duckdb_", "pragma_", "tablecrf_")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
+"""A table's name may become a file's, and Windows allows no file of these names."""
+_DEFAULT_SHEET_NAME = re.compile(
+    r"(?:sheet|tabelle|feuille?|hoja|planilha|plan|folha|foglio|blad|лист|data)_?\d*"
+)
+_SECTION_NUMBER = re.compile(r"^\d{1,2}(?:\.\d{1,2})*(?:\.\d{1,2}|[.)]) ")
+"""`2. ` or `3.1 ` before a title."""
+
+_SIGNS_AS_WORDS = {"%": "percent", "‰": "per mille", "#": "number", "&": "and"}
+_COMPARISONS_AS_WORDS = {"<": "lt", ">": "gt", "≤": "le", "≥": "ge"}
+_LETTERS_AS_ASCII = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"}
+"""Latin letters that Unicode does not take apart into a plain letter and an accent."""
 _SPELT = str.maketrans(
-    {
-        "%": " percent ",
-        "‰": " per mille ",
-        "#": " number ",
-        "&": " and ",
-        "<": " lt ",
-        ">": " gt ",
-        "≤": " le ",
-    }
-    | {"≥": " ge ", "'": "", "’": "", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe"}
-    | {"ı": "i"}
+    {sign: f" {word} " for sign, word in (_SIGNS_AS_WORDS | _COMPARISONS_AS_WORDS).items()}
+    | _LETTERS_AS_ASCII
+    | {"'": "", "’": ""}
 )
 _PLUS = re.compile(r"(?<=\w)\+(?!\w)|^\+")
 _NOT_ASCII_WORD = re.compile(r"[^a-z0-9]+")
@@ -80,7 +82,7 @@ def _not_a_number(name: str) -> str:
     return f"_{name}" if name[0].isdigit() else name
 
 
-class _Taken:
+class _UniqueNames:
     """Numbers the names that clash. A name also takes itself with each of `suffixes`."""
 
     def __init__(self, size: int, suffixes: tuple[str, ...] = ("",)) -> None:
@@ -102,7 +104,7 @@ def column_names(wanted: Sequence[str]) -> list[str]:
     names = [_not_a_number(slug(text) or f"column_{at}") for at, text in enumerate(wanted, 1)]
     names = [f"{name}_" if name in _SYSTEM_COLUMNS else name for name in names]
     shortened = _shortened(names)
-    taken = _Taken(LONGEST_NAME)
+    taken = _UniqueNames(LONGEST_NAME)
     return [taken.claim(shortened.get(name, name)) for name in names]
 
 
@@ -111,25 +113,50 @@ def _shortened(names: list[str]) -> dict[str, str]:
     alike: dict[str, list[str]] = {}
     for name in dict.fromkeys(names):
         alike.setdefault(_cut(name, LONGEST_NAME), []).append(name)
-    shortened = {}
+    shortened: dict[str, str] = {}
     for family in alike.values():
         if len(family) > 1:
-            shared = commonprefix(family)  # noqa: RUF071 (these are not paths)
-            shared = shared.rpartition("_")[0] or shared
-            ends = {name: name[len(shared) :].strip("_") for name in family}
-            cut_ends = Counter(_cut(end, LONGEST_NAME * 2 // 3) for end in ends.values())
-            for name, end in ends.items():
-                short = _cut(end, LONGEST_NAME * 2 // 3)
-                if cut_ends[short] > 1:
-                    short = _cut(end[::-1], LONGEST_NAME * 2 // 3)[::-1]
-                shortened[name] = f"{_cut(shared, LONGEST_NAME - len(short.encode()) - 1)}_{short}".rstrip(
-                    "_"
-                )
+            shortened |= _shortened_family(family)
     return shortened
 
 
+def _shortened_family(names: list[str]) -> dict[str, str]:
+    shared = commonprefix(names)  # noqa: RUF071 (these are not paths)
+    shared = shared.rpartition("_")[0] or shared
+    endings = {name: name[len(shared) :].strip("_") for name in names}
+    uses = Counter(_cut(ending, _LONGEST_ENDING) for ending in endings.values())
+    shortened = {}
+    for name, ending in endings.items():
+        kept = _cut(ending, _LONGEST_ENDING)
+        if uses[kept] > 1:  # The endings begin alike too, so keep their last words.
+            kept = _cut(ending[::-1], _LONGEST_ENDING)[::-1]
+        start = _cut(shared, LONGEST_NAME - len(kept.encode()) - len("_"))
+        shortened[name] = f"{start}_{kept}".rstrip("_")
+    return shortened
+
+
+def name_for_table(title: str, grid: Grid) -> str:
+    """A name from the title, else the sheet's name, else the file's. `Namer` has yet to make it unique."""
+    bare_title = _SECTION_NUMBER.sub("", split_marks(title)[0])
+    return table_name(bare_title, _sheet_name(grid), _file_stem(grid.source))
+
+
+def _sheet_name(grid: Grid) -> str:
+    """Empty unless a person has named the sheet."""
+    if grid.format != "sheet" or _DEFAULT_SHEET_NAME.fullmatch(slug(str(grid.id))):
+        return ""
+    return str(grid.id)
+
+
+def _file_stem(location: str) -> str:
+    """Empty for a stand-in such as `<bytes>`."""
+    path = location.replace("\\", "/").partition("?")[0].removesuffix(".gz")
+    stem = PurePosixPath(path).stem
+    return "" if stem.startswith("<") else stem
+
+
 def table_name(*candidates: str) -> str:
-    """From the first of the texts that has a letter or a digit."""
+    """A valid name from the first of the texts that has a letter or a digit."""
     return _valid_table_name(next(filter(None, map(slug, candidates)), "table"))
 
 
@@ -143,7 +170,7 @@ class Namer:
 
     def __init__(self, prefix: str = "") -> None:
         self._prefix = slug(prefix)
-        self._taken = _Taken(_LONGEST_TABLE, ("", TOTALS_SUFFIX))
+        self._taken = _UniqueNames(_LONGEST_TABLE, ("", TOTALS_SUFFIX))
 
     def assign(self, table: Table) -> None:
         table.name = self._taken.claim(table_name(f"{self._prefix} {table.name}"))

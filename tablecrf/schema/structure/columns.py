@@ -11,13 +11,15 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from tablecrf.grid import Extra, Row, Value, continues
+from tablecrf.schema.structure.affixes import fold_affixes
 from tablecrf.schema.structure.header import Heads, header_cells
-from tablecrf.values import Shape, classify
+from tablecrf.values import Shape
 from tablecrf.values.shapes import is_figure, usual_shape
 
 _MARK = re.compile(
     r"(?:\*{1,3}|[†‡§]|\[\w{1,2}\]|\([a-zA-Z1-9]\)|\\\d{1,2}|\d\)|\d/)(?:,? ?\([a-z1-9]\))*|[eprEPR]"
 )
+"""A cell that is only a footnote mark or a flag: `**`, `[a]`, `(1)`, `2/`, `p`."""
 
 
 @dataclass
@@ -31,6 +33,7 @@ class Strip:
     values: Sequence[Value] | None
     extras: dict[int, Extra]
     moved: dict[int, int] = field(default_factory=dict)
+    """By row, the slot of each value that came from another one."""
 
 
 def fold_columns(
@@ -43,11 +46,12 @@ def fold_columns(
         texts[slot] = ["" if at in positions else text for at, text in enumerate(texts[slot])]
     heads = header_cells(header, list(map(any, texts)), may_be_flattened=may_be_flattened)
     fold_affixes(texts, heads)
-    parts = zip(heads, texts, _stored_values(body, len(texts)), _extras(body, len(texts), continued))
+    values = _stored_values(body, len(texts))
+    extras = _extras(body, len(texts), continued)
     strips: list[Strip] = []
-    for slot, part in enumerate(parts):
-        right = Strip(slot, *part)
-        if not strips or not _absorbs(strips[-1], right, continued, is_stub=len(strips) == 1):
+    for slot in range(len(texts)):
+        right = Strip(slot, heads[slot], texts[slot], values[slot], extras[slot])
+        if not strips or not _try_to_fold(strips[-1], right, continued, is_stub=len(strips) == 1):
             strips.append(right)
     strips = _without_spacers(strips)
     for left, right in pairwise(strips):
@@ -84,8 +88,11 @@ def _extras(body: Sequence[Row], width: int, continued: dict[int, set[int]]) -> 
     return found
 
 
-def _absorbs(left: Strip, right: Strip, continued: dict[int, set[int]], *, is_stub: bool) -> bool:
-    """Fold `right` into `left` if they are one column."""
+def _try_to_fold(left: Strip, right: Strip, continued: dict[int, set[int]], *, is_stub: bool) -> bool:
+    """Fold `right` into `left` if they are one column, and say whether they were.
+
+    `is_stub` says that `left` is the first column, where row labels may be indented by empty cells.
+    """
     is_under_left = right.heads <= left.heads
     if not is_under_left and not left.heads <= right.heads:
         return False
@@ -94,7 +101,7 @@ def _absorbs(left: Strip, right: Strip, continued: dict[int, set[int]], *, is_st
         left.extras |= right.extras
     elif is_under_left and (not any(right.texts) or _holds_marks(right, left)):
         _take_marks(left, right)
-    elif any(right.texts) and _interleave(left, right, continued, is_stub):
+    elif any(right.texts) and _fill_each_others_gaps(left, right, continued, is_stub):
         _take_values(left, right)
     else:
         return False
@@ -107,18 +114,19 @@ def _holds_marks(strip: Strip, left: Strip) -> bool:
     if strip.heads == left.heads and not left.heads:
         return False
     pairs = ((text, beside) for text, beside in zip(strip.texts, left.texts) if text)
-    is_marks = all(beside and _MARK.fullmatch(text) for text, beside in pairs)
-    # `(4)` in every row is a rank or a negative number.
-    return (
-        is_marks
-        and (strip.heads < left.heads or not all(strip.texts))
-        and 2 * sum(map(is_figure, strip.texts)) <= len(strip.texts)
-    )
+    if not all(beside and _MARK.fullmatch(text) for text, beside in pairs):
+        return False
+    # `(4)` in every row, or in most, is a rank or a negative number.
+    is_full_column = all(strip.texts) and not strip.heads < left.heads
+    is_mostly_figures = sum(map(is_figure, strip.texts)) > len(strip.texts) / 2
+    return not is_full_column and not is_mostly_figures
 
 
-def _interleave(left: Strip, right: Strip, continued: dict[int, set[int]], is_stub: bool) -> bool:
+def _fill_each_others_gaps(left: Strip, right: Strip, continued: dict[int, set[int]], is_stub: bool) -> bool:
+    """True if the two hold one column's values, each row in one slot or the other."""
     if any(map(all, zip(left.texts, right.texts))):
         return False
+    # A merged cell shows which neighbour a slot belongs with.
     if any(left.texts[at] for at in continued.get(right.slot, ())):
         return True
     if any(right.texts[at] for at in continued.get(right.slot + 1, ())) and not is_stub:
@@ -140,7 +148,8 @@ def _take_marks(left: Strip, right: Strip) -> None:
 
 def _take_values(left: Strip, right: Strip) -> None:
     taken = [at for at, text in enumerate(right.texts) if text]
-    if 2 * len(taken) > sum(map(bool, left.texts)) + len(taken):
+    # The slot with more values becomes the strip's own, so that `moved` stays small.
+    if len(taken) > sum(map(bool, left.texts)):
         left.moved = {at: left.moved.get(at, left.slot) for at, text in enumerate(left.texts) if text}
         left.slot = right.slot
     else:
@@ -167,65 +176,7 @@ def _without_spacers(strips: list[Strip]) -> list[Strip]:
 
 
 def _repeat_spans(left: Strip, right: Strip, positions: set[int], records: int) -> None:
-    """A cell that spans distinct columns is the value of each. The label of a total is said once."""
+    """A cell that spans distinct columns is the value of each. The label of a total is not repeated."""
     repeated = [at for at in positions if not right.texts[at] and (at < records or is_figure(left.texts[at]))]
     if repeated:
         _copy_cells(left, right, repeated)
-
-
-# Puts a `$`, `%` or `)` that has a cell of its own back on its number.
-
-
-_CURRENCIES = frozenset(
-    [*"$€£¥₹₩₽₺₪₱฿＄￥", "R$", "US$", "C$", "A$", "HK$", "NZ$", "S$", "NT$", "Rs", "Rs.", "RMB"]
-)
-_OPENERS = frozenset(["(", *(form for sign in _CURRENCIES for form in (f"{sign}(", f"({sign}", f"{sign} ("))])
-_CLOSERS = frozenset([")", "%", ")%", "%)", ") %", "% )", "％", "‰"])
-_LEADING = _CURRENCIES | _OPENERS
-_AFFIXES = _LEADING | _CLOSERS
-_VALUES = (Shape.NUMBER, Shape.MISSING)
-_REACH = 3
-
-
-def fold_affixes(columns: list[Sequence[str]], heads: Sequence[Heads]) -> None:
-    """Move the signs, replacing the columns that change. A sign under a header of its own is a value."""
-    slots = [slot for slot, texts in enumerate(columns) if not _AFFIXES.isdisjoint(texts)]
-    if not slots:
-        return
-    rows = [list(row) for row in zip(*columns)]
-    emptied: set[int] = set()
-    for row in rows:
-        trailing = _trailing_signs(row, slots)
-        emptied.update(slot for slot in slots if row[slot] in trailing and _move(row, slot, -1, heads))
-        for slot in reversed(slots):
-            if row[slot] in _LEADING and (_move(row, slot, 1, heads) or _move(row, slot, -1, heads)):
-                emptied.add(slot)
-    columns[:] = zip(*rows)
-    for slot in emptied:
-        # What is left is the sign of a value that is not there.
-        if _AFFIXES.issuperset(filter(None, columns[slot])):
-            columns[slot] = [""] * len(rows)
-
-
-def _trailing_signs(row: list[str], slots: list[int]) -> frozenset[str]:
-    """In `12 | € | 13 | €` a currency follows its number. In `12 | $ | 13` it leads the next."""
-    first = next((slot for slot in slots if row[slot] in _CURRENCIES), 0)
-    if not first or classify(row[first - 1]) not in _VALUES:
-        return _CLOSERS
-    ends_row = next(filter(None, reversed(row))) in _CURRENCIES
-    return _CLOSERS | _CURRENCIES if ends_row or row[first] in "€₽" else _CLOSERS
-
-
-def _move(row: list[str], slot: int, step: int, heads: Sequence[Heads]) -> bool:
-    nearby = range(slot + step, slot + step * (_REACH + 1), step)
-    target = next((at for at in nearby if 0 <= at < len(row) and row[at]), None)
-    if target is None or (step < 0 and row[slot] in _OPENERS):
-        return False
-    joined = row[slot] + row[target] if step > 0 else row[target] + row[slot]
-    closes_bracket = ")" in row[slot] and row[target].count("(") > row[target].count(")")
-    shares_header = heads[slot] <= heads[target] or heads[target] <= heads[slot]
-    is_value = not {classify(row[target]), classify(joined)}.isdisjoint(_VALUES)
-    if not (is_value and (closes_bracket or shares_header)):
-        return False
-    row[target], row[slot] = joined, ""
-    return True

@@ -8,9 +8,11 @@ from tablecrf.schema.draft import Draft, Field
 
 _NOTE_KEY = re.compile(r"\((?:\d{1,2}|[a-z])\)")
 _LONGEST_MARKS = 40
+"""A mark is looked for only so far from the end of a text, so that long cells cost no time."""
 
 
 def take_explained_marks(draft: Draft) -> None:
+    """Move such marks from the draft's headers and cells to their lists of marks."""
     keys = {key[0] for note in draft.notes if (key := _NOTE_KEY.match(note))}
     if keys:
         for field in draft.fields:
@@ -32,8 +34,12 @@ def _take_from(field: Field, keys: set[str]) -> None:
 
 
 def _split(text: str, keys: set[str]) -> tuple[str, tuple[str, ...]]:
+    """The text without the `keys` that end it, and those."""
     marks: tuple[str, ...] = ()
-    while (start := text.rfind("(", -_LONGEST_MARKS)) > 0 and text[start:] in keys and len(marks) < len(keys):
+    while len(marks) < len(keys):
+        start = text.rfind("(", -_LONGEST_MARKS)
+        if start <= 0 or text[start:] not in keys:
+            break
         stem = text[:start].rstrip(", ")
         # `$(1)` is a negative amount, and `name(s)` a plural.
         if not any(map(str.isalnum, stem)) or stem.endswith(("$", "€", "£")) or text[start:] == "(s)":

@@ -1,4 +1,8 @@
-"""The header cells over each slot, with the spanners that an export flattened spread out again."""
+"""The header cells over each slot.
+
+A spanner is a header cell over several columns. An export to CSV flattens it: its text stays over one
+column, and the others are left empty. Such a text is spread out again here.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,28 +20,39 @@ class HeadCell(NamedTuple):
 
 
 Heads = frozenset[HeadCell]
+"""The header cells over one slot."""
 _Level = list[HeadCell | None]
+"""One header row: its cell over each slot."""
 _Below = list[list[str]]
 """For each slot, the texts of the lower levels."""
-_REACH = 8
+_LEVELS_IN_VIEW = 8
+"""How many levels above and below a spanner are looked at. It only bounds the work."""
+_NEXT_LEVEL, _LOWEST_LEVEL = 0, -1
 
 
 def header_cells(rows: Sequence[Row], has_data: Sequence[bool], *, may_be_flattened: bool) -> list[Heads]:
     """For each slot, the header cells over it."""
+    if not rows:
+        return [frozenset()] * len(has_data)
     levels = [_level(at, row) for at, row in enumerate(rows)]
     # A header with merged cells, or with a text written out over each of its columns, lost nothing.
     may_be_flattened = may_be_flattened and not any(map(_has_merges, rows))
     for at, row in enumerate(rows[:-1]):
-        if not _has_merges(row) and not any(left and left == right for left, right in pairwise(row.texts)):
-            below = [[cell.text for cell in cells if cell] for cells in zip(*levels[at + 1 :][:_REACH])]
-            is_spread = _spread_over_repeats(levels[at], below, 0) or (
-                may_be_flattened and _spread_over_repeats(levels[at], below, -1)
-            )
-            if not is_spread and may_be_flattened:
-                _spread_right(levels[at], levels[:at][-_REACH:], below, has_data)
-    if not levels:
-        return [frozenset()] * len(has_data)
+        is_written_out = any(left and left == right for left, right in pairwise(row.texts))
+        if not _has_merges(row) and not is_written_out:
+            _spread_spanners(levels, at, has_data, may_be_flattened)
     return [frozenset(filter(None, column)) for column in zip(*levels)]
+
+
+def _spread_spanners(levels: list[_Level], at: int, has_data: Sequence[bool], may_be_flattened: bool) -> None:
+    """Spread the texts of one level by the first rule that fits, the surest first."""
+    level = levels[at]
+    lower_levels = levels[at + 1 :][:_LEVELS_IN_VIEW]
+    below = [[cell.text for cell in cells if cell] for cells in zip(*lower_levels)]
+    if _spread_over_repeats(level, below, _NEXT_LEVEL):
+        return
+    if may_be_flattened and not _spread_over_repeats(level, below, _LOWEST_LEVEL):
+        _spread_right(level, levels[:at][-_LEVELS_IN_VIEW:], below, has_data)
 
 
 def _has_merges(row: Row) -> bool:
@@ -51,18 +66,20 @@ def _level(at: int, row: Row) -> _Level:
         rules.clear()
     level: _Level = []
     for slot, text in enumerate(row.texts):
-        level.append(
-            level[-1]
-            if continues(row, slot)
-            else HeadCell(at, slot, text)
-            if text and text not in rules
-            else None
-        )
+        if continues(row, slot):
+            level.append(level[-1])
+        elif text and text not in rules:
+            level.append(HeadCell(at, slot, text))
+        else:
+            level.append(None)
     return level
 
 
 def _spread_over_repeats(level: _Level, lower: _Below, depth: int) -> bool:
-    """Where the names at a depth repeat (`Men Women Men Women`), each repeat takes the one text over it."""
+    """Where the names at a depth repeat (`Men Women Men Women`), each repeat takes the one text over it.
+
+    Returns whether they do repeat so.
+    """
     below = [texts[depth] if texts else "" for texts in lower]
     first = next((text for text, count in Counter(below).items() if text and count > 1), None)
     starts = [slot for slot, text in enumerate(below) if text == first]
@@ -87,7 +104,9 @@ def _spread_right(level: _Level, above: list[_Level], below: _Below, has_data: S
     is_alone = len(set(level) - {None, level[0]}) == 1
     for slot in range(1, len(below)):
         source = level[slot - 1]
-        if level[slot] or not source or not below[slot] or any(up[slot] != up[slot - 1] for up in above):
+        if level[slot] or not source or not below[slot]:
+            continue
+        if any(upper[slot] != upper[slot - 1] for upper in above):  # The spanner above it ends here.
             continue
         under, name = below[source.slot], below[slot][0]
         if not name[0].islower():

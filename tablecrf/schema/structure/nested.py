@@ -9,10 +9,14 @@ from tablecrf.values.lines import line_text
 GridId = int | str
 _Children = dict[int, Draft]
 """The nested table of each record that has one."""
+_FieldKey = tuple[tuple[str, ...], str, int]
+"""What makes fields of two nested tables one column: header, made name, and place among namesakes."""
+_MOST_WIDENING = 2
+"""Nested tables share columns if together they need at most twice those of the widest. Chosen by eye."""
 
 
 def absorb_nested(draft: Draft, drafts: Mapping[GridId, list[Draft]]) -> tuple[Draft, set[GridId]]:
-    """The draft with new columns, and the nested grids that it now says all there is to say about."""
+    """The draft with new columns, and the ids of the nested grids that need no table of their own now."""
     absorbed: set[GridId] = set()
     has_repeated = False
     for at in reversed(range(len(draft.fields))):
@@ -21,6 +25,7 @@ def absorb_nested(draft: Draft, drafts: Mapping[GridId, list[Draft]]) -> tuple[D
         absorbed.update(grid for grid in nested if all(map(_is_widget, drafts.get(grid, ()))))
         children = _children(field, drafts) if nested else {}
         is_one_each = all(child.records == 1 for child in children.values())
+        # Only one column may repeat the records: two would give every pairing of their nested records.
         if children and (is_one_each or (not has_repeated and _may_repeat(draft, children))):
             draft = _with_columns(draft, at, children)
             absorbed.update(child.region.grid.id for child in children.values())
@@ -29,7 +34,7 @@ def absorb_nested(draft: Draft, drafts: Mapping[GridId, list[Draft]]) -> tuple[D
 
 
 def _is_widget(draft: Draft) -> bool:
-    """A bar, a list or a pair of icons: its text, which is in the outer cell already, says it all."""
+    """True for a bar, a list or a pair of icons, which add nothing to the outer cell's text."""
     has_names = any(field.levels for field in draft.fields)
     return len(draft.fields) < 2 or (draft.records < 2 and not has_names)
 
@@ -46,7 +51,7 @@ def _children(field: Field, drafts: Mapping[GridId, list[Draft]]) -> _Children:
     widest = max((len(child.fields) for child in children.values()), default=0)
     names = {name for child in children.values() for name in _named_fields(child)}
     has_names = all(any(field.levels for field in child.fields) for child in children.values())
-    return children if has_names and len(names) <= 2 * widest else {}
+    return children if has_names and len(names) <= _MOST_WIDENING * widest else {}
 
 
 def _may_repeat(draft: Draft, children: _Children) -> bool:
@@ -54,8 +59,8 @@ def _may_repeat(draft: Draft, children: _Children) -> bool:
     return len(children) > 1 and max(children) < draft.records
 
 
-def _named_fields(child: Draft) -> dict[tuple[tuple[str, ...], str, int], Field]:
-    named: dict[tuple[tuple[str, ...], str, int], Field] = {}
+def _named_fields(child: Draft) -> dict[_FieldKey, Field]:
+    named: dict[_FieldKey, Field] = {}
     counts: dict[tuple[str, ...], int] = {}
     for field in child.fields:
         counts[field.levels] = counts.get(field.levels, 0) + 1
@@ -71,19 +76,12 @@ def _with_columns(draft: Draft, column: int, children: _Children) -> Draft:
         for inner in range(children[at].records if at in children else 1)
     ]
     outer = _without_children(draft.fields[column], children)
-    named = {at: _named_fields(child) for at, child in children.items()}
-    added = []
-    for key in dict.fromkeys(key for at in sorted(named) for key in named[at]):
-        picks: list[Pick] = [
-            (named[at][key], inner) if key in named.get(at, ()) else None for at, inner in rows
-        ]
-        field = gathered(picks, (*outer.levels, *key[0]), key[1])
-        field.cell = outer.take([at for at, _ in rows]).cell
-        field.header_marks = next(fields[key].header_marks for fields in named.values() if key in fields)
-        added.append(field)
-    fields = [*draft.fields[:column], outer, *draft.fields[column + 1 :]]
-    fields = [field.take([at for at, _ in rows]) for field in fields]
-    fields[column : column + 1] = [fields[column], *added] if any(outer.texts) else added
+    outer_rows = [at for at, _ in rows]
+    fields = [field.take(outer_rows) for field in draft.fields[:column]]
+    if any(outer.texts):
+        fields.append(outer.take(outer_rows))
+    fields += _child_fields(outer, children, rows)
+    fields += [field.take(outer_rows) for field in draft.fields[column + 1 :]]
     lines = [line for _, child in sorted(children.items()) for line in (child.title, *child.notes) if line]
     warnings = [warning for child in children.values() for warning in child.warnings]
     extra_records = len(rows) - draft.height
@@ -101,14 +99,30 @@ def _with_columns(draft: Draft, column: int, children: _Children) -> Draft:
     )
 
 
+def _child_fields(outer: Field, children: _Children, rows: list[tuple[int, int]]) -> list[Field]:
+    """The nested tables' columns. `rows` has each new row's place in the outer table and in its own."""
+    named = {at: _named_fields(child) for at, child in children.items()}
+    outer_cell = outer.take([at for at, _ in rows]).cell
+    added = []
+    for key in dict.fromkeys(key for at in sorted(named) for key in named[at]):
+        levels, made_name, _ = key
+        picks: list[Pick] = [
+            (named[at][key], inner) if key in named.get(at, ()) else None for at, inner in rows
+        ]
+        field = gathered(picks, (*outer.levels, *levels), made_name)
+        field.cell = outer_cell
+        field.header_marks = next(fields[key].header_marks for fields in named.values() if key in fields)
+        added.append(field)
+    return added
+
+
 def _without_children(field: Field, children: _Children) -> Field:
     """The column with only the text that stands beside its nested tables."""
     texts = list(field.texts)
     for at, child in children.items():
         grid = child.region.grid.transposed() if child.region.grid.is_transposed else child.region.grid
-        inner = " ".join(
-            filter(None, (grid.caption, *(line_text(row) for row in grid.rows if not row.hidden)))
-        )
+        lines = [line_text(row) for row in grid.rows if not row.hidden]
+        inner = " ".join(filter(None, [grid.caption, *lines]))
         texts[at] = " ".join(texts[at].replace(inner, " ", 1).split())
     extras = {at: extra for at, extra in field.extras.items() if at not in children}
     return replace(field, texts=texts, extras=extras)

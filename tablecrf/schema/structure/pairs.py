@@ -1,4 +1,4 @@
-"""Drafts an attribute/value table as one record."""
+"""Drafts an attribute/value table, such as an infobox, as one record with a field for each pair."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -14,6 +14,8 @@ from tablecrf.values.lines import line_text
 from tablecrf.values.shapes import usual_shape
 
 _SEPARATORS = frozenset((":", "：", "=", "-", "–"))
+_DISTINCT_NAMES = 0.7
+"""The share of a column's texts that must differ for it to hold names. Chosen by eye on the corpus."""
 
 
 @dataclass
@@ -23,6 +25,7 @@ class _Section:
 
 
 def draft_pairs(region: Region, rows: Labelled) -> Draft:
+    """Find the columns of names and values, make a field of each pair, and keep all other text as notes."""
     first = next((at for at, (label, _) in enumerate(rows) if label in "DA"), len(rows))
     header = [row for label, row in rows[:first] if label == "H" and len(cells(row)) > 1]
     body = [row for label, row in rows if label in "DA"]
@@ -31,21 +34,23 @@ def draft_pairs(region: Region, rows: Labelled) -> Draft:
     if header and (len(columns) < 3 or _holds_several_pairs(columns)):
         header, columns = [], _columns(region, [], body)
     sections = _sections(rows, first, columns)
-    used = {id(row) for row in (*header, *body, *_qualify(sections))}
+    used_headings = _prefix_clashing_names(sections)
     titles = [row for label, row in rows[:first] if label == "T"]
-    used.update(map(id, titles))
-    notes = [
-        level
-        for at, column in enumerate(columns)
-        if not (at and any(column.texts))
-        for level in column.levels
-    ]
+    used = {id(row) for row in (*header, *body, *used_headings, *titles)}
+    notes = _unused_headers(columns)
     notes += notes_of([row for _, row in rows if id(row) not in used])
     fields = [field for section in sections for field in section.fields]
     return Draft(region, fields, min(len(fields), 1), title_of(titles), notes)
 
 
+def _unused_headers(columns: list[Field]) -> list[str]:
+    """The headers that no field takes: the one over the names, and those over no values."""
+    unused = columns[:1] + [column for column in columns[1:] if not any(column.texts)]
+    return [level for column in unused for level in column.levels]
+
+
 def _columns(region: Region, header: list[Row], body: list[Row]) -> list[Field]:
+    """The columns of names and of values, without those of icons or colons."""
     columns = body_fields(region.grid, Outline(header=header, records=body))
     for at, row in enumerate(body):
         if row.spans:
@@ -53,7 +58,7 @@ def _columns(region: Region, header: list[Row], body: list[Row]) -> list[Field]:
     if len(columns) > 2 and _holds_icons(columns[0], columns[1]):
         del columns[0]
     if len(columns) > 2:
-        columns = [column for at, column in enumerate(columns) if not (at and _holds_separators(column))]
+        columns[1:] = [column for column in columns[1:] if not _holds_separators(column)]
     if len(columns) == 3 and _holds_outer_names(columns[0], columns[1]):
         names = [" ".join(filter(None, texts)) for texts in zip(columns[0].texts, columns[1].texts)]
         columns[:2] = [replace(columns[1], levels=columns[0].levels + columns[1].levels, texts=names)]
@@ -89,16 +94,18 @@ def _holds_outer_names(outer: Field, inner: Field) -> bool:
 
 
 def _holds_several_pairs(columns: list[Field]) -> bool:
+    """`Born | 1950 | Died | 2020`: names and values take turns along the row."""
     if len(columns) < 4 or len(columns) % 2:
         return False
     for keys in columns[2::2]:
         names = list(filter(None, keys.texts))
-        if usual_shape(names) is not Shape.TEXT or len(set(names)) < 0.7 * len(names):
+        if usual_shape(names) is not Shape.TEXT or len(set(names)) < _DISTINCT_NAMES * len(names):
             return False
     return True
 
 
 def _sections(rows: Labelled, first: int, columns: list[Field]) -> list[_Section]:
+    """The fields under each heading. `first` is the position of the first pair among the rows."""
     size = 2 if _holds_several_pairs(columns) else max(len(columns), 1)
     sections, at = [_Section(None, [])], 0
     for position, (label, row) in enumerate(rows):
@@ -117,9 +124,11 @@ def _add_pair(fields: list[Field], pair: list[Field], row: Row, *, may_continue:
     name, marks = _key_text(key.texts[0])
     filled = [value for value in values if value.texts[0]]
     is_named_here = key.texts[0] in cells(row).values()
+    continues_above = may_continue and fields and not is_named_here and name in ("", *fields[-1].levels)
     if not filled and (not values or _fills_row(row)):
-        fields += [replace(key, levels=())] if name else []
-    elif may_continue and fields and filled and not is_named_here and name in ("", *fields[-1].levels):
+        if name:  # What stands in the name's place is a value.
+            fields.append(replace(key, levels=()))
+    elif filled and continues_above:
         _extend(fields[-1], filled[0])
     elif name or filled:
         marks += key.extras[0].marks if key.extras else ()
@@ -148,7 +157,7 @@ def _extend(field: Field, more: Field) -> None:
     field.texts, field.values = [" ".join(parts)], None
 
 
-def _qualify(sections: list[_Section]) -> list[Row]:
+def _prefix_clashing_names(sections: list[_Section]) -> list[Row]:
     """Put a section's heading before its names where they would clash, and give the headings so used."""
     counts = Counter(field.levels for section in sections for field in section.fields)
     used = []

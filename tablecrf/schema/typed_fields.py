@@ -1,0 +1,109 @@
+"""Names and types the fields of a draft, and gathers the marks that were taken off their cells."""
+
+from dataclasses import dataclass
+from operator import itemgetter
+
+from tablecrf.grid import Value
+from tablecrf.options import Options
+from tablecrf.schema.draft import Draft, Field
+from tablecrf.schema.names import column_names
+from tablecrf.schema.types.infer import RawColumn, TypedColumn, type_columns
+from tablecrf.table import Column, Mark
+from tablecrf.values import Shape, classify
+
+
+@dataclass
+class TypedFields:
+    """For each field of a draft, its column and what its cells were read as."""
+
+    columns: list[Column]
+    cells: list[TypedColumn]
+
+    @property
+    def values(self) -> list[list[Value]]:
+        """For each column, the values of the records and then of the aggregates."""
+        return [column.values for column in self.cells]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [warning for column in self.cells for warning in column.warnings]
+
+
+def type_fields(draft: Draft, options: Options) -> TypedFields:
+    names = column_names([field.header or field.made_name for field in draft.fields])
+    units_by_field = [_format_units(field) for field in draft.fields]
+    raw = [
+        RawColumn(name, field.header, field.texts, field.values, _only_unit(units), draft.records)
+        for name, field, units in zip(names, draft.fields, units_by_field)
+        if not field.is_verbatim
+    ]
+    # All columns are typed in one call, since one column's decimal mark or date order settles another's.
+    inferred = iter(type_columns(raw, language=draft.region.grid.language, options=options))
+    typed = TypedFields([], [])
+    for name, field, units in zip(names, draft.fields, units_by_field):
+        if field.is_verbatim:
+            cells = TypedColumn("text", [text or None for text in field.texts])
+        else:
+            cells = next(inferred)
+        _mark_mixed_currencies(name, units, cells)
+        typed.columns.append(Column(name, field.header, cells.type, cells.unit))
+        typed.cells.append(cells)
+    return typed
+
+
+def _format_units(field: Field) -> dict[int, str]:
+    """The currency or percent sign of each cell whose number format shows one."""
+    return {at: extra.unit for at, extra in field.extras.items() if extra.unit}
+
+
+def _only_unit(units: dict[int, str]) -> str | None:
+    distinct = set(units.values())
+    return distinct.pop() if len(distinct) == 1 else None
+
+
+def _mark_mixed_currencies(name: str, units: dict[int, str], column: TypedColumn) -> None:
+    """Where number formats show different units, a currency is its cell's mark and not the column's unit."""
+    distinct = set(units.values())
+    if len(distinct) < 2 or column.type == "text":
+        return
+    column.marks += [(at, unit) for at, unit in units.items() if unit != "%"]
+    currencies = sorted(distinct - {"%"})
+    if len(currencies) > 1:
+        column.warnings.append(f"column {name} mixes currencies: {', '.join(currencies)}")
+
+
+def move_total_labels(draft: Draft, typed: TypedFields) -> None:
+    """Move `Total` from a first column of years or ranks to a text column that is empty in that row.
+
+    Typing has made it a mark, as it is no number. With no such column, it stays one.
+    """
+    first = typed.cells[0]
+    if first.type == "text":
+        return
+    text_columns = [
+        column
+        for field, column in zip(draft.fields, typed.cells)
+        if column.type == "text" and not field.made_name
+    ]
+    kept = []
+    for at, mark in first.marks:
+        is_label = at >= draft.records and first.values[at] is None and classify(mark) is Shape.TEXT
+        if is_label and (empty := [column for column in text_columns if column.values[at] is None]):
+            empty[0].values[at] = mark
+        else:
+            kept.append((at, mark))
+    first.marks = kept
+
+
+def cell_marks(draft: Draft, typed: TypedFields) -> list[Mark]:
+    """Column by column, the marks of the header and then those of the cells, from the top down."""
+    marks = []
+    for field, column, cells in zip(draft.fields, typed.columns, typed.cells):
+        marks += [Mark(text, "header", None, column.name, cell) for text, cell in field.header_marks]
+        raised = [(at, mark) for at, extra in field.extras.items() for mark in extra.marks]
+        for at, text in sorted(cells.marks + raised, key=itemgetter(0)):
+            if at < draft.records:
+                marks.append(Mark(text, "rows", at, column.name, field.cell(at)))
+            else:
+                marks.append(Mark(text, "aggregates", at - draft.records, column.name, field.cell(at)))
+    return marks
