@@ -14,12 +14,36 @@ from typing import NamedTuple
 
 Vector = tuple[float, ...]
 
+# Figures are in units of the last digit that their column prints, and so are the tolerances.
 _CONVINCING_BITS = 7
+"""Chance gives such an agreement about once in 128 times."""
+_CONVINCING_SHARE = 0.3
+"""Of a total's figures, at least these must agree. The others may be rates, which do not add up."""
 _MOST_BITS_A_COLUMN = 12
+
+_EXACT_BELOW = 30
+"""Smaller figures get no allowance for rounding, or nearly any two of them would agree."""
+_RELATIVE_SLACK = 2e-4
+_MOST_SLACK = 6
+_DIFFERENCE_SLACK = 1.5
+_MEAN_SLACK = 0.6
+
+# What a figure's size is divided by, as evidence, if it is round.
+_WHOLE_OF_SHARES = (100, 1000)
+_WHOLE_DISCOUNT, _TENS_DISCOUNT, _HUNDREDS_DISCOUNT = 4, 5, 30
+
+# Bounds on the search, which keep it close to linear.
 _PIVOT_COLUMNS = 4
+"""Columns in which a run of parts is looked for. All columns then check it."""
 _SIGNED_REACH = 24
+"""Rows to look back in a column with negative figures, whose running sums cannot be bisected."""
 _DIFFERENCE_REACH = 13
 _MOST_CLASSES = 6
+_MIXED_SIGNS = {
+    parts: [(1.0, *rest) for rest in product((1.0, -1.0), repeat=parts - 1) if -1 in rest]
+    for parts in (2, 3, 4)
+}
+"""For a few rows, every way to add the first and subtract at least one other."""
 
 
 class Match(NamedTuple):
@@ -32,7 +56,7 @@ class Match(NamedTuple):
 
     @property
     def convincing(self) -> bool:
-        return self.bits >= _CONVINCING_BITS and self.share >= 0.3
+        return self.bits >= _CONVINCING_BITS and self.share >= _CONVINCING_SHARE
 
 
 NO_MATCH = Match(0.0, 0.0, 0)
@@ -45,17 +69,27 @@ def agreement(vector: Vector, expected: Vector, parts: int, slack: float) -> Mat
         if value and wanted:
             compared += 1
             size, error = abs(value), abs(value - wanted)
-            if error <= slack * (size >= 30) + size * 2e-4:
+            rounding = slack if size >= _EXACT_BELOW else 0
+            if error <= rounding + size * _RELATIVE_SLACK:
                 agreeing += 1
-                bits += min(log2(1 + _significand(size) / (1 + 2 * _significand(error))), _MOST_BITS_A_COLUMN)
-    return Match(bits - log2(parts), agreeing / compared, parts) if agreeing else NO_MATCH
+                # The figure could have had any value up to its size, and fell within this band.
+                band = 1 + 2 * _discounted(error)
+                bits += min(log2(1 + _discounted(size) / band), _MOST_BITS_A_COLUMN)
+    if not agreeing:
+        return NO_MATCH
+    # A longer run had more chances to agree.
+    return Match(bits - log2(parts), agreeing / compared, parts)
 
 
-def _significand(size: float) -> float:
-    """Round figures agree by chance more often, so their trailing zeros count for little. Shares make 100."""
-    if size in (100, 1000):
-        return size / 4
-    return size if size % 10 else size / 5 if size % 100 else size / 30
+def _discounted(size: float) -> float:
+    """A size as evidence: round figures agree by chance more often, so their zeros count for little."""
+    if size % 10:
+        return size
+    if size in _WHOLE_OF_SHARES:
+        return size / _WHOLE_DISCOUNT
+    if size % 100:
+        return size / _TENS_DISCOUNT
+    return size / _HUNDREDS_DISCOUNT
 
 
 class _Stack:
@@ -71,18 +105,22 @@ class _Stack:
         self.sums.append(tuple(map(add, self.sums[-1], vector)))
 
     def collapse(self, parts: int) -> None:
+        """Remove the last rows, whose total takes their place."""
         del self.sums[-parts:], self.members[-parts:]
 
     def top(self, parts: int) -> Vector:
+        """The sum of the last rows."""
         return tuple(map(sub, self.sums[-1], self.sums[-1 - parts]))
 
     def best_sum(self, vector: Vector) -> Match:
         runs = self._likely_runs(vector) if len(self.members) > 1 else None
         if not runs:
             return NO_MATCH
-        return self._located([agreement(vector, self.top(parts), parts, _slack(parts)) for parts in runs])
+        return self._best_with_far_end(
+            [agreement(vector, self.top(parts), parts, _slack(parts)) for parts in runs]
+        )
 
-    def _located(self, matches: list[Match]) -> Match:
+    def _best_with_far_end(self, matches: list[Match]) -> Match:
         bits, share, parts, _ = max(NO_MATCH, *matches)
         return Match(bits, share, parts, self.members[-parts]) if parts else NO_MATCH
 
@@ -93,7 +131,7 @@ class _Stack:
         for column, value in enumerate(vector):
             if not value:
                 continue
-            start, near = sums[-1][column] - value, 6 + abs(value) * 2e-4
+            start, near = sums[-1][column] - value, _MOST_SLACK + abs(value) * _RELATIVE_SLACK
             starts: Sequence[int] = ()
             if self.signed[column]:
                 starts = (0, 1, *range(max(height - _SIGNED_REACH, 2), height - 1))
@@ -118,9 +156,10 @@ class _Stack:
             parts = len(signs)
             rows = [map(sub, after, before) for before, after in pairwise(self.sums[-1 - parts :])]
             expected = tuple([sum(map(mul, values, signs)) for values in zip(*rows)])
-            match = agreement(vector, expected, parts, 1.5)
+            match = agreement(vector, expected, parts, _DIFFERENCE_SLACK)
+            # Each choice of sign was one more chance to agree.
             matches.append(match._replace(bits=match.bits - parts / 2))
-        return self._located(matches) if matches else NO_MATCH
+        return self._best_with_far_end(matches) if matches else NO_MATCH
 
 
 def _signs_that_give(value: float, sums: list[float]) -> Iterator[Vector]:
@@ -135,20 +174,15 @@ def _signs_that_give(value: float, sums: list[float]) -> Iterator[Vector]:
             second = sums[1 - parts] - sums[-parts]
             mixed = [rest + second for rest in mixed] + [rest - second for rest in mixed]
             for rest, signs in zip(mixed[1:], _MIXED_SIGNS[parts]):
-                if -1.5 <= first + rest - value <= 1.5:
+                if abs(first + rest - value) <= _DIFFERENCE_SLACK:
                     yield signs
-        elif -1.5 <= first - (sums[-1] - sums[-parts]) - value <= 1.5:
+        elif abs(first - (sums[-1] - sums[-parts]) - value) <= _DIFFERENCE_SLACK:
             yield (1.0,) + (-1.0,) * (parts - 1)
 
 
 def _slack(parts: int) -> float:
-    return min(0.5 + sqrt(parts) * 0.7, 6)
-
-
-_MIXED_SIGNS = {
-    parts: [(1.0, *rest) for rest in product((1.0, -1.0), repeat=parts - 1) if -1 in rest]
-    for parts in (2, 3, 4)
-}
+    """Half a digit for the rounding of the total. That of its parts grows as their number's root."""
+    return min(0.5 + sqrt(parts) * 0.7, _MOST_SLACK)
 
 
 class Sweep(NamedTuple):
@@ -197,9 +231,10 @@ def means(vectors: Sequence[Vector], block_starts: Sequence[bool]) -> list[Match
         best = NO_MATCH
         for parts in {at, at - 1, at - start}:
             if parts >= 2 and vector != vectors[at - 1]:
-                skipped = stack.top(1) if parts == at - 1 else (0.0,) * len(vector)
-                total = map(sub, stack.top(at if parts == at - 1 else parts), skipped)
-                best = max(best, agreement(vector, tuple(value / parts for value in total), 2, 0.6))
+                total = stack.top(parts)
+                if parts == at - 1:  # all but the row just above, which may be their total
+                    total = tuple(map(sub, stack.top(at), stack.top(1)))
+                best = max(best, agreement(vector, tuple(value / parts for value in total), 2, _MEAN_SLACK))
         matches.append(best)
         if block_starts[at]:
             start = at

@@ -1,5 +1,6 @@
 """Cues from arithmetic: what a row's figures add up to."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
@@ -11,10 +12,26 @@ from typing import NamedTuple
 from tablecrf.features.arithmetic import NO_MATCH, Match, Vector, means, sweep
 from tablecrf.features.content import TEXTS, broad_types, content_of
 from tablecrf.features.figures import LONG_TABLE, read_figures
-from tablecrf.features.magnitudes import Look, Magnitudes
+from tablecrf.features.magnitudes import Magnitudes, Prominence
 from tablecrf.features.profile import Profile, Tokens, share_bin, size_bin
 
 MAY_ADD_UP = "may_add_up"
+
+_LEAST_BITS = 1.5
+_STRENGTH_BITS = (6, 11, 22)
+"""The evidence from which a match has the strength 2, 3 and 4."""
+
+
+class _Grade(NamedTuple):
+    """A match in bins."""
+
+    strength: int
+    """From 1 to 4."""
+    share: str
+    """Of the figures, those that agree."""
+    parts: int
+    prominence: str
+    """Whether the row stands out `more` or `less` than its furthest part, or the `same`."""
 
 
 def arithmetic_cues(profile: Profile) -> Iterator[Tokens]:
@@ -27,7 +44,8 @@ def arithmetic_cues(profile: Profile) -> Iterator[Tokens]:
 def _figure_cues(profile: Profile, rows: list[int], vectors: list[Vector]) -> Iterator[Tokens]:
     keywords = [profile.keywords[at] for at in rows]
     looks = [
-        Look(profile.levels[at], profile.emphasis[at], word != "none") for at, word in zip(rows, keywords)
+        Prominence(profile.levels[at], profile.emphasis[at], word != "none")
+        for at, word in zip(rows, keywords)
     ]
     short = len(rows) <= LONG_TABLE
     found = _find_totals(vectors, looks, short)
@@ -41,9 +59,7 @@ def _figure_cues(profile: Profile, rows: list[int], vectors: list[Vector]) -> It
     sizes = Magnitudes(vectors, looks, starts)
     for at, row in enumerate(rows):
         matches = found.above[at], found.below[at], found.differences[at], averages[at]
-        place = "first" if at == 0 else "last" if at == len(rows) - 1 else "opens" if starts[at] else "inner"
-        if place == "inner" and rows[at + 1] > row + 1:
-            place = "closes"
+        place = _place(rows, starts, at)
         setting = keywords[at], looks[at].emphasis, place
         grades = [
             _grade(match, looks[at], looks[match.far_end]) if match.parts else None for match in matches
@@ -51,17 +67,41 @@ def _figure_cues(profile: Profile, rows: list[int], vectors: list[Vector]) -> It
         tokens = _evidence(*grades, *setting, found.is_part[at], density, next(peers), next(twins))
         if any(grades):
             match = max(matches)
-            far_edge = match.far_end + (match.far_end > at)
-            ends_block = far_edge == len(rows) or starts[far_edge]
-            covers = "table" if match.parts == len(rows) - 1 else "block" if ends_block else "some"
+            covers = _coverage(match, starts, at)
             tokens += _chance(profile, row, vectors[at], match, covers, len(rows), looks[at], density)
         if short or place != "inner" or looks[at].has_keyword:
             tokens += sizes.cues(at, *setting)
         yield tokens
 
 
+def _place(rows: list[int], starts: list[bool], at: int) -> str:
+    """Where a row stands among the rows of figures, and in its block of them."""
+    if at == 0:
+        return "first"
+    if at == len(rows) - 1:
+        return "last"
+    if starts[at]:
+        return "opens"
+    return "closes" if rows[at + 1] > rows[at] + 1 else "inner"
+
+
+def _coverage(match: Match, starts: list[bool], at: int) -> str:
+    """Whether a match's parts are the whole `table`, reach the end of a `block`, or are just `some` rows."""
+    if match.parts == len(starts) - 1:
+        return "table"
+    far_edge = match.far_end + 1 if match.far_end > at else match.far_end
+    return "block" if far_edge == len(starts) or starts[far_edge] else "some"
+
+
 def _chance(
-    profile: Profile, at: int, vector: Vector, match: Match, covers: str, rows: int, look: Look, density: str
+    profile: Profile,
+    at: int,
+    vector: Vector,
+    match: Match,
+    covers: str,
+    rows: int,
+    look: Prominence,
+    density: str,
 ) -> Tokens:
     """In a long list of few figures, some record is bound to equal a sum of others."""
     agreeing = min(round(match.share * (len(vector) - vector.count(0))), 4)
@@ -97,7 +137,7 @@ class _Totals(NamedTuple):
     is_part: list[bool]
 
 
-def _find_totals(vectors: list[Vector], looks: list[Look], thorough: bool) -> _Totals:
+def _find_totals(vectors: list[Vector], looks: list[Prominence], thorough: bool) -> _Totals:
     """Sweep both ways and, if `thorough`, again passing over the totals that the other way found."""
 
     def upwards(ignored: list[bool]) -> tuple[list[Match], list[bool]]:
@@ -109,39 +149,43 @@ def _find_totals(vectors: list[Vector], looks: list[Look], thorough: bool) -> _T
     nothing = [False] * len(vectors)
     down = sweep(vectors, looks, nothing, differences=thorough)
     above, (below, is_part) = down.sums, upwards(nothing)
-    after, before = [match.convincing for match in above], [match.convincing for match in below]
+    sums_above, sums_below = [match.convincing for match in above], [match.convincing for match in below]
     has_difference = any(match.convincing for match in down.differences)
-    for ignored, may_differ in (nothing, has_difference), (before, any(before)):
-        if thorough and may_differ:
-            above = list(map(max, above, sweep(vectors, looks, ignored, differences=False).sums))
-    if thorough and any(after):
-        below = list(map(max, below, upwards(after)[0]))
+    if thorough and has_difference:
+        above = list(map(max, above, sweep(vectors, looks, nothing, differences=False).sums))
+    if thorough and any(sums_below):
+        above = list(map(max, above, sweep(vectors, looks, sums_below, differences=False).sums))
+    if thorough and any(sums_above):
+        below = list(map(max, below, upwards(sums_above)[0]))
     return _Totals(above, below, down.differences, list(map(or_, down.is_part, is_part)))
 
 
-Grade = tuple[int, str, int, str]
-
-
-def _grade(match: Match, look: Look, far_end: Look) -> Grade | None:
-    """Strength from 1 to 4, the share of figures that agree, the number of parts, and prominence.
-
-    If a = b + c then c = a - b, so only looks tell which of a and c is the total.
-    """
-    if match.bits < 1.5:
+def _grade(match: Match, look: Prominence, far_end: Prominence) -> _Grade | None:
+    if match.bits < _LEAST_BITS:
         return None
-    strength = 1 + (match.bits >= 6) + (match.bits >= 11) + (match.bits >= 22)
-    lead = look.has_keyword - far_end.has_keyword + (look.emphasis != "plain") - (far_end.emphasis != "plain")
-    lead += (look.level < far_end.level) - (look.level > far_end.level and not look.has_keyword)
-    prominence = "more" if lead > 0 else "less" if lead < 0 else "same"
-    return strength, share_bin(match.share, 1), size_bin(min(match.parts, 8)), prominence
+    strength = 1 + bisect_right(_STRENGTH_BITS, match.bits)
+    return _Grade(strength, share_bin(match.share, 1), size_bin(min(match.parts, 8)), _against(look, far_end))
+
+
+def _against(look: Prominence, other: Prominence) -> str:
+    """Which row stands out more. If a = b + c then c = a - b, so only that tells which is the total."""
+    lead = look.has_keyword - other.has_keyword
+    lead += (look.emphasis != "plain") - (other.emphasis != "plain")
+    if look.level < other.level:
+        lead += 1
+    elif look.level > other.level and not look.has_keyword:  # a named total is often set in
+        lead -= 1
+    if lead == 0:
+        return "same"
+    return "more" if lead > 0 else "less"
 
 
 @lru_cache(maxsize=1 << 12)
 def _evidence(
-    above: Grade | None,
-    below: Grade | None,
-    difference: Grade | None,
-    mean: Grade | None,
+    above: _Grade | None,
+    below: _Grade | None,
+    difference: _Grade | None,
+    mean: _Grade | None,
     keyword: str,
     emphasis: str,
     place: str,
@@ -157,11 +201,14 @@ def _evidence(
     for name, grade in grades.items():
         if grade:
             strength, share, parts, prominence = grade
+            # The strength, lowered where some of the figures disagree.
             solid = strength - (share == "few") - (share != "all" and strength < 4)
             doubted = prominence == "less" or (
                 name == "difference" and prominence == "same" and word == "none"
             )
-            overall = max(overall, 0 if doubted or (name == "mean" and word != "average") else solid)
+            is_unnamed_mean = name == "mean" and word != "average"
+            if not doubted and not is_unnamed_mean:
+                overall = max(overall, solid)
             tokens += (
                 f"{name}={strength},{share}",
                 f"{name}={solid}|parts={parts}",

@@ -3,21 +3,24 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise, takewhile
+from statistics import mode
 
-from tablecrf.features.content import broad_types, content_of
-from tablecrf.features.profile import Profile, Tokens, commonest, share_bin, size_bin
+from tablecrf.features.content import EMPTY, broad_types, content_of
+from tablecrf.features.profile import Profile, Tokens, share_bin, size_bin
 from tablecrf.values.words import keyword_classes, words_of
 
 _START_ROWS = 20
+"""The rows in which a table's titles and header are looked for."""
+_SAMPLE_ROWS = 200
 
 
 def block_cues(profile: Profile) -> Iterator[Tokens]:
-    outlines = profile.outlines
-    runs = [list(rows) for _, rows in groupby(range(len(outlines)), lambda at: outlines[at].filled <= 1)]
+    makeups = profile.makeups
+    runs = [list(rows) for _, rows in groupby(range(len(makeups)), lambda at: makeups[at].filled <= 1)]
     lone = None
     head, preamble, start = _head_cues(profile), _preamble_cues(profile), _start_cues(profile)
     for number, run in enumerate(runs):
-        if outlines[run[0]].filled <= 1:
+        if makeups[run[0]].filled <= 1:
             lone = lone or _LoneRows(profile)
             cues = lone.cues(run, len(runs[number + 1]) if number + 1 < len(runs) else 0)
         else:
@@ -32,10 +35,10 @@ def block_cues(profile: Profile) -> Iterator[Tokens]:
 def _among_pairs(profile: Profile, at: int) -> Tokens:
     form = profile.forms[at]
     tokens = "pairs", f"pairs|{form}", f"pairs|{profile.zones[at]}", f"pairs|{form}|{profile.emphasis[at]}"
-    if profile.outlines[at].filled > 1:
+    if profile.makeups[at].filled > 1:
         return tokens
     name, _, value = profile.stubs[at][:60].replace("：", ":").partition(":")
-    under_heading = at > 0 and profile.stub_styles[at - 1].header and profile.outlines[at - 1].filled <= 1
+    under_heading = at > 0 and profile.stub_styles[at - 1].header and profile.makeups[at - 1].filled <= 1
     return (
         *tokens,
         f"pairs|in_one_cell={bool(value) and len(name) < 30}",
@@ -45,17 +48,17 @@ def _among_pairs(profile: Profile, at: int) -> Tokens:
 
 def _preamble_cues(profile: Profile) -> dict[int, Tokens]:
     """Sparse rows above a wide table, such as a title with its unit beside it, are seldom its header."""
-    outlines = profile.outlines[:_START_ROWS]
-    widest = max((outline.filled for outline in outlines), default=0)
-    sparse = list(takewhile(lambda outline: outline.filled <= min(3, (widest - 1) // 2), outlines))
+    makeups = profile.makeups[:_START_ROWS]
+    widest = max((makeup.filled for makeup in makeups), default=0)
+    sparse = list(takewhile(lambda makeup: makeup.filled <= min(3, (widest - 1) // 2), makeups))
     cues: dict[int, Tokens] = {}
-    for at, outline in enumerate(sparse):
+    for at, makeup in enumerate(sparse):
         row, rows_left = profile.rows[at], min(len(sparse) - 1 - at, 2)
         cells = [text for text in row.own_texts() if text]
         words = [name for text in cells for name in keyword_classes(words_of(text[:30].lower()))[:1] if name]
-        at_edge = bool(row.texts[-1]) or share_bin(outline.first, len(row.texts)) == "most"
-        spans = bool(row.spans) and outline.first > profile.stub_column
-        place = f"{min(outline.filled, 2)}|stub={outline.first <= profile.stub_column}"
+        at_edge = bool(row.texts[-1]) or share_bin(makeup.first, len(row.texts)) == "most"
+        spans = bool(row.spans) and makeup.first > profile.stub_column
+        place = f"{min(makeup.filled, 2)}|stub={makeup.first <= profile.stub_column}"
         cues[at] = (
             f"preamble={place}|left={rows_left}",
             f"preamble={place}|at_edge={at_edge}|spans={spans}",
@@ -68,16 +71,16 @@ def _preamble_cues(profile: Profile) -> dict[int, Tokens]:
 
 def _start_cues(profile: Profile) -> dict[int, Tokens]:
     """A deep header may hold figures. Rows of words below, and a first cell unlike the records', tell."""
-    zones, outlines = profile.zones, profile.outlines
+    zones, makeups = profile.zones, profile.makeups
     if "first" not in zones or len(zones) < _START_ROWS:
         return {}
     first = zones.index("first")
     stubs = broad_types(bytes(map(content_of, profile.stubs[first : first + 3 * _START_ROWS])))
-    usual = commonest(stubs, 0)
+    usual = mode(stubs)
     unlike = stubs.index(usual) if usual in b"nd" else 0
     cues: dict[int, Tokens] = {}
     for at in range(first, min(first + unlike, len(zones))):
-        words_below = any(not o.numbers and o.filled > 1 for o in outlines[at : first + unlike])
+        words_below = any(not o.numbers and o.filled > 1 for o in makeups[at : first + unlike])
         cues[at] = (f"before_usual_stub|words_below={words_below}",)
     return cues
 
@@ -86,18 +89,18 @@ def _head_cues(profile: Profile) -> dict[int, Tokens]:
     """Above the records: where a row stands against the fullest row, which most likely names the columns."""
     if "first" not in profile.zones:
         return {}
-    body, outlines, positions = profile.zones.index("first"), profile.outlines, profile.positions
-    fullest = max(range(body), key=lambda at: outlines[at].filled, default=0)
+    body, makeups, positions = profile.zones.index("first"), profile.makeups, profile.positions
+    fullest = max(range(body), key=lambda at: makeups[at].filled, default=0)
     cues: dict[int, Tokens] = {}
     for at in range(body):
-        outline = outlines[at]
+        makeup = makeups[at]
         offset = max(min(at - fullest, 2), -3)
         gap = abs(positions[at] - positions[fullest]) > abs(at - fullest)
-        fullness = share_bin(outline.filled, outlines[fullest].filled)
+        fullness = share_bin(makeup.filled, makeups[fullest].filled)
         cues[at] = (
-            f"from_fullest={offset},gap={gap}|{outline.form}",
+            f"from_fullest={offset},gap={gap}|{makeup.form}",
             f"from_fullest={max(offset, -1)},gap={gap}|{fullness}",
-            f"to_body={size_bin(body - at)}|{outline.form}",
+            f"to_body={size_bin(body - at)}|{makeup.form}",
         )
     return cues
 
@@ -107,15 +110,15 @@ class _LoneRows:
 
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
-        lone = [at for at, outline in enumerate(profile.outlines) if outline.filled <= 1]
+        lone = [at for at, makeup in enumerate(profile.makeups) if makeup.filled <= 1]
         self._dividers = Counter(self._look(at) for at in lone if self._divides(at))
         self._first_words = Counter(
             self._first_word(at) for at in lone if profile.zones[at] in ("top", "head")
         )
-        records = [at for at, zone in enumerate(profile.zones[:200]) if profile.outlines[at].filled > 1]
-        self._record_look = commonest((self._look(at)[1:] for at in records), ())
+        records = [at for at, makeup in enumerate(profile.makeups[:_SAMPLE_ROWS]) if makeup.filled > 1]
+        self._record_look = mode([self._look(at)[1:] for at in records] or [()])
         self._pattern = self._division(lone)
-        self._record_stub = commonest((content_of(profile.stubs[at]) for at in records), 0)
+        self._record_stub = mode([content_of(profile.stubs[at]) for at in records] or [EMPTY])
 
     def _division(self, lone: list[int]) -> str:
         """Headings start above the first record and stand apart. Records without values fall anywhere."""
@@ -126,19 +129,23 @@ class _LoneRows:
         leads = first - 1 in lone and profile.zones[first - 1] == "head"
         steps = [after - before for before, after in pairwise([first - 1] * leads + inner)]
         crowded = 2 in steps or (1 in steps and first - 2 not in lone)
-        records = [o.filled for o, zone in zip(profile.outlines[:200], profile.zones) if zone == "body"]
+        records = [
+            o.filled for o, zone in zip(profile.makeups[:_SAMPLE_ROWS], profile.zones) if zone == "body"
+        ]
         has_gaps = len(set(records) - {0, 1}) > 1
         return f"leads={leads},inner={min(len(inner), 2)},crowded={crowded},gaps={has_gaps}"
 
     def _look(self, at: int) -> tuple[object, ...]:
+        """A key that is equal for rows that look alike. All but its first item describe the first cell."""
         profile = self._profile
         style = profile.stub_styles[at]
         font = style.bold, style.italic, style.underline, style.header, style.size, style.colour
         return (profile.forms[at], style.background), *font, profile.emphasis[at], profile.levels[at]
 
     def _divides(self, at: int) -> bool:
+        """True if the row stands among the records and directly above one, as a heading does."""
         zones = self._profile.zones
-        return zones[at] == "body" and self._profile.outlines[at + 1].filled > 1
+        return zones[at] == "body" and self._profile.makeups[at + 1].filled > 1
 
     def _first_word(self, at: int) -> str:
         return self._profile.stubs[at][:12].partition(" ")[0]
@@ -168,6 +175,6 @@ class _LoneRows:
                 f"follows_note={follows_note}|{zone}",
                 f"runs_on={is_cut}|{zone}",
                 f"echoes_title={zone == 'body' and self._first_word(at) in self._first_words}",
-                f"across={share_bin(profile.outlines[at].first, profile.grid.width - 1)}|{zone}",
+                f"across={share_bin(profile.makeups[at].first, profile.grid.width - 1)}|{zone}",
             )
             follows_note |= keyword_classes(words_of(profile.stubs[at][:20].lower()))[:1] == ["note"]

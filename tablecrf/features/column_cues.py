@@ -22,17 +22,17 @@ def column_cues(profile: Profile) -> Iterator[Tokens]:
     usual = usual_contents([profile.own_contents[at] for at in sample])
     repeated = [_repeated(column) for column in zip(*(profile.rows[at].texts for at in sample))]
     head = _head_rows(profile)
-    rows = zip(profile.rows, profile.own_contents, profile.outlines, profile.zones)
-    for at, ((row, own, outline, zone), after) in enumerate(zip(rows, shifted(contents, 1, b""))):
-        if outline.filled <= 1:
+    rows = zip(profile.rows, profile.own_contents, profile.makeups, profile.zones)
+    for at, ((row, own, makeup, zone), after) in enumerate(zip(rows, shifted(contents, 1, b""))):
+        if makeup.filled <= 1:
             yield ()
             continue
-        tokens = _agreement(own, usual, outline.first, zone)
-        if zone != "body" or not outline.has_figures or at < _HEADER_ROWS:
+        tokens = _agreement(own, usual, makeup.first, zone)
+        if zone != "body" or not makeup.has_figures or at < _HEADER_ROWS:
             known = sum(map(frozenset.__contains__, repeated, row.texts))
             tokens += (f"recurring_values={min(known, 2)}|{zone}", *_against_next(contents[at], after, zone))
             tokens += _shared_texts(profile.rows, at, zone)
-            tokens += _echo(row.texts, [texts for earlier, texts in head if earlier < at], outline.form)
+            tokens += _echo(row.texts, [texts for earlier, texts in head if earlier < at], makeup.form)
         yield tokens
 
 

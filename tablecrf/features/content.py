@@ -6,11 +6,16 @@ from functools import lru_cache
 from tablecrf.values import Shape, classify
 from tablecrf.values.words import mentions_total
 
+# These numbers appear in the tokens of stored models, so their order is fixed.
 EMPTY, SIGN, MISSING, YEAR, INTEGER, DECIMAL, PERCENT, DATE, CODE, WORD, PHRASE, PROSE, TOTAL = range(13)
 NUMBERS = frozenset({YEAR, INTEGER, DECIMAL, PERCENT})
 TEXTS = frozenset({CODE, WORD, PHRASE, PROSE, TOTAL})
 
 _PROSE_LENGTH = 50
+_CODE_LENGTH = 25
+"""A shorter text with a digit in it is a code, such as `A-12` or `26 cm`."""
+_BROAD_TYPES = b"..-nnnndctttt".ljust(256)
+"""A letter for each of the contents above, in their order."""
 _SIGNS = frozenset({"$", "€", "£", "¥", "R$", "US$", "%", ")", "(", ")%", "%)", "$(", ":"})
 _THOUSANDS = frozenset(
     {"(1,000)", "($1,000)", "(000)", "($000)", "'000", "('000)", "$'000", "£'000", "€'000"}
@@ -37,7 +42,9 @@ def content_of(text: str) -> int:
     if text[0] in "12F" and _YEAR.fullmatch(text):
         return YEAR
     if shape is Shape.NUMBER:
-        return PERCENT if "%" in text else DECIMAL if _FRACTION(text) else INTEGER
+        if "%" in text:
+            return PERCENT
+        return DECIMAL if _FRACTION(text) else INTEGER
     return DATE if shape is Shape.DATE else _text_content(text)
 
 
@@ -46,7 +53,7 @@ def _text_content(text: str) -> int:
         return PROSE
     if mentions_total(text):
         return TOTAL
-    if len(text) < 25 and _HAS_DIGIT(text):
+    if len(text) < _CODE_LENGTH and _HAS_DIGIT(text):
         return CODE
     return PHRASE if " " in text else WORD
 
@@ -54,6 +61,3 @@ def _text_content(text: str) -> int:
 def broad_types(contents: bytes) -> bytes:
     """Reduce contents to `n` number, `d` date, `c` text with digits, `t` text, `-` missing, `.` nothing."""
     return contents.translate(_BROAD_TYPES)
-
-
-_BROAD_TYPES = b"..-nnnndctttt".ljust(256)

@@ -59,11 +59,10 @@ def row_tokens(
     cues = zip(*(_CUES[name](profile) for name in families if name in _CUES))
     counted = zip(*(compress(tokens, filled) for tokens in counts))
     for is_filled in filled:
-        yield (
-            _with_medium(grid.format, sum(next(cues), ())) + sum(next(counted, ()), ())
-            if is_filled
-            else BLANK
-        )
+        if is_filled:
+            yield _with_medium(grid.format, sum(next(cues), ())) + sum(next(counted, ()), ())
+        else:
+            yield BLANK
 
 
 def _with_medium(medium: str, cues: Tokens) -> Tokens:

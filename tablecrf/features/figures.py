@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from itertools import compress
+from math import ceil
 from typing import NamedTuple
 
 from tablecrf.features.content import NUMBERS
@@ -15,6 +16,10 @@ LONG_TABLE = 2000
 _COLUMNS, _LONG_TABLE_COLUMNS = 10, 3
 _SAMPLE_ROWS = 200
 _LARGEST = 1e18
+_LEAST_FULLNESS = 0.4
+"""A column counts if it has this share of the numbers that the fullest one has."""
+_MOSTLY_WHOLE = 0.65
+"""A column is scaled by ten until this share of its figures are whole."""
 _WHOLE_OR_DOTTED = re.compile(r"\D*(?:0|[1-9]\d{0,2}(?:\.\d{3})*)?\D*")
 
 
@@ -26,7 +31,7 @@ class Figures(NamedTuple):
 
 
 def read_figures(profile: Profile) -> Figures:
-    rows = [at for at, outline in enumerate(profile.outlines) if outline.numbers and outline.form[0] != "y"]
+    rows = [at for at, makeup in enumerate(profile.makeups) if makeup.numbers and not makeup.names_years]
     if len(rows) < 2:
         return Figures([], [])
     sample = rows[:: len(rows) // _SAMPLE_ROWS + 1]
@@ -45,12 +50,16 @@ def _numeric_slots(profile: Profile, sample: list[int], most: int) -> list[int]:
     for at in sample:
         spans = profile.rows[at].spans or {}
         for slot in _number_slots(profile.own_contents[at], profile.stub_column + 1):
-            counts[min(slot + spans[slot].width, len(counts)) - 1 if slot in spans else slot] += 1
-    least = max(2, 0.4 * max(counts))
+            last = min(slot + spans[slot].width, len(counts)) - 1 if slot in spans else slot
+            counts[last] += 1
+    least = max(2, _LEAST_FULLNESS * max(counts))
     slots = [slot for slot, count in enumerate(counts) if count >= least]
     if len(slots) <= most:
         return slots
-    return slots[: most // 2] + slots[most // 2 :: -(-(len(slots) - most // 2) // (most - most // 2))]
+    # The first few, and others spread evenly over the rest.
+    leading = most // 2
+    step = ceil((len(slots) - leading) / (most - leading))
+    return slots[:leading] + slots[leading::step]
 
 
 @lru_cache(maxsize=1 << 10)
@@ -69,6 +78,6 @@ def _column(rows: list[Row], slot: int, decimal_comma: bool) -> list[float]:
     sample = list(filter(None, values[:_SAMPLE_ROWS]))
     for scale in (1, 10, 100, 1000, 10_000):
         whole = sum(abs(value * scale - round(value * scale)) < 1e-4 for value in sample)
-        if whole >= 0.65 * len(sample):
+        if whole >= _MOSTLY_WHOLE * len(sample):
             break
     return values if scale == 1 else [round(value * scale, 3) for value in values]

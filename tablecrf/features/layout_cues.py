@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from statistics import mode
 
-from tablecrf.features.profile import Outline, Profile, Tokens, commonest, share_bin, shifted, size_bin
+from tablecrf.features.profile import Makeup, Profile, Tokens, share_bin, shifted, size_bin
 from tablecrf.grid import Row, Span
 
 
@@ -32,17 +33,17 @@ def _position(top: int, bottom: int, form: str, zone: str, before: int, after: i
 
 
 def shape_cues(profile: Profile) -> Iterator[Tokens]:
-    forms, outlines = profile.forms, profile.outlines
-    several = [outline for outline in outlines if outline.filled > 1]
-    usual = commonest((o.form for o in several), "stub"), commonest((o.filled for o in several), 1)
+    forms, makeups = profile.forms, profile.makeups
+    several = [makeup for makeup in makeups if makeup.filled > 1]
+    usual = (mode([o.form for o in several]), mode([o.filled for o in several])) if several else ("stub", 1)
     lone_rows = size_bin(
-        min(sum(zone == "body" and o.filled <= 1 for zone, o in zip(profile.zones, outlines)), 4)
+        min(sum(zone == "body" and o.filled <= 1 for zone, o in zip(profile.zones, makeups)), 4)
     )
     context = map(
         _context, shifted(forms, -1, "edge"), forms, shifted(forms, 1, "edge"), shifted(forms, 2, "edge")
     )
-    for row, outline, zone, around in zip(profile.rows, outlines, profile.zones, context):
-        yield _shape(outline, zone, *usual, lone_rows, _spans(row) if row.spans else "none") + around
+    for row, makeup, zone, around in zip(profile.rows, makeups, profile.zones, context):
+        yield _shape(makeup, zone, *usual, lone_rows, _spans(row) if row.spans else "none") + around
 
 
 def _spans(row: Row) -> str:
@@ -61,20 +62,20 @@ def _sorts_of_spans(spans: frozenset[Span]) -> str:
 
 @lru_cache(maxsize=1 << 12)
 def _shape(
-    outline: Outline, zone: str, usual_form: str, usual_filled: int, lone_rows: int, spans: str
+    makeup: Makeup, zone: str, usual_form: str, usual_filled: int, lone_rows: int, spans: str
 ) -> Tokens:
-    form = outline.form
-    fullness = "over" if outline.filled > usual_filled else share_bin(outline.filled, usual_filled)
+    form = makeup.form
+    fullness = "over" if makeup.filled > usual_filled else share_bin(makeup.filled, usual_filled)
     return (
         f"form={form}",
         f"form={form}|usual={usual_form}",
         f"form={form}|usual={usual_form}|{zone}",
-        f"filled={size_bin(outline.filled)}",
-        f"numbers={size_bin(min(outline.numbers, 4))}",
+        f"filled={size_bin(makeup.filled)}",
+        f"numbers={size_bin(min(makeup.numbers, 4))}",
         f"fullness={fullness}|{form}",
         f"fullness={fullness}|{zone}",
         f"usual_filled={min(usual_filled, 4)}|{zone}|{form}",
-        f"lone_rows={lone_rows}|{zone}|{outline.filled <= 1}",
+        f"lone_rows={lone_rows}|{zone}|{makeup.filled <= 1}",
         f"spans={spans}|{form}",
         f"spans={spans}|{zone}",
     )

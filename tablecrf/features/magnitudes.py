@@ -9,25 +9,30 @@ from tablecrf.features.arithmetic import Vector
 from tablecrf.features.profile import Tokens, share_bin
 
 _LONGEST_BLOCK = 120
+_FAR_UNDER = 0.8
+_RATIO_BINS = (("under", 0.98), ("near", 1.02), ("over", 1.35))
+"""Names for a row's size against the sum of a block, each with the ratio at which it ends."""
 
 
-class Look(NamedTuple):
+class Prominence(NamedTuple):
+    """What may set a total apart from its parts, beside its figures."""
+
     level: float
     emphasis: str
     has_keyword: bool
 
 
 class Magnitudes:
-    def __init__(self, vectors: list[Vector], looks: Sequence[Look], block_starts: Sequence[bool]) -> None:
+    def __init__(
+        self, vectors: list[Vector], looks: Sequence[Prominence], block_starts: Sequence[bool]
+    ) -> None:
         self._vectors, self._looks, self._starts = vectors, looks, block_starts
         self._largest = tuple(map(max, zip(*vectors)))
 
     def cues(self, at: int, keyword: str, emphasis: str, place: str) -> Tokens:
         vectors = self._vectors
-        vector, neighbours = (
-            vectors[at],
-            (vectors[at - 1] if at else None, *vectors[at + 1 : at + 2], None)[:2],
-        )
+        vector = vectors[at]
+        neighbours = vectors[at - 1] if at else None, vectors[at + 1] if at + 1 < len(vectors) else None
         figures = len(vector) - vector.count(0)
         highest = share_bin(sum(value == top != 0 for value, top in zip(vector, self._largest)), figures)
         before, after = (
@@ -64,10 +69,13 @@ def _ratio(vector: Vector, block: list[Vector]) -> str:
     if not ratios:
         return "none"
     ratio = ratios[len(ratios) // 2]
-    if ratio < 0.8:
+    if ratio < _FAR_UNDER:
         inside = all(min(column) <= value <= max(column) for value, column, _ in columns)
         return "within" if inside else "small"
-    return "under" if ratio < 0.98 else "near" if ratio < 1.02 else "over" if ratio < 1.35 else "large"
+    for name, end in _RATIO_BINS:
+        if ratio < end:
+            return name
+    return "large"
 
 
 @lru_cache(maxsize=1 << 12)

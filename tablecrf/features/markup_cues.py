@@ -3,13 +3,20 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import compress
+from statistics import mode
 from typing import NamedTuple
 
-from tablecrf.features.profile import Profile, Tokens, commonest, shifted
+from tablecrf.features.profile import Profile, Tokens, shifted
 from tablecrf.grid import PLAIN, Row, Style
 
+_STRIPED_SHARE = 0.3
+"""A second background on this share of the rows is a stripe, which sets no row apart."""
+_DEFAULT_SIZE = 12
+_SAME_WITHIN = 0.5
+"""Of font sizes in points, and of indentation in spaces."""
 
-class Look(NamedTuple):
+
+class RowStyle(NamedTuple):
     """`header` to `link` say which filled cells are so: all, first, rest, some or none."""
 
     header: str
@@ -26,17 +33,14 @@ class Look(NamedTuple):
 
 
 def markup_cues(profile: Profile) -> Iterator[Tokens]:
-    looks = [_look(tuple(compress(row.styles or (), row.texts)), _links(row)) for row in profile.rows]
-    records = [look for look, outline in zip(looks, profile.outlines) if outline.filled > 1]
-    usual = commonest(
-        reversed(records or looks), _look((), "none")
-    )  # reversed: a tie must not go to the header
-    backgrounds = [look.background for look in looks[1:]]
-    striped = commonest((each for each in backgrounds if each != usual.background), "")
-    if backgrounds.count(striped) < max(2, 0.3 * len(backgrounds)):
-        striped = usual.background
+    if not profile.rows:
+        return
+    looks = [_row_style(tuple(compress(row.styles or (), row.texts)), _links(row)) for row in profile.rows]
+    records = [look for look, makeup in zip(looks, profile.makeups) if makeup.filled > 1]
+    usual = mode(reversed(records or looks))  # reversed: a tie must not go to the header
+    striped = _stripe([look.background for look in looks[1:]], usual.background)
     levels = profile.levels
-    usual_level = commonest(levels, 0.0)
+    usual_level = mode(levels)
     has_header = any(look.header == "all" for look in looks)
     rows = zip(
         profile.rows, profile.forms, profile.zones, looks, shifted(looks, -1, None), shifted(looks, 1, None)
@@ -57,12 +61,21 @@ def markup_cues(profile: Profile) -> Iterator[Tokens]:
         yield tokens
 
 
+def _stripe(backgrounds: list[str], usual: str) -> str:
+    """The background that takes turns with the usual one, else the usual one."""
+    second = mode([each for each in backgrounds if each != usual] or [""])
+    is_frequent = backgrounds.count(second) >= max(2, _STRIPED_SHARE * len(backgrounds))
+    return second if is_frequent else usual
+
+
 def _which(flags: list[bool]) -> str:
     if not any(flags):
         return "none"
     if all(flags):
         return "all"
-    return "first" if not any(flags[1:]) else "rest" if all(flags[1:]) else "some"
+    if not any(flags[1:]):
+        return "first"
+    return "rest" if all(flags[1:]) else "some"
 
 
 def _links(row: Row) -> str:
@@ -73,9 +86,9 @@ def _links(row: Row) -> str:
 
 
 @lru_cache(maxsize=1 << 10)
-def _look(styles: tuple[Style, ...], links: str) -> Look:
+def _row_style(styles: tuple[Style, ...], links: str) -> RowStyle:
     first, last = (styles[0], styles[-1]) if styles else (PLAIN, PLAIN)
-    return Look(
+    return RowStyle(
         _which([style.header for style in styles]),
         _which([style.bold for style in styles]),
         _which([style.italic for style in styles]),
@@ -90,18 +103,17 @@ def _look(styles: tuple[Style, ...], links: str) -> Look:
     )
 
 
-def _alike(look: Look, other: Look | None) -> str:
+def _alike(look: RowStyle, other: RowStyle | None) -> str:
     if other is None:
         return "edge"
-    return (
-        "same"
-        if (look.header, look.bold, look.italic) == (other.header, other.bold, other.italic)
-        else "unlike"
-    )
+    is_same = (look.header, look.bold, look.italic) == (other.header, other.bold, other.italic)
+    return "same" if is_same else "unlike"
 
 
 def _compare(value: float, other: float) -> str:
-    return "same" if abs(value - other) < 0.5 else "more" if value > other else "less"
+    if abs(value - other) < _SAME_WITHIN:
+        return "same"
+    return "more" if value > other else "less"
 
 
 @lru_cache(maxsize=1 << 10)
@@ -115,8 +127,8 @@ def _indentation(before: str, after: str, usual: str, form: str) -> Tokens:
 
 @lru_cache(maxsize=1 << 12)
 def _style(
-    look: Look,
-    usual: Look,
+    look: RowStyle,
+    usual: RowStyle,
     striped: str,
     before: str,
     after: str,
@@ -125,13 +137,14 @@ def _style(
     section: str,
     has_header: bool,
 ) -> Tokens:
-    unusual = {name: mine for name, mine, theirs in zip(Look._fields[:8], look, usual) if mine != theirs}
+    flags = RowStyle._fields[: RowStyle._fields.index("background")]
+    unusual = {name: mine for name, mine, theirs in zip(flags, look, usual) if mine != theirs}
     if look.background not in (usual.background, striped):
         unusual["background"] = "other"
     if look.colour != usual.colour:
         unusual["colour"] = "other"
     if look.size != usual.size:
-        unusual["size"] = _compare(look.size or 12, usual.size or 12)
+        unusual["size"] = _compare(look.size or _DEFAULT_SIZE, usual.size or _DEFAULT_SIZE)
     standing_out = min(len(unusual), 3)
     return (
         f"section={section}|{form}",

@@ -1,10 +1,10 @@
 """What several feature families need to know about a grid, worked out once."""
 
 import re
-from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from statistics import mode
 from typing import NamedTuple, TypeVar
 
 from tablecrf.features import content
@@ -13,20 +13,35 @@ from tablecrf.grid import PLAIN, Grid, Row, Style
 from tablecrf.values.words import summary_keyword
 
 Tokens = tuple[str, ...]
-_Key = TypeVar("_Key", bound=Hashable)
 _Item = TypeVar("_Item")
-_HEAD_ROWS, _DEEPEST_HEADER = 40, 12
+
+_HEAD_ROWS = 40
+"""So far down, a row of numbers is looked at again, since it may name the columns."""
+_DEEPEST_HEADER = 12
+_LEAST_FIGURE_ROWS = 0.4
+"""With a smaller share of rows of figures, a table is one of words, whose body starts in its second row."""
+_LEVELS_A_COLUMN = 100
+"""Starting a column later sets a row further in than any indentation does."""
+_WIDE_SHARE = 0.6
+_COUNTING_SHARE = 0.6
+_MOST, _ABOUT_HALF = 0.7, 0.35
 _WHOLE_NUMBER = re.compile(r"\D*(\d{1,4})(?:\.0)?(?![.,]?\d)")
 
 
-class Outline(NamedTuple):
+class Makeup(NamedTuple):
     """The make-up of a row. The stub is the column where most rows start."""
 
     form: str
     """One cell: wide, stub or lone. More: figures, mixed, years (a series), words, rule; `-` if no stub."""
     first: int
+    """The slot of the first cell that holds something."""
     filled: int
     numbers: int
+    """Of the cells after the stub."""
+
+    @property
+    def names_years(self) -> bool:
+        return self.form[0] == "y"
 
     @property
     def has_figures(self) -> bool:
@@ -52,81 +67,76 @@ class Profile:
 
     @cached_property
     def stub_column(self) -> int:
-        return commonest(map(_first_filled, self.own_contents), 0)
+        return mode(map(_first_filled, self.own_contents)) if self.rows else 0
 
     @cached_property
-    def outlines(self) -> list[Outline]:
+    def makeups(self) -> list[Makeup]:
         stub = self.stub_column
-        outlines = [_outline(sorts, stub, _is_wide(row)) for row, sorts in zip(self.rows, self.own_contents)]
-        for at, outline in enumerate(outlines):
-            if outline.form[0] == "y" or (outline.has_figures and (at < _HEAD_ROWS or not outline.numbers)):
-                outlines[at] = _refined(outline, self.rows[at].own_texts(), stub)
-        return outlines
+        makeups = [_makeup(sorts, stub, _is_wide(row)) for row, sorts in zip(self.rows, self.own_contents)]
+        for at, makeup in enumerate(makeups):
+            if makeup.names_years or (makeup.has_figures and (at < _HEAD_ROWS or not makeup.numbers)):
+                makeups[at] = _refined(makeup, self.rows[at].own_texts(), stub)
+        return makeups
 
     @cached_property
     def forms(self) -> list[str]:
-        return [outline.form for outline in self.outlines]
+        return [makeup.form for makeup in self.makeups]
 
     @cached_property
     def stubs(self) -> list[str]:
         """The first text of each row."""
-        return [row.texts[outline.first] for row, outline in zip(self.rows, self.outlines)]
+        return [row.texts[makeup.first] for row, makeup in zip(self.rows, self.makeups)]
 
     @cached_property
     def stub_styles(self) -> list[Style]:
-        return [row.styles[o.first] if row.styles else PLAIN for row, o in zip(self.rows, self.outlines)]
+        return [row.styles[o.first] if row.styles else PLAIN for row, o in zip(self.rows, self.makeups)]
 
     @cached_property
     def keywords(self) -> list[str]:
         """The strongest summary keyword among each row's first cells, and where it stands."""
         return [
             summary_keyword(row.texts[max(sorts.find(content.TOTAL, 0, o.first + 4), o.first)])
-            for row, sorts, o in zip(self.rows, self.own_contents, self.outlines)
+            for row, sorts, o in zip(self.rows, self.own_contents, self.makeups)
         ]
 
     @cached_property
     def levels(self) -> list[float]:
         """How far each row is set in, by indentation or by starting in a later column."""
-        return [outline.first * 100 + row.indent for row, outline in zip(self.rows, self.outlines)]
+        return [makeup.first * _LEVELS_A_COLUMN + row.indent for row, makeup in zip(self.rows, self.makeups)]
 
     @cached_property
     def emphasis(self) -> list[str]:
         """`bold` or `caps` where a row's first text stands out so from most others, else `plain`."""
         looks = [(style.bold, stub.isupper()) for style, stub in zip(self.stub_styles, self.stubs)]
-        usually_bold, usually_caps = commonest(looks, (False, False))
-        return [
-            "bold" if bold > usually_bold else "caps" if caps > usually_caps else "plain"
-            for bold, caps in looks
-        ]
+        usually_bold, usually_caps = mode(looks or [(False, False)])
+        emphasis = []
+        for bold, caps in looks:
+            if bold and not usually_bold:
+                emphasis.append("bold")
+            elif caps and not usually_caps:
+                emphasis.append("caps")
+            else:
+                emphasis.append("plain")
+        return emphasis
 
     @cached_property
     def zones(self) -> list[str]:
-        """Where each row lies: `top` before any row of several cells, then against the rows of figures."""
-        several = [at for at, outline in enumerate(self.outlines) if outline.filled > 1]
+        """Where each row lies, as a first guess from the rows of figures.
+
+        In order: `top` (before any row of several cells), `opening` (the first such row), `head`, `first`,
+        `body`, `last` (the rows of figures) and `foot`. With one cell in every row, all are `list`.
+        """
+        several = [at for at, makeup in enumerate(self.makeups) if makeup.filled > 1]
         if not several:
             return ["list"] * len(self.rows)
-        body = [at for at in several if self.outlines[at].has_figures]
-        if len(body) < 0.4 * len(several) or body[0] > several[0] + _DEEPEST_HEADER:
+        body = [at for at in several if self.makeups[at].has_figures]
+        if len(body) < _LEAST_FIGURE_ROWS * len(several) or body[0] > several[0] + _DEEPEST_HEADER:
             body = several[1:] or several
         zones = ["top"] * several[0] + ["head"] * (body[0] - several[0]) + ["body"] * (body[-1] + 1 - body[0])
         zones[body[-1]], zones[body[0]] = "last", "first"
         if several[0] < body[0]:
             zones[several[0]] = "opening"
         return zones + ["foot"] * (len(self.rows) - len(zones))
-
-
-def commonest(items: Iterable[_Key], default: _Key) -> _Key:
-    """Of equals, the first."""
-    items = list(items)
-    if not items:
-        return default
-    # Most lists are short and one-sided, and a Counter takes long to set up.
-    if items.count(items[-1]) * 2 > len(items):
-        return items[-1]
-    if len(items) < 12:
-        return max(items, key=items.count)
-    counts = Counter(items)
-    return max(counts, key=counts.__getitem__)
 
 
 def shifted(items: Sequence[_Item], by: int, edge: _Item) -> list[_Item]:
@@ -139,7 +149,11 @@ def share_bin(part: float, whole: float) -> str:
     if not part or not whole:
         return "none"
     share = part / whole
-    return "all" if share >= 1 else "most" if share > 0.7 else "half" if share > 0.35 else "few"
+    if share >= 1:
+        return "all"
+    if share > _MOST:
+        return "most"
+    return "half" if share > _ABOUT_HALF else "few"
 
 
 def size_bin(count: int) -> int:
@@ -166,6 +180,7 @@ def _own_contents(row: Row, sorts: bytes) -> bytes:
 
 
 def _first_filled(sorts: bytes) -> int:
+    """The slot of the first cell with content, or 0 if there is none."""
     return (len(sorts) - len(sorts.lstrip(b"\0"))) % len(sorts)
 
 
@@ -173,41 +188,53 @@ def _is_wide(row: Row) -> bool:
     if not row.spans:
         return False
     middle = row.spans.get(len(row.texts) // 2)  # a cell over most of the row covers its middle
-    return middle is not None and middle.width > 0.6 * len(row.texts) and bool(row.texts[len(row.texts) // 2])
+    return (
+        middle is not None
+        and middle.width > _WIDE_SHARE * len(row.texts)
+        and bool(row.texts[len(row.texts) // 2])
+    )
 
 
 @lru_cache(maxsize=1 << 12)
-def _outline(sorts: bytes, stub: int, wide: bool) -> Outline:
+def _makeup(sorts: bytes, stub: int, wide: bool) -> Makeup:
     first, types = _first_filled(sorts), broad_types(sorts)
     filled = len(types) - types.count(b".")
     has_stub = first <= stub
     start = first + has_stub
     numbers, years = types.count(b"n", start), sorts.count(content.YEAR, start)
     if filled <= 1:
-        form = "wide" if wide else "stub" if has_stub and filled else "lone"
-        return Outline("figures-" if numbers > years and not wide else form, first, filled, numbers)
+        if wide:
+            form = "wide"
+        elif numbers > years:
+            form = "figures-"
+        else:
+            form = "stub" if has_stub and filled else "lone"
+        return Makeup(form, first, filled, numbers)
     cells = filled - has_stub
-    if (years + types.count(b"d", start)) * 2 >= cells and years * 4 >= numbers * 3:
+    periods, values = years + types.count(b"d", start), numbers + types.count(b"-", start)
+    if periods >= cells / 2 and years >= numbers * 3 / 4:
         form = "years"
-    elif (numbers + types.count(b"-", start)) * 3 >= cells * 2:
+    elif values >= cells * 2 / 3:
         form = "figures"
     else:
         form = "mixed" if numbers else "words"
-    return Outline(form if has_stub else form + "-", first, filled, numbers)
+    return Makeup(form if has_stub else form + "-", first, filled, numbers)
 
 
-def _refined(outline: Outline, texts: list[str], stub: int) -> Outline:
+def _refined(makeup: Makeup, texts: list[str], stub: int) -> Makeup:
     """Numbers that name columns count up or repeat; four-digit figures that jump about are no years."""
-    has_stub = outline.first <= stub
-    cells = [text for text in texts[outline.first + has_stub :] if text]
+    has_stub = makeup.first <= stub
+    cells = [text for text in texts[makeup.first + has_stub :] if text]
     numbers = [int(match[1]) for match in map(_WHOLE_NUMBER.match, cells) if match]
     steps = [after - before for before, after in pairwise(numbers)]
-    form = outline.form.rstrip("-")
+    form = makeup.form.rstrip("-")
     if has_stub and not "".join(texts).strip("-_=─ "):
         form = "rule"
     elif form == "years":
         orderly = min(steps, default=0) >= 0 or max(steps) <= 0 or len(set(numbers)) < len(numbers)
-        form = form if orderly or outline.numbers < 3 else "figures"
-    elif len(steps) >= 2 and max(steps.count(1), steps.count(-1)) >= max(2, 0.6 * (len(cells) - 1)):
+        form = form if orderly or makeup.numbers < 3 else "figures"
+    elif len(steps) >= 2 and max(steps.count(1), steps.count(-1)) >= max(
+        2, _COUNTING_SHARE * (len(cells) - 1)
+    ):
         form = "years"
-    return outline._replace(form=form if has_stub else form + "-")
+    return makeup._replace(form=form if has_stub else form + "-")

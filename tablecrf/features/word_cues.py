@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from statistics import mode
 
 from tablecrf.features.content import content_of
-from tablecrf.features.profile import Profile, Tokens, commonest, share_bin, shifted, size_bin
+from tablecrf.features.profile import Profile, Tokens, share_bin, shifted, size_bin
 from tablecrf.values.words import FIELD_WORDS, keyword_classes, words_of
 
 _OPENINGS = re.compile(
@@ -18,19 +19,19 @@ _ENDINGS = {":": "colon", "：": "colon", ".": "stop", "。": "stop", ")": "brac
 
 def word_cues(profile: Profile) -> Iterator[Tokens]:
     keywords, stubs = profile.keywords, profile.stubs
-    usual_stub = commonest(map(content_of, stubs), 0)
+    usual_stub = mode(map(content_of, stubs or [""]))
     keyword_share = share_bin(len(keywords) - keywords.count("none"), len(keywords))
     colon_share = share_bin(sum(stub.endswith((":", "：")) for stub in stubs), len(stubs))
     headings: set[str] = set()
-    rows = zip(profile.rows, profile.outlines, profile.zones, stubs, keywords, shifted(keywords, -1, "none"))
-    for (row, outline, zone, stub, keyword, keyword_before), emphasis in zip(rows, profile.emphasis):
-        alone = outline.filled <= 1
+    rows = zip(profile.rows, profile.makeups, profile.zones, stubs, keywords, shifted(keywords, -1, "none"))
+    for (row, makeup, zone, stub, keyword, keyword_before), emphasis in zip(rows, profile.emphasis):
+        alone = makeup.filled <= 1
         tokens = _stub(stub[:200], alone) + _setting(
-            content_of(stub), usual_stub, keyword, keyword_before, keyword_share, emphasis, outline.form, zone
+            content_of(stub), usual_stub, keyword, keyword_before, keyword_share, emphasis, makeup.form, zone
         )
         if stub.endswith((":", "：")):
             tokens += (f"colons={colon_share}|{alone}",)
-        if zone != "body" or not outline.has_figures:
+        if zone != "body" or not makeup.has_figures:
             tokens += _cells(row.own_texts(), zone)
         if alone:
             headings.add(stub.lower().rstrip(": "))
@@ -42,13 +43,9 @@ def word_cues(profile: Profile) -> Iterator[Tokens]:
 @lru_cache(maxsize=1 << 12)
 def _stub(text: str, alone: bool) -> Tokens:
     words = words_of(text.lower())
-    match = _OPENINGS.match(text)
-    opening = (
-        match.lastgroup if match else "lower" if text[:1].islower() else "upper" if text.isupper() else "word"
-    )
     classes = keyword_classes(words)
     tokens = [
-        f"opens={opening}|{alone}",
+        f"opens={_opening(text)}|{alone}",
         f"closes={_ENDINGS.get(text[-1:], 'other')}|{alone}",
         f"length={len(text).bit_length()}|{alone}",
     ]
@@ -62,6 +59,14 @@ def _stub(text: str, alone: bool) -> Tokens:
             tokens.append(f"first_class={classes[0]}|{alone}")
             tokens += (f"class={name}|{alone}" for name in dict.fromkeys(classes) if name)
     return tuple(tokens)
+
+
+def _opening(text: str) -> str:
+    if match := _OPENINGS.match(text):
+        return str(match.lastgroup)
+    if text[:1].islower():
+        return "lower"
+    return "upper" if text.isupper() else "word"
 
 
 @lru_cache(maxsize=1 << 12)

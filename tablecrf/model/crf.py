@@ -23,13 +23,22 @@ from tablecrf.labels import LABELS, UNKNOWN
 Item = Sequence[str] | dict[str, float]
 _Coded = list[bytes] | dict[bytes, float]
 
+# Rows tagged at a time, and rows of context on each side of a seam between two windows.
 _WINDOW, _OVERLAP = 2000, 40
+
+# Training keeps this many records at each end of a run of records. Of the rest it keeps one in
+# `_SAMPLED_EVERY`, among a table's first `_SAMPLED_ROWS` rows, so that odd records are seen too.
 _RUN_ENDS = 6
+_SAMPLED_EVERY, _SAMPLED_ROWS = 8, 200
 
 
 class Settings(NamedTuple):
+    """CRFsuite's parameters. The defaults are the shipped model's; `RowLabeller` can search for others."""
+
     c1: float = 0.05
+    """The L1 penalty. It drops the tokens that tell little, which keeps the model small."""
     c2: float = 2.0
+    """The L2 penalty. It is strong because many tokens say nearly the same and should share their weight."""
     max_iterations: int = 120
 
 
@@ -59,6 +68,7 @@ class Crf:
         return self._local.tagger
 
     def tag(self, items: Iterable[Item], *, marginals: bool = False) -> list[Tagged]:
+        """A label for each item. With `marginals`, also the probability of every other label."""
         blank: list[bool] = []
 
         def filled() -> Iterator[_Coded]:
@@ -68,16 +78,19 @@ class Crf:
                     yield _coded(item, self._codes)
 
         tagged = iter(list(self._tag_in_windows(filled(), marginals)))
-        nothing = Tagged("B", 1.0, {"B": 1.0} if marginals else None)
-        return [nothing if is_blank else next(tagged) for is_blank in blank]
+        blank_row = Tagged("B", 1.0, {"B": 1.0} if marginals else None)
+        return [blank_row if is_blank else next(tagged) for is_blank in blank]
 
     def _tag_in_windows(self, items: Iterator[_Coded], marginals: bool) -> Iterator[Tagged]:
         """Overlapping windows keep memory flat. A row's influence dies out long before the overlap ends."""
         window, start = list(islice(items, _WINDOW)), 0
         while window:
             more = list(islice(items, _WINDOW))
-            yield from self._tag_window(window, start, len(window) - (_OVERLAP if more else 0), marginals)
-            window, start = window[-2 * _OVERLAP :] + more if more else [], _OVERLAP
+            if not more:
+                yield from self._tag_window(window, start, len(window), marginals)
+                return
+            yield from self._tag_window(window, start, len(window) - _OVERLAP, marginals)
+            window, start = window[-2 * _OVERLAP :] + more, _OVERLAP
 
     def _tag_window(self, items: list[_Coded], start: int, stop: int, marginals: bool) -> Iterator[Tagged]:
         tagger = self._tagger
@@ -117,10 +130,11 @@ def training_chains(items: Iterable[Item], labels: str) -> Iterator[tuple[list[I
     """
     rows = [(item, label) for item, label in zip(items, labels) if not _is_blank(item)]
     letters = "".join(label for _, label in rows)
+    marks_blank_rows = len(rows) < len(labels)
     chain: list[tuple[Item, str]] = []
     for at, (item, label) in enumerate(rows):
         # A row with content that a corpus calls blank teaches only noise.
-        if label == UNKNOWN or (label == "B" and len(rows) < len(labels)):
+        if label == UNKNOWN or (label == "B" and marks_blank_rows):
             yield from _unzipped(chain)
             chain = []
         elif MAY_ADD_UP in item or not _is_deep_in_records(letters, at):
@@ -129,9 +143,9 @@ def training_chains(items: Iterable[Item], labels: str) -> Iterator[tuple[list[I
 
 
 def _is_deep_in_records(letters: str, at: int) -> bool:
-    """One row in eight is still kept near the start of a table, so that odd records are seen too."""
     around = letters[max(at - _RUN_ENDS, 0) : at + _RUN_ENDS + 1]
-    return around == "D" * (2 * _RUN_ENDS + 1) and (at % 8 > 0 or at > 200)
+    is_sampled = at % _SAMPLED_EVERY == 0 and at <= _SAMPLED_ROWS
+    return around == "D" * (2 * _RUN_ENDS + 1) and not is_sampled
 
 
 def _unzipped(chain: list[tuple[Item, str]]) -> Iterator[tuple[list[Item], list[str]]]:

@@ -3,10 +3,12 @@
 from itertools import compress, islice
 from typing import NamedTuple
 
+from tablecrf.features.attributes import attribute_rows, counts_of, known_attributes
 from tablecrf.features.families import BLANK
 from tablecrf.features.profile import Profile
-from tablecrf.features.published import attribute_rows, counts_of, known_attributes, published_tokens
+from tablecrf.features.published import published_tokens
 from tablecrf.grid import Grid
+from tablecrf.model.crf import Crf, Item, Tagged
 from tablecrf.model.model import Model
 
 
@@ -36,21 +38,38 @@ def explain_row(model: Model, grid: Grid, kind: str, at: int) -> Explanation:
     bins = next(islice(published_tokens(profile), at, None))
     items = list(model.items(grid, kind, model.stages[:-1]))
     tagged = crf.tag(items, marginals=True)
-    item, label, marginals = items[at], tagged[at].label, tagged[at].marginals or {}
+    label, marginals = tagged[at].label, tagged[at].marginals or {}
     rival = max((other for other in marginals if other != label), key=marginals.__getitem__, default=label)
 
-    states, steps = crf.state_weights(), crf.transition_weights()
-    weights = [
-        Weight(token, value * states.get((token, label), 0), value * states.get((token, rival), 0))
-        for token, value in (item if isinstance(item, dict) else dict.fromkeys(item, 1.0)).items()
-    ]
-    chain = [other for other in range(len(items)) if BLANK not in (items[other], item)]
-    for before in [tagged[other].label for other in chain if other < at][-1:]:
-        weights.append(
-            Weight(f"after {before}", steps.get((before, label), 0), steps.get((before, rival), 0))
-        )
-    for after in [tagged[other].label for other in chain if other > at][:1]:
-        weights.append(Weight(f"before {after}", steps.get((label, after), 0), steps.get((rival, after), 0)))
+    weights = _token_weights(crf, items[at], label, rival)
+    if items[at] != BLANK:
+        weights += _step_weights(crf, items, tagged, at, rival)
     weights = [weight for weight in weights if weight.for_label != weight.for_rival]
     weights.sort(key=lambda weight: -abs(weight.for_label - weight.for_rival))
     return Explanation(list(zip(grid.rows[at].texts, attributes)), bins, label, marginals, rival, weights)
+
+
+def _token_weights(crf: Crf, item: Item, label: str, rival: str) -> list[Weight]:
+    states = crf.state_weights()
+    values = item if isinstance(item, dict) else dict.fromkeys(item, 1.0)
+    return [
+        Weight(token, value * states.get((token, label), 0), value * states.get((token, rival), 0))
+        for token, value in values.items()
+    ]
+
+
+def _step_weights(crf: Crf, items: list[Item], tagged: list[Tagged], at: int, rival: str) -> list[Weight]:
+    """Of the steps from the row above and to the row below. Blank rows are not in the chain."""
+    steps, label = crf.transition_weights(), tagged[at].label
+    above = [tagged[other].label for other in range(at) if items[other] != BLANK]
+    below = [tagged[other].label for other in range(at + 1, len(items)) if items[other] != BLANK]
+    weights = []
+    if above:
+        before = above[-1]
+        weights.append(
+            Weight(f"after {before}", steps.get((before, label), 0), steps.get((before, rival), 0))
+        )
+    if below:
+        after = below[0]
+        weights.append(Weight(f"before {after}", steps.get((label, after), 0), steps.get((rival, after), 0)))
+    return weights

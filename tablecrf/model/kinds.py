@@ -1,7 +1,10 @@
 """The classifier of a table's kind, as plain lists: using it needs neither scikit-learn nor pickle.
 
-It works no harder than it must. Logistic regression on the quick measures settles most grids, and on all the
-measures, rare words included, most of the rest. Where that is unsure, boosted trees have an equal say.
+It has three steps, and stops at the first that is sure, since most grids are easy. The first is logistic
+regression on the quick measures. The second is the same on all the measures, rare words included. In the
+third, boosted trees have an equal say with the second.
+
+What counts is the shape: kinds of one shape, such as `vertical` and `matrix`, are extracted alike.
 """
 
 from collections.abc import Mapping
@@ -20,7 +23,11 @@ Weights = dict[str, list[float]]
 """For each measure, a weight for each kind."""
 
 CONSTANT = "constant"
+"""The name of an input that is always 1, whose weights are the intercepts."""
 _SURE = 0.95
+"""A shape that is this probable needs no further step."""
+_UNSEEN_SHAPE = 1e-3
+"""The trees' probability for a shape that they were not trained on."""
 
 
 class KindClassifier(NamedTuple):
@@ -46,15 +53,15 @@ class KindClassifier(NamedTuple):
         chances = self.linear_chances(measures, self.weights)
         shapes = _by_shape(chances)
         if self.trees and max(shapes.values()) < _SURE:
-            second = _softmax({shape: _sum_of_leaves(trees, measures) for shape, trees in self.trees.items()})
-            shapes = _normalised(
-                {name: sqrt(chance * second.get(name, 1e-3)) for name, chance in shapes.items()}
-            )
+            scores = {shape: _sum_of_leaves(trees, measures) for shape, trees in self.trees.items()}
+            shapes = _geometric_mean(shapes, _softmax(scores))
         return _likeliest(chances, shapes)
 
     def linear_chances(self, measures: Measures, weights: Weights) -> dict[str, float]:
+        """The probability of each kind by logistic regression."""
         inputs = linear_inputs(measures, weights)
-        by_kind, values = zip(*map(weights.__getitem__, inputs)), list(inputs.values())
+        values = list(inputs.values())
+        by_kind = zip(*[weights[name] for name in inputs])
         return _softmax({kind: sum(map(mul, each, values)) for kind, each in zip(self.kinds, by_kind)})
 
 
@@ -67,13 +74,16 @@ def _by_shape(chances: dict[str, float]) -> dict[str, float]:
 
 def _likeliest(chances: dict[str, float], shapes: dict[str, float]) -> tuple[str, float]:
     # Data of a doubtful shape is still data, so layout has to beat all the other shapes together.
-    shape = "none" if shapes["none"] > 0.5 else max(shapes, key=lambda name: (name != "none", shapes[name]))
+    if shapes["none"] > 0.5:
+        shape = "none"
+    else:
+        shape = max((name for name in shapes if name != "none"), key=shapes.__getitem__)
     kinds = [kind for kind in chances if SHAPE_OF_KIND[kind] == shape]
     return max(kinds, key=chances.__getitem__), shapes[shape]
 
 
 def linear_inputs(measures: Measures, known: Mapping[str, object]) -> Measures:
-    """The known measures on one scale, as linear weights need."""
+    """The known measures, each squeezed between -1 and 1 so that linear weights see one scale."""
     values = {name: value / (1 + abs(value)) for name, value in measures.items() if value and name in known}
     values[CONSTANT] = 1.0
     return values
@@ -83,9 +93,15 @@ def _sum_of_leaves(trees: list[Tree], measures: Measures) -> float:
     total, measure = 0.0, measures.get
     for node in trees:
         while isinstance(node, list):
-            node = node[2] if measure(node[0], 0) <= node[1] else node[3]
+            name, threshold, at_most, above = node
+            node = at_most if measure(name, 0) <= threshold else above
         total += node
     return total
+
+
+def _geometric_mean(linear: dict[str, float], boosted: dict[str, float]) -> dict[str, float]:
+    means = {shape: sqrt(chance * boosted.get(shape, _UNSEEN_SHAPE)) for shape, chance in linear.items()}
+    return _normalised(means)
 
 
 def _softmax(scores: dict[str, float]) -> dict[str, float]:

@@ -15,13 +15,15 @@ from tablecrf.model.crf import Crf, Item, Settings
 from tablecrf.model.file import damaged, read_model_file, write_model_file
 from tablecrf.model.kinds import KindClassifier
 
+# A later stage reads an earlier one's marginal p as `_BASE_SCALE * log(p / _LEAST_MARGINAL)`.
+# Stored models depend on both numbers.
 _BASE_SCALE = 2.0
 _LEAST_MARGINAL = 1e-3
 
 
 @dataclass(frozen=True, repr=False)
 class Model:
-    """Public: `load` and `save`. The rest serves the pipeline."""
+    """A trained model, to pass as `model=`. Only `load` and `save` are public."""
 
     families: tuple[str, ...]
     stages: tuple[Crf, ...]
@@ -85,12 +87,15 @@ def _as_json(value: object) -> bytes:
 def _with_marginals(rows: Iterable[Sequence[str]], marginals: Iterable[dict[str, float]]) -> Iterator[Item]:
     """Marginals are scaled up, so that regularisation makes trusting them cheaper than relearning."""
     for tokens, chances in zip(rows, marginals):
+        if tokens == BLANK:
+            yield tokens
+            continue
         base = {
             f"base={label}": _BASE_SCALE * log(chance / _LEAST_MARGINAL)
             for label, chance in chances.items()
             if chance > _LEAST_MARGINAL
         }
-        yield tokens if tokens == BLANK else dict.fromkeys(tokens, 1.0) | base
+        yield dict.fromkeys(tokens, 1.0) | base
 
 
 @cache

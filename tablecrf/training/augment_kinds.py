@@ -8,18 +8,29 @@ from random import Random
 from tablecrf.corpus.examples import Example
 from tablecrf.grid import Grid
 from tablecrf.labels import DATA_KINDS
-from tablecrf.training.augment_rows import plain_lists
-from tablecrf.training.augment_totals import as_statement
+from tablecrf.training.augment_lists import plain_lists
+from tablecrf.training.augment_statements import as_statement
 from tablecrf.training.edits import (
     column_types,
+    columns_of_type,
     excerpt_of,
     has_one_header,
     keep_rows,
+    maybe_without_markup,
     seeded,
     without_markup,
 )
 
-_EXCUSES = ("cancelled", "closed", "pending", "Free", "absent", "sold out", "geschlossen", "fechado")
+_IN_PLACE_OF_VALUES = (
+    "cancelled",
+    "closed",
+    "pending",
+    "Free",
+    "absent",
+    "sold out",
+    "geschlossen",
+    "fechado",
+)
 
 
 def kind_variants(examples: Iterable[Example]) -> Iterator[Example]:
@@ -34,11 +45,13 @@ def kind_variants(examples: Iterable[Example]) -> Iterator[Example]:
             yield from _under_two_headers(replace(example, kind=kind or "vertical"), random)
         if kind in ("vertical", None) and has_one_header(example.labels or ""):
             for short in _short_lists(replace(example, kind="vertical"), random):
-                yield without_markup(short, random) if random.random() < 0.7 else short
-            yield from _both_ways(example, random) if kind else ()
+                yield maybe_without_markup(short, random, chance=0.7)
+            if kind:
+                yield from _both_ways(example, random)
 
 
 def _under_two_headers(example: Example, random: Random) -> Iterator[Example]:
+    """A few records under two rows of header, which look like fields of a horizontal table."""
     labels = example.labels or ""
     start = labels.find("HHD", 0, 8)
     rows = range(len(labels))[start : start + 2 + random.randint(2, 4)]
@@ -56,7 +69,7 @@ def _short_lists(example: Example, random: Random) -> Iterator[Example]:
             yield keep_rows(statement, range(random.randint(4, 5)))
         elif choice < 0.57:
             yield _counting(short, random)
-        figures = [at for at, sort in enumerate(column_types(short)) if sort == ord("n")]
+        figures = columns_of_type(short, "n")
         if len(figures) > 1 and len(short.grid.rows) > 3 and random.random() < 0.6:
             yield _with_odd_record(replace(short, grid=short.grid.select(columns=[0, *figures])), random)
 
@@ -66,7 +79,7 @@ def _with_odd_record(example: Example, random: Random) -> Example:
     rows = example.grid.rows.copy()
     at = random.randrange(1, len(rows))
     rows[at] = replace(
-        rows[at], texts=[rows[at].texts[0]] + [random.choice(_EXCUSES)] * (example.grid.width - 1)
+        rows[at], texts=[rows[at].texts[0]] + [random.choice(_IN_PLACE_OF_VALUES)] * (example.grid.width - 1)
     )
     return replace(example, grid=replace(example.grid, rows=rows))
 
@@ -95,9 +108,9 @@ def _turned(grid: Grid, random: Random) -> Grid:
     turned = grid.transposed()
     top, header = turned.rows[0], grid.rows[0]
     if header.styles and random.random() < 0.7:
-        plain_side = random.random() < 0.6
-        for row in turned.rows[1:] if plain_side else ():
-            row.styles = row.styles and [row.styles[1], *row.styles[1:]]
+        if random.random() < 0.6:
+            for row in turned.rows[1:]:
+                row.styles = row.styles and [row.styles[1], *row.styles[1:]]
         top.styles, top.section = [header.styles[0]] * turned.width, header.section
     if random.random() < 0.4:
         top.texts[0] = ""

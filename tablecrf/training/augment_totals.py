@@ -40,9 +40,13 @@ _NAMESAKES = (
 )
 
 
+_Figures = dict[int, list[tuple[float, int]]]
+"""For each column of numbers, each record's value and its number of decimals."""
+
+
 def with_summary_row(example: Example, random: Random) -> Example | None:
     """`example` is a header and some records. None if it has no named records with figures."""
-    header, *records = example.grid.rows
+    records = example.grid.rows[1:]
     columns = {slot: _figures(records, slot) for slot in range(1, example.grid.width)}
     figures = {slot: column for slot, column in columns.items() if column}
     names = {content.content_of(row.texts[0]) for row in records}
@@ -50,29 +54,48 @@ def with_summary_row(example: Example, random: Random) -> Example | None:
         return None
     choice = random.random()
     if choice < 0.3:
-        at = random.choice([0, -1, -1, random.randrange(len(records))])
-        records[at] = replace(records[at], texts=[random.choice(_NAMESAKES), *records[at].texts[1:]])
-        labels = "D" * len(records)
-    elif choice < 0.7:
-        # A whole above or below its parts, under a name like theirs.
-        parts = {slot: figures[slot][1:] for slot in list(figures)[: random.randint(1, 4)]}
-        whole = _summary(records[0], records[0].texts[0], parts, is_average=False)
-        if sum(len(text.replace(".", "").strip("0")) for text in whole.texts[1:]) < _TELLING_DIGITS:
-            return None
-        if len(parts) == 1 and random.random() < 0.4:
-            return _as_series(example, [*records[1:], whole], min(parts), random.randint(1980, 2020))
-        if len(parts) > 1 and random.random() < 0.35:
-            return _as_large_record(example, whole, list(parts), random)
-        leads, records = random.random() < 0.75, records[1:]
-        labels = "A" + "D" * len(records) if leads else "D" * len(records) + "A"
-        grid = replace(example.grid, rows=[header, *([whole, *records] if leads else [*records, whole])])
-        return replace(example, grid=grid.select(columns=[0, *parts]), labels="H" + labels)
+        return _with_namesake(example, random)
+    if choice < 0.7:
+        return _with_unnamed_total(example, figures, random)
+    return _with_named_summary(example, figures, random, is_average=choice < 0.85)
+
+
+def _with_namesake(example: Example, random: Random) -> Example:
+    """One record is named like a total."""
+    records = example.grid.rows[1:]
+    at = random.choice([0, -1, -1, random.randrange(len(records))])
+    records[at] = replace(records[at], texts=[random.choice(_NAMESAKES), *records[at].texts[1:]])
+    return _with_body(example, records, "D" * len(records))
+
+
+def _with_named_summary(example: Example, figures: _Figures, random: Random, *, is_average: bool) -> Example:
+    records = example.grid.rows[1:]
+    name = random.choice(_AVERAGES if is_average else _TOTALS)
+    summary = _summary(records[-1], name, figures, is_average=is_average)
+    return _with_body(example, [*records, summary], "D" * len(records) + "A")
+
+
+def _with_unnamed_total(example: Example, figures: _Figures, random: Random) -> Example | None:
+    """The first record keeps its name, and becomes the total of the others or a record that seems so."""
+    first, *records = example.grid.rows[1:]
+    parts = {slot: figures[slot][1:] for slot in list(figures)[: random.randint(1, 4)]}
+    whole = _summary(first, first.texts[0], parts, is_average=False)
+    if sum(len(text.replace(".", "").strip("0")) for text in whole.texts[1:]) < _TELLING_DIGITS:
+        return None
+    if len(parts) == 1 and random.random() < 0.4:
+        return _as_series(example, [*records, whole], min(parts), random.randint(1980, 2020))
+    if len(parts) > 1 and random.random() < 0.35:
+        return _as_large_record(example, whole, list(parts), random)
+    if random.random() < 0.75:
+        example = _with_body(example, [whole, *records], "A" + "D" * len(records))
     else:
-        is_average = choice < 0.85
-        name = random.choice(_AVERAGES if is_average else _TOTALS)
-        labels = "D" * len(records) + "A"
-        records.append(_summary(records[-1], name, figures, is_average=is_average))
-    return replace(example, grid=replace(example.grid, rows=[header, *records]), labels="H" + labels)
+        example = _with_body(example, [*records, whole], "D" * len(records) + "A")
+    return replace(example, grid=example.grid.select(columns=[0, *parts]))
+
+
+def _with_body(example: Example, rows: list[Row], labels: str) -> Example:
+    grid = replace(example.grid, rows=[example.grid.rows[0], *rows])
+    return replace(example, grid=grid, labels="H" + labels)
 
 
 def _as_large_record(example: Example, whole: Row, slots: list[int], random: Random) -> Example:
@@ -93,7 +116,7 @@ def _as_series(example: Example, records: list[Row], slot: int, first_year: int)
     return replace(example, grid=grid, labels="H" + "D" * len(dated))
 
 
-def _summary(like: Row, name: str, figures: dict[int, list[tuple[float, int]]], *, is_average: bool) -> Row:
+def _summary(like: Row, name: str, figures: _Figures, *, is_average: bool) -> Row:
     texts = [name] + [""] * (len(like.texts) - 1)
     for slot, column in figures.items():
         values, decimals = [value for value, _ in column], max(decimals for _, decimals in column)
@@ -106,38 +129,3 @@ def _figures(records: list[Row], slot: int) -> list[tuple[float, int]]:
     if any(content.content_of(text) not in (content.INTEGER, content.DECIMAL) for text in texts):
         return []
     return [number for number in map(loose_number, texts) if number]
-
-
-# Short income statements in the style of a plain list. The real ones in the corpora all have rich markup.
-
-
-_RESULTS = (
-    ("Gross profit", "Operating income", "Net income"),
-    ("Gross margin", "Profit before tax", "Profit for the year"),
-    ("Contribution", "EBITDA", "Surplus"),
-    ("Lucro bruto", "Resultado operacional", "Lucro líquido"),
-    ("Rohertrag", "Betriebsergebnis", "Jahresüberschuss"),
-    ("Marge brute", "Résultat d'exploitation", "Résultat net"),
-)
-
-
-def as_statement(example: Example, random: Random) -> Example | None:
-    """`example` lends its header, and its records' names for the income and the costs."""
-    header, *records = example.grid.select(columns=range(min(example.grid.width, 4))).rows
-    if len(records) < 5 or len(header.texts) < 3:
-        return None
-    step, sign = random.choice([1, 1, 10, 50]), random.choice(["{:,}", "{:,}", "({:,})", "-{}"])
-    left = [random.randint(2000, 90_000) // step * step for _ in header.texts[1:]]
-    lines, labels = [[records[0].texts[0], *map("{:,}".format, left)]], "HD"
-    for result in random.choice(_RESULTS)[: random.randint(2, 3)]:
-        for _ in range(random.randint(1, 2)):
-            costs = [int(amount * random.uniform(0.1, 0.6)) // step * step for amount in left]
-            left = [amount - cost for amount, cost in zip(left, costs)]
-            lines.append([random.choice(records).texts[0], *map(sign.format, costs)])
-            labels += "D"
-        lines.append([result, *map("{:,}".format, left)])
-        labels += "A"
-    rows = [header, *(replace(records[0], texts=texts) for texts in lines)]
-    return replace(
-        example, grid=replace(example.grid, rows=rows, columns=range(len(header.texts))), labels=labels
-    )

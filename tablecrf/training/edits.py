@@ -32,8 +32,17 @@ def excerpt_of(example: Example, random: Random) -> Example:
 
 
 def column_types(example: Example) -> bytes:
+    """For each column, the letter of `broad_types` that is usual in the first records."""
     records = [row for row, label in zip(example.grid.rows, example.labels or "") if label == "D"][:20]
     return broad_types(usual_contents([bytes(map(content_of, row.texts)) for row in records]))
+
+
+def columns_of_type(example: Example, letter: str) -> list[int]:
+    return [at for at, found in enumerate(column_types(example)) if found == ord(letter)]
+
+
+def maybe_without_markup(example: Example, random: Random, chance: float) -> Example:
+    return without_markup(example, random) if random.random() < chance else example
 
 
 def without_markup(example: Example, random: Random) -> Example:

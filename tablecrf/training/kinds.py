@@ -7,19 +7,30 @@ from typing import Any, NamedTuple
 from tablecrf.corpus.examples import Example
 from tablecrf.features.kind_sample import Sample
 from tablecrf.features.kinds import Measures, quick_measures, table_measures, with_close_measures
-from tablecrf.labels import KINDS, SHAPE_OF_KIND
+from tablecrf.labels import DOUBTFUL_BELOW, KINDS, SHAPE_OF_KIND
 from tablecrf.model.kinds import CONSTANT, KindClassifier, Tree, Weights, linear_inputs
 from tablecrf.training.augment_kinds import kind_variants
 
 _LEAST_GROUPS_A_MEASURE = 3
 """A word or class name that fewer sites use would only teach those sites."""
 _LEAST_GROUPS_FOR_TREES = 10
+
+# The weights of tables, against 1 for a real one. Real horizontal tables are scarce.
 _REAL_HORIZONTAL_WEIGHT = 2
+_VARIANT_WEIGHT = 0.7
+
+_INVERSE_PENALTY = 3
+"""The `C` of logistic regression."""
 _ROUNDS, _LEARNING_RATE = 60, 0.2
-_ADJUSTING_PASSES, _ADJUSTING_STEP, _UNKNOWN_KIND = 100, 0.03, -5.0
+"""Few, large steps of boosting, since every tree is walked in Python."""
+
+# For `refit_kinds`.
+_ADJUSTING_PASSES, _ADJUSTING_STEP = 100, 0.03
+_UNKNOWN_KIND = -5.0
+"""The intercept that a kind starts from if the base model never saw it."""
 
 
-class _Lesson(NamedTuple):
+class MeasuredTable(NamedTuple):
     quick: Measures
     measures: Measures
     kind: str
@@ -28,55 +39,64 @@ class _Lesson(NamedTuple):
 
 
 def fit_kinds(examples: Sequence[Example]) -> KindClassifier:
+    return fit_measured(list(measured_tables(examples)))
+
+
+def fit_measured(tables: list[MeasuredTable]) -> KindClassifier:
     from threadpoolctl import threadpool_limits
 
-    lessons = list(_lessons(examples))
-    kinds = sorted({lesson.kind for lesson in lessons}) or ["vertical"]
+    kinds = sorted({table.kind for table in tables}) or ["vertical"]
     if len(kinds) == 1:
         return KindClassifier(kinds, {}, {CONSTANT: [0.0]}, {})
-    groups = Counter(name for name, _ in {(name, each.group) for each in lessons for name in each.measures})
+    # For each measure, the number of groups whose tables have it.
+    groups = Counter(name for name, _ in {(name, each.group) for each in tables for name in each.measures})
     with threadpool_limits(1):  # sums in another order would give other weights on another machine
-        quick = _fit_weights([lesson._replace(measures=lesson.quick) for lesson in lessons], groups)
-        return KindClassifier(kinds, quick, _fit_weights(lessons, groups), _fit_trees(lessons, groups))
+        quick = _fit_weights([table._replace(measures=table.quick) for table in tables], groups)
+        return KindClassifier(kinds, quick, _fit_weights(tables, groups), _fit_trees(tables, groups))
 
 
-def _lessons(examples: Sequence[Example]) -> Iterator[_Lesson]:
+def measured_tables(examples: Sequence[Example]) -> Iterator[MeasuredTable]:
     whole = [example for example in examples if not example.is_region and not example.grid.obvious_layout]
     for example in whole:
-        # A table labelled only by row, with a header above records, is known to run down.
-        above, first_record, _ = (example.labels or "").partition("D")
-        if kind := example.kind or ("vertical" if "H" in above and first_record else None):
+        if kind := example.kind or _kind_from_labels(example.labels or ""):
             weight = _REAL_HORIZONTAL_WEIGHT if kind == "horizontal" else 1
-            yield _lesson(example, kind, weight)
+            yield _measured(example, kind, weight)
     for variant in kind_variants(whole):
-        yield _lesson(variant, variant.kind or "vertical", 0.7)
+        yield _measured(variant, variant.kind or "vertical", _VARIANT_WEIGHT)
 
 
-def _lesson(example: Example, kind: str, weight: float) -> _Lesson:
+def _kind_from_labels(labels: str) -> str | None:
+    """A table labelled only by row, with a header above records, is known to run down."""
+    above, first_record, _ = labels.partition("D")
+    return "vertical" if "H" in above and first_record else None
+
+
+def _measured(example: Example, kind: str, weight: float) -> MeasuredTable:
     sample = Sample(example.grid)
     quick = quick_measures(sample)
-    return _Lesson(quick, with_close_measures(sample, quick), kind, example.group, weight)
+    return MeasuredTable(quick, with_close_measures(sample, quick), kind, example.group, weight)
 
 
-def _fit_weights(lessons: list[_Lesson], groups: Counter[str]) -> Weights:
+def _fit_weights(tables: list[MeasuredTable], groups: Counter[str]) -> Weights:
     from sklearn.feature_extraction import DictVectorizer
     from sklearn.linear_model import LogisticRegression
 
     least = min(_LEAST_GROUPS_A_MEASURE, max(groups.values()))
     known = {name: count for name, count in groups.items() if count >= least}
     vectorizer = DictVectorizer()
-    inputs = vectorizer.fit_transform([linear_inputs(lesson.measures, known) for lesson in lessons])
-    regression = LogisticRegression(C=3, fit_intercept=False, max_iter=1000)
-    regression.fit(inputs, [each.kind for each in lessons], [each.weight for each in lessons])
+    inputs = vectorizer.fit_transform([linear_inputs(table.measures, known) for table in tables])
+    regression = LogisticRegression(C=_INVERSE_PENALTY, fit_intercept=False, max_iter=1000)
+    regression.fit(inputs, [each.kind for each in tables], [each.weight for each in tables])
     by_kind = _for_each_class(regression.coef_.round(3).tolist(), [0.0] * inputs.shape[1])
     return {name: list(weights) for name, weights in zip(vectorizer.feature_names_, zip(*by_kind))}
 
 
-def _fit_trees(lessons: list[_Lesson], groups: Counter[str]) -> dict[str, list[Tree]]:
+def _fit_trees(tables: list[MeasuredTable], groups: Counter[str]) -> dict[str, list[Tree]]:
     from sklearn.ensemble import GradientBoostingClassifier
 
-    names = sorted(n for n, count in groups.items() if count >= _LEAST_GROUPS_FOR_TREES and n[:5] != "word:")
-    shapes = [SHAPE_OF_KIND[lesson.kind] for lesson in lessons]
+    common = [name for name, count in groups.items() if count >= _LEAST_GROUPS_FOR_TREES]
+    names = sorted(name for name in common if not name.startswith("word:"))
+    shapes = [SHAPE_OF_KIND[table.kind] for table in tables]
     if not names or len(set(shapes)) < 2:
         return {}
     booster = GradientBoostingClassifier(
@@ -89,9 +109,9 @@ def _fit_trees(lessons: list[_Lesson], groups: Counter[str]) -> dict[str, list[T
         init="zero",
         random_state=0,
     )
-    inputs = [[lesson.measures.get(name, 0) for name in names] for lesson in lessons]
-    booster.fit(inputs, shapes, [lesson.weight for lesson in lessons])
-    series = [[_plain(each.tree_, names) for each in column] for column in booster.estimators_.T]
+    inputs = [[table.measures.get(name, 0) for name in names] for table in tables]
+    booster.fit(inputs, shapes, [table.weight for table in tables])
+    series = [[_as_lists(each.tree_, names) for each in column] for column in booster.estimators_.T]
     return dict(zip(map(str, booster.classes_), _for_each_class(series, [])))
 
 
@@ -100,16 +120,16 @@ def _for_each_class(fitted: list[Any], neutral: Any) -> list[Any]:
     return [neutral, *fitted] if len(fitted) == 1 else fitted
 
 
-def _plain(tree: Any, names: list[str], node: int = 0) -> Tree:
+def _as_lists(tree: Any, names: list[str], node: int = 0) -> Tree:
     left, right = tree.children_left[node], tree.children_right[node]
     if left < 0:
         return round(float(tree.value[node, 0, 0]) * _LEARNING_RATE, 3)
     threshold = round(float(tree.threshold[node]), 5)
-    return [names[tree.feature[node]], threshold, _plain(tree, names, left), _plain(tree, names, right)]
+    return [names[tree.feature[node]], threshold, _as_lists(tree, names, left), _as_lists(tree, names, right)]
 
 
 def refit_kinds(base: KindClassifier, own: Sequence[Example], others: Sequence[Example]) -> KindClassifier:
-    """Nudge the weights, as a perceptron does, until `own` tables are right and the `others` unchanged."""
+    """Adjust the weights, as a perceptron does, until `own` tables are right and the `others` unchanged."""
     if all(base.classify(each.grid)[0] == each.kind for each in own if each.kind):
         return base
     wanted = [(table_measures(each.grid), each.kind) for each in own if each.kind]
@@ -117,21 +137,21 @@ def refit_kinds(base: KindClassifier, own: Sequence[Example], others: Sequence[E
     kinds = [*base.kinds, *(kind for kind in KINDS if kind not in base.kinds)]
     added = len(kinds) - len(base.kinds)
     weights = {name: [0.0] * len(kinds) for measures, _ in wanted for name in measures}
-    weights |= {
-        name: each + [_UNKNOWN_KIND * (name == CONSTANT)] * added for name, each in base.weights.items()
-    }
+    for name, known in base.weights.items():
+        weights[name] = known + [_UNKNOWN_KIND if name == CONSTANT else 0.0] * added
     classifier = KindClassifier(kinds, {}, weights, base.trees)
     for _ in range(_ADJUSTING_PASSES):
-        steps = [_nudge(classifier, *table, margin=0.0) for table in kept]
-        steps += (_nudge(classifier, *table, margin=0.8) for table in wanted)
+        steps = [_adjust_weights(classifier, *table, least_chance=0.0) for table in kept]
+        steps += (_adjust_weights(classifier, *table, least_chance=DOUBTFUL_BELOW) for table in wanted)
         if not any(steps):
             break
     return classifier
 
 
-def _nudge(classifier: KindClassifier, measures: Measures, kind: str, margin: float) -> bool:
+def _adjust_weights(classifier: KindClassifier, measures: Measures, kind: str, least_chance: float) -> bool:
+    """Move the weights one step towards `kind`. False if the table was right and sure already."""
     guess, chance = classifier.classify_closely(measures)
-    if guess == kind and chance > margin:
+    if guess == kind and chance > least_chance:
         return False
     chances = classifier.linear_chances(measures, classifier.weights)
     rival = max((other for other in chances if other != kind), key=chances.__getitem__)

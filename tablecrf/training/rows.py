@@ -15,11 +15,17 @@ from tablecrf.training.kinds import fit_kinds, refit_kinds
 
 Progress = Callable[[str], None]
 
+# None of these numbers was fitted: they are round values that bound time, or the sway of one source.
 _MOST_TOTALS_A_GROUP = 100
-_MAYBE_TOTAL, _SURELY_TOTAL = 0.3, 0.85
 _LONGEST_TABLE = 600
-_OWN_TABLE_ROWS = 1500
-"""About how many rows a user's tables weigh in all, beside the bundled ones."""
+_ROUGH_ITERATIONS = 50
+"""Enough for the first model, which only looks for unmarked totals."""
+_MAYBE_TOTAL, _SURELY_TOTAL = 0.3, 0.85
+"""That model's probabilities from which an unmarked row is not learnt from, and is learnt as a total."""
+_OWN_TABLE_ROWS, _MOST_REPEATS = 1500, 12
+"""A user's tables are repeated until they have about this many rows, to count beside the bundled ones."""
+_LATER_STAGE_C1 = 0.3
+"""A stronger L1 penalty, so that a later stage keeps only the few tokens that correct the base model."""
 
 
 def silent(message: str) -> None:
@@ -32,6 +38,7 @@ def train_model(
     settings: Settings = Settings(),  # noqa: B008 (a tuple)
     progress: Progress = silent,
 ) -> Model:
+    """A new model, fitted on `examples` alone."""
     rows = fit_rows(examples, families, settings, progress)
     progress("fitting the kinds of table")
     kinds = fit_kinds(examples)
@@ -58,13 +65,10 @@ def training_tables(
     marked = [table for table, example in zip(tables, labelled) if not example.totals_unmarked]
     if len(marked) < len(tables) and any("A" in labels for _, labels in marked):
         progress("finding the totals that are unmarked")
-        first = fit_crf(marked, settings._replace(max_iterations=50))
-        tables = [
-            (items, _with_totals(labels, first.tag(items, marginals=True)))
-            if example.totals_unmarked
-            else (items, labels)
-            for (items, labels), example in zip(tables, labelled)
-        ]
+        first = fit_crf(marked, settings._replace(max_iterations=_ROUGH_ITERATIONS))
+        for at, (items, labels) in enumerate(tables):
+            if labelled[at].totals_unmarked:
+                tables[at] = items, _with_totals(labels, first.tag(items, marginals=True))
     return tables
 
 
@@ -75,23 +79,29 @@ def extend_model(
     progress("fitting a second stage on top of the base model")
     corrected = {example.fingerprint for example in own}
     bundled = [example for example in bundled if example.fingerprint not in corrected]
-    lessons = [_shortened(example) for example in own if example.labels]
-    repeats = min(max(_OWN_TABLE_ROWS // (sum(len(each.grid.rows) for each in lessons) or 1), 1), 12)
+    labelled = [_shortened(example) for example in own if example.labels]
+    stages = base.stages
+    if labelled:
+        stages += (_fit_later_stage(base, labelled, bundled),)
+    kinds = refit_kinds(base.kinds, own, bundled)
+    return replace(base, stages=stages, kinds=kinds, fingerprints=f"{base.fingerprints} {_fingerprints(own)}")
+
+
+def _fit_later_stage(base: Model, own: Sequence[Example], bundled: Sequence[Example]) -> Crf:
+    own_rows = sum(len(example.grid.rows) for example in own)
+    repeats = min(max(_OWN_TABLE_ROWS // own_rows, 1), _MOST_REPEATS)
     tables = []
-    for example in lessons:
+    for example in own:
         labels = example.labels or ""
         if example.totals_unmarked:
             items = base.items(example.grid, example.kind, base.stages[:-1])
             labels = _with_totals(labels, base.stages[-1].tag(items, marginals=True))
         tables += [(list(base.items(example.grid, example.kind, base.stages)), labels)] * repeats
-    # The base model's own labels, so that what earlier stages learnt is not argued away.
-    tables += [
-        (list(base.items(each.grid, each.kind, base.stages)), base.tag(each.grid, each.kind)[0])
-        for each in bundled
-    ]
-    stages = (*base.stages, fit_crf(tables, base.settings._replace(c1=0.3))) if lessons else base.stages
-    kinds = refit_kinds(base.kinds, own, bundled)
-    return replace(base, stages=stages, kinds=kinds, fingerprints=f"{base.fingerprints} {_fingerprints(own)}")
+    for example in bundled:
+        # The base model's own labels, so that what earlier stages learnt is not argued away.
+        labels, _ = base.tag(example.grid, example.kind)
+        tables.append((list(base.items(example.grid, example.kind, base.stages)), labels))
+    return fit_crf(tables, base.settings._replace(c1=_LATER_STAGE_C1))
 
 
 def _fingerprints(examples: Sequence[Example]) -> str:
@@ -100,11 +110,16 @@ def _fingerprints(examples: Sequence[Example]) -> str:
 
 def _with_totals(labels: str, tagged: Sequence[Tagged]) -> str:
     """Where totals are unmarked, a record that is surely one becomes A, and one that may be is unknown."""
-    chances = ((row.marginals or {}).get("A", 0) for row in tagged)
-    return "".join(
-        label if label != "D" or chance < _MAYBE_TOTAL else UNKNOWN if chance < _SURELY_TOTAL else "A"
-        for label, chance in zip(labels, chances)
-    )
+    letters = []
+    for label, row in zip(labels, tagged):
+        chance = (row.marginals or {}).get("A", 0)
+        if label != "D" or chance < _MAYBE_TOTAL:
+            letters.append(label)
+        elif chance < _SURELY_TOTAL:
+            letters.append(UNKNOWN)
+        else:
+            letters.append("A")
+    return "".join(letters)
 
 
 def _balanced(examples: Sequence[Example]) -> Iterator[Example]:

@@ -4,9 +4,10 @@ from math import floor, log2
 
 import pytest
 
+from tablecrf.features.attributes import ATTRIBUTES, attribute_rows, counts_of
 from tablecrf.features.families import row_tokens
 from tablecrf.features.profile import Profile
-from tablecrf.features.published import ATTRIBUTES, attribute_rows, counts_of, log_bin
+from tablecrf.features.published import log_bin
 from tests.grids import as_csv, as_html, grid_of
 
 
