@@ -6,8 +6,8 @@ from itertools import groupby, pairwise, takewhile
 from statistics import mode
 
 from tablecrf.features.content import EMPTY, broad_types, content_of
+from tablecrf.features.frozen_words import keyword_classes, words_of
 from tablecrf.features.profile import Profile, Tokens, share_bin, size_bin
-from tablecrf.values.words import keyword_classes, words_of
 
 _START_ROWS = 20
 """The rows in which a table's titles and header are looked for."""

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
+from tablecrf.features.frozen_words import LONE_SIGNS, THOUSANDS, YEAR_HEADING, mentions_total
 from tablecrf.values import Shape, classify
-from tablecrf.values.words import mentions_total
 
 # These numbers appear in the tokens of stored models, so their order is fixed.
 EMPTY, SIGN, MISSING, YEAR, INTEGER, DECIMAL, PERCENT, DATE, CODE, WORD, PHRASE, PROSE, TOTAL = range(13)
@@ -16,12 +16,6 @@ _CODE_LENGTH = 25
 """A shorter text with a digit in it is a code, such as `A-12` or `26 cm`."""
 _BROAD_TYPES = b"..-nnnndctttt".ljust(256)
 """A letter for each of the contents above, in their order."""
-_SIGNS = frozenset({"$", "€", "£", "¥", "R$", "US$", "%", ")", "(", ")%", "%)", "$(", ":"})
-_THOUSANDS = frozenset(
-    {"(1,000)", "($1,000)", "(000)", "($000)", "'000", "('000)", "$'000", "£'000", "€'000"}
-)
-"""Units that read as numbers."""
-_YEAR = re.compile(r"(?:FY ?)?(?:1[89]|20)\d\d(?:\.0|[-–/](?:19|20)?\d\d|年度?)?(?: ?\\\d.*|[ ,]*\D{1,3})?")
 _HAS_DIGIT = re.compile(r"\d").search
 _FRACTION = re.compile(r"[.,](?:[1-9]|\d\d|\d{4,})\D*$").search
 
@@ -32,14 +26,14 @@ def content_of(text: str) -> int:
         return YEAR if len(text) == 4 and "1800" <= text < "2100" else INTEGER
     if not text:
         return EMPTY
-    if text in _SIGNS:
+    if text in LONE_SIGNS:
         return SIGN
-    if text in _THOUSANDS:
+    if text in THOUSANDS:
         return WORD
     shape = classify(text)
     if shape is Shape.MISSING:
         return MISSING
-    if text[0] in "12F" and _YEAR.fullmatch(text):
+    if text[0] in "12F" and YEAR_HEADING.fullmatch(text):
         return YEAR
     if shape is Shape.NUMBER:
         if "%" in text:

@@ -12,9 +12,9 @@ from operator import eq
 from typing import NamedTuple
 
 from tablecrf.features.content import MISSING, broad_types, content_of
+from tablecrf.features.frozen_words import NAMING_CLASSES, words_of
 from tablecrf.features.kind_sample import LINKS, Sample, trait_shares
 from tablecrf.grid import Grid
-from tablecrf.values.words import NAMING_CLASSES, words_of
 
 Measures = dict[str, float]
 

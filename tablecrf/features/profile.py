@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeVar
 
 from tablecrf.features import content
 from tablecrf.features.content import broad_types, content_of
+from tablecrf.features.frozen_words import summary_keyword
 from tablecrf.grid import PLAIN, Grid, Row, Style
-from tablecrf.values.words import summary_keyword
 
 Tokens = tuple[str, ...]
 _Item = TypeVar("_Item")

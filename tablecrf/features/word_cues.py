@@ -6,8 +6,8 @@ from functools import lru_cache
 from statistics import mode
 
 from tablecrf.features.content import content_of
+from tablecrf.features.frozen_words import FIELD_WORDS, keyword_classes, words_of
 from tablecrf.features.profile import Profile, Tokens, share_bin, shifted, size_bin
-from tablecrf.values.words import FIELD_WORDS, keyword_classes, words_of
 
 _OPENINGS = re.compile(
     r"(?P<footnote>(?:[*†‡§\\¹²³]|[(\[]\w{1,2}[)\]]|\w\)|\d\d?/? ?(?=[^\W\d_])))|(?P<bracket>[(\[（])"

@@ -5,9 +5,9 @@ from dataclasses import replace
 from random import Random
 
 from tablecrf.corpus.examples import Example
+from tablecrf.features.frozen_words import summary_keyword
 from tablecrf.grid import Grid, Row
 from tablecrf.training.edits import columns_of_type
-from tablecrf.values.words import summary_keyword
 
 _Body = tuple[list[Row], str]
 """The rows below the header, and their labels."""

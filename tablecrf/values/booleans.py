@@ -3,39 +3,21 @@
 from collections.abc import Collection
 
 from tablecrf.values.locales import name_key
+from tablecrf.values.vocabulary import LANGUAGES, words_in
 
-# Each is the words for yes, then those for no. A column must keep to one pair.
-_PAIRS = (
-    "yes y/no n",
+# Each is the words for yes, then those for no.
+_SPREADSHEET_PAIRS = (
     "true/false",
-    "ja/nein nee nej nei",
-    "oui/non",
-    "si/no",
-    "sim/nao",
-    "tak/nie",
-    "ano/ne nie",
-    "da/ne nu",
-    "igen/nem",
-    "kylla jah/ei",
-    "evet/hayir",
-    "ya/tidak",
-    "да/нет не",
-    "так/ні",
-    "ναι/οχι",
-    "نعم/لا",
-    "כן/לא",
-    "是/否",
-    "はい/いいえ",
-    "예 네/아니요 아니오",
     "wahr/falsch",
     "vrai/faux",
     "verdadero verdadeiro vero/falso",
     "waar/onwaar",
     "истина/ложь",
-    "✓ ✔ ✅ ☑ yes/✗ ✘ ✕ ✖ × x ❌ ☐ no",
 )
+_TICKS_AND_CROSSES = "✓ ✔ ✅ ☑ yes/✗ ✘ ✕ ✖ × x ❌ ☐ no"
 TICKS = frozenset("✓✔✅☑")
 _ON_REQUEST = "1 t s j o v on/0 f n off"
+"""Read only in a column that the user declares boolean."""
 # Alone, these are as likely a code or a name.
 _NEED_THEIR_OPPOSITE = {"y", "n", "x", "×", "si", "da", "ne", "nu", "ei", "ya", "ano", "tak", "non", "sim"}
 
@@ -45,7 +27,13 @@ def _meanings(pair: str) -> dict[str, bool]:
     return dict.fromkeys(yes.split(), True) | dict.fromkeys(no.split(), False)
 
 
-_VOCABULARIES = [_meanings(pair) for pair in _PAIRS]
+def _meanings_in(language: str) -> dict[str, bool]:
+    yes, no = words_in(language, "yes"), words_in(language, "no")
+    return dict.fromkeys(map(name_key, yes), True) | dict.fromkeys(map(name_key, no), False)
+
+
+_VOCABULARIES = [*map(_meanings_in, LANGUAGES), *map(_meanings, (*_SPREADSHEET_PAIRS, _TICKS_AND_CROSSES))]
+"""A column must keep to one of these."""
 _ANY_WORD = _meanings(_ON_REQUEST) | {word: yes for words in _VOCABULARIES for word, yes in words.items()}
 
 
@@ -59,6 +47,7 @@ def read_boolean(text: str) -> bool | None:
 
 
 def are_booleans(texts: Collection[str]) -> bool:
+    """True if the texts are yes and no in one language, and could hardly be anything else."""
     keys = set(map(_key, texts))
     if not keys <= _ANY_WORD.keys() or not any(keys <= words.keys() for words in _VOCABULARIES):
         return False

@@ -7,18 +7,15 @@ import re
 
 from tablecrf.values.characters import fold
 from tablecrf.values.marks import split_value_marks
+from tablecrf.values.vocabulary import any_of, words_for
 
-_PHRASE_LIST = (
-    "nan|nat|null|nmf|nvt|xxx|unavailable|not available|not applicable|not reported|not stated|not published"
-    "|not meaningful|entfällt|keine angabe|keine angaben|sin dato|sin datos|sem dados|não disponível"
-    "|non disponible|non disponibile|brak danych|нет данных"
+_WRITTEN_BY_PROGRAMS = ("nan", "nat", "null", "xxx")
+_PHRASES = frozenset((*words_for("missing"), *_WRITTEN_BY_PROGRAMS))
+_ABBREVIATIONS = (
+    r"n[./ ]{0,2}[acdmprs]\.?|n[./] ?e\.?|n\.m\.f\.?|<na>|k\. ?a\.?|s[./] ?[dio]\.?"
+    r"|n\.v\.t\.?|n\.b\.|b[./] ?d\.?|i\.[au]\.|н[./] ?д\.?"
 )
-_PHRASES = frozenset(_PHRASE_LIST.split("|"))
-"""All that start with three letters and end with one, so that most words need only a look-up."""
-_WORDS = (
-    r"n[./ ]{0,2}[acdmprs]\.?|n[./] ?e\.?|n\.m\.f\.?|<na>|no data|no disponible|k\. ?a\.?|s[./] ?[dio]\.?"
-    rf"|n\.v\.t\.?|n\.b\.|b[./] ?d\.?|i\.[au]\.|н[./] ?д\.?|暂无|なし|없음|{_PHRASE_LIST}"
-)
+_WORDS = f"{_ABBREVIATIONS}|{any_of(sorted(_PHRASES))}"
 # The 1 is for the pattern of #DIV/0!.
 _SPREADSHEET_ERRORS = r"#(?:n/[ad]|nv|div/[01]!|value!|valor!|wert!|ref!|name\?|num!|null!|spill!|calc!)"
 _SIGNS = r"[-―─ー_.…·•・:?/*†‡#]{1,6}|(?:[-.] ){1,3}[-.]|[x×х]{1,3}|\\n"
@@ -36,6 +33,7 @@ def is_missing(text: str) -> bool:
     if len(text) > _LONGEST_MISSING:
         return False
     if text[:3].isalpha() and text[-1].isalpha() and len(text) > 2:
+        # No sign or abbreviation starts with three letters, so most words need only a look-up.
         return text.lower() in _PHRASES
     folded = fold(text)
     if _MISSING.fullmatch(folded):

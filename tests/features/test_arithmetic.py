@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from tablecrf.features.arithmetic import means, sweep
-from tablecrf.values.words import summary_keyword
+from tablecrf.features.frozen_words import summary_keyword
 
 
 def totals(rows, differences=False):

@@ -1,12 +1,12 @@
 """Warnings about rows that were kept out of the records and perhaps should not have been."""
 
+from tablecrf.features.frozen_words import summary_keyword, words_of
 from tablecrf.grid import Grid, Row, cells, column_letters
 from tablecrf.labels import DOUBTFUL_BELOW, LABEL_NAMES, Region
 from tablecrf.regions.stacked import Header, LaterHeader
 from tablecrf.values import Shape, classify
 from tablecrf.values.lines import holds_amounts, quoted
 from tablecrf.values.shapes import is_year_or_date
-from tablecrf.values.words import summary_keyword, words_of
 
 _MOST_QUOTED = 5
 

@@ -44,3 +44,13 @@ def test_wrong_totals(body):
 )
 def test_no_false_alarm(body):
     assert complaints("H Ward|Trees|Ponds\n" + body) == []
+
+
+@pytest.mark.parametrize("word", ["Celkem", "Összesen", "Łącznie", "Σύνολο", "Jumlah", "총계", "合 計"])
+def test_a_wrong_total_is_reported_in_any_language(word):
+    assert len(complaints(f"H Ward|Trees\nD a|120\nD b|85\nD c|210\nA {word}|451")) == 1
+
+
+@pytest.mark.parametrize("word", ["Průměr", "Gemiddelde", "Mittelwert", "Ortalama"])
+def test_a_column_of_averages_need_not_add_up_in_any_language(word):
+    assert complaints(f"H Ward|{word}\nD a|120\nD b|85\nD c|210\nA Total|451") == []
