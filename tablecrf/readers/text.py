@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from tablecrf.values import currencies
+
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     "\ufeff\ud800-\udfff]"
@@ -25,7 +27,7 @@ _WORD_AHEAD = re.compile(r" ?[^\W\d_]")
 _SENTENCE = re.compile(r"\W*[^\W\d_]\S*(?: \S+){3}")
 _FORMULA = re.compile(r"(?<!\w)\d*+(?:[A-Z][a-z]?\d*+){1,5}$")
 _NOTATION_THEN_MARK = re.compile(r"([-−]?\d+|[a-z]{2})\s*([\[(*†‡].*)")
-_WHOLE_AMOUNT = re.compile(r"[$€£] ?\d[\d,]*|\d[\d. ]*[$€£]")
+_WHOLE_AMOUNT = re.compile(rf"{currencies.SIGN} ?\d[\d,]*|\d[\d. ]*{currencies.SIGN}")
 _CONTEXT = 80
 
 
@@ -129,6 +131,6 @@ def _as_plain_text(before: str, raised: str, after: str) -> str:
     """Keep raised words and figures apart from their neighbours, but not a sign or `.99`."""
     if re.fullmatch(r"[.,]\d\d", raised) and re.search(r"(?<![\d.,])\d+$", before):
         return raised + " "
-    left = " " if before[-1:].isalnum() and raised[0] not in "%‰°®™©$€£" else ""
+    left = " " if before[-1:].isalnum() and raised[0] not in "%‰°®™©" + currencies.SIGNS else ""
     right = " " if after[:1].isalnum() and raised[-1].isalnum() else ""
     return left + raised + right

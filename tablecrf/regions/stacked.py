@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from tablecrf.grid import Row, cells
 from tablecrf.labels import SHAPE_OF_KIND, Region
-from tablecrf.values import split_marks
+from tablecrf.values import currencies, split_marks
 from tablecrf.values.lines import comparable, holds_amounts, line_text
 
 _BETWEEN_DATA = re.compile(r"(?<=[DA?])[^DA?]+(?=[DA?])")
@@ -15,7 +15,7 @@ _CONTINUED = re.compile(
     r"\b(?:cont(?:inued|inuação|inuación|inua|'?d|\.)|suite|fortsetzung|segue|продолжение)(?!\w)|つづき|続き|[（(]续",
     re.IGNORECASE,
 )
-_UNIT = re.compile(r"[(\[].*[)\]]|[%$€£¥]")
+_UNIT = re.compile(rf"[(\[].*[)\]]|%|{currencies.SIGN}")
 _RECORDS_COMPARED = 20
 """How many of a table's first rows show where its columns end. Chosen by eye."""
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tablecrf.grid import Extra
 from tablecrf.options import Options
 from tablecrf.schema.draft import Draft, Field, gathered
-from tablecrf.values import Shape, loose_number
+from tablecrf.values import Shape, currencies, loose_number
 from tablecrf.values.shapes import is_year_or_date, usual_shape
 
 
@@ -55,7 +55,7 @@ def _inner_fields(draft: Draft) -> list[Field]:
 def _notation(field: Field) -> tuple[bool, str]:
     """Whether a column has decimals, and its signs."""
     numbers = [(text, number) for text in field.texts[:50] if (number := loose_number(text))]
-    signs = {sign for text, _ in numbers for sign in text if sign in "%$€£¥"}
+    signs = {sign for text, _ in numbers for sign in text if sign == "%" or sign in currencies.SIGNS}
     return any(decimals for _, (_, decimals) in numbers), "".join(sorted(signs))
 
 

@@ -5,6 +5,7 @@ Words that say more than that (`none`, `unknown`, `TBD`) are values, and keep th
 
 import re
 
+from tablecrf.values import currencies
 from tablecrf.values.characters import fold
 from tablecrf.values.marks import split_value_marks
 from tablecrf.values.vocabulary import any_of, words_for
@@ -21,7 +22,8 @@ _SPREADSHEET_ERRORS = r"#(?:n/[ad]|nv|div/[01]!|value!|valor!|wert!|ref!|name\?|
 _SIGNS = r"[-―─ー_.…·•・:?/*†‡#]{1,6}|(?:[-.] ){1,3}[-.]|[x×х]{1,3}|\\n"
 _BRACKETED = r"[a-z]|\\\d\d?|low|na|nc|nd|nm|np|ns"
 _MISSING = re.compile(
-    rf"(?:[$€£¥] ?)?[\[(]?(?:{_SIGNS}|{_WORDS})[\])]?(?: ?[%€])?|\[(?:{_BRACKETED})\]|\((?:{_BRACKETED})\)"
+    rf"(?:{currencies.SIGN} ?)?[\[(]?(?:{_SIGNS}|{_WORDS})[\])]?(?: ?[%€])?"
+    rf"|\[(?:{_BRACKETED})\]|\((?:{_BRACKETED})\)"
     rf"|{_SPREADSHEET_ERRORS}|: ?[a-z]{{1,3}}",
     re.IGNORECASE,
 )

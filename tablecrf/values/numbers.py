@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from tablecrf.values.currencies import AFTER_NUMBER, BEFORE_NUMBER
+
 Sign = Literal["", "plus", "minus", "trailing minus", "brackets", "triangle"]
 
 _SIGNS: dict[tuple[str, str], Sign] = {
@@ -15,20 +17,10 @@ _SIGNS: dict[tuple[str, str], Sign] = {
     ("△", ""): "triangle",
     ("▲", ""): "triangle",
 }
-_CURRENCY_CODES = (
-    "AED|ARS|AUD|BDT|BGN|BRL|CAD|CHF|CLP|CNY|COP|CZK|DKK|EGP|EUR|GBP|HKD|HRK|HUF|IDR|ILS|INR|ISK|JPY|KES|KRW"
-    "|MXN|MYR|NGN|NOK|NZD|PEN|PHP|PKR|PLN|RMB|RON|RSD|RUB|RUR|SAR|SEK|SGD|THB|TRY|TWD|UAH|USD|VND|ZAR"
-)
-_CURRENCY = rf"(?:[A-Z]{{1,3}} ?)?\$|\$ ?(?:US|CA|AU)D?|[¢£¤¥฿៛﷼\u20a0-\u20c0]|(?:{_CURRENCY_CODES})"
-# Letters that touch the digits are more often a code, so these need a space or a full stop.
-_LEADING_CURRENCY = r"(?:Rs|Rp|kr|Kr|S?Fr|S/|Ksh|KSh)[. ]|RM |(?:Rs|Rp)"
-_TRAILING_CURRENCY = r"kr\.?|Kč|zł|Ft|lei|лв\.?|руб\.?|грн\.?|TL|Fr\.|[Ee]uros?|円|元|원|đ|บาท"
-_PREFIX = re.compile(
-    rf"(?P<outer>[-+(△▲]?) ?(?P<unit>{_CURRENCY}|{_LEADING_CURRENCY}|%)? ?(?P<inner>[-+(]?) ?"
-)
+_PREFIX = re.compile(rf"(?P<outer>[-+(△▲]?) ?(?P<unit>{BEFORE_NUMBER}|%)? ?(?P<inner>[-+(]?) ?")
 _SUFFIX = re.compile(
     rf"(?P<whole>[.,]--?|\.\Z)? ?(?P<inner>[-)]?) ?"
-    rf"(?P<unit>[%‰]|{_CURRENCY}|{_TRAILING_CURRENCY})? ?(?P<outer>[-)]?)"
+    rf"(?P<unit>[%‰]|{AFTER_NUMBER})? ?(?P<outer>[-)]?)"
 )
 _NUMERAL = re.compile(
     r"(?P<prefix>[^0-9]{0,9}?)(?P<digits>(?:(?<![^\W\d])[.,])?[0-9]+(?:[.,' ][0-9]+)*)"

@@ -7,13 +7,14 @@ from tablecrf.grid import Extra, Style
 from tablecrf.readers.css.cascade import State
 from tablecrf.readers.css.computed import style_of
 from tablecrf.readers.text import clean_text, join_runs, leading_indent
+from tablecrf.values import currencies
 
 # The HTML parser lets no NUL through, so these cannot clash with a page's text.
 BREAK = "\0\n"
 GAP = "\0 "
 RAISE = "\0^"
 
-_GAP_IN_FIGURES = re.compile(r"(?<=\d)(?:\0 )+(?=[-+−$€£]?\d)")
+_GAP_IN_FIGURES = re.compile(rf"(?<=\d)(?:\0 )+(?=[-+−{currencies.SIGNS}]?\d)")
 _COLLAPSIBLE = re.compile(r"[ \t\n\r\f]+")
 _MAX_INDENT = 400
 

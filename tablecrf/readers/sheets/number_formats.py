@@ -1,9 +1,10 @@
 """What a spreadsheet number format says about a value's meaning. How it rounds is of no interest."""
 
 import re
-import unicodedata
 from functools import lru_cache
 from typing import Literal, NamedTuple
+
+from tablecrf.values import currencies
 
 Kind = Literal["number", "code", "word", "date", "month", "year", "timestamp", "time", "elapsed"]
 
@@ -24,7 +25,8 @@ _MARK = re.compile(r"[*†‡]+|[bepr]|[\[(]\w{1,2}[\])]|\w\)", re.IGNORECASE)
 _MAGNITUDE = re.compile(
     r"k|m|mm|mn|b|bn|t|tsd|mio|mrd|mil|thousands?|millions?|billions?|千|百万|[ ,.0]*000", re.IGNORECASE
 )
-_CURRENCY_WORD = re.compile(r"[A-Z]{3}|kr\.?|Fr\.?|Rs\.?|Rp|R|RM|zł|Kč|Ft|lei")
+# In a number format, any three capitals are a currency's code, and R is the rand.
+_CURRENCY_CODE = re.compile(r"[A-Z]{3}|R")
 _DIGITS = ("0", "#", "?")
 _DECORATION = " \xa0()+-−–△▲"
 _LONGEST_CODE = 255
@@ -134,7 +136,7 @@ def _literal(tokens: list[str]) -> str:
 
 def _is_unit(text: str) -> bool:
     text = text.strip(_DECORATION)
-    return bool(_CURRENCY_WORD.fullmatch(text)) or any(unicodedata.category(c) == "Sc" for c in text)
+    return bool(_CURRENCY_CODE.fullmatch(text)) or text in currencies.SPELLINGS or currencies.has_sign(text)
 
 
 def _is_code(prefix: str, body: list[str]) -> bool:

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from tablecrf.schema.structure.header import Heads
-from tablecrf.values import Shape, classify
+from tablecrf.values import Shape, classify, currencies
 
-_CURRENCIES = frozenset(
-    [*"$€£¥₹₩₽₺₪₱฿＄￥", "R$", "US$", "C$", "A$", "HK$", "NZ$", "S$", "NT$", "Rs", "Rs.", "RMB"]
-)
+_CURRENCIES = currencies.SPELLINGS
+_CURRENCY_WORDS = frozenset(text for text in _CURRENCIES if not currencies.has_sign(text))
 _OPENERS = frozenset(["(", *(form for sign in _CURRENCIES for form in (f"{sign}(", f"({sign}", f"{sign} ("))])
 _CLOSERS = frozenset([")", "%", ")%", "%)", ") %", "% )", "％", "‰"])
 _LEADING = _CURRENCIES | _OPENERS
@@ -20,7 +19,7 @@ _LEFT, _RIGHT = -1, 1
 
 def fold_affixes(columns: list[Sequence[str]], heads: Sequence[Heads]) -> None:
     """Move the signs, replacing the columns that change. A sign under a header of its own is a value."""
-    slots = [slot for slot, texts in enumerate(columns) if not _AFFIXES.isdisjoint(texts)]
+    slots = [slot for slot, texts in enumerate(columns) if _holds_affixes(texts)]
     if not slots:
         return
     rows = [list(row) for row in zip(*columns)]
@@ -32,6 +31,17 @@ def fold_affixes(columns: list[Sequence[str]], heads: Sequence[Heads]) -> None:
         # What is left is the sign of a value that is not there.
         if _AFFIXES.issuperset(filter(None, columns[slot])):
             columns[slot] = [""] * len(rows)
+
+
+def _holds_affixes(texts: Sequence[str]) -> bool:
+    if _AFFIXES.isdisjoint(texts):
+        return False
+    words = _CURRENCY_WORDS.intersection(texts)
+    if not words:
+        return True
+    # Among other words, `CHF` is the label of its row, as in a table of exchange rates.
+    others = set(texts) - _AFFIXES
+    return len(words) == 1 and all(classify(text) is not Shape.TEXT for text in others)
 
 
 def _move_signs(row: list[str], slots: list[int], heads: Sequence[Heads]) -> list[int]:
@@ -55,7 +65,7 @@ def _trailing_signs(row: list[str], slots: list[int]) -> frozenset[str]:
     if not first or classify(row[first - 1]) not in _VALUES:
         return _CLOSERS
     ends_row = next(filter(None, reversed(row))) in _CURRENCIES
-    return _CLOSERS | _CURRENCIES if ends_row or row[first] in "€₽" else _CLOSERS
+    return _CLOSERS | _CURRENCIES if ends_row or row[first] in currencies.USUALLY_AFTER else _CLOSERS
 
 
 def _try_to_move(row: list[str], slot: int, step: int, heads: Sequence[Heads]) -> bool:
@@ -64,7 +74,8 @@ def _try_to_move(row: list[str], slot: int, step: int, heads: Sequence[Heads]) -
     target = next((at for at in nearby if 0 <= at < len(row) and row[at]), None)
     if target is None or (step == _LEFT and row[slot] in _OPENERS):
         return False
-    joined = row[slot] + row[target] if step == _RIGHT else row[target] + row[slot]
+    gap = " " if row[slot] in _CURRENCY_WORDS else ""
+    joined = row[slot] + gap + row[target] if step == _RIGHT else row[target] + gap + row[slot]
     closes_bracket = ")" in row[slot] and row[target].count("(") > row[target].count(")")
     shares_header = heads[slot] <= heads[target] or heads[target] <= heads[slot]
     is_value = not {classify(row[target]), classify(joined)}.isdisjoint(_VALUES)

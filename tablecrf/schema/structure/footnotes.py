@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tablecrf.grid import Extra
 from tablecrf.schema.draft import Draft, Field
+from tablecrf.values import currencies
 
 _NOTE_KEY = re.compile(r"\((?:\d{1,2}|[a-z])\)")
 _LONGEST_MARKS = 40
@@ -42,7 +43,7 @@ def _split(text: str, keys: set[str]) -> tuple[str, tuple[str, ...]]:
             break
         stem = text[:start].rstrip(", ")
         # `$(1)` is a negative amount, and `name(s)` a plural.
-        if not any(map(str.isalnum, stem)) or stem.endswith(("$", "€", "£")) or text[start:] == "(s)":
+        if not any(map(str.isalnum, stem)) or stem[-1] in currencies.SIGNS or text[start:] == "(s)":
             break
         text, marks = stem, (text[start:], *marks)
     return text, marks

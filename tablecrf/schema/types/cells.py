@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from tablecrf.grid import Value
 from tablecrf.table import ColumnType
+from tablecrf.values import currencies
 from tablecrf.values.booleans import TICKS
 from tablecrf.values.characters import fold_all, pattern_of, patterns_of
 from tablecrf.values.marks import SUPERSCRIPT_DIGITS, Marks, split_flag, split_value_marks
@@ -19,7 +20,7 @@ from tablecrf.values.numbers import read_numeral
 
 _Result = TypeVar("_Result")
 _LONGEST_QUOTE = 40
-_PLAIN_PATTERN = re.compile(r"[-+$€£(]?1[1.,:/ -]*%?")
+_PLAIN_PATTERN = re.compile(rf"[-+({currencies.SIGNS}]?1[1.,:/ -]*%?")
 
 
 class StaysText(Exception):

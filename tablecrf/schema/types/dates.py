@@ -11,6 +11,7 @@ from tablecrf.grid import Value
 from tablecrf.schema.types.cells import Cells, Reading, StaysText, odd_values, quote
 from tablecrf.schema.types.evidence import Setting, leader
 from tablecrf.table import ColumnType
+from tablecrf.values import currencies
 from tablecrf.values.characters import pattern_of
 from tablecrf.values.clocks import zone_offset
 from tablecrf.values.dates import CENTURY_PIVOT, Layout, read_layout
@@ -183,7 +184,7 @@ def _likeliest_order(cells: Cells, readings: dict[str, list[Moment]], setting: S
     sorted_by = ordered[0] if len(ordered) == 1 else None
     if declared in readings:
         return declared, sorted_by in (None, declared)
-    foreign = (locale and locale.language != "en") or table.points[","] or table.units & {"£", "€", "₹", "R$"}
+    foreign = (locale and locale.language != "en") or table.points[","] or table.units & currencies.DAY_FIRST
     usual = "dmy" if foreign or table.is_continental else "mdy"
     return sorted_by or (usual if usual in readings else next(iter(readings))), False
 

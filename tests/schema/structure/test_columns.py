@@ -23,6 +23,19 @@ def test_signs_after_the_number_and_a_header_over_the_sign():
     assert (headers(table), table.rows) == (["Item", "Cost"], [("Tea", 12), ("Jam", 7)])
 
 
+def test_a_currency_in_letters_joins_its_number_as_a_sign_does():
+    (table,) = from_csv("H Item|Cost||Price|\nD Tea|CHF|12|3|zł\nD Jam|CHF|7|4|zł")
+    assert table.rows == [("Tea", 12, 3), ("Jam", 7, 4)]
+    assert [column.unit for column in table.columns] == [None, "CHF", "zł"]
+
+
+def test_currencies_that_label_their_rows_stay():
+    (table,) = from_csv("H |Rate\nD CHF|94\nD USD|108")
+    assert table.rows == [("CHF", 94), ("USD", 108)]
+    (table,) = from_csv("H |Rate\nD Gold|1900\nD USD|108")
+    assert table.rows == [("Gold", 1900), ("USD", 108)]
+
+
 def test_a_sign_under_its_own_header_is_a_value():
     (table,) = from_csv("H Measure|Value|Unit\nD Jobless|5|%\nD Wage|900|$")
     assert table.rows == [("Jobless", 5, "%"), ("Wage", 900, "$")]
