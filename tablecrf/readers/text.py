@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tablecrf.values import currencies
+from tablecrf.values.marks import NOTE_SIGNS, SUPERSCRIPT_DIGITS
 
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
@@ -13,8 +14,10 @@ _INVISIBLE = re.compile(
 )
 _BLANK_WIDTHS = {"\t": 4.0, "\u2002": 2.0, "\u2003": 4.0, "\u3000": 4.0, "\n": 0.0, "\r": 0.0}
 
-_RAISE = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
-_ONE_MARK = r"(?:\d{1,3}[a-z]?|[^\W\d_]\d{0,2}|[a-zA-Z]{2}|[ivx]{3,4}|[*∗⁎＊※†‡§¶#‖+^◊♦•?!]{1,4})"
+_RAISE = str.maketrans("0123456789+-−–", f"{SUPERSCRIPT_DIGITS}⁺⁻⁻⁻")
+_ONE_MARK = (
+    rf"(?:\d{{1,3}}[a-z]?|[^\W\d_]\d{{0,2}}|[a-zA-Z]{{2}}|[ivx]{{3,4}}|[{NOTE_SIGNS}#‖+^◊♦•?!]{{1,4}})"
+)
 _MARKS = re.compile(rf"(?:(?>\[[^\[\]]{{1,40}}\]|\(?{_ONE_MARK}(?![^\W_]|\.\d)[)/.]?)[ ,;:&–-]*)+|[,;\[\]]")
 _EACH_MARK = re.compile(r"\[[^\[\]]*\]|\([^(),]*\)|[^\s,;:&\[\]()]+")
 _LENGTH = re.compile(r"(?:(?<![^\W\d_])(?:[kcdmhµμnK]?m|KM|ft|mi|yd|in|[ксдм]?м|[Rrχ])|/[sM]|\dM)$")
@@ -26,7 +29,7 @@ _ELEMENT = re.compile(r"[A-Z][a-z]?(?![^\W\d_]| [a-z])")
 _WORD_AHEAD = re.compile(r" ?[^\W\d_]")
 _SENTENCE = re.compile(r"\W*[^\W\d_]\S*(?: \S+){3}")
 _FORMULA = re.compile(r"(?<!\w)\d*+(?:[A-Z][a-z]?\d*+){1,5}$")
-_NOTATION_THEN_MARK = re.compile(r"([-−]?\d+|[a-z]{2})\s*([\[(*†‡].*)")
+_NOTATION_THEN_MARK = re.compile(rf"([-−]?\d+|[a-z]{{2}})\s*([\[({NOTE_SIGNS}].*)")
 _WHOLE_AMOUNT = re.compile(rf"{currencies.SIGN} ?\d[\d,]*|\d[\d. ]*{currencies.SIGN}")
 _CONTEXT = 80
 

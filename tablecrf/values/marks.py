@@ -9,31 +9,52 @@ from collections.abc import Sequence
 
 Marks = tuple[str, ...]
 
+# What marks are made of. Where a mark may stand differs (after a word, after a number, raised, in a cell of
+# its own, in a number format), so each place has its own pattern, but all are built from these.
+STARS = "*∗⁎＊"
+DAGGERS = "†‡"
+NOTE_SIGNS = f"{STARS}{DAGGERS}§¶※"
 SUPERSCRIPT_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+FLAG_LETTER = "[eprEPR]"
+"""Estimated, provisional or revised."""
+SPACED_FLAG = "(?:[bcdfnu]|be?p?|ep|de)"
+"""Eurostat's other flags, which count only after a space."""
+
+_STAR_OR_DAGGER = f"[{STARS}{DAGGERS}]"
+_NUMBERED = r"\\\d{1,2}|\d{1,2}/|\d\)"
 _RAISED = f"[{SUPERSCRIPT_DIGITS}ᵃᵇᶜᵈᵉᶠᵍᵖʳᴱᴾᴿ]"
 _NOTE_WORD = r"(?i:(?:foot)?notes?|notas?|nb|fn|n|ref|anm|a|lower-alpha|przypis|прим|注釈?|註|주)"
-_REFERENCE = rf"(?:{_NOTE_WORD}\.? ?)?[1-9]\d{{0,2}}|[A-Za-z]|[*†‡]{{1,3}}|(?i:note [a-z]|citation needed)"
+_REFERENCE = (
+    rf"(?:{_NOTE_WORD}\.? ?)?[1-9]\d{{0,2}}|[A-Za-z]|{_STAR_OR_DAGGER}{{1,3}}|(?i:note [a-z]|citation needed)"
+)
 _MARK = (
     rf"(?P<bracket>[\[［](?:{_REFERENCE})(?:(?:,| and |, (?!\d))(?:{_REFERENCE})){{0,5}}[\]］])"
-    r"|(?P<stars>[*∗＊]{1,4})"
-    r"|(?P<sign>[†‡]{1,3}|[§¶]{1,2}|※\d{0,2}|\([*†‡]{1,3}\))"
+    rf"|(?P<stars>[{STARS}]{{1,4}})"
+    rf"|(?P<sign>[{DAGGERS}]{{1,3}}|[§¶]{{1,2}}|※\d{{0,2}}|\({_STAR_OR_DAGGER}{{1,3}}\))"
     rf"|(?P<raised>⁽?{_RAISED}{{1,3}}(?:[,˒]{_RAISED}{{1,2}}){{0,4}}[⁾]?)"
-    r"|(?<= )(?P<numbered>\\\d{1,2}|\d{1,2}/|\d\))"
+    rf"|(?<= )(?P<numbered>{_NUMBERED})"
 )
 _TEXT_MARK = re.compile(rf"(?:{_MARK})\Z")
 _VALUE_MARK = re.compile(
     rf"(?:{_MARK}|#{{1,2}}|\^|\((?:[a-z]|[EPRF]|est\.?|prov\.?|rev\.?|[Nn]ote \d\d?)\)"
     r"|\[(?:[a-z]{{2}}|est|prov|rev)\])\Z"
 )
-_LEADING_MARK = re.compile(r"([*∗]{1,3}|[†‡§]{1,2}|\([eprEPR]\)|\[[a-z]\]|\\\d{1,2}(?= )) ?")
-_FLAG = re.compile(r"(?<=[\d%])(?: (?:[bcdfnu]|be?p?|ep|de)| ?[eprEPR])\Z")
-_INNER_MARK = re.compile(rf"(?<=\w\w)(?:[*†‡]{{1,3}}|[{SUPERSCRIPT_DIGITS}]⁾?| ?\[\d{{1,2}}\])(?=,? [\w(\[])")
+_LEADING_MARK = re.compile(
+    rf"([{STARS}]{{1,3}}|[{DAGGERS}§]{{1,2}}|\({FLAG_LETTER}\)|\[[a-z]\]|\\\d{{1,2}}(?= )) ?"
+)
+_FLAG = re.compile(rf"(?<=[\d%])(?: {SPACED_FLAG}| ?{FLAG_LETTER})\Z")
+_LONE_MARK = re.compile(
+    rf"(?:[{NOTE_SIGNS}]{{1,3}}|\[\w{{1,2}}\]|\([a-zA-Z1-9]\)|{_NUMBERED})(?:,? ?\([a-z1-9]\))*|{FLAG_LETTER}"
+)
+_INNER_MARK = re.compile(
+    rf"(?<=\w\w)(?:{_STAR_OR_DAGGER}{{1,3}}|[{SUPERSCRIPT_DIGITS}]⁾?| ?\[\d{{1,2}}\])(?=,? [\w(\[])"
+)
 _LONGEST_MARK = 40
 _MOST_MARKS = 12
 
 # A quick test on texts that end in line feeds. It passes all that `_TEXT_MARK` matches, and few others.
 _MAY_END_IN_MARK = re.compile(
-    rf"\n(?:(?<=(?:[]］*∗＊†‡§¶※⁾]|{_RAISED})\n)|(?<=(?:[*†‡]\)|\d/|[\\※]\d)\n)|(?<=(?: \d\)|[\\※]\d\d)\n))"
+    rf"\n(?:(?<=(?:[]］{NOTE_SIGNS}⁾]|{_RAISED})\n)|(?<=(?:{_STAR_OR_DAGGER}\)|\d/|[\\※]\d)\n)|(?<=(?: \d\)|[\\※]\d\d)\n))"
 )
 _MAY_END_IN_VALUE_MARK = re.compile(rf"{_MAY_END_IN_MARK.pattern}|[#^)]\n")
 # The ends of texts to which an index or a star belongs.
@@ -44,12 +65,17 @@ _CODE = re.compile(
 )
 _STARRED_TERM = re.compile(
     r"(?:(?<![\w.,])\w|\b(?i:char|void|int|float|double|select)|[/\\_\[(=^+-]"
-    r"|(?<!\S)[a-z]\S*(?:\d\w*|\.))\Z|[*∗＊]|\w_\w"
+    rf"|(?<!\S)[a-z]\S*(?:\d\w*|\.))\Z|[{STARS}]|\w_\w"
 )
 _POWER_BASE = re.compile(
     r"(?:(?<![^\W\d])(?:[^\W\d]{1,2}|sec|cos|sin|tan|[Cc]hi|inch|mile|met(?:er|re)s?)|\b(?:10|\d)|[⁻⁺])\Z"
 )
 _BRACKETED_UNITS = frozenset(f"[{symbol}]" for symbol in "mgsthlABCFHJKLNSTVW")
+
+
+def is_mark(text: str) -> bool:
+    """True for a mark or a flag alone, as in a cell of its own."""
+    return _LONE_MARK.fullmatch(text) is not None
 
 
 def split_marks(text: str) -> tuple[str, Marks]:

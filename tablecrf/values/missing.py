@@ -7,7 +7,7 @@ import re
 
 from tablecrf.values import currencies
 from tablecrf.values.characters import fold
-from tablecrf.values.marks import split_value_marks
+from tablecrf.values.marks import DAGGERS, STARS, split_value_marks
 from tablecrf.values.vocabulary import any_of, words_for
 
 _WRITTEN_BY_PROGRAMS = ("nan", "nat", "null", "xxx")
@@ -19,7 +19,7 @@ _ABBREVIATIONS = (
 _WORDS = f"{_ABBREVIATIONS}|{any_of(sorted(_PHRASES))}"
 # The 1 is for the pattern of #DIV/0!.
 _SPREADSHEET_ERRORS = r"#(?:n/[ad]|nv|div/[01]!|value!|valor!|wert!|ref!|name\?|num!|null!|spill!|calc!)"
-_SIGNS = r"[-―─ー_.…·•・:?/*†‡#]{1,6}|(?:[-.] ){1,3}[-.]|[x×х]{1,3}|\\n"
+_SIGNS = rf"[-―─ー_.…·•・:?/#{STARS}{DAGGERS}]{{1,6}}|(?:[-.] ){{1,3}}[-.]|[x×х]{{1,3}}|\\n"
 _BRACKETED = r"[a-z]|\\\d\d?|low|na|nc|nd|nm|np|ns"
 _MISSING = re.compile(
     rf"(?:{currencies.SIGN} ?)?[\[(]?(?:{_SIGNS}|{_WORDS})[\])]?(?: ?[%€])?"

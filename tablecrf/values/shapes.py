@@ -12,7 +12,7 @@ from itertools import islice
 
 from tablecrf.values.characters import fold, pattern_of
 from tablecrf.values.dates import is_period, read_layout
-from tablecrf.values.marks import split_value_marks
+from tablecrf.values.marks import FLAG_LETTER, SPACED_FLAG, split_value_marks
 from tablecrf.values.missing import is_missing
 from tablecrf.values.numbers import Numeral, read_numeral
 
@@ -32,7 +32,7 @@ _find_digit = re.compile(r"\d").search
 _ROUGHLY = re.compile(r"[<>≤≥~≈±] ?|c\. ")
 _MEASURE = re.compile(
     r" ?(?:[kcm]?m[²³]?|[km]?g|t|ha|mi|ft|lbs?|[kKMGT]B|[kMG]Wh?|°[CF]?|pp|pts?|bps|bn|[kKMBx]"
-    r"|million|billion|[eprEPR]|[万億人件])\Z| (?:[bcdfnu]|be?p?|ep|de)\Z"
+    rf"|million|billion|{FLAG_LETTER}|[万億人件])\Z| {SPACED_FLAG}\Z"
 )
 _STAND_INS = frozenset(["tba", "tbc", "tbd", "nil", "none", "unknown", "withheld", "suppressed"])
 

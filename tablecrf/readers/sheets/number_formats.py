@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from tablecrf.values import currencies
+from tablecrf.values.marks import FLAG_LETTER, NOTE_SIGNS
 
 Kind = Literal["number", "code", "word", "date", "month", "year", "timestamp", "time", "elapsed"]
 
@@ -21,7 +22,7 @@ BUILT_IN = {
 
 _TOKEN = re.compile(r'"[^"]*"?|[\\_*].|\[[^\]]*\]|general|am/pm|a/p|e[+-]|.', re.IGNORECASE | re.DOTALL)
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)\s*(-?\d+(?:\.\d+)?)\]")
-_MARK = re.compile(r"[*†‡]+|[bepr]|[\[(]\w{1,2}[\])]|\w\)", re.IGNORECASE)
+_MARK = re.compile(rf"[{NOTE_SIGNS}]+|b|{FLAG_LETTER}|[\[(]\w{{1,2}}[\])]|\w\)", re.IGNORECASE)
 _MAGNITUDE = re.compile(
     r"k|m|mm|mn|b|bn|t|tsd|mio|mrd|mil|thousands?|millions?|billions?|千|百万|[ ,.0]*000", re.IGNORECASE
 )

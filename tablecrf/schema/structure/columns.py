@@ -5,7 +5,6 @@ or column spans that shift from row to row. Neighbouring slots are one column if
 and no header tells them apart.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -14,12 +13,8 @@ from tablecrf.grid import Extra, Row, Value, continues
 from tablecrf.schema.structure.affixes import fold_affixes
 from tablecrf.schema.structure.header import Heads, header_cells
 from tablecrf.values import Shape
+from tablecrf.values.marks import is_mark
 from tablecrf.values.shapes import is_figure, usual_shape
-
-_MARK = re.compile(
-    r"(?:\*{1,3}|[†‡§]|\[\w{1,2}\]|\([a-zA-Z1-9]\)|\\\d{1,2}|\d\)|\d/)(?:,? ?\([a-z1-9]\))*|[eprEPR]"
-)
-"""A cell that is only a footnote mark or a flag: `**`, `[a]`, `(1)`, `2/`, `p`."""
 
 
 @dataclass
@@ -114,7 +109,7 @@ def _holds_marks(strip: Strip, left: Strip) -> bool:
     if strip.heads == left.heads and not left.heads:
         return False
     pairs = ((text, beside) for text, beside in zip(strip.texts, left.texts) if text)
-    if not all(beside and _MARK.fullmatch(text) for text, beside in pairs):
+    if not all(beside and is_mark(text) for text, beside in pairs):
         return False
     # `(4)` in every row, or in most, is a rank or a negative number.
     is_full_column = all(strip.texts) and not strip.heads < left.heads

@@ -12,7 +12,7 @@ from tablecrf.schema.types.evidence import Setting
 from tablecrf.schema.types.numbers import read_numbers
 from tablecrf.values.booleans import are_booleans, read_boolean
 from tablecrf.values.dates import COMPACT, from_serial, read_layout
-from tablecrf.values.marks import Marks
+from tablecrf.values.marks import NOTE_SIGNS, Marks
 from tablecrf.values.numbers import read_numeral
 from tablecrf.values.shapes import Shape, classify
 
@@ -31,7 +31,7 @@ def is_evident_text(distinct: list[str]) -> bool:
         return False
     if len(distinct) > _MOST_BOOLEAN_SPELLINGS:
         return shapes.count(Shape.TEXT) > len(shapes) // 2
-    return all(read_boolean(text.rstrip("*†‡").partition("[")[0].strip()) is None for text in distinct)
+    return all(read_boolean(text.rstrip(NOTE_SIGNS).partition("[")[0].strip()) is None for text in distinct)
 
 
 def read_cells(cells: Cells, setting: Setting) -> Reading:

@@ -36,6 +36,12 @@ def test_currencies_that_label_their_rows_stay():
     assert table.rows == [("Gold", 1900), ("USD", 108)]
 
 
+def test_every_sign_that_is_a_mark_after_a_number_is_one_in_a_cell_of_its_own():
+    (table,) = from_csv("H Item|Cost|\nD Tea|12|※\nD Jam|7|\nD Oil|9|††")
+    assert table.rows == [("Tea", 12), ("Jam", 7), ("Oil", 9)]
+    assert [mark.text for mark in table.marks] == ["※", "††"]
+
+
 def test_a_sign_under_its_own_header_is_a_value():
     (table,) = from_csv("H Measure|Value|Unit\nD Jobless|5|%\nD Wage|900|$")
     assert table.rows == [("Jobless", 5, "%"), ("Wage", 900, "$")]
