@@ -12,6 +12,11 @@ from tablecrf.values.locales import month_names, name_key, weekday_names
 CENTURY_PIVOT = 50
 """Two-digit years below this are 20xx."""
 
+YEAR = r"(?:1[89]|20)\d\d"
+"""1800 to 2099. Four digits outside these are more likely an amount."""
+POSSIBLE_YEAR = rf"(?:1[5-7]\d\d|{YEAR})"
+"""From 1500, for where taking a year for an amount would change a value."""
+
 _LONGEST_DATE = 70
 _WORD = r"[^\d\s.,/()'-]+"
 _TOKEN = re.compile(rf"1+|{_WORD}")

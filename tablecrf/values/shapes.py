@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import islice
 
 from tablecrf.values.characters import fold, pattern_of
-from tablecrf.values.dates import is_period, read_layout
+from tablecrf.values.dates import YEAR, is_period, read_layout
 from tablecrf.values.marks import FLAG_LETTER, SPACED_FLAG, split_value_marks
 from tablecrf.values.missing import is_missing
 from tablecrf.values.numbers import Numeral, read_numeral
@@ -110,7 +110,7 @@ _FIGURES = (Shape.NUMBER, Shape.DATE)
 _SAMPLE = 200
 
 
-_YEAR = re.compile(r"(?:1[89]|20)\d\d(?![\d.,])")
+_YEAR = re.compile(rf"{YEAR}(?![\d.,])")
 
 
 def is_figure(text: str) -> bool:

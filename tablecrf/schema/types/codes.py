@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from tablecrf.schema.types.cells import Cells, StaysText
 from tablecrf.schema.types.evidence import Setting
+from tablecrf.values.dates import POSSIBLE_YEAR
 from tablecrf.values.numbers import Numeral
 
 Numerals = Mapping[str, Numeral]
@@ -13,7 +14,7 @@ Numerals = Mapping[str, Numeral]
 _LEADING_ZERO = re.compile(r"\n[^\d\n.,]*0[ ']?\d")
 _VERSION = re.compile(r"11?(?:\.1{1,3})?")
 _CODE_WITH_E = re.compile(r"1+[eE]1+")
-_YEAR = re.compile(r"\(?(?:1[5-9]|20)\d\d(?:\)| ?-)?")
+_YEAR = re.compile(rf"\(?{POSSIBLE_YEAR}(?:\)| ?-)?")
 _SHORTEST_PHONE = 7
 
 
