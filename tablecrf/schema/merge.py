@@ -2,18 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import date, datetime, time
-from decimal import Decimal
 
 from tablecrf.grid import Value
 from tablecrf.schema.keys import is_unique
 from tablecrf.schema.names import column_names
-from tablecrf.table import Column, ColumnType, Table
-
-_WIDER: dict[frozenset[ColumnType], ColumnType] = {
-    frozenset(("integer", "decimal")): "decimal",
-    frozenset(("date", "timestamp")): "timestamp",
-}
+from tablecrf.table import Column, Table
+from tablecrf.values.conversion import common_type, fit
 
 
 def merge_tables(tables: Iterable[Table]) -> list[Table]:
@@ -68,7 +62,7 @@ def _common_column(family: list[Table], at: int, warnings: list[str]) -> Column:
     column = filled[0] if filled else family[0].columns[at]
     types = frozenset(other.type for other in filled)
     units = sorted({other.unit for other in filled if other.unit})
-    common = column.type if len(types) < 2 else _WIDER.get(types, "text")
+    common = common_type(types or [column.type]) or "text"
     if common == "text" and len(types) > 1:
         warnings.append(
             f"column {column.name} is text: the merged tables have it as {', '.join(sorted(types))}"
@@ -94,24 +88,4 @@ def _converted(
 ) -> list[tuple[Value, ...]]:
     if all(one.type == other.type for one, other in zip(own, common)):
         return [(*row, origin) for row in rows]
-    return [(*(_widened(value, column.type) for value, column in zip(row, common)), origin) for row in rows]
-
-
-def _widened(value: Value, wanted: ColumnType) -> Value:
-    if value is None:
-        return None
-    if wanted == "text":
-        if isinstance(value, date | time):
-            return value.isoformat()
-        return (
-            f"{value:f}"
-            if isinstance(value, Decimal)
-            else str(value).lower()
-            if isinstance(value, bool)
-            else str(value)
-        )
-    if wanted == "decimal" and isinstance(value, int):
-        return Decimal(value)
-    if wanted == "timestamp" and isinstance(value, date) and not isinstance(value, datetime):
-        return datetime.combine(value, time())
-    return value
+    return [(*(fit(value, column.type) for value, column in zip(row, common)), origin) for row in rows]

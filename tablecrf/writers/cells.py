@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from tablecrf.grid import Value
+from tablecrf.values.conversion import decimal_text
 
 Record = tuple[Value, ...]
 ColumnFormatter = Callable[[Sequence[Any]], Sequence[str]]
@@ -30,23 +31,6 @@ def formatted_batches(
 
 def each(convert: Callable[[Any], str], null: str) -> ColumnFormatter:
     return lambda values: [null if value is None else convert(value) for value in values]
-
-
-def decimal_text(value: Decimal) -> str:
-    """All the digits, with no exponent."""
-    text = str(value)
-    return format(value, "f") if "E" in text else text
-
-
-def plain_text(value: Value) -> str:
-    """A value of any type as the text that loses nothing of it."""
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, Decimal):
-        return decimal_text(value)
-    if value is None:
-        return ""
-    return str(value) if isinstance(value, str | int) else value.isoformat()
 
 
 def decimal_size(values: Sequence[Any]) -> tuple[int, int]:

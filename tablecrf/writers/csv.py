@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from io import StringIO
 
 from tablecrf.table import Extraction, Table
+from tablecrf.values.conversion import plain_text
 from tablecrf.writers.base import Encoder, about
-from tablecrf.writers.cells import ColumnFormatter, each, formatted_batches, one_line, plain_text
+from tablecrf.writers.cells import ColumnFormatter, each, formatted_batches, one_line
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-+=@－＋＝＠]")
 _HARMLESS = re.compile(r"-+|-[0-9.,]+%?")

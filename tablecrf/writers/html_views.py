@@ -13,8 +13,9 @@ from tablecrf.grid import Row, Value, column_letters
 from tablecrf.labels import DOUBTFUL_BELOW, LABEL_NAMES, Region
 from tablecrf.messages import counted
 from tablecrf.table import Column, Table
+from tablecrf.values.conversion import plain_text
 from tablecrf.writers.base import totals_name
-from tablecrf.writers.cells import Record, one_line, plain_text
+from tablecrf.writers.cells import Record, one_line
 
 _MOST_COLUMNS = 60
 _LONGEST_CELL = 200

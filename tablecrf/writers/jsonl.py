@@ -7,16 +7,9 @@ from dataclasses import asdict
 from json.encoder import encode_basestring
 
 from tablecrf.table import Extraction, Table
+from tablecrf.values.conversion import decimal_text, plain_text
 from tablecrf.writers.base import Encoder
-from tablecrf.writers.cells import (
-    CONTROLS,
-    SURROGATES,
-    Record,
-    decimal_text,
-    each,
-    formatted_batches,
-    plain_text,
-)
+from tablecrf.writers.cells import CONTROLS, SURROGATES, Record, each, formatted_batches
 
 _UNSAFE = re.compile(f"[{CONTROLS}{SURROGATES}]")
 _MOMENTS = each(lambda value: f'"{value.isoformat()}"', "null")

@@ -9,8 +9,9 @@ import pyarrow
 import pyarrow.parquet
 
 from tablecrf.table import Column, Extraction, Table
+from tablecrf.values.conversion import plain_text
 from tablecrf.writers.base import Encoder, about
-from tablecrf.writers.cells import decimal_size, has_zone, plain_text
+from tablecrf.writers.cells import decimal_size, has_zone
 from tablecrf.writers.sql.catalog import FORMAT_VERSION
 
 _TYPES = {

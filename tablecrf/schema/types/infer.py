@@ -18,9 +18,10 @@ from tablecrf.schema.types.codes import are_named_codes
 from tablecrf.schema.types.decimal_mark import proven_points
 from tablecrf.schema.types.evidence import Setting, TableEvidence, Undecided
 from tablecrf.schema.types.reading import is_evident_text, read_cells
-from tablecrf.schema.types.stored import NOUNS, common_type, fit, fit_all, stored_type, widest
+from tablecrf.schema.types.stored import NOUNS, fit_all, stored_type
 from tablecrf.table import ColumnType
 from tablecrf.values.characters import fold, patterns_of
+from tablecrf.values.conversion import common_type, fit, widest
 from tablecrf.values.locales import find_locale, require_locale
 from tablecrf.values.marks import Marks, split_all_marks, split_flag, split_value_marks
 

@@ -11,8 +11,8 @@ from tablecrf.schema.types.cells import Cells, Reading, StaysText, quote
 from tablecrf.schema.types.codes import Numerals, check_negatives, refuse_codes
 from tablecrf.schema.types.decimal_mark import Span, decimal_mark, decimal_mark_of_aggregate
 from tablecrf.schema.types.evidence import Setting
-from tablecrf.schema.types.stored import INTEGERS
 from tablecrf.values.characters import pattern_of
+from tablecrf.values.conversion import INTEGERS
 from tablecrf.values.marks import Marks
 from tablecrf.values.numbers import Numeral, read_numeral
 

@@ -1,22 +1,12 @@
 """The values that a workbook stores, and moving a value between related types without loss."""
 
-from collections.abc import Iterable, Sequence
-from datetime import date, datetime, time
-from decimal import Decimal
+from collections.abc import Sequence
 
 from tablecrf.grid import Value
 from tablecrf.schema.types.cells import StaysText, odd_values, quote
 from tablecrf.table import ColumnType
+from tablecrf.values.conversion import INTEGERS, TYPE_OF, common_type, fit, widest
 
-INTEGERS = range(-(2**63), 2**63)
-TYPE_OF: dict[type, ColumnType] = {
-    int: "integer",
-    Decimal: "decimal",
-    bool: "boolean",
-    date: "date",
-    time: "time",
-    datetime: "timestamp",
-}
 NOUNS: dict[ColumnType, str] = {
     "integer": "a 64-bit integer",
     "decimal": "a number",
@@ -25,19 +15,6 @@ NOUNS: dict[ColumnType, str] = {
     "time": "a time",
     "timestamp": "a timestamp",
 }
-_WIDER: dict[ColumnType, ColumnType] = {"integer": "decimal", "date": "timestamp"}
-
-
-def widest(kind: ColumnType) -> ColumnType:
-    return _WIDER.get(kind, kind)
-
-
-def common_type(kinds: Iterable[ColumnType]) -> ColumnType | None:
-    """The narrowest type that holds values of all these, if one does."""
-    distinct = set(kinds)
-    if len(distinct) > 1:
-        distinct = set(map(widest, distinct))
-    return distinct.pop() if len(distinct) == 1 else None
 
 
 def stored_type(texts: Sequence[str], values: Sequence[Value]) -> ColumnType | None:
@@ -49,23 +26,6 @@ def stored_type(texts: Sequence[str], values: Sequence[Value]) -> ColumnType | N
         other = next(text for text, kind in stored if kind != stored[0][1])
         raise StaysText(f"{quote(stored[0][0])} and {quote(other)} are stored as different types")
     return common
-
-
-def fit(value: Value, kind: ColumnType) -> Value:
-    """The same value as one of a type. Raises ValueError if that would change it."""
-    own = TYPE_OF.get(type(value))
-    if kind == "integer" and isinstance(value, int | Decimal) and own != "boolean":
-        if value == int(value) and int(value) in INTEGERS:
-            return int(value)
-    elif own == kind or value is None:
-        return value
-    elif kind == "decimal" and type(value) is int:
-        return Decimal(value)
-    elif kind == "timestamp" and type(value) is date:
-        return datetime.combine(value, time())
-    elif kind == "date" and isinstance(value, datetime) and value.time() == time():
-        return value.date()
-    raise ValueError(value)
 
 
 def fit_all(texts: Sequence[str], values: list[Value], kind: ColumnType) -> list[Value]:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from tablecrf.writers.cells import decimal_size, fits_double, plain_text
+from tablecrf.values.conversion import plain_text
+from tablecrf.writers.cells import decimal_size, fits_double
 from tablecrf.writers.sql.dialects import Dialect
 from tablecrf.writers.sql.relations import Field, Relation
 

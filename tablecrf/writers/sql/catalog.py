@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tablecrf.table import ColumnType, Table
-from tablecrf.writers.cells import Record, plain_text
+from tablecrf.values.conversion import plain_text
+from tablecrf.writers.cells import Record
 
 FORMAT_VERSION = 1
 

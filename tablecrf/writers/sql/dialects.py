@@ -12,16 +12,9 @@ from typing import Any, ClassVar
 
 from tablecrf.errors import UsageError
 from tablecrf.table import ColumnType
+from tablecrf.values.conversion import decimal_text
 from tablecrf.writers.base import CATALOG
-from tablecrf.writers.cells import (
-    CONTROLS,
-    SURROGATES,
-    ColumnFormatter,
-    decimal_size,
-    decimal_text,
-    each,
-    fits_double,
-)
+from tablecrf.writers.cells import CONTROLS, SURROGATES, ColumnFormatter, decimal_size, each, fits_double
 
 LONGEST_KEY = 255
 """In characters. Indexes limit the length of a key."""

@@ -7,15 +7,9 @@ from typing import Any
 from zlib import crc32
 
 from tablecrf.table import Column, ColumnType, Table
+from tablecrf.values.conversion import plain_text
 from tablecrf.writers.base import CATALOG, totals_name
-from tablecrf.writers.cells import (
-    ColumnFormatter,
-    Record,
-    decimal_size,
-    formatted_batches,
-    has_zone,
-    plain_text,
-)
+from tablecrf.writers.cells import ColumnFormatter, Record, decimal_size, formatted_batches, has_zone
 from tablecrf.writers.sql import catalog
 from tablecrf.writers.sql.dialects import LONGEST_KEY, Dialect
 
