@@ -54,7 +54,9 @@ _MOST_MARKS = 12
 
 # A quick test on texts that end in line feeds. It passes all that `_TEXT_MARK` matches, and few others.
 _MAY_END_IN_MARK = re.compile(
-    rf"\n(?:(?<=(?:[]］{NOTE_SIGNS}⁾]|{_RAISED})\n)|(?<=(?:{_STAR_OR_DAGGER}\)|\d/|[\\※]\d)\n)|(?<=(?: \d\)|[\\※]\d\d)\n))"
+    rf"\n(?:(?<=(?:[]］{NOTE_SIGNS}⁾]|{_RAISED})\n)"
+    rf"|(?<=(?:{_STAR_OR_DAGGER}\)|\d/|[\\※]\d)\n)"
+    r"|(?<=(?: \d\)|[\\※]\d\d)\n))"
 )
 _MAY_END_IN_VALUE_MARK = re.compile(rf"{_MAY_END_IN_MARK.pattern}|[#^)]\n")
 # The ends of texts to which an index or a star belongs.
