@@ -1,6 +1,9 @@
 """Turn tables made for people into correct, typed SQL.
 
-The names in `__all__` are the whole public API. Every other module is internal.
+    import tablecrf
+    frame = tablecrf.extract("page.html")[0].to_pandas()
+
+See `help(tablecrf.extract)`. The names in `__all__` are the whole public API. Every module is internal.
 """
 
 from importlib import import_module

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import inspect
 import logging
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from tablecrf.errors import SourceError, UsageError
 from tablecrf.features.families import parse_families
 from tablecrf.model import Model, shipped_model
+from tablecrf.options import Options
 from tablecrf.result import Table, exportable
 from tablecrf.run import Source, extractions
+from tablecrf.run.settings import RunSettings
+from tablecrf.sources.context import WebSettings
 from tablecrf.table import Extraction
 
 if TYPE_CHECKING:
@@ -22,14 +27,58 @@ if TYPE_CHECKING:
 Location = str | PathLike[str]
 Corpora = Location | Sequence[Location] | None
 
+_Parameters = ParamSpec("_Parameters")
+_Result = TypeVar("_Result")
+
 _log = logging.getLogger("tablecrf")
 
 
-def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
-    """The data tables of a file, folder, URL, bytes or file object, or of a list of them.
+@dataclass(frozen=True)
+class _ExtractArguments(RunSettings, WebSettings, Options):
+    """Never made. Its constructor takes a source and every option, which is the signature of `extract`."""
 
-    The options are the flags of `tablecrf extract` as keywords, such as `locale="de"` or `labels=path`.
-    A source that fails raises TablecrfError, unless others could be read: then it gives a Python warning.
+    source: Source | Sequence[Source]
+
+
+def _with_parameters_of(
+    model: Callable[_Parameters, object],
+) -> Callable[[Callable[..., _Result]], Callable[_Parameters, _Result]]:
+    """Show the parameters of `model` for a function that takes `**options`, in editors and in `help()`."""
+
+    def decorate(function: Callable[..., _Result]) -> Callable[_Parameters, _Result]:
+        parameters = inspect.signature(model).parameters.values()
+        plain = [parameter.replace(annotation=parameter.empty) for parameter in parameters]
+        function.__signature__ = inspect.Signature(plain)  # type: ignore[attr-defined]
+        return function
+
+    return decorate
+
+
+@_with_parameters_of(_ExtractArguments)
+def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
+    """Return the data tables of a file, folder, URL, bytes or file object, or of a list of them.
+
+    >>> import tablecrf
+    >>> prices = b"Town;Price\\nUlm;1.250\\nJena;980\\n"
+    >>> table = tablecrf.extract(prices, locale="de")[0]
+    >>> table.rows
+    [('Ulm', 1250), ('Jena', 980)]
+    >>> frame = table.to_pandas()
+
+    The options are the flags of `tablecrf extract --help`, with `_` for `-`. A flag such as `--no-keys` is
+    `keys=False`, and None stands for an option's default. Those most often needed:
+
+        locale="de"                  how numbers and dates are written
+        types={"zip": "text"}        the type of a column, by its name or header
+        min_rows=3, min_columns=2    skip small tables
+        unpivot=True                 a record for each cell of a matrix
+        merge=True                   join tables that have the same columns
+        labels="labels.jsonl"        corrected row labels, which overrule the model
+        crawl=True, max_pages=50     follow links from a URL
+        jobs=-1                      use every core
+
+    Read each table's `warnings`: they tell of guesses that could change a value. A source that fails raises
+    TablecrfError, unless others could be read: then it gives a Python warning.
     """
     tables: list[Table] = []
     failures: list[SourceError] = []
@@ -109,7 +158,11 @@ def evaluate(
 
 
 def _as_list(given: Any) -> list[Any]:
-    return list(given) if isinstance(given, list | tuple) else [] if given is None else [given]
+    if given is None:
+        return []
+    if isinstance(given, list | tuple):
+        return list(given)
+    return [given]
 
 
 def _model(given: Model | Location) -> Model:

@@ -1,6 +1,6 @@
 """The rectangle of cells that every reader gives.
 
-A row holds parallel lists and sparse dictionaries, not an object a cell, so that ten million cells fit in
+A row holds parallel lists and sparse dictionaries, not an object per cell, so that ten million cells fit in
 memory and whole rows go through `map` and `zip`.
 """
 
@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
 from decimal import Decimal
 from functools import lru_cache
+from string import ascii_uppercase
 from typing import Literal, NamedTuple, TypeVar
 
 Value = str | int | Decimal | bool | date | time | datetime | None
@@ -51,6 +52,9 @@ class Span(NamedTuple):
     width: int
     down: int
     across: int
+
+    def transposed(self) -> "Span":
+        return Span(height=self.width, width=self.height, down=self.across, across=self.down)
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -99,7 +103,9 @@ class Row:
         """True if the row has no text, picture, control or formula."""
         if any(self.texts):
             return False
-        return not self.extras or not any(e.control or e.image or e.formula for e in self.extras.values())
+        if not self.extras:
+            return True
+        return not any(extra.control or extra.image or extra.formula for extra in self.extras.values())
 
     def own_texts(self) -> list[str]:
         """The texts with each merged cell only in its top left slot."""
@@ -114,6 +120,8 @@ class Row:
 
 @dataclass(slots=True)
 class Grid:
+    """One `table` element, sheet or CSV file. A slot is one row's place in one column."""
+
     source: str
     id: int | str
     """The `table` key of the corpus format."""
@@ -150,21 +158,24 @@ class Grid:
         return self.position_of(self.rows[row], column)
 
     def position_of(self, row: Row, column: int) -> str:
-        down, across = row.index, self.columns[column]
-        return cell_name(across, down) if self.is_transposed else cell_name(down, across)
+        if self.is_transposed:
+            return cell_name(self.columns[column], row.index)
+        return cell_name(row.index, self.columns[column])
 
     def source_range(self) -> str:
         """The source cells that this grid covers, such as `B4:F20`."""
-        down, across = [row.index for row in self.rows], self.columns
+        rows: Sequence[int] = [row.index for row in self.rows]
+        columns = self.columns
         if self.is_transposed:
-            return f"{cell_name(min(across), min(down))}:{cell_name(max(across), max(down))}"
-        return f"{cell_name(min(down), min(across))}:{cell_name(max(down), max(across))}"
+            rows, columns = columns, rows
+        return f"{cell_name(min(rows), min(columns))}:{cell_name(max(rows), max(columns))}"
 
     def in_source_order(self, items: Sequence[_Item]) -> list[_Item]:
-        """Reorder one item a row from display order, where `tfoot` is last, to source order."""
+        """Reorder a list with one item per row from display order, where `tfoot` is last, to source order."""
         return [items[at] for at in sorted(range(len(items)), key=lambda at: self.rows[at].index)]
 
     def in_display_order(self, items: Sequence[_Item]) -> list[_Item]:
+        """The reverse of `in_source_order`."""
         return [items[row.index] for row in self.rows]
 
     def select(self, rows: Sequence[int] | None = None, columns: Sequence[int] | None = None) -> "Grid":
@@ -176,6 +187,7 @@ class Grid:
         return replace(self, rows=kept, columns=[self.columns[at] for at in columns])
 
     def transposed(self) -> "Grid":
+        """The grid with its columns as rows. Source positions stay true."""
         rows = [_column_as_row(self.rows, at, index) for at, index in enumerate(self.columns)]
         columns = [row.index for row in self.rows]
         hidden = frozenset(row.index for row in self.rows if row.hidden)
@@ -185,19 +197,26 @@ class Grid:
 
 def _select_columns(row: Row, columns: Sequence[int]) -> Row:
     def dense(items: Sequence[_Item] | None) -> list[_Item] | None:
-        return None if items is None else [items[at] for at in columns]
+        if items is None:
+            return None
+        return [items[at] for at in columns]
 
     def sparse(items: dict[int, _Item] | None) -> dict[int, _Item] | None:
-        return {new: items[old] for new, old in enumerate(columns) if old in items} if items else None
+        if not items:
+            return None
+        return {new: items[old] for new, old in enumerate(columns) if old in items}
 
-    texts = [row.texts[at] for at in columns]
-    styles, values, spans, extras = (
-        dense(row.styles),
-        dense(row.values),
-        sparse(row.spans),
-        sparse(row.extras),
+    return Row(
+        index=row.index,
+        texts=[row.texts[at] for at in columns],
+        styles=dense(row.styles),
+        values=dense(row.values),
+        spans=sparse(row.spans),
+        extras=sparse(row.extras),
+        indent=row.indent,
+        section=row.section,
+        hidden=row.hidden,
     )
-    return Row(row.index, texts, styles, values, spans, extras, row.indent, row.section, row.hidden)
 
 
 def _column_as_row(rows: list[Row], column: int, index: int) -> Row:
@@ -207,7 +226,7 @@ def _column_as_row(rows: list[Row], column: int, index: int) -> Row:
     if any(row.values for row in rows):
         result.values = [row.values[column] if row.values else None for row in rows]
     spans = {at: row.spans[column] for at, row in enumerate(rows) if row.spans and column in row.spans}
-    result.spans = {at: Span(s.width, s.height, s.across, s.down) for at, s in spans.items()} or None
+    result.spans = {at: span.transposed() for at, span in spans.items()} or None
     extras = {at: row.extras[column] for at, row in enumerate(rows) if row.extras and column in row.extras}
     result.extras = extras or None
     return result
@@ -216,11 +235,14 @@ def _column_as_row(rows: list[Row], column: int, index: int) -> Row:
 @lru_cache(maxsize=4096)
 def column_letters(column: int) -> str:
     """0 is A, 25 is Z, 26 is AA."""
-    before, last = divmod(column, 26)
-    return (column_letters(before - 1) if before else "") + chr(ord("A") + last)
+    before, last = divmod(column, len(ascii_uppercase))
+    if not before:
+        return ascii_uppercase[last]
+    return column_letters(before - 1) + ascii_uppercase[last]
 
 
 def cell_name(row: int, column: int) -> str:
+    """Such as `B4`, from a row and a column that count from 0."""
     return f"{column_letters(column)}{row + 1}"
 
 
@@ -231,7 +253,7 @@ def parse_cell_name(name: str) -> tuple[int, int]:
         raise ValueError(f"{name!r} is not a cell such as B4")
     column = 0
     for letter in match[1].upper():
-        column = column * 26 + ord(letter) - ord("A") + 1
+        column = column * len(ascii_uppercase) + ascii_uppercase.index(letter) + 1
     return int(match[2]) - 1, column - 1
 
 

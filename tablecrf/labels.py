@@ -15,6 +15,7 @@ LABEL_NAMES = {
 }
 LABELS = "".join(LABEL_NAMES)
 UNKNOWN = "?"
+"""In a corpus, a row that nobody has labelled."""
 
 DATA_KINDS = ("vertical", "matrix", "horizontal", "attribute_value", "enumeration")
 KINDS = (*DATA_KINDS, "calendar", "form", "navigational", "formatting")
@@ -28,10 +29,11 @@ SHAPE_OF_KIND = dict.fromkeys(KINDS, "none") | {
 """Kinds of one shape are extracted alike."""
 
 DOUBTFUL_BELOW = 0.8
-"""A row whose marginal probability is lower is shown, and warned of, as doubtful."""
+"""A row whose marginal probability is lower is shown, and warned of, as doubtful. Chosen by eye."""
 
 _MOST_PAIRS = 400
-"""A longer table is a list of records with two columns, and would not fit a database as one."""
+"""A longer table is a list of records with two columns, and would not fit a database as one record.
+A round number, well under the 1,017 columns that MariaDB allows."""
 
 
 @dataclass(frozen=True)
@@ -51,9 +53,9 @@ class Region:
         labels = self.labels.replace("B", "")
         if self.kind != "attribute_value" or len(labels) > _MOST_PAIRS:
             return False
-        # Names that stand over their values are records under headers.
-        takes_turns = "HD" in labels and "DD" not in labels and "HH" not in labels
-        return not (takes_turns and self.grid.width > 1)
+        # Where rows of names and rows of values alternate, each name stands over its value, not beside it.
+        alternates = "HD" in labels and "DD" not in labels and "HH" not in labels
+        return not (alternates and self.grid.width > 1)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,7 @@
-"""The settings that decide which tables and records a document gives. Each is also a flag."""
+"""The settings that decide which tables and records a document gives.
+
+Each field is a keyword of `tablecrf.extract`. cli/panels.py describes each one, and says how to add another.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -7,23 +10,36 @@ from tablecrf.errors import SourceError, UsageError
 from tablecrf.labels import DATA_KINDS, KINDS
 from tablecrf.table import COLUMN_TYPES
 
+_LIMIT_UNITS = {
+    "max_bytes": "bytes",
+    "max_unpacked_bytes": "bytes once unpacked",
+    "max_nesting": "levels of nesting",
+    "max_cells": "cells once spans and repeats are expanded",
+    "max_css_work": "steps of style sheet matching",
+    "max_split_rows": "records from splitting the values of one row",
+}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
+    # Reading
     encoding: str | None = None
     delimiter: str | None = None
     include_hidden: bool = False
     comments: bool = False
 
+    # Which tables
     kinds: Collection[str] = DATA_KINDS
     min_rows: int = 1
     """Counts records, so a table of a header alone is skipped."""
     min_columns: int = 1
 
+    # Types
     locale: str | None = None
     types: Mapping[str, str] = field(default_factory=dict)
     infer_types: bool = True
 
+    # Shape and names
     keys: bool = True
     links: bool = False
     split_values: bool = False
@@ -32,6 +48,8 @@ class Options:
     merge: bool = False
     prefix: str = ""
 
+    # Limits, which stop a hostile or broken document from taking all the memory. They are round numbers, not
+    # measurements.
     max_bytes: int = 500_000_000
     max_unpacked_bytes: int = 1_000_000_000
     max_nesting: int = 5_000
@@ -53,17 +71,9 @@ class Options:
             )
 
 
-_LIMIT_UNITS = {
-    "max_bytes": "bytes",
-    "max_unpacked_bytes": "bytes once unpacked",
-    "max_nesting": "levels of nesting",
-    "max_cells": "cells once spans and repeats are expanded",
-    "max_css_work": "steps of style sheet matching",
-    "max_split_rows": "records from splitting the values of one row",
-}
-
-
 def _require_known(noun: str, given: Collection[str], known: Collection[str]) -> None:
-    for name in [given] if isinstance(given, str) else given:
+    if isinstance(given, str):
+        given = [given]
+    for name in given:
         if name not in known:
             raise UsageError(f"unknown {noun} {name!r}: choose from {', '.join(known)}")

@@ -1,4 +1,11 @@
-"""The command line: a thin layer over the library. Results go to stdout, and all else to stderr."""
+"""The command line, a thin layer over the library.
+
+Arguments come in. Results go to standard output, messages to standard error, and every failure becomes one
+line and an exit status. `app` lists the commands, each of which has a module of its name. `panels` lists the
+flags that they share, and says how to add one.
+
+Every command's module is loaded for every run, so each imports its heavy parts inside its function.
+"""
 
 import gc
 import signal
@@ -6,21 +13,23 @@ import sys
 from typing import NoReturn
 
 from tablecrf.atomic import discard_standard_output
-from tablecrf.cli.extraction import write_tables
-from tablecrf.cli.flags import read_plainly
-from tablecrf.cli.panels import EXTRACT
+from tablecrf.cli.app import invoke
 from tablecrf.cli.terminal import say
 from tablecrf.errors import TablecrfError, UsageError
 from tablecrf.run.workers import collect_less_often
 
+_FAILED = 1
+_WRONG_USAGE = 2
+_SIGNAL_BASE = 128
+"""As in POSIX shells, a process that a signal stops has this status plus the signal's number."""
+
 
 class _Signalled(BaseException):
-    """Unwinds as KeyboardInterrupt does, which typer would swallow, so that partial output is removed."""
+    """Unwinds the stack, so that partial output is removed. Typer would swallow a KeyboardInterrupt."""
 
-
-def _on_signal(number: int, frame: object) -> NoReturn:
-    signal.signal(number, signal.SIG_DFL)  # A second Ctrl-C does not wait for the cleaning up.
-    raise _Signalled(number)
+    def __init__(self, number: int) -> None:
+        super().__init__(number)
+        self.number = number
 
 
 def main() -> NoReturn:
@@ -38,27 +47,30 @@ def main() -> NoReturn:
     sys.exit(status)
 
 
+def _on_signal(number: int, frame: object) -> NoReturn:
+    signal.signal(number, signal.SIG_DFL)  # A second Ctrl-C does not wait for the cleaning up.
+    raise _Signalled(number)
+
+
 def _run(arguments: list[str]) -> int:
     """Run a command, and turn whatever ends it into one line and an exit status."""
     try:
-        status = _invoke(arguments)
+        status = invoke(arguments)
         sys.stdout.flush()
     except _Signalled as stop:
-        word = "interrupted" if stop.args[0] == signal.SIGINT else "terminated"
-        say("; ".join([word, *getattr(stop, "__notes__", [])]))
-        return 128 + int(stop.args[0])
+        _say_with_notes("interrupted" if stop.number == signal.SIGINT else "terminated", stop)
+        return _SIGNAL_BASE + stop.number
     except Exception as error:
-        say("; ".join([f"error: {_describe(error)}", *getattr(error, "__notes__", [])]))
-        return 2 if isinstance(error, UsageError) else int(getattr(error, "exit_code", 1))
+        _say_with_notes(f"error: {_describe(error)}", error)
+        if isinstance(error, UsageError):
+            return _WRONG_USAGE
+        return int(getattr(error, "exit_code", _FAILED))  # Typer's own errors carry their status.
     return status
 
 
-def _invoke(arguments: list[str]) -> int:
-    if arguments[0] == "extract" and (plain := read_plainly(arguments[1:], EXTRACT)):
-        return write_tables(*plain)
-    from tablecrf.cli.app import invoke
-
-    return invoke(arguments)
+def _say_with_notes(line: str, error: BaseException) -> None:
+    """Notes are added as the stack unwinds, such as where an interrupted crawl is kept."""
+    say("; ".join([line, *getattr(error, "__notes__", [])]))
 
 
 def _describe(error: Exception) -> str:

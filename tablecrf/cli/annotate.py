@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tablecrf.cli import panels
-from tablecrf.cli.flags import Panel, with_flags
+from tablecrf.cli.flags import with_flags
 from tablecrf.cli.terminal import say
 from tablecrf.errors import SourceError, UsageError
 from tablecrf.run import Run
@@ -26,10 +26,8 @@ EXAMPLES = """Examples:
 `tablecrf extract page.html --labels corrections/labels.jsonl`
 """
 
-_MODEL = Panel(panels.MODEL.title, [flag for flag in panels.MODEL.flags if flag.name == "model"])
 
-
-@with_flags(_MODEL, panels.READING, panels.FETCHING, panels.LIMITS)
+@with_flags(panels.MODEL.only("model"), panels.READING, panels.FETCHING, panels.LIMITS)
 def annotate(
     corpus: Annotated[str, typer.Argument(metavar="CORPUS", help="The folder to save in. It may be new.")],
     sources: Annotated[
@@ -52,9 +50,12 @@ def annotate(
     if not sources and not store.annotations:
         raise UsageError(f"{corpus} has no labels yet: name a SOURCE after it")
     with Run(sources or [], **settings) as run:
-        options = run.options if sources else replace(run.options, comments=True)
+        options = run.options
+        if not sources:  # The corpus may have labels for tables inside HTML comments.
+            options = replace(options, comments=True)
         session = Session(store, options, run.model, lambda warning: say(f"warning: {warning}"))
-        for error in _add_sources(session, run) if sources else _add_corpus(session, run):
+        errors = _add_sources(session, run) if sources else _add_corpus(session, run)
+        for error in errors:
             say(f"error: {error}")
     if not session.entries:
         raise SourceError(", ".join(sources or [corpus]), "there is no table to label")

@@ -40,12 +40,14 @@ def read_config(path: str, panels: Iterable[Panel]) -> dict[str, Any]:
             raise UsageError(f"{path}: unknown key {written!r}{suggestion(key, by_key)}")
         if flag.name in settings:
             raise UsageError(f"{path}: {written!r} sets --{flag.key} a second time")
-        if isinstance(value, str) and flag.kind in ("texts", "names", "pairs"):
+        if isinstance(value, str) and flag.kind not in SCALAR_TYPES:
             value = [value]
         if not _fits(value, flag.kind):
             raise UsageError(f"{path}: {written} must be {_EXPECTED[flag.kind]}, not {value!r}")
-        # `keys = false`, as in Python, says the same as `no-keys = true`.
-        settings[flag.name] = value if flag.kind == "switch" and key != flag.key else flag.setting(value)
+        if flag.kind == "switch" and key != flag.key:
+            settings[flag.name] = value  # Spelt as in Python: `keys = false` for `no-keys = true`.
+        else:
+            settings[flag.name] = flag.setting(value)
     return settings
 
 
@@ -61,6 +63,6 @@ def _parse(path: str) -> dict[str, Any]:
 def _fits(value: object, kind: Kind) -> bool:
     if kind == "pairs" and isinstance(value, dict):
         value = list(value.values())
-    if kind in ("texts", "names", "pairs"):
+    if kind not in SCALAR_TYPES:
         return isinstance(value, list) and all(isinstance(item, str) for item in value)
     return type(value) is SCALAR_TYPES[kind] or (kind == "number" and type(value) is int)

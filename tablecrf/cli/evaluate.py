@@ -21,7 +21,7 @@ def evaluate(
     corpora: Corpora = None,
     metrics: Annotated[
         str,
-        typer.Option(metavar="NAME,...", help="prf scores row labels; extraction, header and cell texts."),
+        typer.Option(metavar="NAME,...", help="prf: row labels. extraction: header and cell texts."),
     ] = "prf",
     splits: Splits = None,
     model: Annotated[str | None, typer.Option(metavar="FILE", help="Default: the shipped model.")] = None,
@@ -46,7 +46,10 @@ def evaluate(
         corpora, model=model, split=splits or (), cv=cv, features=features, jobs=jobs, progress=say
     )
     if output_format == "json":
-        print(json.dumps(report.to_dict() | ({"errors": report.errors} if errors else {})))
+        scores = report.to_dict()
+        if errors:
+            scores["errors"] = report.errors
+        print(json.dumps(scores))
         return
     print(as_text(report.to_dict(), wanted))
     if errors:

@@ -6,8 +6,8 @@ import typer
 
 from tablecrf.cli import panels
 from tablecrf.cli.config import read_config
-from tablecrf.cli.extraction import write_tables
 from tablecrf.cli.flags import with_flags
+from tablecrf.cli.output import write_tables
 from tablecrf.errors import UsageError
 
 EXAMPLES = """Examples:
@@ -44,6 +44,7 @@ def extract(
 
 
 def _overlay(configured: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    """The settings of a configuration file, with those of the command line laid over them."""
     if "output" in given or "db" in given:  # One destination replaces the other.
         configured = {name: value for name, value in configured.items() if name not in ("output", "db")}
     return configured | given

@@ -5,10 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
+import typer
+
 from tablecrf.errors import UsageError
 
 Kind = Literal["text", "integer", "number", "switch", "texts", "names", "pairs"]
-"""`texts` may be repeated; `names` may also be joined by commas; `pairs` become a dictionary."""
+"""The last three may be repeated. `texts` gives a list; `names` too, and also splits at commas; `pairs` gives
+a dictionary, from `NAME=VALUE` or `NAME:VALUE`, whichever the flag's spelling shows."""
 
 SCALAR_TYPES: dict[Kind, Any] = {"text": str, "integer": int, "number": float, "switch": bool}
 
@@ -37,6 +40,7 @@ class Flag:
 
     @property
     def name(self) -> str:
+        """The keyword in Python: `max_pages` for `--max-pages`, and `keys` for `--no-keys`."""
         return self.keyword or self.key.removeprefix("no-").replace("-", "_")
 
     def setting(self, given: Any) -> Any:
@@ -44,12 +48,18 @@ class Flag:
         if self.kind == "names":
             return [name.strip() for names in given for name in names.split(",")]
         if self.kind == "pairs":
-            return given if isinstance(given, dict) else dict(map(self._pair, given))
-        return not given if self.key.startswith("no-") else given
+            if isinstance(given, dict):  # A table in a configuration file.
+                return given
+            return dict(map(self._pair, given))
+        if self.key.startswith("no-"):
+            return not given
+        return given
 
     def _pair(self, text: str) -> tuple[str, str]:
-        # A header's value may hold a colon, and a column's name an equals sign.
-        name, found, value = text.rpartition("=") if "=" in self.spelling else text.partition(":")
+        if "=" in self.spelling:
+            name, found, value = text.rpartition("=")  # A column's name may hold an equals sign.
+        else:
+            name, found, value = text.partition(":")  # An HTTP header's value may hold a colon.
         if not found or not name.strip():
             raise UsageError(f"--{self.key} takes {self.metavar}, not {text!r}")
         return name.strip(), value.strip()
@@ -62,9 +72,17 @@ class Panel:
     title: str
     flags: Sequence[Flag]
 
+    def only(self, *names: str) -> "Panel":
+        """The same panel with some of its flags, given by their names in Python."""
+        return Panel(self.title, [flag for flag in self.flags if flag.name in names])
+
 
 def with_flags(*panels: Panel) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Add flags to a typer command. Those that are given reach its `**settings` as `Run` takes them."""
+    """Add the panels' flags to a typer command, whose last parameter is `**settings`.
+
+    Typer builds its parser from a function's signature, so this gives it a function with a parameter for each
+    flag. Only the flags that the user typed are passed on, so that defaults are stated in one place.
+    """
     flags = {flag.name: flag for panel in panels for flag in panel.flags}
 
     def decorate(function: Callable[..., None]) -> Callable[..., None]:
@@ -86,41 +104,7 @@ def with_flags(*panels: Panel) -> Callable[[Callable[..., None]], Callable[..., 
     return decorate
 
 
-def read_plainly(
-    arguments: Sequence[str], panels: Sequence[Panel]
-) -> tuple[list[str], dict[str, Any]] | None:
-    """The sources and settings that typer would pass to a command, or None where only typer can tell.
-
-    Loading typer and setting its parser up takes a third of a run on one page. So a line of known flags
-    with good values is read here, and help, mistakes and rarer spellings are left to typer.
-    """
-    flags = {word: flag for panel in panels for flag in panel.flags for word in flag.declarations}
-    sources = []
-    given: dict[Flag, Any] = {}
-    words = iter(arguments)
-    for word in words:
-        flag = flags.get(word)
-        if word == "-" or not word.startswith("-"):
-            sources.append(word)
-        elif flag is None or "/" in word:
-            return None
-        elif flag.kind == "switch":
-            given[flag] = True
-        elif (value := next(words, None)) is None:
-            return None
-        elif flag.kind not in SCALAR_TYPES:
-            given.setdefault(flag, []).append(value)
-        elif flag.kind == "text" or (value.isascii() and value.isdecimal() and len(value) < 20):
-            given[flag] = SCALAR_TYPES[flag.kind](value)
-        else:
-            return None
-    settings = {flag.name: flag.setting(value) for flag, value in given.items()}
-    return (sources, settings) if sources else None
-
-
 def _parameter(flag: Flag, panel: str) -> inspect.Parameter:
-    import typer
-
     option = typer.Option(
         *flag.declarations, metavar=flag.metavar, help=flag.help, rich_help_panel=panel, show_default=False
     )

@@ -1,4 +1,14 @@
-"""The flags of `extract`, by panel. Other commands that read sources use some of the same panels."""
+"""The flags of `extract`, grouped as `--help` shows them. Other commands use some of the same panels.
+
+To add an option:
+
+1. Add a field, with its default, to `Options` (or to `WebSettings` or `RunSettings`). That makes it a keyword
+   of `tablecrf.extract`. An option of the OUTPUT panel is a parameter of `writers.open_writer` instead.
+2. Add a `Flag` of the same name here. That makes it a flag and a key of `--config`.
+3. Describe it in docs/command-line.md.
+
+tests/cli/test_flags.py fails until the three agree.
+"""
 
 from tablecrf.cli.flags import Flag, Panel
 from tablecrf.labels import DATA_KINDS, KINDS
@@ -9,7 +19,7 @@ from tablecrf.table import COLUMN_TYPES
 OUTPUT = Panel(
     "Output",
     [
-        Flag("-o --output FILE|FOLDER/", "text", "Write to a file, or a file a table into a folder."),
+        Flag("-o --output FILE|FOLDER/", "text", "Write to a file, or to a folder with one file per table."),
         Flag("--format NAME", "text", "sql, jsonl, csv, parquet or html. Default: by -o, else sql."),
         Flag("--dialect NAME", "text", "sqlite (default), postgresql, mysql or duckdb."),
         Flag("--db URL", "text", "Load into a database, such as sqlite:///tables.db."),
@@ -74,7 +84,7 @@ FETCHING = Panel(
         Flag("--header NAME:VALUE", "pairs", "Send this to the hosts that you name. Repeatable.", "headers"),
         Flag("--user-agent TEXT", "text", f"Default: {WebSettings.user_agent}."),
         Flag("--timeout SECONDS", "number", f"Wait for a server. Default: {WebSettings.timeout:g}."),
-        Flag("--retries N", "integer", f"After a passing failure. Default: {WebSettings.retries}."),
+        Flag("--retries N", "integer", f"After a temporary failure. Default: {WebSettings.retries}."),
         Flag("--proxy URL", "text", "Default: from HTTP_PROXY, HTTPS_PROXY and NO_PROXY."),
         Flag("--render", "switch", "Run each page's JavaScript in Chromium first."),
     ],

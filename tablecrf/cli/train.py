@@ -46,8 +46,11 @@ def train(
     """Train a model on labelled tables."""
     from tablecrf import api
 
-    if output.is_dir() or not output.parent.is_dir():
-        raise OutputError(f"{output}: {'it is a folder' if output.is_dir() else 'its folder does not exist'}")
+    # Checked first, so that minutes of training are not lost.
+    if output.is_dir():
+        raise OutputError(f"{output}: it is a folder")
+    if not output.parent.is_dir():
+        raise OutputError(f"{output}: its folder does not exist")
     model = api.train(
         corpora, split=splits or (), features=features, base=base, search=search, jobs=jobs, progress=say
     )

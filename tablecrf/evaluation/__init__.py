@@ -1,1 +1,7 @@
-"""Corpora, metrics, baselines and cross-validation."""
+"""Measures a model against labelled tables.
+
+The examples of a corpus come in, and a `Report` goes out. `predictions` asks the model and two rule-based
+baselines about each table, `metrics` scores the answers, and `report` lays the scores out. `validation` runs
+these steps, for one model or over folds. A fold never splits a group, such as a site, because tables of one
+site look alike and would flatter the model. `estimators` offers the same parts to scikit-learn.
+"""

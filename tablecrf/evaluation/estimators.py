@@ -22,7 +22,9 @@ def load_corpus(
 ) -> tuple[list[Grid], list[str], list[str]]:
     """The tables that have row labels, their labels and their groups: `X`, `y` and `groups`."""
     examples = [each for each in read_corpora(corpora, [split] if split else []) if each.labels]
-    return [e.grid for e in examples], [e.labels or "" for e in examples], [e.group for e in examples]
+    grids = [example.grid for example in examples]
+    labels = [example.labels or "" for example in examples]
+    return grids, labels, [example.group for example in examples]
 
 
 class RowFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -49,10 +51,15 @@ class RowFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if self.extra is None:
             return list(rows)
         extras = self.extra([row.texts.copy() for row in grid.rows])
-        return [
-            tokens if tokens == BLANK else (*tokens, *([more] if isinstance(more, str) else more))
-            for tokens, more in zip(rows, extras, strict=True)
-        ]
+        return [_with_extra(tokens, extra) for tokens, extra in zip(rows, extras, strict=True)]
+
+
+def _with_extra(tokens: Sequence[str], extra: Iterable[str]) -> Sequence[str]:
+    if tokens == BLANK:
+        return tokens
+    if isinstance(extra, str):  # One token, not a token for each letter.
+        return (*tokens, extra)
+    return (*tokens, *extra)
 
 
 class RowLabeller(BaseEstimator):  # type: ignore[misc]
@@ -80,8 +87,11 @@ class RowLabeller(BaseEstimator):  # type: ignore[misc]
         return ["".join(row.label for row in self._crf.tag(table)) for table in X]
 
     def score(self, X: Sequence[TableTokens], y: Sequence[str]) -> Any:
-        tables = zip(y, self.predict(X), strict=True)
-        return label_scores((p for p in zip(*table) if p[0] in SCORED_LABELS) for table in tables)["macro_f1"]
+        tables = [
+            [(label, guess) for label, guess in zip(true, predicted) if label in SCORED_LABELS]
+            for true, predicted in zip(y, self.predict(X), strict=True)
+        ]
+        return label_scores(tables)["macro_f1"]
 
     @property
     def transitions_(self) -> dict[tuple[str, str], float]:

@@ -7,6 +7,9 @@ from tablecrf.grid import Grid, Row
 from tablecrf.model import Model
 from tablecrf.regions import label_grid
 
+_WT2SQL_LEAST_SIDE = 3
+"""WT2SQL takes a table for data only if it has this many rows and this many columns."""
+
 
 class Prediction(NamedTuple):
     kind: str
@@ -28,15 +31,17 @@ def wt2sql_baseline(grid: Grid) -> Prediction:
     """The rules of Scheidt's WT2SQL."""
     extras = [extra for row in grid.rows for extra in (row.extras or {}).values()]
     headers = list(map(_all_th, grid.rows))
+    has_th = any(style.header for row in grid.rows for style in row.styles or ())
     if any(headers):
         kind = "vertical"
-    elif any(style.header for row in grid.rows for style in row.styles or ()) or len(grid.rows) < grid.width:
+    elif has_th or len(grid.rows) < grid.width:
         kind = "horizontal"
     else:
         kind = "vertical"
         first = next((row for row in grid.rows if not row.blank), None)
         headers = [row is first for row in grid.rows]
-    if len(grid.rows) < 3 or grid.width < 3 or any(extra.has_list or extra.control for extra in extras):
+    is_small = min(len(grid.rows), grid.width) < _WT2SQL_LEAST_SIDE
+    if is_small or any(extra.has_list or extra.control for extra in extras):
         kind = "formatting"
     return Prediction(kind, _labels(grid, headers))
 
@@ -53,4 +58,5 @@ def _all_th(row: Row) -> bool:
 
 
 def _labels(grid: Grid, headers: list[bool]) -> str:
-    return "".join("B" if row.blank else "H" if header else "D" for row, header in zip(grid.rows, headers))
+    labels = ["H" if header else "D" for header in headers]
+    return "".join("B" if row.blank else label for row, label in zip(grid.rows, labels))

@@ -9,11 +9,28 @@ from tablecrf.evaluation.predictions import BASELINES
 from tablecrf.labels import LABEL_NAMES
 
 METRICS = ("prf", "extraction")
-_HEADLINES = {"macro_f1": "macro F1", "row_accuracy": "row accuracy", "whole_table": "tables wholly right"}
+_HEADLINES = ["macro_f1", "row_accuracy", "whole_table"]
+_HEADERS = {
+    "f1": "F1",
+    "macro_f1": "macro F1",
+    "row_accuracy": "row accuracy",
+    "whole_table": "tables wholly right",
+}
+
+# The shading of the confusion matrix, chosen by eye. It is translucent, to suit dark themes too, and the
+# exponent makes a few wrong rows visible beside thousands of right ones.
+_BLUE = "40,130,220"
+_ORANGE = "230,90,30"
+_FULL_OPACITY = 0.65
+_SHADE_EXPONENT = 0.4
 
 
 class Report:
-    """Public: `macro_f1`, `row_accuracy`, `whole_table`, `errors`, `to_dict` and `str`."""
+    """The scores of a model. Print it for a summary, or call `to_dict` for every figure.
+
+    `macro_f1` is the mean F1 of the row labels, `row_accuracy` the share of rows that are right, and
+    `whole_table` the share of tables in which all are. `errors` lists the wrong rows.
+    """
 
     def __init__(self, outcomes: Sequence[Outcome], trained_on: int = 0) -> None:
         corpora = dict.fromkeys(outcome.example.corpus for outcome in outcomes)
@@ -59,8 +76,10 @@ def _errors(outcome: Outcome) -> Iterator[dict[str, Any]]:
     for at, true, predicted in outcome.scored_rows():
         if true != predicted:
             row = grid.rows[at]
-            place = {"document": grid.source, "table": grid.id, "row": row.index + 1}
-            yield place | {
+            yield {
+                "document": grid.source,
+                "table": grid.id,
+                "row": row.index + 1,
                 "true": true,
                 "predicted": predicted,
                 "text": " | ".join(filter(None, row.own_texts())),
@@ -68,24 +87,19 @@ def _errors(outcome: Outcome) -> Iterator[dict[str, Any]]:
 
 
 def as_text(scores: dict[str, Any], metrics: Collection[str]) -> str:
+    """The scores of `Report.to_dict` as tables of plain text, for those of `METRICS` that are asked for."""
     systems = {"tablecrf": scores} | scores["baselines"]
-    blocks = []
+    blocks: list[str] = []
     if "prf" in metrics and "labels" in scores:
-        rows = {f"{label} {LABEL_NAMES[label]}": each for label, each in scores["labels"].items()}
-        blocks.append(_table("label", rows, ["precision", "recall", "f1", "support"]))
-        blocks.append(_table(f"{scores['tables']:,} tables", systems, list(_HEADLINES)))
-        if len(scores["corpora"]) > 1:
-            blocks.append(_table("corpus", scores["corpora"], ["tables", *_HEADLINES]))
-        if scores["confusion"]:
-            title = "confusion: true \\ predicted"
-            blocks.append(_table(title, scores["confusion"], list(LABEL_NAMES)))
+        blocks += _label_tables(scores, systems)
     if "prf" in metrics and "shape_accuracy" in scores:
         blocks.append(
             _table("kinds", systems, ["data_table_f1", "horizontal_f1", "pairs_f1", "shape_accuracy"])
         )
-    for part in scores["extraction"] if "extraction" in metrics else ():
-        rows = {name: each["extraction"].get(part, {}) for name, each in systems.items()}
-        blocks.append(_table(part, rows, ["precision", "recall", "f1"]))
+    if "extraction" in metrics:
+        for part in scores["extraction"]:
+            rows = {name: each["extraction"].get(part, {}) for name, each in systems.items()}
+            blocks.append(_table(part, rows, ["precision", "recall", "f1"]))
     if scores["trained_on"]:
         blocks.append(
             f"The model was trained on {scores['trained_on']:,} of these tables, so the scores flatter it.\n"
@@ -94,26 +108,46 @@ def as_text(scores: dict[str, Any], metrics: Collection[str]) -> str:
     return "\n\n".join(blocks)
 
 
-def _table(corner: str, rows: dict[str, dict[str, Any]], columns: list[str]) -> str:
-    def shown(value: float | None) -> str:
-        return "-" if value is None else f"{value:.3f}" if isinstance(value, float) else f"{value:,}"
+def _label_tables(scores: dict[str, Any], systems: dict[str, dict[str, Any]]) -> Iterator[str]:
+    by_label = {f"{label} {LABEL_NAMES[label]}": each for label, each in scores["labels"].items()}
+    yield _table("label", by_label, ["precision", "recall", "f1", "support"])
+    yield _table(f"{scores['tables']:,} tables", systems, _HEADLINES)
+    if len(scores["corpora"]) > 1:
+        yield _table("corpus", scores["corpora"], ["tables", *_HEADLINES])
+    if scores["confusion"]:
+        yield _table("confusion: true \\ predicted", scores["confusion"], list(LABEL_NAMES))
 
-    lines = [[corner, *(_HEADLINES.get(column, "F1" if column == "f1" else column) for column in columns)]]
-    lines += ([name, *(shown(row.get(column)) for column in columns)] for name, row in rows.items())
-    first, *widths = (max(map(len, column)) for column in zip(*lines))
-    return "\n".join("  ".join([line[0].ljust(first), *map(str.rjust, line[1:], widths)]) for line in lines)
+
+def _table(corner: str, rows: dict[str, dict[str, Any]], columns: list[str]) -> str:
+    """Names at the left, and their figures aligned to the right."""
+    lines = [[corner, *(_HEADERS.get(column, column) for column in columns)]]
+    for name, row in rows.items():
+        lines.append([name, *(_figure(row.get(column)) for column in columns)])
+    name_width, *widths = (max(map(len, column)) for column in zip(*lines))
+    return "\n".join(
+        "  ".join([name.ljust(name_width), *map(str.rjust, figures, widths)]) for name, *figures in lines
+    )
+
+
+def _figure(value: float | None) -> str:
+    if value is None:
+        return "-"
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    return f"{value:,}"
 
 
 def _confusion_html(confusion: dict[str, dict[str, int]]) -> str:
-    """Shaded by the share of each true label, translucent so that it suits dark themes too."""
-    lines = [
-        "<tr><th>true \\ predicted</th>" + "".join(f"<th>{label}</th>" for label in LABEL_NAMES) + "</tr>"
-    ]
+    header = "".join(f"<th>{label}</th>" for label in LABEL_NAMES)
+    lines = [f"<tr><th>true \\ predicted</th>{header}</tr>"]
     for true, counts in confusion.items():
-        cells = "".join(
-            f'<td style="text-align:right;background:rgba({"40,130,220" if guess == true else "230,90,30"},'
-            f'{0.65 * (count / sum(counts.values())) ** 0.4:.2f})">{count}</td>'
-            for guess, count in counts.items()
-        )
+        total = sum(counts.values())
+        cells = "".join(_shaded_cell(count, total, is_right=guess == true) for guess, count in counts.items())
         lines.append(f"<tr><th>{true} {LABEL_NAMES[true]}</th>{cells}</tr>")
     return f"<table><caption>Confusion matrix</caption>{''.join(lines)}</table>"
+
+
+def _shaded_cell(count: int, total: int, *, is_right: bool) -> str:
+    colour = _BLUE if is_right else _ORANGE
+    opacity = _FULL_OPACITY * (count / total) ** _SHADE_EXPONENT
+    return f'<td style="text-align:right;background:rgba({colour},{opacity:.2f})">{count}</td>'

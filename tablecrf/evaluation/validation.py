@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from itertools import product
 
+from joblib import Parallel, delayed
+from sklearn.model_selection import GroupKFold
+
 from tablecrf.corpus.examples import Example
 from tablecrf.errors import UsageError
 from tablecrf.evaluation.metrics import Outcome, row_scores
@@ -13,10 +16,12 @@ from tablecrf.model import Model
 from tablecrf.model.crf import Settings
 from tablecrf.training.rows import Progress, fit_rows, train_model
 
+# A small grid of round values, kept small because every candidate is trained once for each fold.
 _SEARCH_FOLDS = 3
 _CANDIDATES = [Settings(c1=c1, c2=c2) for c1, c2 in product((0.05, 0.3), (0.3, 1.0, 3.0))]
 
 Fold = tuple[list[Example], list[Example]]
+"""The tables to train on, and those to score."""
 
 
 def score_model(model: Model, examples: Sequence[Example]) -> Report:
@@ -34,14 +39,13 @@ def cross_validate(
     progress: Progress,
 ) -> Report:
     """Each table is predicted by a model that saw nothing of its group; the predictions are pooled."""
-    from joblib import Parallel, delayed
-
     folds = grouped_folds(examples, count)
     work = (delayed(_fold_predictions)(fold, families, settings) for fold in folds)
     outcomes: list[Outcome] = []
-    for number, predictions in enumerate(Parallel(n_jobs=jobs, return_as="generator")(work)):
-        outcomes += map(Outcome, folds[number][1], predictions)
-        progress(f"fold {number + 1} of {count} done")
+    results = Parallel(n_jobs=jobs, return_as="generator")(work)
+    for number, (predictions, (_, test)) in enumerate(zip(results, folds), start=1):
+        outcomes += map(Outcome, test, predictions)
+        progress(f"fold {number} of {count} done")
     return Report(outcomes)
 
 
@@ -49,8 +53,6 @@ def search_settings(
     examples: Sequence[Example], families: tuple[str, ...], jobs: int, progress: Progress
 ) -> Settings:
     """The regularisation with the best macro F1 under cross-validation."""
-    from joblib import Parallel, delayed
-
     folds = grouped_folds([example for example in examples if example.labels], _SEARCH_FOLDS)
     work = (delayed(_macro_f1)(folds, families, settings) for settings in _CANDIDATES)
     scores = {}
@@ -61,8 +63,6 @@ def search_settings(
 
 
 def grouped_folds(examples: Sequence[Example], count: int) -> list[Fold]:
-    from sklearn.model_selection import GroupKFold
-
     groups = [example.group for example in examples]
     if not 2 <= count <= len(set(groups)):
         raise UsageError(
@@ -79,8 +79,9 @@ def _outcomes(model: Model, examples: Sequence[Example]) -> list[Outcome]:
 
 
 def _fold_predictions(fold: Fold, families: tuple[str, ...], settings: Settings) -> list[Prediction]:
-    model = train_model(fold[0], families, settings)
-    return [predict(example.grid, model) for example in fold[1]]
+    train, test = fold
+    model = train_model(train, families, settings)
+    return [predict(example.grid, model) for example in test]
 
 
 def _macro_f1(folds: list[Fold], families: tuple[str, ...], settings: Settings) -> float:

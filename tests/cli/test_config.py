@@ -1,14 +1,10 @@
 import json
-from dataclasses import fields
 
 import pytest
 
 from tablecrf.cli import panels
 from tablecrf.cli.config import read_config
 from tablecrf.errors import UsageError
-from tablecrf.options import Options
-from tablecrf.run.settings import RunSettings
-from tablecrf.sources.context import WebSettings
 from tests.sources.support import page
 from tests.support import ROOT, run_cli
 
@@ -73,13 +69,3 @@ def test_flags_win(tmp_path):
     table = json.loads(result.stdout)
     assert table["name"].startswith("flag_")
     assert table["rows"][0] == ["Arden", "1", "17"]
-
-
-def test_every_setting_is_a_flag_and_every_flag_is_in_the_manual():
-    flags = [flag for panel in panels.EXTRACT for flag in panel.flags]
-    settings = {field.name for group in (Options, WebSettings, RunSettings) for field in fields(group)}
-    assert settings <= {flag.name for flag in flags}
-    manual = (ROOT / "docs" / "command-line.md").read_text("utf-8")
-    assert [flag.key for flag in flags if f"`--{flag.key}" not in manual] == []
-    for flag in panels.LIMITS.flags:
-        assert f"`--{flag.key} N` | {getattr(Options, flag.name):,} |" in manual

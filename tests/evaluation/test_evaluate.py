@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from sklearn.metrics import f1_score
 from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.pipeline import make_pipeline
 
@@ -20,12 +19,12 @@ def one_table(tmp_path, **line):
     return corpus
 
 
-def test_scores_agree_with_scikit_learn():
+def test_scores_of_a_small_example():
     true, predicted = ["THDDDA", "HDDN", "HGDD"], ["HHDDDD", "HDDN", "HDDA"]
     scores = label_scores(map(zip, true, predicted))
-    assert scores["macro_f1"] == pytest.approx(
-        f1_score([*"".join(true)], [*"".join(predicted)], average="macro")
-    )
+    f1 = {label: each["f1"] for label, each in scores["labels"].items()}
+    assert f1 == pytest.approx({"H": 6 / 7, "D": 12 / 15, "T": 0, "G": 0, "A": 0, "N": 1})
+    assert scores["macro_f1"] == pytest.approx((6 / 7 + 12 / 15 + 1) / 6)
     assert (scores["row_accuracy"], scores["whole_table"]) == (10 / 14, 1 / 3)
     assert scores["confusion"]["T"]["H"] == 1
 

@@ -1,4 +1,4 @@
-"""The work of `tablecrf extract`, apart from typer: from sources through a writer, with a report."""
+"""Sends the tables of a run to the output that the flags name, and reports on the way."""
 
 import os
 from contextlib import suppress
@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from tablecrf.atomic import is_stream
+from tablecrf.cli import panels
 from tablecrf.cli.reporter import Reporter
 from tablecrf.errors import UsageError
+from tablecrf.options import Options
 from tablecrf.run import Run
 from tablecrf.table import Extraction
 
-_WRITER_SETTINGS = ("output", "format", "dialect", "db", "if_exists", "csv_escape")
+_WRITER_SETTINGS = [flag.name for flag in panels.OUTPUT.flags if not hasattr(Options, flag.name)]
 
 
 class _NothingRead(Exception):
@@ -19,13 +21,15 @@ class _NothingRead(Exception):
 
 
 def write_tables(sources: list[str], settings: dict[str, Any]) -> int:
-    """Returns the exit status."""
+    """Extract from the sources, write the tables, and return the exit status."""
     from tablecrf.writers import open_writer
     from tablecrf.writers.files import choose_format
 
     writing = {name: settings.pop(name) for name in _WRITER_SETTINGS if name in settings}
     quiet, log = settings.pop("quiet", False), settings.pop("log", None)
-    output = None if writing.get("output", "-") == "-" else Path(writing["output"])
+    output = None
+    if writing.get("output", "-") != "-":
+        output = Path(writing["output"])
     format = choose_format(writing.get("format"), output)
     if output is not None and (source := _overwritten(sources, output, format)):
         raise UsageError(f"-o {output} could overwrite {source}, which is also a source")

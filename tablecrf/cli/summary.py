@@ -1,0 +1,95 @@
+"""Puts the outcomes of a run into words: a line for each event, and the closing summary."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from tablecrf.errors import SourceError
+from tablecrf.labels import LABEL_NAMES
+from tablecrf.messages import counted
+from tablecrf.run.results import HeldBack, Merged
+from tablecrf.run.workers import Outcome
+from tablecrf.sources.items import Notice
+from tablecrf.table import Extraction
+
+
+class Event(NamedTuple):
+    level: Literal["error", "warning", "note", "detail"]
+    """Details go only to the log."""
+    text: str
+
+
+def events(outcome: Outcome[Extraction]) -> Iterator[Event]:
+    if isinstance(outcome, SourceError):
+        yield Event("error", str(outcome))
+    elif not isinstance(outcome, Notice):
+        yield from _extraction_events(outcome)
+    elif outcome.warning:
+        yield Event("warning", f"{outcome.location}: {outcome.warning}")
+    else:
+        yield Event("detail", f"{outcome.location}: passed over: {outcome.reason}")
+
+
+def _extraction_events(extraction: Extraction) -> Iterator[Event]:
+    for warning in extraction.warnings:
+        yield Event("warning", f"{extraction.source}: {warning}")
+    for table in extraction.tables:
+        size = f"{counted(len(table.rows), 'record')}, {counted(len(table.columns), 'column')}"
+        yield Event("detail", f"{table.source}: table {table.table} kept as {table.name}: {size}")
+        for warning in table.warnings:
+            yield Event("warning", f"{table.source}: {table.name}: {warning}")
+    for skipped in extraction.skipped:
+        yield Event("detail", f"{skipped.source}: table {skipped.table} skipped: {skipped.reason}")
+    if not extraction.tables and not isinstance(extraction, HeldBack):
+        reasons = Counter(skipped.reason for skipped in extraction.skipped)
+        why = f"no data table: skipped {_by_reason(reasons)}" if reasons else "no table found"
+        yield Event("note", f"{extraction.source}: {why}")
+
+
+@dataclass
+class Summary:
+    documents: int = 0
+    tables: int = 0
+    records: int = 0
+    warnings: int = 0
+    errors: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    passed_over: Counter[str] = field(default_factory=Counter)
+    labels: Counter[str] = field(default_factory=Counter)
+
+    def add(self, outcome: Outcome[Extraction]) -> None:
+        if isinstance(outcome, SourceError):
+            self.errors += 1
+        elif isinstance(outcome, Notice):
+            if outcome.warning:
+                self.warnings += 1
+            if outcome.reason:
+                self.passed_over[outcome.reason] += 1
+        else:
+            if not isinstance(outcome, Merged):
+                self.documents += 1
+            self.tables += len(outcome.tables)
+            self.records += sum(len(table.rows) for table in outcome.tables)
+            self.warnings += len(outcome.warnings) + sum(len(table.warnings) for table in outcome.tables)
+            self.skipped.update(skipped.reason for skipped in outcome.skipped)
+            self.labels.update(outcome.label_counts)
+
+    def lines(self, noun: str = "document") -> Iterator[str]:
+        yield (
+            f"{counted(self.documents, noun)} read: {counted(self.tables, 'table')} kept with "
+            f"{counted(self.records, 'record')}, {counted(self.warnings, 'warning')}, "
+            f"{counted(self.errors, 'error')}"
+        )
+        rows = ", ".join(f"{self.labels[letter]:,} {name} ({letter})" for letter, name in LABEL_NAMES.items())
+        yield f"rows by label: {rows}"
+        if self.skipped:
+            yield f"tables skipped: {_by_reason(self.skipped)}"
+        if self.passed_over:
+            yield f"passed over: {_by_reason(self.passed_over)}"
+
+
+def _by_reason(counts: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {reason}" for reason, count in counts.most_common())
