@@ -1,20 +1,27 @@
-"""Tells a document's format by its content. The name and Content-Type only settle doubtful text."""
+"""Takes a document out of its wrappers, and tells its format.
 
-import codecs
-import gzip
-import io
+The content decides the format. The name and the Content-Type only settle text that could be HTML or CSV.
+"""
+
 import re
-import zlib
 from dataclasses import replace
 from typing import Literal
 
+from tablecrf.compressed import GZIP_SIGNATURE, inflate
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
 from tablecrf.options import Options
+from tablecrf.readers.encoding import decode
 
 Container = Literal["html", "mhtml", "csv", "zip", "xls", "spreadsheetml", "fods"]
 
 _HEAD_BYTES = 16_384
+# A server may compress a .gz file again. There is a bound because a gzip file can hold itself.
+_MOST_GZIP_LAYERS = 3
+# Text may have a few stray control characters, and may be padded with zeros. The shares were chosen by eye.
+_STRAY_CONTROLS = 2
+_MOST_CONTROL_SHARE = 0.01
+_MOST_ZERO_SHARE = 0.6
 _WORKBOOKS: list[tuple[bytes, Container]] = [
     (rb"PK(\x03\x04|\x05\x06)", "zip"),
     (rb"\xd0\xcf\x11\xe0|\x09[\x00\x02\x04\x08][\x04\x06\x08\x10]\x00", "xls"),
@@ -26,12 +33,6 @@ _OTHER_FILES = {
     rb"PAR1\x15": "a Parquet file",
     rb"\{\\rtf": "an RTF file",
     rb"BZh[1-9]1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[ \x00]": "an archive",
-}
-_BOMS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
 }
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
 _JSON = re.compile(
@@ -46,8 +47,17 @@ _LINE_OF_PAGE = re.compile(rf"^[ \t]*{_PAGE_TAG}", re.IGNORECASE | re.MULTILINE)
 _MHTML = re.compile(r"[\w-]+:.*?^Content-Type:\s*multipart/related", re.IGNORECASE | re.MULTILINE | re.DOTALL)
 
 
+def gunzip(document: Document, options: Options) -> bytes:
+    """The document's content, unpacked if it is gzipped."""
+    content = document.content
+    for _ in range(_MOST_GZIP_LAYERS):
+        if content.startswith(GZIP_SIGNATURE):
+            content = inflate(content, document.location, options)
+    return content
+
+
 def detect_format(document: Document, encoding: str | None = None) -> Container:
-    """Raises SourceError, saying what the file is, if no reader takes it."""
+    """Which reader the document needs. Raises SourceError, saying what the file is, if no reader takes it."""
     head = document.content[:_HEAD_BYTES]
     for signature, format in _WORKBOOKS:
         if re.match(signature, head):
@@ -55,23 +65,18 @@ def detect_format(document: Document, encoding: str | None = None) -> Container:
     for signature, what in _OTHER_FILES.items():
         if re.match(signature, head, re.DOTALL):
             raise _unreadable(document, what)
-    text = _rough_text(head, encoding)
+    text, _ = decode(head, encoding=encoding)
     if not text.strip() and len(document.content) <= _HEAD_BYTES:
         raise SourceError(document.location, "the file is empty")
-    if len(_CONTROL.findall(text)) > 2 + len(text) / 100 or text.count("\0") > len(text) * 0.6:
+    if _is_binary(text):
         raise _unreadable(document, "binary data")
     return _text_format(document, text.lstrip())
 
 
-def _rough_text(head: bytes, encoding: str | None) -> str:
-    """Good enough to see markup in: the readers decode with care."""
-    for mark, codec in _BOMS.items():
-        if head.startswith(mark):
-            return head.decode(codec, "replace")
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > 4 * min(even, odd) + len(head) / 16 or re.match(r"(?i)utf.?16", encoding or ""):
-        return head.decode("utf-16-be" if even > odd else "utf-16-le", "replace")
-    return head.removeprefix(codecs.BOM_UTF8).decode("latin-1")
+def _is_binary(text: str) -> bool:
+    if len(_CONTROL.findall(text)) > _STRAY_CONTROLS + len(text) * _MOST_CONTROL_SHARE:
+        return True
+    return text.count("\0") > len(text) * _MOST_ZERO_SHARE
 
 
 def _text_format(document: Document, text: str) -> Container:
@@ -90,49 +95,20 @@ def _text_format(document: Document, text: str) -> Container:
         raise _unreadable(document, "JSON")
     if _is_called(document, "html?") and (not text or re.search(r"<[a-zA-Z!]", text)):
         return "html"
-    return "html" if _LINE_OF_PAGE.search(text) and not _is_called(document, "[ct]sv") else "csv"
+    # A server's warning may stand before the page.
+    if _LINE_OF_PAGE.search(text) and not _is_called(document, "[ct]sv"):
+        return "html"
+    return "csv"
 
 
 def _is_called(document: Document, ending: str) -> bool:
+    """Whether the file name or the Content-Type ends in this pattern."""
     names = (document.location, document.content_type or "")
     return any(re.search(rf"[./]x?{ending}(\.gz)?($|[;?+])", name, re.IGNORECASE) for name in names)
 
 
 def _unreadable(document: Document, what: str) -> SourceError:
     return SourceError(document.location, f"not a web page, workbook or CSV file: it is {what}")
-
-
-# Takes documents out of their wrappers, never past the limit on unpacked bytes.
-
-
-_GZIP = b"\x1f\x8b"
-_CHUNK_BYTES = 1 << 22
-# A server may compress a .gz file again. There is a bound because a gzip file can hold itself.
-_MOST_LAYERS = 3
-
-
-def gunzip(document: Document, options: Options) -> bytes:
-    content = document.content
-    for _ in range(_MOST_LAYERS):
-        if content.startswith(_GZIP):
-            content = _gunzip_once(content, document.location, options)
-    return content
-
-
-def _gunzip_once(content: bytes, location: str, options: Options) -> bytes:
-    """A large file is measured before it is kept, so that a refusal takes no memory and less time."""
-    try:
-        with gzip.GzipFile(fileobj=io.BytesIO(content)) as stream:
-            first = chunk = stream.read(_CHUNK_BYTES)
-            while chunk:
-                options.check_limit("max_unpacked_bytes", stream.tell(), location)
-                chunk = stream.read(_CHUNK_BYTES)
-            if (size := stream.tell()) == len(first):
-                return first
-            stream.seek(0)
-            return stream.read(size)
-    except (EOFError, OSError, zlib.error) as error:
-        raise SourceError(location, "the gzip file is truncated or damaged") from error
 
 
 def page_of_mhtml(document: Document) -> Document:

@@ -1,12 +1,14 @@
 """Tells what is plainly not a document, before it is read. The readers tell the format of the rest."""
 
 import re
-import zlib
 from pathlib import PurePosixPath
+
+from tablecrf import compressed
 
 NOT_A_DOCUMENT = "not a document"
 NO_TABLE = "without a table"
 HEAD_BYTES = 4096
+"""How much of the start of a file is looked at to tell what it is."""
 
 _OTHER_SUFFIXES = re.compile(
     r"\.(css|s[ac]ss|less|[cm]?js|ts|map|json|jsonl|ndjson|ya?ml|toml|ini|lock|md|rst|log|py|pyc|ipynb|sh"
@@ -36,8 +38,10 @@ def has_other_suffix(path: str) -> bool:
 def may_hold_tables(content_type: str | None, path: str) -> bool:
     """Judge a response that the user did not ask for by name. Servers often give data files a vague type."""
     media_type = (content_type or "").partition(";")[0].strip().lower()
-    if _TABLE_TYPES.search(media_type) or _suffix(path) in _TABLE_SUFFIXES:
-        return bool(_TABLE_TYPES.search(media_type) or _VAGUE_TYPES.fullmatch(media_type))
+    if _TABLE_TYPES.search(media_type):
+        return True
+    if _suffix(path) in _TABLE_SUFFIXES:
+        return _VAGUE_TYPES.fullmatch(media_type) is not None
     return not media_type and not has_other_suffix(path)
 
 
@@ -47,12 +51,7 @@ def has_warc_suffix(path: str) -> bool:
 
 def unpacked_head(content: bytes) -> bytes:
     """The first bytes of content that may be gzipped."""
-    if not content.startswith(b"\x1f\x8b"):
-        return content[:HEAD_BYTES]
-    try:
-        return zlib.decompressobj(31).decompress(content[:HEAD_BYTES], HEAD_BYTES)
-    except zlib.error:
-        return b""
+    return compressed.head(content, HEAD_BYTES)
 
 
 def is_warc(head: bytes) -> bool:

@@ -27,9 +27,7 @@ def read_html(
 
     With `skip_layout`, a grid that has `obvious_layout` may come without its rows.
     """
-    text, warnings = decode(
-        document.content, content_type=document.content_type, encoding=options.encoding, html=True
-    )
+    text, warnings = decode(document.content, content_type=document.content_type, encoding=options.encoding)
     if not _TABLE_TAG.search(text) and not _ROW_ROLE.search(text):
         return [], []
     _check_nesting(text, document, options)
