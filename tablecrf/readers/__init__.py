@@ -1,4 +1,9 @@
-"""Readers turn a Document into Grids. Each is imported only when its format turns up."""
+"""A Document's bytes come in, and a Grid goes out for each table, sheet or CSV file in it.
+
+A reader gives what a person would see: the text of each cell, how it looks, and what is merged or hidden. It
+does not judge what a row means, so the later stages are the same for every format. Each reader is imported
+only when its format turns up.
+"""
 
 from dataclasses import replace
 

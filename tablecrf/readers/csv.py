@@ -9,13 +9,13 @@ from tablecrf.document import Document
 from tablecrf.errors import UsageError
 from tablecrf.grid import Extra, Grid, Row
 from tablecrf.options import Options
+from tablecrf.readers.delimiter import choose_delimiter
 from tablecrf.readers.encoding import decode
 from tablecrf.readers.text import clean_text, leading_indent
 
 if TYPE_CHECKING:
     from _csv import Reader
 
-from collections import Counter
 
 _SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n]|\Z)', re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -23,11 +23,13 @@ _TEXT_FORMULA = re.compile(r'="([^"]*)"')
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t"}
 # decode() leaves no lone surrogate, so this splits nothing.
 _NO_DELIMITER = "\ud800"
+# Equal cells share one string, to save memory. The table of them starts again at this size.
 _SHARED_TEXTS = 200_000
 _CHUNK_CHARACTERS = 1 << 20
 
 
 def read_csv(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
+    """The file as one grid, and warnings about its encoding."""
     text, warnings = decode(document.content, content_type=document.content_type, encoding=options.encoding)
     # Some programs pad with NUL, and DOS ends a file with Ctrl-Z.
     text = text.replace("\0", "").removesuffix("\x1a")
@@ -70,6 +72,8 @@ class _Records:
         self._stray_quotes: list[int] = []
         self._swallowing: list[int] = []
         stop = re.escape(delimiter) + r"\r\n"
+        # A field, as careless programs write it: quoted with spaces around, with \" for a quote, with
+        # quotes inside that are not doubled, or as it stands.
         self._field = re.compile(
             rf'(?:[ ]*+"(?P<quoted>(?:[^"]++|"")*+)"[ ]*'
             rf'|"(?P<escaped>(?:[^"\\\r\n]++|\\.)*+)"'
@@ -79,7 +83,8 @@ class _Records:
 
     def least_cells(self) -> int:
         """A quick lower bound, so that a file past the limit is refused before it is parsed."""
-        count = inside = 0
+        count = 0
+        inside = 0  # 1 if the chunk starts inside quotes.
         for start in range(0, len(self._text), _CHUNK_CHARACTERS):
             pieces = self._text[start : start + _CHUNK_CHARACTERS].split('"')
             unquoted = "".join(pieces[inside::2])
@@ -137,7 +142,7 @@ class _Records:
         if self._delimiter == _NO_DELIMITER:
             return len(lines) > 1
         counts = [line.count(self._delimiter) for line in lines]
-        usual = width_before - 1 if width_before > 1 else counts[0]
+        usual = width_before - 1 if width_before > 1 else counts[0]  # Delimiters in a row.
         is_regular = usual > 0 and counts.count(usual) >= max(2, len(lines) / 2)
         broken = (cell for cell in record if "\n" in cell or "\r" in cell)
         return is_regular and any(cell.count(self._delimiter) >= usual for cell in broken)
@@ -172,7 +177,7 @@ def _rows(records: _Records, location: str, options: Options) -> list[Row]:
 
 
 def _is_clean(record: list[str]) -> bool:
-    """One test for a whole record, in place of one a cell."""
+    """Whether no cell needs cleaning. One test of the joined record is much faster than one for each cell."""
     joined = f"|{'|'.join(record)}|"
     if "  " in joined or "| " in joined or " |" in joined or '="' in joined:
         return False
@@ -205,67 +210,3 @@ def _make_rectangle(rows: list[Row]) -> int:
         if len(row.texts) != width:
             row.texts = row.texts[:width] + [""] * (width - len(row.texts))
     return width
-
-
-# Chooses a CSV file's delimiter: the one that gives the most lines the same width.
-#
-# `csv.Sniffer` is misled by title rows, and a plain count by decimal commas and by commas in prose.
-
-
-# In order of preference where they tie: the earlier ones are rarer inside a value.
-_CANDIDATES = "\t;|,"
-_SAMPLE_CHARACTERS = 65_536
-_SAMPLE_LINES = 400
-_QUOTED = re.compile(r'(?<![^\t;|,\r\n]) ?=?"(?:[^"]++|"")*+" *(?![^\t;|,\r\n])')
-_NUMBER_WITH_COMMA = re.compile(r"[^\d,]{0,4}(\d[\d. \xa0]*,\d+|\d{1,3}(,\d{2,3})*,\d{3}(\.\d+)?)[^\d,]{0,4}")
-# Prose has a space after its punctuation, and then a word or, in a date, a year.
-_SEPARATING = re.compile(r"\t|(?<! )\||[,;](?! +([^\d\s-]|\d{4}\b))")
-
-
-def choose_delimiter(text: str) -> tuple[str | None, list[str]]:
-    """The delimiter, or None for a file of one column, and a warning if that is a guess."""
-    lines = _sample_lines(text)
-    splits = {candidate: _commonest_split(lines, candidate) for candidate in _CANDIDATES}
-    found = [candidate for candidate in _CANDIDATES if splits[candidate]]
-    if not found:
-        return None, []
-    best = max(found, key=lambda c: _score(splits[c], c)) if len(found) > 1 else found[0]
-    if not _is_one_column(lines, splits[best], best):
-        return best, []
-    return None, [
-        f"read as one column, with {best!r} as part of the values; if it separates them, use --delimiter"
-    ]
-
-
-def _sample_lines(text: str) -> list[str]:
-    """The first lines that are not empty, with each quoted field reduced to a letter."""
-    sample = _QUOTED.sub("q", text[:_SAMPLE_CHARACTERS])
-    return [line for line in re.split(r"[\r\n]+", sample) if line.strip(" ")][:_SAMPLE_LINES]
-
-
-def _commonest_split(lines: list[str], delimiter: str) -> list[str]:
-    """The lines that have the commonest width, of those that the delimiter splits."""
-    counts = [line.count(delimiter) for line in lines]
-    tally = Counter(filter(None, counts))
-    commonest = max(tally, key=lambda count: (tally[count], count), default=None)
-    return [line for line, count in zip(lines, counts) if count == commonest]
-
-
-def _score(lines: list[str], delimiter: str) -> float:
-    """A line counts for half if its fields look as if they should be split further."""
-    return sum(1 if all(map(_is_one_value, line.split(delimiter))) else 0.5 for line in lines)
-
-
-def _is_one_value(field: str) -> bool:
-    field = field.strip()
-    return not _SEPARATING.search(field) or bool(_NUMBER_WITH_COMMA.fullmatch(field))
-
-
-def _is_one_column(lines: list[str], split: list[str], delimiter: str) -> bool:
-    if delimiter in lines[0] and len(split) * 2 > len(lines):
-        return False
-    if len(split) == 1 and len(lines) > 4:
-        return True
-    if not all(map(_is_one_value, lines)):
-        return False
-    return split[0].count(delimiter) == 1 or len(split) * 2 <= len(lines) or " " not in split[0].strip()

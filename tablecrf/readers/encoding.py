@@ -1,13 +1,13 @@
-"""Bytes to text: by `--encoding`, else by one call to chardet, which reads byte order marks and `<meta>`."""
+"""Bytes to text: by `--encoding`, else by one call to chardet."""
 
 import re
 
 import chardet
-from w3lib.encoding import http_content_type_encoding
+from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding
 
 from tablecrf.errors import UsageError
 
-# A server's charset narrows the choice. UTF-8 and a byte order mark stay in it, as stale headers are common.
+# A declared charset narrows the choice. UTF-8 and byte order marks stay in it, as stale charsets are common.
 _UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 _WORD_BEYOND_ASCII = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f](?:[A-Za-z]|[^\x00-\x7f]){0,20}")
 
@@ -18,7 +18,7 @@ def decode(
     """The text, and a warning if the encoding was a guess or some bytes do not fit it."""
     if encoding:
         return _decode_as(content, encoding)
-    charset = http_content_type_encoding(content_type)
+    charset = http_content_type_encoding(content_type) or _meta_charset(content)
     found = chardet.detect(
         content,
         max_bytes=len(content) + 1,
@@ -29,13 +29,18 @@ def decode(
     )
     name = (found["encoding"] or charset or "utf-8").lower()
     text, warnings = _decode_as(content, name)
-    # chardet gives a markup type only where it took the encoding from the markup's own declaration.
-    is_guess = not charset and not name.startswith("utf") and found["mime_type"] == "text/plain"
+    is_guess = not charset and not name.startswith("utf")
     if is_guess and not text.isascii() and (word := _WORD_BEYOND_ASCII.search(text)):
         warnings.append(
             f"the encoding is a guess, {name}, which gives {word[0]!r}; if that is wrong, use --encoding"
         )
     return text, warnings
+
+
+def _meta_charset(content: bytes) -> str | None:
+    """chardet passes over a declared ISO 8859 charset, so it is told. It finds UTF-8 by itself."""
+    charset = html_body_declared_encoding(content)
+    return None if charset == "utf-8" else charset
 
 
 def _decode_as(content: bytes, encoding: str) -> tuple[str, list[str]]:

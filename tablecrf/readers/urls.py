@@ -13,6 +13,7 @@ _PLAIN_LINK = re.compile(r"(//|/|(?:\.\./)*)[\w%-][\w%.-]*+(?:/[^/.?#\s][^/?#\s]
 
 
 def base_url(tree: LexborHTMLParser, document: Document) -> str:
+    """What the page's links are relative to: its `<base>`, else its own address."""
     url = document.base_url or document.location
     if "://" not in url:
         url = Path(url).absolute().as_uri()
@@ -35,4 +36,5 @@ def resolve(base: str, link: str) -> str:
 
 @lru_cache(maxsize=256)
 def _prefix(base: str, start: str) -> str:
+    """What the start of a link, such as `/` or `../`, stands for."""
     return urljoin(base, start + "x")[:-1]

@@ -13,7 +13,7 @@ with atheris.instrument_imports(include=["tablecrf.readers"]):
     from tablecrf.errors import SourceError
     from tablecrf.grid import Style
     from tablecrf.readers.sheets import ods, spreadsheetml, xlsx  # noqa: F401  (imported late otherwise)
-    from tablecrf.readers.sheets.cells import Look
+    from tablecrf.readers.sheets.cells import CellFormat
     from tests.readers.sheets.workbooks import grids_of, parts_of, raw_ods, raw_xlsx, zipped
 
 NUMBERS = ["0", "1", "2", "-1", "0.5", "60", "45292.5", "1e308", "1e-320", "nan", "99999999999999999999"]
@@ -68,7 +68,7 @@ def check(data):
     source = atheris.FuzzedDataProvider(data)
     if source.ConsumeBool():
         number = source.PickValueInList(NUMBERS)
-        assert Look(Style(number_format=source.ConsumeUnicodeNoSurrogates(40))).number(number)[0]
+        assert CellFormat(Style(number_format=source.ConsumeUnicodeNoSurrogates(40))).number(number)[0]
         return
     with suppress(SourceError):
         for grid in grids_of(workbook(source), max_cells=10_000):

@@ -13,6 +13,8 @@ def test_a_declared_encoding_needs_no_warning():
     page = '<html><meta charset="iso-8859-1"><p>São Paulo: 3 m³'
     assert decode(page.encode("cp1252")) == (page, [])
     assert decode("m³".encode("cp1252"), content_type="text/csv; charset=latin1") == ("m³", [])
+    page = '<meta charset="iso-8859-2"><p>Śląsk'
+    assert decode(page.encode("iso-8859-2")) == (page, [])
     assert decode(b"plain,ascii") == ("plain,ascii", [])
 
 

@@ -1,7 +1,7 @@
 """The CSS cascade, worked out once for each kind of element.
 
-An element's state is its look and the selectors that it has begun to match. A child's state follows from its
-parent's and its own tag and attributes, so nearly every cell of a long table costs one dictionary look-up.
+An element's state is its computed style and the selectors that it has begun to match. A child's state follows
+from its parent's and its own tag and attributes, so nearly every cell of a long table costs one look-up.
 """
 
 from collections.abc import Callable, Hashable
@@ -11,13 +11,13 @@ from itertools import chain
 
 from selectolax.lexbor import LexborNode
 
-from tablecrf.readers.css.computed import Look, Part, compute_look, style_of
+from tablecrf.readers.css import work
+from tablecrf.readers.css.computed import ComputedStyle, Part, compute_style, grid_style
 from tablecrf.readers.css.declarations import (
-    STYLE_ATTRIBUTES,
     Declarations,
-    default_declarations,
     parse_declarations,
 )
+from tablecrf.readers.css.defaults import STYLE_ATTRIBUTES, default_declarations
 from tablecrf.readers.css.rule_index import RuleIndex, Step
 from tablecrf.readers.css.selectors import Test, names_of
 from tablecrf.readers.css.siblings import Siblings
@@ -25,8 +25,6 @@ from tablecrf.readers.css.siblings import Siblings
 Attributes = dict[str, str | None]
 _Items = tuple[tuple[str, str | None], ...]
 
-_FREE_STEPS = 24
-"""For each element that is matched, so that a long table with ordinary rules never meets the limit."""
 _KEY_ATTRIBUTES = tuple(STYLE_ATTRIBUTES)
 _PARTS_BY_TAG: dict[str, Part] = {
     "table": "table",
@@ -43,28 +41,30 @@ _PARTS_BY_ROLE: dict[str | None, Part] = {
 
 
 class State:
+    """All that decides how an element and its descendants look. Like elements share one."""
+
     __slots__ = (
         "above",
         "children",
+        "computed",
         "flow",
         "is_plain",
-        "look",
         "matched",
         "shows_text",
         "style",
         "undecided",
     )
 
-    def __init__(self, look: Look, matched: frozenset[Step], above: frozenset[Step]) -> None:
-        self.look = look
+    def __init__(self, computed: ComputedStyle, matched: frozenset[Step], above: frozenset[Step]) -> None:
+        self.computed = computed
         self.matched = matched
         """The unfinished selectors that reach this element."""
         self.above = above
         """Those that reach it or an ancestor."""
-        self.style = style_of(look)
-        self.flow = look.flow
-        self.shows_text = not (look.invisible or look.tiny or look.colour == "transparent")
-        self.is_plain = self.shows_text and not look.preformatted and not look.raised
+        self.style = grid_style(computed)
+        self.flow = computed.flow
+        self.shows_text = not (computed.invisible or computed.tiny or computed.colour == "transparent")
+        self.is_plain = self.shows_text and not computed.preformatted and not computed.raised
         self.children: dict[Hashable, State] = {}
         self.undecided: dict[Hashable, _Undecided] = {}
 
@@ -82,15 +82,15 @@ class Cascade:
     def __init__(self, index: RuleIndex, spend: Callable[[int], None], *, quirks: bool) -> None:
         self._index = index
         self._ids = index.ids
-        self._rare_attributes = STYLE_ATTRIBUTES - {"class", "style", "align"} | (
-            {"id"} if index.ids else set()
-        )
+        self._rare_attributes = STYLE_ATTRIBUTES - {"class", "style", "align"}
+        if index.ids:
+            self._rare_attributes |= {"id"}
         self._spend = spend
         self._quirks = quirks
         self._siblings = Siblings(spend)
-        self._states: dict[tuple[Look, frozenset[Step], frozenset[Step]], State] = {}
+        self._states: dict[tuple[ComputedStyle, frozenset[Step], frozenset[Step]], State] = {}
         self._by_node: dict[int, State] = {}
-        self._root = State(Look(), frozenset(), frozenset())
+        self._root = State(ComputedStyle(), frozenset(), frozenset())
 
     def state_of(self, node: LexborNode) -> State:
         """The state of any element, by way of its ancestors."""
@@ -107,6 +107,7 @@ class Cascade:
 
     def child(self, parent: State, node: LexborNode, tag: str, attributes: Attributes) -> State:
         """The state of `node`, whose parent's state is known."""
+        # The key holds only the attributes that can change the style, and is kept short for the usual ones.
         key: Hashable = tag
         if attributes:
             if not self._rare_attributes.isdisjoint(attributes):
@@ -118,7 +119,7 @@ class Cascade:
         return parent.children.get(key) or self._match(parent, node, tag, attributes, key)
 
     def made_visible(self, state: State) -> State:
-        return self._shared(state.look._replace(invisible=False), state.matched, state.above)
+        return self._shared(state.computed._replace(invisible=False), state.matched, state.above)
 
     def release(self) -> None:
         """States refer to each other in cycles, which would otherwise wait for the garbage collector."""
@@ -131,14 +132,14 @@ class Cascade:
     ) -> State:
         undecided = parent.undecided.get(key)
         if undecided is None:
-            self._spend(-_FREE_STEPS)
+            self._spend(-work.FREE_FOR_EACH_ELEMENT)
             steps = self._steps_by_name(parent, tag, attributes)
             tests = list(dict.fromkeys(test for step in steps for test in step.compound.tests))
             if not tests:
                 state = parent.children[key] = self._state(parent, tag, attributes, steps)
                 return state
             undecided = parent.undecided[key] = _Undecided(steps, tests)
-        self._spend(len(undecided.tests) - _FREE_STEPS)
+        self._spend(len(undecided.tests) - work.FREE_FOR_EACH_ELEMENT)
         siblings = self._siblings
         results = tuple([test(node, siblings) for test in undecided.tests])
         if results not in undecided.states:
@@ -153,7 +154,7 @@ class Cascade:
             return []
         names = names_of(tag, attributes)
         candidates = self._index.steps_for(names, parent.above)
-        self._spend((len(candidates) + len(names) * len(parent.above) // 8) // 4)
+        self._spend(work.finding_steps(candidates, names, parent.above))
         return [
             step
             for step in candidates
@@ -172,12 +173,12 @@ class Cascade:
             declarations = (*defaults, *normal, *inline, *important, *inline_important)
             matched = frozenset(step for step in steps if step.leads_on)
             above = above if matched <= above else above | matched
-            self._spend(len(rules) + (len(declarations) + len(above)) // 8)
+            self._spend(work.applying_rules(rules, declarations, above))
             declarations = tuple(dict(declarations).items())
-        return self._shared(compute_look(parent.look, part, declarations, self._quirks), matched, above)
+        return self._shared(compute_style(parent.computed, part, declarations, self._quirks), matched, above)
 
-    def _shared(self, look: Look, matched: frozenset[Step], above: frozenset[Step]) -> State:
-        key = (look, matched, above)
+    def _shared(self, computed: ComputedStyle, matched: frozenset[Step], above: frozenset[Step]) -> State:
+        key = (computed, matched, above)
         state = self._states.get(key)
         if state is None:
             state = self._states[key] = State(*key)
@@ -186,6 +187,7 @@ class Cascade:
 
 @lru_cache(maxsize=8192)
 def _own_style(tag: str, items: _Items) -> tuple[Part, Declarations, Declarations, Declarations]:
+    """The element's part in its table, its defaults, and its normal and important inline declarations."""
     attributes = dict(items)
     by_role = _PARTS_BY_ROLE.get(attributes.get("role"), "")
     part = "header" if tag == "td" and by_role == "header" else _PARTS_BY_TAG.get(tag, by_role)

@@ -1,4 +1,4 @@
-"""How an element looks, from its parent's look and its own declarations."""
+"""How an element looks, from its parent's computed style and its own declarations."""
 
 import re
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from tablecrf.grid import Style
-from tablecrf.readers.css.declarations import Declarations, parse_colour, points
+from tablecrf.readers.css.declarations import MEDIUM_FONT, Declarations, parse_colour, points
 
 Part = Literal["", "table", "rows", "cell", "header"]
 """What an element is to its table. `rows` is a row or a group of them."""
@@ -14,14 +14,20 @@ Flow = Literal["inline", "apart", "block", "unseen", "none"]
 """`apart` is a box of its own within a line. `unseen` is there for screen readers alone."""
 Align = Literal["", "left", "center", "right"]
 
-_MEDIUM = 12.0
+# Lengths are in points. These thresholds were chosen by eye on the corpus.
 _SPACE_WIDTH = 3.0
 _FAR_OFF = -500.0
+_SMALLEST_LEGIBLE = 0.5
+_LARGEST_FONT = 1000.0
+# Type is a superscript if it is lifted this far and is at most this share of the size around it.
+_LEAST_LIFT = 2.0
+_LIFTED_SIZE_SHARE = 0.9
+_TOP_ALIGNED_SIZE_SHARE = 0.8
 _NAMED_SIZES = {
     "xx-small": 7.0,
     "x-small": 7.5,
     "small": 10.0,
-    "medium": _MEDIUM,
+    "medium": MEDIUM_FONT,
     "large": 13.5,
     "x-large": 18.0,
     "xx-large": 24.0,
@@ -38,11 +44,14 @@ _ALIGNS: dict[str, Align] = {
     "right": "right",
     "end": "right",
 }
+# No channel above 0x33: body text is often a very dark grey.
 _BLACK = re.compile(r"#(?:[0-2].|3[0-3]){3}")
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)")
+# A Style is hashed by identity, so equal ones must be one object.
+_shared_style = lru_cache(maxsize=4096)(Style)
 
 
-class Look(NamedTuple):
+class ComputedStyle(NamedTuple):
     """Within a table, backgrounds, borders and indents pass down too, as text is seen against them all."""
 
     flow: Flow = "inline"
@@ -66,18 +75,20 @@ class Look(NamedTuple):
 
 
 @lru_cache(maxsize=8192)
-def compute_look(parent: Look, part: Part, declarations: Declarations, quirks: bool) -> Look:
+def compute_style(
+    parent: ComputedStyle, part: Part, declarations: Declarations, quirks: bool
+) -> ComputedStyle:
     """`declarations` are in the order of the cascade, the winners last."""
     own = {name: value for name, value in dict(declarations).items() if value not in ("inherit", "unset")}
     if part == "table":
         parent = _inherited_by_table(parent, quirks)
-    size = _font_size(own.get("font-size", ""), parent.size or _MEDIUM)
-    em = size or parent.size or _MEDIUM
+    size = _font_size(own.get("font-size", ""), parent.size or MEDIUM_FONT)
+    em = size or parent.size or MEDIUM_FONT
     flow = _flow(own, parent, part, em)
-    return Look(
+    return ComputedStyle(
         flow=flow,
         invisible=part != "table" and _is_invisible(own, parent),
-        tiny=parent.tiny if size is None else size < 0.5,
+        tiny=parent.tiny if size is None else size < _SMALLEST_LEGIBLE,
         raised=not part and (parent.raised or _is_raised(own, size, parent)),
         preformatted=own["white-space"].startswith("pre") if "white-space" in own else parent.preformatted,
         lays_out_children=own.get("display", "").endswith(("flex", "grid")),
@@ -90,31 +101,41 @@ def compute_look(parent: Look, part: Part, declarations: Declarations, quirks: b
         colour=parse_colour(own.get("color", "")) or parent.colour,
         background=own.get("background", "transparent").replace("transparent", "") or parent.background,
         font=own.get("font-family", parent.font).partition(",")[0].strip("'\" "),
-        size=round(min(size, 1000.0), 1) if size else parent.size,
+        size=round(min(size, _LARGEST_FONT), 1) if size else parent.size,
         border_top=part != "table" and (parent.border_top or _has_border(own, "top")),
         border_bottom=part != "table" and (parent.border_bottom or _has_border(own, "bottom")),
     )
 
 
 @lru_cache(maxsize=8192)
-def style_of(look: Look) -> Style:
-    colour = "" if _BLACK.fullmatch(look.colour) else look.colour
-    background = "" if look.background == "#ffffff" else look.background
-    return _shared_style(look._replace(colour=colour, background=background)[Look._fields.index("header") :])
+def grid_style(computed: ComputedStyle) -> Style:
+    """The part of a computed style that a grid keeps. Black on white counts as unset."""
+    colour = "" if _BLACK.fullmatch(computed.colour) else computed.colour
+    background = "" if computed.background == "#ffffff" else computed.background
+    return _shared_style(
+        header=computed.header,
+        align=computed.align,
+        bold=computed.bold,
+        italic=computed.italic,
+        underline=computed.underline,
+        colour=colour,
+        background=background,
+        font=computed.font,
+        size=computed.size,
+        border_top=computed.border_top,
+        border_bottom=computed.border_bottom,
+    )
 
 
-@lru_cache(maxsize=4096)
-def _shared_style(fields: tuple[object, ...]) -> Style:
-    return Style(**dict(zip(Look._fields[-len(fields) :], fields)))  # type: ignore[arg-type]
-
-
-def _inherited_by_table(outer: Look, quirks: bool) -> Look:
+def _inherited_by_table(outer: ComputedStyle, quirks: bool) -> ComputedStyle:
     if quirks:
-        return Look(colour=outer.colour, font=outer.font)
-    return Look(bold=outer.bold, italic=outer.italic, colour=outer.colour, font=outer.font, size=outer.size)
+        return ComputedStyle(colour=outer.colour, font=outer.font)
+    return ComputedStyle(
+        bold=outer.bold, italic=outer.italic, colour=outer.colour, font=outer.font, size=outer.size
+    )
 
 
-def _flow(own: Mapping[str, str], parent: Look, part: Part, em: float) -> Flow:
+def _flow(own: Mapping[str, str], parent: ComputedStyle, part: Part, em: float) -> Flow:
     display = own.get("display", "inline")
     if display == "none":
         return "none"
@@ -139,13 +160,13 @@ def _is_unseen(own: Mapping[str, str], em: float) -> bool:
     return is_box and own.get("overflow") == "hidden" and any(size is not None and size < 1 for size in sizes)
 
 
-def _is_invisible(own: Mapping[str, str], parent: Look) -> bool:
-    if points(own.get("opacity", ""), _MEDIUM) == 0 and own.get("display", "inline").startswith("inline"):
+def _is_invisible(own: Mapping[str, str], parent: ComputedStyle) -> bool:
+    if points(own.get("opacity", ""), MEDIUM_FONT) == 0 and own.get("display", "inline").startswith("inline"):
         return True
     return own["visibility"] in ("hidden", "collapse") if "visibility" in own else parent.invisible
 
 
-def _is_raised(own: Mapping[str, str], size: float | None, parent: Look) -> bool:
+def _is_raised(own: Mapping[str, str], size: float | None, parent: ComputedStyle) -> bool:
     lift = own.get("vertical-align", "")
     if lift == "super":
         return True
@@ -153,9 +174,9 @@ def _is_raised(own: Mapping[str, str], size: float | None, parent: Look) -> bool
         return False
     # Word processors shift small type up in place of `sup`.
     shift = -(points(own.get("top", ""), size) or 0) if own.get("position") == "relative" else 0
-    if max(shift, points(lift, size, size) or 0) >= 2:
-        return size < 0.9 * max(parent.size, _MEDIUM)
-    return lift in ("top", "text-top") and size < 0.8 * parent.size
+    if max(shift, points(lift, size, size) or 0) >= _LEAST_LIFT:
+        return size < _LIFTED_SIZE_SHARE * max(parent.size, MEDIUM_FONT)
+    return lift in ("top", "text-top") and size < _TOP_ALIGNED_SIZE_SHARE * parent.size
 
 
 def _font_size(value: str, inherited: float) -> float | None:
@@ -170,7 +191,7 @@ def _indent(own: Mapping[str, str], em: float) -> float:
     return round(sum(filter(None, lengths)) / _SPACE_WIDTH, 1)
 
 
-def _align(own: Mapping[str, str], parent: Look, part: Part, flow: Flow) -> Align:
+def _align(own: Mapping[str, str], parent: ComputedStyle, part: Part, flow: Flow) -> Align:
     if flow == "inline":
         return parent.align
     return _ALIGNS.get(own.get("text-align", "")) or parent.align or ("center" if part == "header" else "")

@@ -1,7 +1,7 @@
 """CSS declarations, cut down to the few longhand properties that change how a table reads."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import lru_cache
 
 Declarations = tuple[tuple[str, str], ...]
@@ -15,8 +15,22 @@ _FONT = re.compile(
     r"((?:(?:[a-z-]+|[1-9]00) +){0,4}?)"
     r"([\d.]+(?:[a-z]+|%)|0|(?:x+-)?(?:small|large)|medium)(?: */ *\S+)? +(.+)"
 )
-_POINTS = {"": 0.75, "px": 0.75, "pt": 1.0, "pc": 12.0, "in": 72.0, "cm": 28.35, "mm": 2.835, "rem": 12.0}
+# From CSS Values and Units. A number without a unit is in pixels, as in quirks mode.
+MEDIUM_FONT = 12.0
+_POINTS = {
+    "": 0.75,
+    "px": 0.75,
+    "pt": 1.0,
+    "pc": 12.0,
+    "in": 72.0,
+    "cm": 28.35,
+    "mm": 2.835,
+    "rem": MEDIUM_FONT,
+}
 _EMS = {"em": 1.0, "ex": 0.5, "ch": 0.5}
+# Nothing is laid out, so a percentage is taken of this width in points, a guess at a wide cell.
+_ASSUMED_WIDTH = 300.0
+_LONGEST_COLOUR = 60
 _LINE_STYLES = frozenset(["solid", "double", "dotted", "dashed", "groove", "ridge", "inset", "outset"])
 _KEPT_AS_WRITTEN = frozenset(
     "display visibility opacity float position clip clip-path overflow width height left top color "  # noqa: SIM905
@@ -39,6 +53,7 @@ def parse_declarations(block: str) -> tuple[Declarations, Declarations]:
     for declaration in _DECLARATION.findall(_COMMENT.sub(" ", block).lower()):
         name, _, value = declaration.partition(":")
         value, is_important = _IMPORTANT.subn("", " ".join(value.split()))
+        # A value that ends in \9 is meant for Internet Explorer alone.
         if value and "\\9" not in value:
             (important if is_important else normal).extend(_longhands(name.strip(), value.rstrip()))
     return tuple(normal), tuple(important)
@@ -61,7 +76,9 @@ def _longhands(name: str, value: str) -> Iterator[tuple[str, str]]:
 def _sides(value: str) -> list[str]:
     """Top, right, bottom and left."""
     words = _WORD.findall(value) or [""]
-    return [*words, words[1]] if len(words) == 3 else (words * 4)[:4]
+    if len(words) == 3:
+        return [*words, words[1]]
+    return (words * 4)[:4]
 
 
 def _font(value: str) -> Iterator[tuple[str, str]]:
@@ -81,11 +98,11 @@ def _border(parts: list[str], value: str) -> Iterator[tuple[str, str]]:
         if parts in ([], [side]):
             words = _WORD.findall(value)
             yield f"border-{side}-style", _switch(not _LINE_STYLES.isdisjoint(words))
-            yield f"border-{side}-width", _switch(all(points(word, 12.0) != 0 for word in words))
+            yield f"border-{side}-width", _switch(all(points(word, MEDIUM_FONT) != 0 for word in words))
             yield f"border-{side}-color", _switch("transparent" not in words)
         elif parts[-1] in ("style", "width", "color") and parts[:-1] in ([], [side]):
             word = _sides(value)[at]
-            shows = word not in ("none", "hidden", "transparent") and points(word, 12.0) != 0
+            shows = word not in ("none", "hidden", "transparent") and points(word, MEDIUM_FONT) != 0
             yield f"border-{side}-{parts[-1]}", _switch(shows)
 
 
@@ -94,7 +111,7 @@ def _switch(on: bool) -> str:
 
 
 @lru_cache(maxsize=2048)
-def points(length: str, em: float, whole: float = 300.0) -> float | None:
+def points(length: str, em: float, whole: float = _ASSUMED_WIDTH) -> float | None:
     """A length in points, where the font size is `em` and 100% is `whole`."""
     match = _LENGTH.fullmatch(length)
     if not match:
@@ -114,7 +131,7 @@ def parse_colour(value: str) -> str:
         return value
     if re.fullmatch(r"#?[0-9a-f]{6}", value):
         return "#" + value[-6:]
-    if len(value) > 60:
+    if len(value) > _LONGEST_COLOUR:
         return ""
     from tinycss2.color4 import parse_color
 
@@ -130,75 +147,3 @@ def parse_colour(value: str) -> str:
         return "#" + "".join(f"{round(channel * 255):02x}" for channel in shown)
     except (NotImplementedError, ValueError, ArithmeticError):
         return value
-
-
-# What tags and presentational attributes mean in CSS, before any style sheet has its say.
-
-
-COMMENT_TAG = "tablecrf-comment"
-"""Holds the markup of a comment once that is parsed."""
-
-STYLE_ATTRIBUTES = frozenset(
-    ["class", "style", "role", "hidden", "align", "bgcolor", "color", "face", "size"]
-)
-HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
-NEVER_SHOWN = frozenset(
-    "script style template head title meta link iframe noembed noframes datalist rp rt audio video "
-    f"annotation annotation-xml -comment {COMMENT_TAG}".split()
-)
-
-_TAG_RULES = {
-    "address article aside blockquote caption center dd details div dl dt fieldset figcaption figure footer "
-    "form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol p pre section summary table tbody td tfoot "
-    "th thead tr ul br": "display: block",
-    "button sub s strike del": "display: inline-block",
-    "b strong th h1 h2 h3 h4 h5 h6": "font-weight: bold",
-    "i em cite var dfn address": "font-style: italic",
-    "u ins": "text-decoration: underline",
-    "center caption": "text-align: center",
-    "code tt kbd samp pre": "font-family: monospace",
-    "pre": "white-space: pre",
-    "blockquote dd": "margin-left: 40px",
-    "sup": "vertical-align: super",
-    "small": "font-size: smaller",
-    "big": "font-size: larger",
-    "mark": "background: #ffff00",
-    "h1": "font-size: 2em",
-    "h2": "font-size: 1.5em",
-    "h3": "font-size: 1.17em",
-}
-_FONT_SIZES = ("x-small", "small", "medium", "large", "x-large", "xx-large", "xxx-large")
-# Saved pages seldom come with their style sheets, and these names mean one thing everywhere.
-_UNSEEN_CLASS = re.compile(
-    r"(?:^|\s)(?:sr-only|(?:[a-z]+-)?visually-?hidden|screen-reader-(?:text|only)|show-for-sr|sortkey)(?!\S)"
-)
-
-
-def default_declarations(tag: str, attributes: Mapping[str, str | None]) -> Declarations:
-    rules = [_tag_rules(tag)]
-    if "hidden" in attributes:
-        rules.append("display: none")
-    if _UNSEEN_CLASS.search(attributes.get("class") or ""):
-        rules.append("position: absolute; clip: rect(0 0 0 0)")
-    if (align := attributes.get("align")) and tag != "table":
-        rules.append(f"text-align: {align}")
-    if background := attributes.get("bgcolor"):
-        rules.append(f"background: {background}")
-    if tag == "font":
-        rules.append(f"color: {attributes.get('color') or ''}")
-        rules.append(f"font-size: {_font_size(attributes.get('size') or '')}")
-        rules.append(f"font-family: {attributes.get('face') or ''}")
-    return parse_declarations(";".join(rules))[0]
-
-
-@lru_cache(maxsize=256)
-def _tag_rules(tag: str) -> str:
-    return ";".join(rule for tags, rule in _TAG_RULES.items() if tag in tags.split())
-
-
-def _font_size(size: str) -> str:
-    match = re.match(r"\s*([-+]?)([0-9]{1,3})", size)
-    if not match:
-        return ""
-    level = int(match[1] + match[2]) + (3 if match[1] else 0)
-    return _FONT_SIZES[min(max(level, 1), 7) - 1]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tablecrf.readers.css import work
 from tablecrf.readers.css.declarations import Declarations, parse_declarations
 from tablecrf.readers.css.selectors import Compound, Selector, parse_selector
 from tablecrf.readers.css.stylesheets import Rule
@@ -14,11 +15,10 @@ _SELECTOR = re.compile(rf"(?:[^,(\[\\]++|\\.|{_BRACKETS}|[(\[])++")
 _BRACKETED = re.compile(_BRACKETS)
 _NAME = re.compile(r"[.#](?:[-\w]|\\[^0-9a-fA-F])++(?!\\)")
 _NEVER_AT_REST = re.compile(r"::|:(?:hover|focus|active|visited|before|after)")
-_PARSING_COST, _COST_OF_BRACKETS = 15, 40
 
 
-class Weighted(NamedTuple):
-    """Sorts in the order of the cascade."""
+class RankedRule(NamedTuple):
+    """A rule's declarations, which sort in the order of the cascade."""
 
     unlayered: bool
     specificity: int
@@ -35,7 +35,7 @@ class Step:
     is_child: bool
     compound: Compound
     leads_on: bool = False
-    rules: list[Weighted] = field(default_factory=list)
+    rules: list[RankedRule] = field(default_factory=list)
 
 
 class RuleIndex:
@@ -44,14 +44,14 @@ class RuleIndex:
         self.ids: set[str] = set()
         self._steps: dict[tuple[Step | None, bool, Compound], Step] = {}
         self._by_name: dict[str, dict[Step | None, list[Step]]] = {}
-        """Then by the step before."""
+        """The steps by a name that they ask for, and then by the step before."""
         possible = [(text, rule) for rule in rules for text in _possible_selectors(rule.selectors, present)]
-        spend(sum(_parsing_cost(text, rule) for text, rule in possible))
+        spend(sum(work.parsing_rule(text, rule.block) for text, rule in possible))
         for order, (text, rule) in enumerate(possible):
             normal, important = parse_declarations(rule.block)
             if (normal or important) and (selector := parse_selector(text)):
-                weighted = Weighted(not rule.layered, selector.specificity, order, normal, important)
-                self._last_step(selector).rules.append(weighted)
+                ranked = RankedRule(not rule.layered, selector.specificity, order, normal, important)
+                self._last_step(selector).rules.append(ranked)
         self.is_empty = not self._steps
 
     def steps_for(self, names: Set[str], begun: Set[Step]) -> list[Step]:
@@ -83,12 +83,8 @@ class RuleIndex:
         return self._steps[key]
 
 
-def _parsing_cost(selector: str, rule: Rule) -> int:
-    brackets = selector.count("(") + selector.count("[")
-    return _PARSING_COST + brackets * _COST_OF_BRACKETS + (len(selector) + len(rule.block)) // 32
-
-
 def _possible_selectors(selectors: str, present: Set[str]) -> Iterator[str]:
+    """The selectors of a list that name only classes and ids in use, and need no pointer or focus."""
     is_plain = "(" not in selectors and "[" not in selectors and "\\" not in selectors
     for text in selectors.split(",") if is_plain else _SELECTOR.findall(selectors):
         bare = text if is_plain else _BRACKETED.sub("()", text)

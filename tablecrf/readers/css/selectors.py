@@ -12,11 +12,13 @@ import tinycss2
 from selectolax.lexbor import LexborNode
 from tinycss2.nth import parse_nth
 
+from tablecrf.readers.css import work
 from tablecrf.readers.css.siblings import Siblings
 
 Test = Callable[[LexborNode, Siblings], bool]
 Token = Any
 
+# What each part of a selector adds to its specificity: three counts packed into one number.
 _ID, _CLASS, _TAG = 1 << 20, 1 << 10, 1
 _MAX_LENGTH = 1000
 _MAX_BRACKETS = 30
@@ -40,9 +42,10 @@ class Compound(NamedTuple):
     """What the names cannot tell."""
 
     def matches(self, node: LexborNode, siblings: Siblings) -> bool:
-        siblings.spend(2)
+        siblings.spend(work.MATCHING_COMPOUND)
         names, tag = self.names, node.tag or ""
-        if len(names) > (tag in names) and not names <= names_of(tag, node.attributes):
+        asks_more_than_tag = len(names) > (1 if tag in names else 0)
+        if asks_more_than_tag and not names <= names_of(tag, node.attributes):
             return False
         return not self.tests or all(test(node, siblings) for test in self.tests)
 

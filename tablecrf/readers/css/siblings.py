@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 from selectolax.lexbor import LexborNode
 
+from tablecrf.readers.css import work
+
 _FAMILIES_KEPT = 512
 
 
@@ -50,7 +52,7 @@ class Siblings:
             self._families.move_to_end(key)
             return family
         family = self._families[key] = Family([child for child in parent.iter() if child.is_element_node])
-        self.spend(len(family.members) // 2)
+        self.spend(work.listing_siblings(family.members))
         if len(self._families) > _FAMILIES_KEPT:
             self._families.popitem(last=False)
         return family

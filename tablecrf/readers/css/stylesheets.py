@@ -4,7 +4,6 @@ Sheets are only cut into rules here. Tokenising them whole would cost ten times 
 the page, and most rules name a class that no table has.
 """
 
-import operator
 import re
 from collections.abc import Callable, Generator, Iterator
 from typing import NamedTuple
@@ -12,10 +11,13 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser
 
 from tablecrf.document import Document
-from tablecrf.readers.css.declarations import points
+from tablecrf.readers.css import work
+from tablecrf.readers.css.media import media_applies
 from tablecrf.readers.urls import resolve
 
 _MAX_SHEETS = 200
+# Nested rules multiply their selectors. Past this product of lengths, the rule is dropped.
+_MAX_NESTED_PRODUCT = 10_000
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
 _COMMENT = re.compile(rf"({_STRING})|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _TEXT = rf"""(?:[^{{}}"'\\]++|{_STRING}|\\.?)*+"""
@@ -67,7 +69,7 @@ class _Sheets:
             yield from self.rules(text, url, layered=layered)
 
     def rules(self, sheet: str, base: str, *, layered: bool) -> Iterator[Rule]:
-        self._spend(2 * sum(map(sheet.count, "{},")) + len(sheet) // 20)
+        self._spend(work.reading_sheet(sheet))
         if "/*" in sheet:
             sheet = _COMMENT.sub(r"\1", sheet)
         blocks = [_Block(applies=True, layered=layered)]
@@ -75,7 +77,10 @@ class _Sheets:
             outer = blocks[-1]
             if outer.selectors:
                 # The declarations of a rule that has other rules nested in it.
-                own, _, text = (text, "", "") if brace == "}" else text.rpartition(";")
+                if brace == "}":
+                    own, text = text, ""
+                else:
+                    own, _, text = text.rpartition(";")
                 yield Rule(outer.selectors, own, outer.layered)
             elif "@" in text:
                 text = yield from self._statements(text, base, outer)
@@ -123,55 +128,10 @@ def _open_block(prelude: str, outer: _Block) -> _Block:
 def _nested_selectors(inner: str, outer: str) -> str:
     if not outer:
         return inner
-    if len(inner) * len(outer) > 10_000:
+    if len(inner) * len(outer) > _MAX_NESTED_PRODUCT:
         return ":not(*)"
     return ",".join(
         child.replace("&", parent) if "&" in child else f"{parent} {child}"
         for parent in outer.split(",")
         for child in inner.split(",")
-    )
-
-
-# Media queries, answered for a desktop screen.
-
-
-_SIZES = {"width": 1440 * 0.75, "height": 900 * 0.75}
-_FEATURES = {
-    "orientation": "landscape",
-    "hover": "hover",
-    "any-hover": "hover",
-    "pointer": "fine",
-    "any-pointer": "fine",
-    "prefers-color-scheme": "light",
-    "prefers-reduced-motion": "no-preference",
-}
-_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
-
-
-def media_applies(queries: str) -> bool:
-    return not queries.strip() or any(map(_query_applies, re.split(r",|\bor\b", queries.lower())))
-
-
-def _query_applies(query: str) -> bool:
-    query = query.strip().removeprefix("only").lstrip()
-    terms = re.split(r"\band\b", query.removeprefix("not"))
-    return all(_term_applies("".join(term.split()).strip("()")) for term in terms) != query.startswith("not")
-
-
-def _term_applies(term: str) -> bool:
-    name, colon, value = term.replace("device-", "").partition(":")
-    if not colon:
-        return name in ("all", "screen", "color", "hover") or _range_applies(name)
-    if name[:4] in ("min-", "max-"):
-        return _range_applies(name[4:] + (">=" if name.startswith("min-") else "<=") + value)
-    return _FEATURES.get(name) == value
-
-
-def _range_applies(term: str) -> bool:
-    """Such as `600px<=width<900px`."""
-    parts = re.split(r"([<>]=?|=)", term)
-    sizes = [_SIZES.get(part) or points(part, 12.0) for part in parts[::2]]
-    return len(sizes) > 1 and all(
-        left is not None and right is not None and _COMPARISONS[sign](left, right)
-        for left, sign, right in zip(sizes, parts[1::2], sizes[1:])
     )

@@ -1,4 +1,8 @@
-"""Reads the tables of an HTML page as a desktop browser without scripts shows them."""
+"""An HTML page comes in, and its tables go out as a desktop browser without scripts shows them.
+
+`outline` finds the tables, `rows` and `cells` read what is visible in them, `spans` lays the cells out, and
+`page` puts these together.
+"""
 
 import re
 
@@ -9,13 +13,16 @@ from tablecrf.errors import SourceError
 from tablecrf.grid import Grid
 from tablecrf.options import Options
 from tablecrf.readers.encoding import decode
+from tablecrf.readers.html.comments import comments_with_tables, reveal
 from tablecrf.readers.html.nesting import estimate_nesting
-from tablecrf.readers.html.page import Page, comments_with_tables, reveal
+from tablecrf.readers.html.page import Page
 
 _TABLE_TAG = re.compile("<table", re.IGNORECASE)
 _TABLE_END = re.compile("</table", re.IGNORECASE)
 _PAGE_END = re.compile("</(?:body|html)", re.IGNORECASE)
 _ROW_ROLE = re.compile(r"""=\s?["']?row["'\s>]""")
+# How far from either end of a page its doctype and its end tag are looked for.
+_EDGE_CHARACTERS = 2000
 _DOCTYPE = re.compile(r"<!doctype\s+html([^>]*)", re.IGNORECASE)
 _OLD_DOCTYPE = re.compile(r"""html [23]|html 4\.0 (?:trans|frame)|html 4\.01 (?:trans|frame)[^"']*["']\s*$""")
 
@@ -30,20 +37,8 @@ def read_html(
     text, warnings = decode(document.content, content_type=document.content_type, encoding=options.encoding)
     if not _TABLE_TAG.search(text) and not _ROW_ROLE.search(text):
         return [], []
-    _check_nesting(text, document, options)
-    try:
-        tree = LexborHTMLParser(text.encode("utf-8", "replace"), options=LexborDocumentOptions.WO_EVENTS)
-    except SelectolaxError:
-        # HTML has no syntax errors.
-        raise SourceError(document.location, "not enough memory to parse the page") from None
-    comments = comments_with_tables(tree, text)
-    if options.comments:
-        for comment in comments:
-            _check_nesting(comment.comment_content or "", document, options)
-            reveal(tree, comment)
-    elif comments:
-        count = "an HTML comment holds" if len(comments) == 1 else f"{len(comments):,} HTML comments hold"
-        warnings.append(f"{count} a table (--comments reads such tables)")
+    tree = _parse(text, document, options)
+    warnings += _reveal_or_report_comments(tree, text, document, options)
     if _ends_inside_table(text):
         warnings.append("the page ends inside a table: it may be cut short, and its last row with it")
     page = Page(tree, document, options, quirks=_is_quirks_mode(text))
@@ -51,17 +46,41 @@ def read_html(
     return page.grids(skip_layout=skip_layout), warnings
 
 
+def _parse(text: str, document: Document, options: Options) -> LexborHTMLParser:
+    _check_nesting(text, document, options)
+    try:
+        return LexborHTMLParser(text.encode("utf-8", "replace"), options=LexborDocumentOptions.WO_EVENTS)
+    except SelectolaxError:
+        # HTML has no syntax errors, so this is the only way to fail.
+        raise SourceError(document.location, "not enough memory to parse the page") from None
+
+
+def _reveal_or_report_comments(
+    tree: LexborHTMLParser, text: str, document: Document, options: Options
+) -> list[str]:
+    """With `--comments`, put the tables in comments into the page. Without it, warn that there are some."""
+    comments = comments_with_tables(tree, text)
+    if comments and not options.comments:
+        count = "an HTML comment holds" if len(comments) == 1 else f"{len(comments):,} HTML comments hold"
+        return [f"{count} a table (--comments reads such tables)"]
+    for comment in comments:
+        _check_nesting(comment.comment_content or "", document, options)
+        reveal(tree, comment)
+    return []
+
+
 def _check_nesting(text: str, document: Document, options: Options) -> None:
     options.check_limit("max_nesting", estimate_nesting(text, options.max_nesting), document.location)
 
 
 def _ends_inside_table(text: str) -> bool:
-    if _PAGE_END.search(text, max(len(text) - 1000, 0)) or _PAGE_END.search(text):
+    # The end tag is nearly always at the end, where it is found fastest.
+    if _PAGE_END.search(text, max(len(text) - _EDGE_CHARACTERS, 0)) or _PAGE_END.search(text):
         return False
     return len(_TABLE_TAG.findall(text)) > len(_TABLE_END.findall(text))
 
 
 def _is_quirks_mode(text: str) -> bool:
     """In this mode, which old and missing doctypes ask for, a table does not inherit bold, italic or size."""
-    doctype = _DOCTYPE.search(text, 0, 2000)
+    doctype = _DOCTYPE.search(text, 0, _EDGE_CHARACTERS)
     return not doctype or bool(_OLD_DOCTYPE.search(doctype[1].lower()))

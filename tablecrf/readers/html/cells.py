@@ -7,17 +7,18 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from tablecrf.readers.css.cascade import Attributes, Cascade, State
-from tablecrf.readers.css.declarations import HEADINGS, NEVER_SHOWN
-from tablecrf.readers.html.content import BREAK, GAP, RAISE, Cell, Content
+from tablecrf.readers.css.defaults import HEADINGS, NEVER_SHOWN
+from tablecrf.readers.html.content import BREAK, GAP, RAISE, CellReading, Content
 from tablecrf.readers.urls import resolve
 
+# Elements whose children are not text of the cell.
 _OPAQUE = frozenset(["img", "svg", "canvas", "input", "select", "textarea"])
 _NOTABLE = _OPAQUE | HEADINGS | {"a", "button", "li", "dd", "hr", "i", "span"}
 _EDGES = {"block": BREAK, "apart": GAP}
 _SPACER = re.compile(r"(?:spacer|blank|clear|pixel|trans(?:parent)?|shim|1x1)\.(?:gif|png)", re.IGNORECASE)
 
 
-class Nested(NamedTuple):
+class InnerTable(NamedTuple):
     """What a table adds to the cell that holds it."""
 
     id: int | str
@@ -26,13 +27,13 @@ class Nested(NamedTuple):
 
 
 class CellReader:
-    def __init__(self, cascade: Cascade, base: str, nested: Mapping[int, Nested]) -> None:
+    def __init__(self, cascade: Cascade, base: str, nested: Mapping[int, InnerTable]) -> None:
         """`nested` has the tables read so far by `mem_id`, so inner tables must be read first."""
         self._cascade = cascade
         self._base = base
         self._nested = nested
 
-    def read(self, cell: LexborNode, cell_state: State) -> Cell:
+    def read(self, cell: LexborNode, cell_state: State) -> CellReading:
         # The hottest loop of the reader, and without recursion, as pages nest deeper than Python may.
         content = Content()
         pieces, weights, child_state = content.pieces, content.weights, self._cascade.child
@@ -86,7 +87,7 @@ class CellReader:
             if attributes and node.first_child is None:
                 _add_icon(content, tag, attributes)
         elif tag in _OPAQUE:
-            if not state.look.invisible:
+            if not state.computed.invisible:
                 _add_opaque(content, node, tag, attributes)
             return False
         else:
@@ -98,7 +99,8 @@ class CellReader:
 
 
 def _add_special_text(content: Content, text: str, state: State) -> None:
-    if state.look.raised:
+    """A superscript, or text whose spaces and line breaks are kept."""
+    if state.computed.raised:
         content.pieces += (RAISE, text, RAISE)
         return
     content.pieces.append(text.replace(" ", "\xa0").replace("\n", BREAK))
@@ -106,7 +108,7 @@ def _add_special_text(content: Content, text: str, state: State) -> None:
         content.weights[state] = content.weights.get(state, 0) + length
 
 
-def _add_table(content: Content, table: Nested) -> None:
+def _add_table(content: Content, table: InnerTable) -> None:
     content.pieces += (BREAK, table.text, BREAK)
     content.nested.append(table.id)
     content.control |= table.control
@@ -123,6 +125,7 @@ def _add_icon(content: Content, tag: str, attributes: Attributes) -> None:
 
 
 def _add_opaque(content: Content, node: LexborNode, tag: str, attributes: Attributes) -> None:
+    """A control or a picture. Its value or alt text stands in if the cell has no other text."""
     if tag in ("input", "select", "textarea"):
         if (attributes.get("type") or "").lower() != "hidden":
             content.control = True
@@ -152,7 +155,10 @@ def _control_value(node: LexborNode, tag: str, attributes: Attributes) -> str:
         return chosen.text() if chosen else ""
     kind = (attributes.get("type") or "").lower()
     if kind in ("checkbox", "radio"):
-        return "yes" if "checked" in attributes else "no" if "disabled" in attributes else ""
+        if "checked" in attributes:
+            return "yes"
+        # An empty box that cannot be ticked states a fact. One that can is waiting for the reader.
+        return "no" if "disabled" in attributes else ""
     if kind in ("submit", "reset", "button", "image", "password", "file"):
         return ""
     return attributes.get("value") or ""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tablecrf.grid import Extra, Style
 from tablecrf.readers.css.cascade import State
-from tablecrf.readers.css.computed import style_of
+from tablecrf.readers.css.computed import grid_style
 from tablecrf.readers.text import clean_text, join_runs, leading_indent
 from tablecrf.values import currencies
 
@@ -19,7 +19,7 @@ _COLLAPSIBLE = re.compile(r"[ \t\n\r\f]+")
 _MAX_INDENT = 400
 
 
-class Cell(NamedTuple):
+class CellReading(NamedTuple):
     text: str
     style: Style
     indent: float
@@ -41,7 +41,7 @@ class Content:
         self.weights: dict[State, int] = {}
         """How much text has each state, in order of appearance."""
 
-    def finish(self, cell: State) -> Cell:
+    def finish(self, cell: State) -> CellReading:
         raw = "".join(self.pieces)
         parts: tuple[str, ...] = ()
         marks: tuple[str, ...] = ()
@@ -51,9 +51,9 @@ class Content:
             text = clean_text(raw)
         first = next(iter(self.weights), cell)
         most = first if len(self.weights) < 2 else self._commonest_style()
-        style = style_of(most.look._replace(border_bottom=True)) if self.has_rule else most.style
+        style = grid_style(most.computed._replace(border_bottom=True)) if self.has_rule else most.style
         indent = text_indent(raw, first) if text else 0.0
-        return Cell(text or self._stand_in(), style, indent, self._extra(parts, marks))
+        return CellReading(text or self._stand_in(), style, indent, self._extra(parts, marks))
 
     def _commonest_style(self) -> State:
         totals: dict[Style, int] = {}
@@ -75,7 +75,7 @@ class Content:
 
 
 def text_indent(raw: str, state: State) -> float:
-    indent = state.look.indent
+    indent = state.computed.indent
     if not raw.isascii() and raw[0].isspace():
         # Only blanks such as `&nbsp;` take room at the start of a line.
         indent += leading_indent(_COLLAPSIBLE.sub(" ", raw[:_MAX_INDENT]).lstrip(" ") + ".")

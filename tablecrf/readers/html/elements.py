@@ -6,11 +6,12 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from tablecrf.grid import Section
-from tablecrf.readers.css.declarations import NEVER_SHOWN
+from tablecrf.readers.css.defaults import NEVER_SHOWN
 
 TABLE_ROLES = ("table", "grid", "treegrid")
 _CELL_ROLES = ("cell", "gridcell", "columnheader", "rowheader")
 _SECTIONS: dict[str | None, Section] = {"thead": "head", "tbody": "body", "tfoot": "foot"}
+_SMALLEST_GRID_CELLS = 4  # Two rows of two.
 
 
 class RowGroup(NamedTuple):
@@ -20,7 +21,7 @@ class RowGroup(NamedTuple):
 
 
 def row_groups(table: LexborNode) -> list[RowGroup]:
-    """In source order."""
+    """The table's `thead`, `tbody` and `tfoot` in source order. An ARIA table has one group."""
     if table.tag != "table":
         return [RowGroup(table, "body", list(_with_role(table, ("row",))))]
     return [
@@ -70,7 +71,9 @@ def obvious_layout(groups: list[RowGroup], tables: Collection[int]) -> str:
     if not wrapping_cells:
         return "it has no text"
     # A full grid of small tables may be data, each value in a box of its own.
-    return "" if is_wide and len(rows) > 1 and wrapping_cells > 3 else "it only wraps other tables"
+    if is_wide and len(rows) > 1 and wrapping_cells >= _SMALLEST_GRID_CELLS:
+        return ""
+    return "it only wraps other tables"
 
 
 def _contents(cell: LexborNode, tables: Collection[int]) -> tuple[bool, bool]:

@@ -14,6 +14,7 @@ _TAG = re.compile(
     r"|!--.*?(?:-->|\Z))",
     re.DOTALL,
 )
+# Which group of `_TAG` is the last to match.
 _END_TAG, _START_TAG = 1, 4
 _TABLE_PARTS = frozenset(["td", "th", "tr", "tbody", "thead", "tfoot", "caption", "colgroup"])
 _CLOSED_BY_TWIN = frozenset(["p", "li", "dd", "dt", "option", "a", "nobr", "button", "form"])
@@ -23,9 +24,10 @@ _BLOCKS = _LISTS | frozenset(
     "address li dd dt p h1 h2 h3 h4 h5 h6 object button select svg math".split()
 )
 _FORMATTING = frozenset(["b", "big", "code", "em", "font", "i", "s", "small", "strike", "strong", "tt", "u"])
+# This many reopened formatting elements count as one level of depth.
 _REOPENED_PER_LEVEL = 400
 _FOREIGN = ("svg", "math")
-_LEVELS_IN_TABLE = 3
+_LEVELS_IN_TABLE = 3  # tbody, tr and td, which are not counted one by one.
 
 
 def estimate_nesting(text: str, limit: int) -> int:
@@ -36,15 +38,15 @@ def estimate_nesting(text: str, limit: int) -> int:
     for match in _TAG.finditer(text.lower()):
         if match.lastindex == _END_TAG:
             stack.close(match[1][1:])
-        elif (
-            match.lastindex == _START_TAG and match[3] not in _VOID and stack.open(match[3], match[4]) > limit
-        ):
-            return limit + 1
+        elif match.lastindex == _START_TAG and match[3] not in _VOID:
+            depth = stack.open(name=match[3], attributes=match[4])
+            if depth > limit:
+                return limit + 1
     return 0
 
 
 def _has_enough_tags(text: str, limit: int) -> bool:
-    """Most pages could not go that deep whatever the order of their tags."""
+    """False if the page has too few tags to pass the limit in any order, as most pages do."""
     candidates = text.count("<") + (text.count("<table") + text.count("<TABLE")) * _LEVELS_IN_TABLE
     for harmless in _NEVER_NESTED:
         if candidates <= limit:
@@ -66,7 +68,7 @@ class _OpenElements:
         self._reopened = 0
 
     def open(self, name: str, attributes: str) -> int:
-        """Gives the new depth."""
+        """Take a start tag, and return the new depth, or 0 if the tag cannot deepen the page."""
         if name in _TABLE_PARTS:
             if self._tables[-1] >= 0 and (self._unclosed_formats or self._open[-1][0] != "table"):
                 self._cut(self._tables[-1] + 1, ends_cell=True)
@@ -105,6 +107,7 @@ class _OpenElements:
             self._cut(place, ends_cell=False)
 
     def _cut(self, depth: int, *, ends_cell: bool) -> None:
+        """Close every element from `depth` inward."""
         while len(self._open) > depth:
             element = self._open.pop()
             self._places[element[0]].pop()

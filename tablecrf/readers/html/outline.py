@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from tablecrf.readers.css.declarations import COMMENT_TAG, HEADINGS, NEVER_SHOWN
+from tablecrf.readers.css.defaults import COMMENT_TAG, HEADINGS, NEVER_SHOWN
 from tablecrf.readers.html.elements import TABLE_ROLES, RowGroup, row_groups
 
 _LANDMARKS = ":is(table, h1, h2, h3, h4, h5, h6, [role])"
@@ -26,14 +26,18 @@ _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 
 class Surroundings(NamedTuple):
-    table: "Found | None" = None
+    """What an element is inside: the nearest table, tags such as `nav`, a language, a comment."""
+
+    table: "PageTable | None" = None
     inside: frozenset[str] = frozenset()
     language: str = ""
     commented: bool = False
 
 
 @dataclass(eq=False, slots=True)
-class Found:
+class PageTable:
+    """A table's element and its place in the page, before its cells are read."""
+
     node: LexborNode
     id: int | str
     groups: list[RowGroup]
@@ -42,9 +46,9 @@ class Found:
     follows: int | str | None
 
 
-class Outline:
+class PageOutline:
     def __init__(self, tree: LexborHTMLParser) -> None:
-        self.tables: dict[int, Found] = {}
+        self.tables: dict[int, PageTable] = {}
         """By `mem_id`, in document order."""
         self.ancestors: list[LexborNode] = []
         """Every element that holds a table."""
@@ -66,11 +70,14 @@ class Outline:
         if node.tag != "table" and not groups[0].rows:
             return
         around = self._surroundings(node)
-        series = "comment" if around.commented else "" if node.tag == "table" else "aria"
+        # Each sort of table is numbered apart, so that `--comments` does not change the ids of the others.
+        series = "" if node.tag == "table" else "aria"
+        if around.commented:
+            series = "comment"
         number = self._counts[series]
         self._counts[series] += 1
         table_id = f"{series}-{number}" if series else number
-        self.tables[node.mem_id] = Found(
+        self.tables[node.mem_id] = PageTable(
             node, table_id, groups, around, heading, self._table_just_before(node)
         )
 
@@ -95,10 +102,12 @@ class Outline:
             around = around._replace(language=language)
         if element.mem_id in self.tables:
             around = around._replace(table=self.tables[element.mem_id])
-        return around._replace(commented=True, table=None) if tag == COMMENT_TAG else around
+        if tag == COMMENT_TAG:
+            around = around._replace(commented=True, table=None)
+        return around
 
     def _table_just_before(self, table: LexborNode) -> int | str | None:
-        """Walks back through the page until it meets text or a table."""
+        """The id of the table that ends before this one with no visible text between."""
         node = table
         while True:
             while node.prev is None:

@@ -10,12 +10,12 @@ from tablecrf.document import Document
 from tablecrf.grid import Grid
 from tablecrf.options import Options
 from tablecrf.readers.css.cascade import Cascade
-from tablecrf.readers.css.declarations import COMMENT_TAG
 from tablecrf.readers.css.rule_index import RuleIndex
 from tablecrf.readers.css.stylesheets import page_rules
-from tablecrf.readers.html.cells import CellReader, Nested
+from tablecrf.readers.html.cells import CellReader, InnerTable
 from tablecrf.readers.html.elements import obvious_layout
-from tablecrf.readers.html.outline import Found, Outline
+from tablecrf.readers.html.hints import table_hints
+from tablecrf.readers.html.outline import PageOutline, PageTable
 from tablecrf.readers.html.rows import RowReader
 from tablecrf.readers.text import clean_text
 from tablecrf.readers.urls import base_url
@@ -27,18 +27,21 @@ _LANGUAGE = re.compile(r"\s*([A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8})*)(?![A-Za-z])
 
 
 class Page:
+    """A parsed page, and the work that its tables share: the outline, the cascade and the limits."""
+
     def __init__(self, tree: LexborHTMLParser, document: Document, options: Options, *, quirks: bool) -> None:
         self._tree = tree
         self._document = document
         self._options = options
         self._quirks = quirks
-        self._outline = Outline(tree)
+        self._outline = PageOutline(tree)
         self._css_work = 0
 
     def grids(self, *, skip_layout: bool) -> list[Grid]:
+        """A grid for each table. With `skip_layout`, a plain layout table is filled only inside another."""
         language = self._declared_language()
         grids = {table: self._empty_grid(table, language) for table in self._outline.tables.values()}
-        wanted: dict[Found, Grid] = {}
+        wanted: dict[PageTable, Grid] = {}
         for table, grid in grids.items():
             if not (skip_layout and grid.obvious_layout) or table.around.table in wanted:
                 wanted[table] = grid
@@ -46,7 +49,7 @@ class Page:
             self._fill(wanted)
         return list(grids.values())
 
-    def _empty_grid(self, table: Found, page_language: str) -> Grid:
+    def _empty_grid(self, table: PageTable, page_language: str) -> Grid:
         language = _LANGUAGE.match(table.node.attrs.get("lang") or table.around.language or page_language)
         return Grid(
             self._document.location,
@@ -63,12 +66,15 @@ class Page:
 
     def _declared_language(self) -> str:
         meta = (self._tree.head or self._tree).css_first("meta[http-equiv=content-language i]")
-        return meta.attrs.get("content") or "" if meta else ""
+        if meta is None:
+            return ""
+        return meta.attrs.get("content") or ""
 
-    def _fill(self, grids: dict[Found, Grid]) -> None:
+    def _fill(self, grids: dict[PageTable, Grid]) -> None:
+        """Inner tables are read first, because their text is part of the cell that holds them."""
         base = base_url(self._tree, self._document)
         cascade = self._cascade(grids, base)
-        nested: dict[int, Nested] = {}
+        nested: dict[int, InnerTable] = {}
         cells = CellReader(cascade, base, nested)
         rows = RowReader(cascade, cells, self._check_cells, include_hidden=self._options.include_hidden)
         levels = dict.fromkeys(grids, 0)
@@ -84,7 +90,7 @@ class Page:
         self._add_headings(grids, cells, cascade)
         cascade.release()
 
-    def _add_headings(self, grids: dict[Found, Grid], cells: CellReader, cascade: Cascade) -> None:
+    def _add_headings(self, grids: dict[PageTable, Grid], cells: CellReader, cascade: Cascade) -> None:
         title = (self._tree.head or self._tree).css_first("title")
         page_title = clean_text(title.text()) if title else ""
         texts: dict[int, str] = {}
@@ -97,21 +103,20 @@ class Page:
                     texts[node.mem_id] = cells.read(node, cascade.state_of(node)).text
             grid.heading = (texts[node.mem_id] if node else "") or page_title
 
-    def _cascade(self, grids: dict[Found, Grid], base: str) -> Cascade:
+    def _cascade(self, grids: dict[PageTable, Grid], base: str) -> Cascade:
         rules = list(page_rules(self._tree, self._document, base, self._spend_on_css))
         names = self._names_in_use(grids) if rules else set()
         return Cascade(RuleIndex(rules, names, self._spend_on_css), self._spend_on_css, quirks=self._quirks)
 
-    def _names_in_use(self, grids: dict[Found, Grid]) -> set[str]:
+    def _names_in_use(self, grids: dict[PageTable, Grid]) -> set[str]:
         """The classes and ids in and around the tables and their headings."""
         roots = [table.node for table in grids if table.around.table not in grids]
         headings = {table.heading.mem_id: table.heading for table in grids if table.heading}
         roots += [node for node in headings.values() if not self._outline.holds_table(node)]
         classes = {node.attrs.get("class") for node in self._having("class", roots)}
         ids = {node.id for node in self._having("id", roots)}
-        return {f".{name}" for names in classes if names for name in names.split()} | {
-            f"#{name}" for name in ids
-        }
+        class_names = {f".{name}" for names in classes if names for name in names.split()}
+        return class_names | {f"#{name}" for name in ids}
 
     def _having(self, attribute: str, roots: list[LexborNode]) -> Iterator[LexborNode]:
         return chain(
@@ -127,85 +132,10 @@ class Page:
         self._options.check_limit("max_cells", count, self._document.location)
 
 
-def _as_nested(grid: Grid, levels_inside: int) -> Nested:
+def _as_nested(grid: Grid, levels_inside: int) -> InnerTable:
     shown = [row for row in grid.rows if not row.hidden]
     text = " ".join(filter(None, chain([grid.caption], *(row.own_texts() for row in shown))))
     if levels_inside >= _LEVELS_OF_FULL_TEXT and len(text) > _START_OF_TEXT:
         text = text[:_START_OF_TEXT] + "…"
     control = any(extra.control for row in shown if row.extras for extra in row.extras.values())
-    return Nested(grid.id, text, control)
-
-
-# Words from a table's markup that help to tell its kind.
-
-
-_WORD = re.compile(r"[A-Z]?[a-z]{3,20}|[A-Z]{3,20}")
-_MAX_WORDS = 12
-_FLAGS = (
-    "border",
-    "summary",
-    "cellpadding",
-    "cellspacing",
-    "width",
-    "height",
-    "align",
-    "bgcolor",
-    "background",
-)
-_CHILDREN = ("caption", "thead", "tfoot", "colgroup")
-
-
-def table_hints(table: Found) -> frozenset[str]:
-    attributes = table.node.attributes
-    hints = {f"in:{name}" for name in table.around.inside}
-    hints.update(f"class:{word}" for word in _words(attributes))
-    if (parent := table.node.parent) is not None:
-        hints.update(f"around:{word}" for word in _words(parent.attributes))
-    hints.update(f"has:{child.tag}" for child in table.node.iter() if child.tag in _CHILDREN)
-    for name in _FLAGS:
-        if name in attributes:
-            value = attributes[name]
-            hints.add(f"attr:{name}={value}" if value in ("0", "100%") else f"attr:{name}")
-    if role := attributes.get("role"):
-        hints.add(f"role:{role.strip().lower()[:20]}")
-    return frozenset(hints)
-
-
-def _words(attributes: dict[str, str | None]) -> list[str]:
-    names = f"{attributes.get('class') or ''} {attributes.get('id') or ''}"
-    return [word.lower() for word in _WORD.findall(names)[:_MAX_WORDS]]
-
-
-# Tables inside comments, which some sites reveal with a script.
-
-
-_COMMENT = re.compile(r"<!--((?:[^-]++|-(?!->))*+)")
-_TABLE = re.compile(r"<table[\s>]", re.IGNORECASE)
-_TABLE_END = re.compile(r"</table", re.IGNORECASE)
-
-
-def comments_with_tables(tree: LexborHTMLParser, text: str) -> list[LexborNode]:
-    if tree.root is None or not any(map(_holds_table, _COMMENT.findall(text))):
-        return []
-    nodes = (tree.root.parent or tree.root).traverse()
-    return [node for node in nodes if node.is_comment_node and _holds_table(node.comment_content or "")]
-
-
-def _holds_table(comment: str) -> bool:
-    """Half a table, or one for Internet Explorer alone, does not count."""
-    start = _TABLE.search(comment)
-    return bool(start and _TABLE_END.search(comment, start.end())) and not comment.startswith("[if")
-
-
-def reveal(tree: LexborHTMLParser, comment: LexborNode) -> None:
-    """Parse a comment's markup into the page, where the page's style and headings apply to it."""
-    holder: LexborNode | None = tree.create_node(COMMENT_TAG)
-    assert holder is not None
-    if comment.parent is not None and comment.parent.is_element_node:
-        comment.insert_before(holder)
-        holder = comment.prev
-    elif tree.root is not None:
-        tree.root.insert_child(holder)
-        holder = tree.root.last_child
-    if holder is not None:
-        holder.inner_html = comment.comment_content or ""
+    return InnerTable(grid.id, text, control)

@@ -12,10 +12,11 @@ from tablecrf.readers.css.cascade import Attributes, Cascade, State
 from tablecrf.readers.html.cells import CellReader
 from tablecrf.readers.html.content import text_indent
 from tablecrf.readers.html.elements import RowGroup, cells_of
-from tablecrf.readers.html.spans import Run, Sizes, lay_out, parse_size
+from tablecrf.readers.html.spans import RowRun, Sizes, lay_out, parse_size
 from tablecrf.readers.text import clean_text, may_be_part_of_number
 
 _SPAN_ATTRIBUTES = frozenset(["rowspan", "colspan", "aria-rowspan", "aria-colspan"])
+_QUOTED_CHARACTERS = 40
 
 
 @dataclass(slots=True)
@@ -70,14 +71,15 @@ class RowReader:
         is_aria = row_group.rows[0].tag != "tr"
         group_hidden = not is_aria and group_state.flow == "none"
         for index, node in enumerate(row_group.rows, first_index):
-            state = (
-                cascade.state_of(node) if is_aria else cascade.child(group_state, node, "tr", node.attributes)
-            )
+            if is_aria:
+                state = cascade.state_of(node)
+            else:
+                state = cascade.child(group_state, node, "tr", node.attributes)
             row = Row(index, [], section=row_group.section)
             if is_aria and node.parent is not None and node.parent.mem_id != row_group.node.mem_id:
                 group_hidden = cascade.state_of(node.parent).flow == "none"
-            row.hidden = group_hidden or state.flow == "none" or state.look.invisible
-            if state.look.invisible:
+            row.hidden = group_hidden or state.flow == "none" or state.computed.invisible
+            if state.computed.invisible:
                 state = cascade.made_visible(state)
             if sizes := self._read_cells(row, node, state, None if self._include_hidden else hidden):
                 group.sizes[index] = sizes
@@ -94,7 +96,7 @@ class RowReader:
         sizes: Sizes = {}
         has_text = False
         for cell, attributes, state in cells:
-            if state.flow == "none" or state.look.invisible:
+            if state.flow == "none" or state.computed.invisible:
                 if hidden is None:
                     state = self._cascade.made_visible(state)
                 else:
@@ -102,8 +104,12 @@ class RowReader:
                     if state.flow == "none":
                         hidden.gaps.setdefault(row.index, []).append(len(texts))
                         continue
+            # Most cells hold one piece of text or none, and need no walk. `raw` is None for the others.
             child = cell.first_child
-            raw = "" if child is None else child.text_content if child.next is None else None
+            if child is None:
+                raw: str | None = ""
+            else:
+                raw = child.text_content if child.next is None else None
             if raw is not None and state.is_plain:
                 text, style = clean_text(raw), state.style
                 indent = 0.0 if has_text else text_indent(raw, state)
@@ -131,14 +137,16 @@ class RowReader:
             if (tag := cell.tag) == "td" or tag == "th"
         ]
 
-    def _runs(self, group: _Group) -> list[Run]:
+    def _runs(self, group: _Group) -> list[RowRun]:
         """A browser lays out the rows that show as if the others were not there."""
         parts = [group.rows]
         if group.sizes and not self._include_hidden:
             parts = [[row for row in group.rows if not row.hidden]]
             parts += [list(rows) for hidden, rows in groupby(group.rows, lambda row: row.hidden) if hidden]
         return [
-            Run(rows, {at: group.sizes[row.index] for at, row in enumerate(rows) if row.index in group.sizes})
+            RowRun(
+                rows, {at: group.sizes[row.index] for at, row in enumerate(rows) if row.index in group.sizes}
+            )
             for rows in parts
         ]
 
@@ -171,7 +179,7 @@ def _source_columns(rows: list[Row], width: int, gaps: dict[int, list[int]]) -> 
 def _warnings(grid: Grid, hidden_texts: list[str]) -> Iterator[str]:
     if texts := [text for text in hidden_texts if text]:
         count = "1 hidden cell is" if len(texts) == 1 else f"{len(texts):,} hidden cells are"
-        yield f"{count} left out, such as {texts[0][:40]!r} (--include-hidden keeps them)"
+        yield f"{count} left out, such as {texts[0][:_QUOTED_CHARACTERS]!r} (--include-hidden keeps them)"
     for at, row in enumerate(grid.rows):
         for slot, extra in row.extras.items() if row.extras else ():
             if extra.marks and may_be_part_of_number(row.texts[slot], extra.marks):

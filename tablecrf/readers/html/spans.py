@@ -11,8 +11,10 @@ from tablecrf.grid import PLAIN, Row, Span
 Sizes = dict[int, tuple[int, int]]
 """The (rowspan, colspan) of a row's merged cells, by their place among its cells."""
 
+# The limits of the HTML standard.
 _MAX_ROWSPAN = 65534
 _MAX_COLSPAN = 1000
+_TO_END_OF_GROUP = 1 << 60
 _MERGED_SLOT_COST = 10
 """A slot of a merged cell takes about this many times the time and memory of a plain one."""
 _span = lru_cache(maxsize=4096)(Span)
@@ -23,7 +25,8 @@ _NUMBER = re.compile(r"[ \t\n\f\r]*\+?(?=[0-9])0*([0-9]{0,6})")
 def parse_size(rowspan: str | None, colspan: str | None) -> tuple[int, int]:
     """As lenient as a browser: `2px` is 2, and junk is 1. A rowspan of 0 runs to the end of its group."""
     height, width = _leading_number(rowspan), _leading_number(colspan)
-    return min(height, _MAX_ROWSPAN) if height else 1 << 60, min(width or 1, _MAX_COLSPAN)
+    height = min(height, _MAX_ROWSPAN) if height else _TO_END_OF_GROUP
+    return height, min(width or 1, _MAX_COLSPAN)
 
 
 def _leading_number(text: str | None) -> int:
@@ -32,7 +35,7 @@ def _leading_number(text: str | None) -> int:
 
 
 @dataclass(slots=True)
-class Run:
+class RowRun:
     """Rows that a cell can span, each with just its own cells so far."""
 
     rows: list[Row]
@@ -40,7 +43,7 @@ class Run:
     """By place in `rows`."""
 
 
-def lay_out(runs: list[Run], check: Callable[[int], None]) -> tuple[int, int]:
+def lay_out(runs: list[RowRun], check: Callable[[int], None]) -> tuple[int, int]:
     """Spread the rows' cells over their slots, in place, and give the width and the cost in cells.
 
     Columns in which no cell starts are dropped. `check` is told the cost before the memory is taken.
@@ -57,7 +60,7 @@ def lay_out(runs: list[Run], check: Callable[[int], None]) -> tuple[int, int]:
     return len(columns), cost
 
 
-def _place(run: Run, used: set[int], check: Callable[[], None]) -> dict[int, list[int]]:
+def _place(run: RowRun, used: set[int], check: Callable[[], None]) -> dict[int, list[int]]:
     """The starting columns of the cells, for the rows where those are not simply 0, 1, 2..."""
     starts: dict[int, list[int]] = {}
     hanging: list[tuple[int, int, int]] = []  # first column, column after, row after
@@ -76,7 +79,7 @@ def _place(run: Run, used: set[int], check: Callable[[], None]) -> dict[int, lis
 
 
 def _place_row(at: int, count: int, sizes: Sizes, hanging: list[tuple[int, int, int]]) -> list[int]:
-    """Adds the row's tall cells to `hanging`."""
+    """The column in which each cell starts, past those that hang from above. Tall ones join `hanging`."""
     starts = []
     column = passed = 0
     from_above = len(hanging)
@@ -92,7 +95,7 @@ def _place_row(at: int, count: int, sizes: Sizes, hanging: list[tuple[int, int, 
     return starts
 
 
-def _merged_slots(run: Run, starts: dict[int, list[int]], columns: list[int]) -> int:
+def _merged_slots(run: RowRun, starts: dict[int, list[int]], columns: list[int]) -> int:
     return sum(
         min(height, len(run.rows) - at) * len(_slots(columns, starts[at][cell], width))
         for at, sizes in run.sizes.items()
@@ -104,7 +107,7 @@ def _slots(columns: list[int], start: int, width: int) -> range:
     return range(bisect_left(columns, start), bisect_left(columns, start + width))
 
 
-def _fill(run: Run, starts: dict[int, list[int]], columns: list[int]) -> None:
+def _fill(run: RowRun, starts: dict[int, list[int]], columns: list[int]) -> None:
     width = len(columns)
     slot_of = {column: slot for slot, column in enumerate(columns)} if starts else {}
     for at, row in enumerate(run.rows):

@@ -1,4 +1,8 @@
-"""Workbooks. Each format's reader fills a `Sheet`, and one piece of code makes that a Grid."""
+"""A workbook comes in, and a Grid goes out for each sheet.
+
+The reader of each format (`xlsx`, `xls`, `ods`, `spreadsheetml`) fills a `Sheet` with what the file states.
+`cells` and `layout` then do the rest, so that one workbook gives the same grid in every format.
+"""
 
 import io
 import zipfile

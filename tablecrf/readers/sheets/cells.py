@@ -35,12 +35,20 @@ ALIGNMENTS: dict[str, Literal["left", "center", "right"]] = {
 _NO_EXTRA = Extra()
 # The caller's decimal context may round; this one holds every double.
 _EXACT = Context(prec=400)
-_MILLISECONDS_A_DAY = 86_400_000
+SECONDS_A_DAY = 86_400
+_MILLISECONDS_A_DAY = 1000 * SECONDS_A_DAY
 # Excel counts a 29 February 1900 as day 60.
-_FALSE_LEAP_DAY = 60
+FALSE_LEAP_DAY = 60
+# The significant digits that a double is sure to hold (IEEE 754).
+_SURE_DIGITS = 15
+# A number is noisy if rounding it to the first count of digits leaves no more than the second. Subtraction
+# leaves more noise than other operations (100.1 - 100 is 0.09999999999999432), hence the second pair.
+_NOISE_TESTS = ((15, 13), (12, 6))
+# From here on, the last digits of a double are real cents.
+_TOO_LARGE_TO_ROUND = 1e12
 
 
-class Look:
+class CellFormat:
     """One cell format of a workbook, and the maker of the cells that have it."""
 
     def __init__(
@@ -82,7 +90,8 @@ class Look:
     def duration(self, days: float) -> Cell:
         """From a time that the file holds as such."""
         is_clock = 0 <= days < 1 and self._format.sections[0].kind != "elapsed"
-        return *(_clock(days) if is_clock else _elapsed(days)), self.style, None, self.indent
+        text, value = _clock(days) if is_clock else _elapsed(days)
+        return text, value, self.style, None, self.indent
 
     def _not_a_quantity(self, number: int | Decimal, section: Section) -> tuple[str, Value] | None:
         """None where the format cannot show the number whole."""
@@ -99,10 +108,10 @@ class Look:
     def _serial(self, days: float, kind: Kind) -> tuple[str, Value] | None:
         if 0 <= days < 1 and kind in ("time", "timestamp"):
             return _clock(days)
-        if kind == "elapsed" or (kind == "time" and days < _FALSE_LEAP_DAY):
+        if kind == "elapsed" or (kind == "time" and days < FALSE_LEAP_DAY):
             return _elapsed(days)
-        if self._epoch == EPOCH_1900 and days < _FALSE_LEAP_DAY + 1:
-            if not 1 <= days < _FALSE_LEAP_DAY:
+        if self._epoch == EPOCH_1900 and days < FALSE_LEAP_DAY + 1:
+            if not 1 <= days < FALSE_LEAP_DAY:
                 return None
             days += 1
         return _calendar(self._epoch + timedelta(milliseconds=round(days * _MILLISECONDS_A_DAY)), kind)
@@ -117,20 +126,26 @@ def exact_number(stored: str) -> tuple[str, int | Decimal | None]:
     if not math.isfinite(number):
         return "#NUM!", None
     text = repr(number)
-    if len(text) > 16:
+    if len(text) > _SURE_DIGITS + 1:
         text = _without_noise(number, text)
     if "e" in text or "." not in text:
         return _plain(Decimal(text))
-    return (str(int(number)), int(number)) if text.endswith(".0") else (text, Decimal(text))
+    if text.endswith(".0"):
+        return str(int(number)), int(number)
+    return text, Decimal(text)
 
 
 def _without_noise(number: float, text: str) -> str:
     """Noise is a long run of zeros or nines that ends past the 15 digits which a double is sure to hold."""
-    if ("000" not in text and "999" not in text) or number.is_integer() or _significant_digits(text) <= 15:
+    if (
+        ("000" not in text and "999" not in text)
+        or number.is_integer()
+        or _significant_digits(text) <= _SURE_DIGITS
+    ):
         return text
-    # Subtraction leaves more noise than the other operations: 100.1 - 100 is 0.09999999999999432.
-    for rounded, most_digits in ((f"{number:.15g}", 13), (f"{number:.12g}", 6)):
-        if _significant_digits(rounded) <= most_digits and abs(number) < 1e12:
+    for digits, most_digits in _NOISE_TESTS:
+        rounded = f"{number:.{digits}g}"
+        if _significant_digits(rounded) <= most_digits and abs(number) < _TOO_LARGE_TO_ROUND:
             return rounded
     return text
 
@@ -169,8 +184,12 @@ def _clock(days: float) -> tuple[str, Value]:
 
 
 def _elapsed(days: float) -> tuple[str, Value]:
+    """A duration as hours, minutes and seconds. It has no value, because SQL has no portable type for it."""
     seconds, milliseconds = divmod(round(abs(days) * _MILLISECONDS_A_DAY), 1000)
-    text = f"{'-' * (days < 0)}{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+    minutes, seconds = divmod(seconds, 60)
+    hours, minutes = divmod(minutes, 60)
+    sign = "-" if days < 0 else ""
+    text = f"{sign}{hours:02}:{minutes:02}:{seconds:02}"
     return f"{text}.{milliseconds:03}" if milliseconds else text, None
 
 
@@ -194,7 +213,14 @@ def rich_text(runs: Sequence[tuple[str, bool]]) -> Text:
         lines += [[(other, raised)] for other in others]
     texts, marks = zip(*map(join_runs, lines))
     indent = leading_indent("".join(text for text, _ in runs))
-    return *plain_text("\n".join(texts), tuple(chain(*marks)))[:2], indent
+    text, extra, _ = plain_text("\n".join(texts), tuple(chain(*marks)))
+    return text, extra, indent
+
+
+def has_content(cell: Cell) -> bool:
+    """Whether the cell has text, or something else such as a formula."""
+    text, _, _, extra, _ = cell
+    return bool(text or extra)
 
 
 def with_extra(cell: Cell, **fields: Any) -> Cell:

@@ -17,6 +17,7 @@ _Position = tuple[int, int]
 _CELL = r"(\$?)([A-Z]{1,3})(\$?)([1-9][0-9]{0,6})(?![\w(!])"
 _REFERENCE = re.compile(rf"(?<![\w$]){_CELL}")
 _LOCAL_AREA = re.compile(rf"(?<![\w$!:]){_CELL}(?::{_CELL})?")
+_DIGITS = re.compile("[0-9]+")
 _ADDING = re.compile(r"\b(?:SUM|AVERAGE|SUBTOTAL|AGGREGATE)\(|\d\s*\+\s*\$?[A-Z]+\$?\d")
 _OPERATORS: dict[type, Callable[[float, float], float]] = {
     ast.Add: operator.add,
@@ -30,18 +31,20 @@ _FUNCTIONS: dict[str, Callable[[list[float]], float]] = {
     "MIN": min,
     "MAX": max,
 }
+# By the first argument of SUBTOTAL. Adding 100 to it leaves out hidden rows.
 _SUBTOTALS = {1: "AVERAGE", 4: "MAX", 5: "MIN", 9: "SUM"}
 _LONGEST_FORMULA = 1_000
 # Running sums read a quadratic number of cells, so the work has a bound.
 _READS_FOR_EACH_CELL = 50
+_READS_FOR_ANY_SHEET = 50_000
 
 
 def totals_other_rows(formula: str, row: int) -> bool:
     """Whether a formula in this row adds or averages cells of its own sheet, all in other rows."""
     if not _ADDING.search(formula):
         return False
-    rows = {number for match in _LOCAL_AREA.findall(formula) for number in match[3::4] if number}
-    return bool(rows) and str(row + 1) not in rows
+    end_rows = {int(number) for area in _LOCAL_AREA.finditer(formula) for number in _DIGITS.findall(area[0])}
+    return bool(end_rows) and row + 1 not in end_rows
 
 
 def is_arithmetic(formula: str) -> bool:
@@ -56,8 +59,12 @@ def moved(formula: str, down: int, across: int) -> str:
 
     def move(match: re.Match[str]) -> str:
         row, column = parse_cell_name(match[0])
-        letters = match[2] if match[1] else column_letters(max(column + across, 0))
-        return f"{match[1]}{letters}{match[3]}{match[4] if match[3] else row + down + 1}"
+        fixed_column, letters, fixed_row, number = match.groups()  # A `$` fixes what follows it.
+        if not fixed_column:
+            letters = column_letters(max(column + across, 0))
+        if not fixed_row:
+            number = str(row + down + 1)
+        return f"{fixed_column}{letters}{fixed_row}{number}"
 
     return _REFERENCE.sub(move, formula)
 
@@ -69,9 +76,9 @@ def compute_uncached(sheet: Sheet) -> list[str]:
     calculator = _Calculator(sheet)
     computed: list[_Position] = []
     unknown: list[_Position] = []
-    for position, (formula, look) in sheet.uncached.items():
+    for position, (formula, cell_format) in sheet.uncached.items():
         result = calculator.result(position)
-        cell = look.blank if result is None else look.number(repr(result))
+        cell = cell_format.blank if result is None else cell_format.number(repr(result))
         sheet.cells.setdefault(position[0], {})[position[1]] = with_extra(cell, formula=formula)
         (unknown if result is None else computed).append(position)
     outcomes = {
@@ -95,7 +102,7 @@ class _Calculator:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
         self._results: dict[_Position, float | None] = {}
-        self._reads_left = _READS_FOR_EACH_CELL * (1_000 + sum(map(len, sheet.cells.values())))
+        self._reads_left = _READS_FOR_ANY_SHEET + _READS_FOR_EACH_CELL * sum(map(len, sheet.cells.values()))
 
     def result(self, position: _Position) -> float | None:
         if position not in self._results:

@@ -6,7 +6,7 @@ from itertools import compress, repeat
 
 from tablecrf.grid import PLAIN, Grid, Row, Span, Style, column_letters
 from tablecrf.options import Options
-from tablecrf.readers.sheets.cells import EMPTY, Cell, with_extra
+from tablecrf.readers.sheets.cells import EMPTY, Cell, has_content, with_extra
 from tablecrf.readers.sheets.formulas import compute_uncached
 from tablecrf.readers.sheets.number_formats import parse_format
 from tablecrf.readers.sheets.sheet import Area, CellBudget, Sheet
@@ -15,22 +15,16 @@ _COLUMNS_NAMED = 8
 
 
 def to_grid(sheet: Sheet, source: str, options: Options, budget: CellBudget) -> Grid:
+    """The sheet from A1 to its last filled cell. The sheet is used up."""
     warnings = compute_uncached(sheet)
     filled_rows, filled_columns = _filled(sheet)
     height = filled_rows[-1] + 1 if filled_rows else 0
     width = max(filled_columns, default=-1) + 1
     budget.spend(height * width)
 
-    columns: Sequence[int] = range(width)
-    if sheet.hidden_columns and not options.include_hidden:
-        hidden = _mask(sheet.hidden_columns, width)
-        # A sheet with every column hidden is hidden whole, and those are kept.
-        if not all(hidden[column] for column in filled_columns):
-            columns = [column for column in columns if not hidden[column]]
-            warnings += _hidden_columns_warning(sorted(c for c in filled_columns if hidden[c]))
-
-    hidden, filtered = _mask(sheet.hidden_rows, height), _mask(sheet.filtered_rows, height)
-    hidden_rows = [bool(hide and not keep) for hide, keep in zip(hidden, filtered)]
+    columns, left_out = _shown_columns(sheet, width, filled_columns, options)
+    warnings += _hidden_columns_warning(left_out)
+    hidden_rows = _hidden_rows(sheet, height)
     merges = [*sheet.merges, *_centred_runs(sheet)]
     areas = merges + [area for area, _ in sheet.links]
     # Areas can overlap, so the size of the grid does not bound the work.
@@ -49,13 +43,35 @@ def _filled(sheet: Sheet) -> tuple[list[int], set[int]]:
     """The rows, in order, and the columns that hold anything."""
     rows, columns = [], set()
     for index, cells in sheet.cells.items():
+        # `has_content`, written out: a call for each cell of a workbook is slow.
         if filled := [column for column, cell in cells.items() if cell[0] or cell[3]]:
             rows.append(index)
             columns.update(filled)
     return sorted(rows), columns
 
 
+def _shown_columns(
+    sheet: Sheet, width: int, filled: set[int], options: Options
+) -> tuple[Sequence[int], list[int]]:
+    """The columns to read, and the filled ones that are left out."""
+    if options.include_hidden or not sheet.hidden_columns:
+        return range(width), []
+    hidden = _mask(sheet.hidden_columns, width)
+    left_out = sorted(column for column in filled if hidden[column])
+    if len(left_out) == len(filled):
+        # A sheet with every column hidden is hidden whole, and those are kept.
+        return range(width), []
+    return [column for column in range(width) if not hidden[column]], left_out
+
+
+def _hidden_rows(sheet: Sheet, height: int) -> list[bool]:
+    """For each row, whether it was hidden by hand. A row that a filter hides is still data."""
+    hidden, filtered = _mask(sheet.hidden_rows, height), _mask(sheet.filtered_rows, height)
+    return [bool(is_hidden and not is_filtered) for is_hidden, is_filtered in zip(hidden, filtered)]
+
+
 def _mask(ranges: list[range], size: int) -> bytearray:
+    """1 at each position below `size` that is in one of the ranges."""
     mask = bytearray(size)
     done = 0
     for start, stop in sorted((each.start, min(each.stop, size)) for each in ranges):
@@ -138,7 +154,7 @@ def _spread_merges(
 def _merged_cell(sheet: Sheet, area: Area, rows: list[int], columns: list[int]) -> Cell:
     """The top left cell or, as some programs write it, the first that has text."""
     first = sheet.cells.get(area.rows.start, {}).get(area.columns.start, EMPTY)
-    if first[0] or first[3]:
+    if has_content(first):
         return first
     cells = (sheet.cells[row].get(column, EMPTY) for row in rows for column in columns)
     return next((cell for cell in cells if cell[0]), first)

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import IO, cast
 
 from tablecrf.errors import SourceError
-from tablecrf.readers.sheets.cells import Cell, Look, plain_text, rich_text, with_extra
+from tablecrf.readers.sheets.cells import SECONDS_A_DAY, Cell, CellFormat, plain_text, rich_text, with_extra
 from tablecrf.readers.sheets.formulas import totals_other_rows
 from tablecrf.readers.sheets.ods_styles import NUMBER_STYLES, Styles
 from tablecrf.readers.sheets.package import Element, Package, local_name, stream_elements
@@ -27,6 +27,7 @@ _COLUMNS_SPANNED = _TABLE + "number-columns-spanned"
 _ROWS_SPANNED = _TABLE + "number-rows-spanned"
 _BLANKS = {_TEXT + "s": " ", _TEXT + "tab": "\t", _TEXT + "line-break": "\n"}
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
+_PARTS_OF_A_DAY = (1, 24, 24 * 60, SECONDS_A_DAY)  # For the groups of `_DURATION` after the sign.
 _MOST_SPACES = 100
 # Files pad every row to the last column with styled blanks.
 _MOST_BLANKS_KEPT = 64
@@ -102,8 +103,8 @@ class _SheetReader:
             settings = cast("dict[str, str]", dict(element.items()))
             column, end = end, end + _count(settings.get(_COLUMNS_REPEATED))
             style = settings.get(_STYLE) or row_style or self._column_style(column)
-            look = self._styles.look(style, settings.get(_VALUE_TYPE) == "percentage")
-            cell = self._cell(element, settings, look, column)
+            cell_format = self._styles.cell_format(style, settings.get(_VALUE_TYPE) == "percentage")
+            cell = self._cell(element, settings, cell_format, column)
             if cell[0] or cell[3]:
                 is_filled = True
                 if end - column > 1 or len(rows) > 1:
@@ -123,27 +124,27 @@ class _SheetReader:
         at = bisect_right(self._column_ends, column) - 1
         return self._column_styles[at] if at < len(self._column_styles) else None
 
-    def _cell(self, element: Element, settings: dict[str, str], look: Look, column: int) -> Cell:
-        cell = _typed(settings, look) or self._text(element, look)
+    def _cell(self, element: Element, settings: dict[str, str], cell_format: CellFormat, column: int) -> Cell:
+        cell = _typed(settings, cell_format) or self._text(element, cell_format)
         if _FORMULA in settings:
             formula = _a1_formula(settings[_FORMULA])
             if _VALUE_TYPE not in settings and not len(element):
-                self.sheet.uncached[self._row, column] = Uncached(formula, look)
+                self.sheet.uncached[self._row, column] = Uncached(formula, cell_format)
             elif element.findtext(_PARAGRAPH, "").startswith(("#", "Err:")):
-                return self._text(element, look)  # An error is stored as the number 0.
+                return self._text(element, cell_format)  # An error is stored as the number 0.
             elif cell[0] and totals_other_rows(formula, self._row):
                 return with_extra(cell, formula=formula)
         return cell
 
-    def _text(self, element: Element, look: Look) -> Cell:
+    def _text(self, element: Element, cell_format: CellFormat) -> Cell:
         paragraphs = [child for child in element if child.tag == _PARAGRAPH]
         if not paragraphs:
             stated = element.get(_OFFICE + "string-value")
-            return look.text(plain_text(stated)) if stated else look.blank
+            return cell_format.text(plain_text(stated)) if stated else cell_format.blank
         if not any(map(len, paragraphs)):
-            return look.text(plain_text("\n".join(paragraph.text or "" for paragraph in paragraphs)))
+            return cell_format.text(plain_text("\n".join(paragraph.text or "" for paragraph in paragraphs)))
         runs = [run for paragraph in paragraphs for run in (*self._runs(paragraph, False), ("\n", False))]
-        cell = look.text(rich_text(runs))
+        cell = cell_format.text(rich_text(runs))
         links = tuple(link.get(_HREF, "") for each in paragraphs for link in each.iter(_TEXT + "a"))
         links = tuple(link for link in links if not link.startswith("#"))
         return with_extra(cell, links=links) if links and cell[0] else cell
@@ -164,21 +165,21 @@ def _count(stated: str | None) -> int:
     return max(int(stated), 1) if stated else 1
 
 
-def _typed(settings: dict[str, str], look: Look) -> Cell | None:
+def _typed(settings: dict[str, str], cell_format: CellFormat) -> Cell | None:
     """None where the cell is text, or its value cannot be read and its text must do."""
     try:
         match settings.get(_VALUE_TYPE):
             case "float" | "percentage" | "currency":
-                return look.number(settings[_VALUE])
+                return cell_format.number(settings[_VALUE])
             case "date":
-                return look.moment(
+                return cell_format.moment(
                     datetime.fromisoformat(settings[_OFFICE + "date-value"]).replace(tzinfo=None)
                 )
             case "time" if match := _DURATION.fullmatch(settings[_OFFICE + "time-value"]):
-                days = sum(float(part or 0) / n for part, n in zip(match.groups()[1:], (1, 24, 1440, 86_400)))
-                return look.duration(-days if match[1] else days)
+                days = sum(float(part or 0) / n for part, n in zip(match.groups()[1:], _PARTS_OF_A_DAY))
+                return cell_format.duration(-days if match[1] else days)
             case "boolean":
-                return look.boolean(settings[_OFFICE + "boolean-value"] == "true")
+                return cell_format.boolean(settings[_OFFICE + "boolean-value"] == "true")
     except (KeyError, ValueError):
         pass
     return None

@@ -3,7 +3,7 @@
 import re
 
 from tablecrf.grid import Style
-from tablecrf.readers.sheets.cells import ALIGNMENTS, Look
+from tablecrf.readers.sheets.cells import ALIGNMENTS, CellFormat
 from tablecrf.readers.sheets.package import Element, attributes, local_name
 
 NUMBER_STYLES = ("number-style", "percentage-style", "currency-style", "date-style", "time-style")
@@ -27,7 +27,7 @@ class Styles:
         self._properties: dict[str, dict[str, str]] = {}
         self._codes: dict[str, str] = {}
         self._conditional: dict[str, list[tuple[str, str]]] = {}
-        self._looks: dict[tuple[str | None, bool], Look] = {}
+        self._formats: dict[tuple[str | None, bool], CellFormat] = {}
 
     def add(self, element: Element) -> None:
         """Take in a `style` or one of the NUMBER_STYLES."""
@@ -46,11 +46,11 @@ class Styles:
         position = self._properties.get(name or "", {}).get("text-position", "")
         return bool(re.match(r"super|[1-9]", position))
 
-    def look(self, name: str | None, is_percentage: bool = False) -> Look:
+    def cell_format(self, name: str | None, is_percentage: bool = False) -> CellFormat:
         key = name, is_percentage
-        if key not in self._looks:
-            self._looks[key] = self._look(self._inherited(name or "Default"), is_percentage)
-        return self._looks[key]
+        if key not in self._formats:
+            self._formats[key] = self._cell_format(self._inherited(name or "Default"), is_percentage)
+        return self._formats[key]
 
     def _inherited(self, name: str) -> dict[str, str]:
         properties: dict[str, str] = {}
@@ -60,7 +60,7 @@ class Styles:
             name = own.get("parent-style-name", "")
         return properties
 
-    def _look(self, properties: dict[str, str], is_percentage: bool) -> Look:
+    def _cell_format(self, properties: dict[str, str], is_percentage: bool) -> CellFormat:
         get = properties.get
         code = self._whole_code(get("data-style-name", ""))
         colour, background = get("color", "").lower(), get("background-color", "").lower()
@@ -77,7 +77,7 @@ class Styles:
             border_top=get("border-top", get("border", "none")) != "none",
             border_bottom=get("border-bottom", get("border", "none")) != "none",
         )
-        return Look(style, round(_points(get("margin-left", "")) / _POINTS_A_SPACE, 1))
+        return CellFormat(style, round(_points(get("margin-left", "")) / _POINTS_A_SPACE, 1))
 
     def _whole_code(self, name: str) -> str:
         sections = [

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tablecrf.grid import parse_cell_name
 from tablecrf.options import Options
-from tablecrf.readers.sheets.cells import Cell, Look
+from tablecrf.readers.sheets.cells import Cell, CellFormat
 
 PASSWORD_PROTECTED = "the file is password-protected; save a copy without the password"
 
@@ -48,7 +48,7 @@ class Uncached(NamedTuple):
     """A formula that was saved without its result."""
 
     formula: str
-    look: Look
+    cell_format: CellFormat
 
 
 class CellBudget:

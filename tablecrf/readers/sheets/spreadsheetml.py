@@ -7,7 +7,15 @@ from datetime import datetime, timedelta
 from typing import IO
 
 from tablecrf.grid import Style, cell_name
-from tablecrf.readers.sheets.cells import ALIGNMENTS, INDENT_LEVEL, Cell, Look, rich_text, with_extra
+from tablecrf.readers.sheets.cells import (
+    ALIGNMENTS,
+    FALSE_LEAP_DAY,
+    INDENT_LEVEL,
+    Cell,
+    CellFormat,
+    rich_text,
+    with_extra,
+)
 from tablecrf.readers.sheets.formulas import totals_other_rows
 from tablecrf.readers.sheets.number_formats import BUILT_IN
 from tablecrf.readers.sheets.package import Element, attributes, local_name, stream_elements
@@ -32,31 +40,33 @@ _NAMED_FORMATS = {
 _R1C1 = re.compile(r"\bR(\[-?\d+\]|\d*)C(\[-?\d+\]|\d*)(?![\w(])")
 # A time alone is written as a moment on this day.
 _DAY_ZERO = datetime(1899, 12, 31)
-_DEFAULT_LOOK = Look()
+_DEFAULT_FORMAT = CellFormat()
 
 
 def read_spreadsheetml(stream: IO[bytes], budget: CellBudget) -> Iterator[Sheet]:
     settings: dict[str, dict[str, str]] = {}
-    looks: dict[str, Look] = {}
+    formats: dict[str, CellFormat] = {}
     sheet = Sheet("")
     rows = columns = range(0)
     cells = 0
-    column_looks: list[tuple[range, str]] = []
+    column_formats: list[tuple[range, str]] = []
     for element in stream_elements(stream, "Style", "Column", "Row", "AutoFilter", "Worksheet"):
         own = attributes(element)
         match local_name(element):
             case "Style":
                 name = own.get("ID", "")
                 settings[name] = settings.get(own.get("Parent", "Default"), {}) | _style_settings(element)
-                looks[name] = _look(settings[name])
+                formats[name] = _cell_format(settings[name])
             case "Column":
                 columns = _next_range(columns, own, "Span")
-                column_looks.append((columns, own.get("StyleID", "Default")))
-                sheet.hidden_columns += [columns] * (own.get("Hidden") == "1")
+                column_formats.append((columns, own.get("StyleID", "Default")))
+                if own.get("Hidden") == "1":
+                    sheet.hidden_columns.append(columns)
             case "Row":
                 rows = _next_range(rows, own, "Span")
-                sheet.hidden_rows += [rows] * (own.get("Hidden") == "1")
-                _read_row(element, rows.start, sheet, looks, column_looks)
+                if own.get("Hidden") == "1":
+                    sheet.hidden_rows.append(rows)
+                _read_row(element, rows.start, sheet, formats, column_formats)
                 cells += len(element)
                 budget.check(cells)
             case "AutoFilter" if len(element):
@@ -64,10 +74,11 @@ def read_spreadsheetml(stream: IO[bytes], budget: CellBudget) -> Iterator[Sheet]
             case "Worksheet":
                 sheet.name = own.get("Name", "")
                 yield sheet
-                sheet, rows, columns, cells, column_looks = Sheet(""), range(0), range(0), 0, []
+                sheet, rows, columns, cells, column_formats = Sheet(""), range(0), range(0), 0, []
 
 
 def _next_range(previous: range, own: dict[str, str], more: str) -> range:
+    """The rows or columns of an element: from its `Index`, else next, and as many more as `more` states."""
     start = max(int(own["Index"]) - 1, 0) if "Index" in own else previous.stop
     return range(start, start + 1 + max(int(own.get(more, 0)), 0))
 
@@ -79,7 +90,7 @@ def _style_settings(style: Element) -> dict[str, str]:
     return settings | {f"Border.{each.get('Position')}": each.get("LineStyle", "None") for each in borders}
 
 
-def _look(settings: dict[str, str]) -> Look:
+def _cell_format(settings: dict[str, str]) -> CellFormat:
     get = settings.get
     horizontal, code = get("Alignment.Horizontal", ""), get("NumberFormat.Format", "")
     across = horizontal == "CenterAcrossSelection"
@@ -96,11 +107,15 @@ def _look(settings: dict[str, str]) -> Look:
         border_top=get("Border.Top", "None") != "None",
         border_bottom=get("Border.Bottom", "None") != "None",
     )
-    return Look(style, INDENT_LEVEL * float(get("Alignment.Indent") or 0), across=across)
+    return CellFormat(style, INDENT_LEVEL * float(get("Alignment.Indent") or 0), across=across)
 
 
 def _read_row(
-    element: Element, row: int, sheet: Sheet, looks: dict[str, Look], column_looks: list[tuple[range, str]]
+    element: Element,
+    row: int,
+    sheet: Sheet,
+    formats: dict[str, CellFormat],
+    column_formats: list[tuple[range, str]],
 ) -> None:
     cells = sheet.cells[row] = {}
     row_style = attributes(element).get("StyleID")
@@ -109,12 +124,14 @@ def _read_row(
         own, data = attributes(source), source.find("{*}Data")
         columns = _next_range(columns, own, "MergeAcross")
         column = columns.start
-        name = own.get("StyleID") or row_style or next((n for c, n in column_looks if column in c), "Default")
-        look = looks.get(name, _DEFAULT_LOOK)
-        cell = look.blank if data is None else _cell(data, look)
+        name = (
+            own.get("StyleID") or row_style or next((n for c, n in column_formats if column in c), "Default")
+        )
+        cell_format = formats.get(name, _DEFAULT_FORMAT)
+        cell = cell_format.blank if data is None else _cell(data, cell_format)
         if formula := _a1(own.get("Formula", ""), row, column):
             if data is None or (not cell[0] and attributes(data).get("Type") != "String"):
-                sheet.uncached[row, column] = Uncached(formula, look)
+                sheet.uncached[row, column] = Uncached(formula, cell_format)
             elif totals_other_rows(formula, row):
                 cell = with_extra(cell, formula=formula)
         cells[column] = cell
@@ -123,23 +140,25 @@ def _read_row(
             sheet.merges.append(area)
         if "HRef" in own:
             sheet.links.append((area, own["HRef"]))
-        if look.centred_across:
+        if cell_format.centred_across:
             sheet.centred_across.append((row, column))
 
 
-def _cell(data: Element, look: Look) -> Cell:
+def _cell(data: Element, cell_format: CellFormat) -> Cell:
     stored = data.text or ""
     with suppress(ValueError):
         match attributes(data).get("Type"):
             case "Number":
-                return look.number(stored)
+                return cell_format.number(stored)
             case "Boolean":
-                return look.boolean(stored.strip() in ("1", "true"))
+                return cell_format.boolean(stored.strip() in ("1", "true"))
             case "DateTime":
                 moment = datetime.fromisoformat(stored).replace(tzinfo=None)
                 days = (moment - _DAY_ZERO) / timedelta(days=1)
-                return look.duration(days) if 0 <= days < 60 else look.moment(moment)
-    return look.text(rich_text(list(_runs(data, False))))
+                return (
+                    cell_format.duration(days) if 0 <= days < FALSE_LEAP_DAY else cell_format.moment(moment)
+                )
+    return cell_format.text(rich_text(list(_runs(data, False))))
 
 
 def _runs(element: Element, raised: bool) -> Iterator[tuple[str, bool]]:
@@ -153,6 +172,8 @@ def _a1(formula: str, row: int, column: int) -> str:
     """`R[-1]C` in B4 is `B3`."""
 
     def position(stated: str, own: int) -> int:
-        return max(int(stated) - 1 if stated.isdigit() else own + int(stated.strip("[]") or 0), 0)
+        if stated.isdigit():
+            return max(int(stated) - 1, 0)
+        return max(own + int(stated.strip("[]") or 0), 0)
 
     return _R1C1.sub(lambda match: cell_name(position(match[1], row), position(match[2], column)), formula)

@@ -17,7 +17,7 @@ from tablecrf.readers.sheets.cells import (
     EPOCH_1904,
     INDENT_LEVEL,
     Cell,
-    Look,
+    CellFormat,
     plain_text,
     rich_text,
 )
@@ -25,6 +25,7 @@ from tablecrf.readers.sheets.number_formats import BUILT_IN
 from tablecrf.readers.sheets.sheet import PASSWORD_PROTECTED, Area, CellBudget, Sheet
 from tablecrf.readers.sheets.xls_records import add_formulas_and_filter
 
+# Codes and units of the xls format, as xlrd passes them on.
 _HORIZONTAL = {1: "left", 2: "center", 3: "right", 6: "centerContinuous"}
 _SUPERSCRIPT = 1
 _BOLD_WEIGHT = 600
@@ -42,15 +43,15 @@ def read_xls(document: Document, encoding: str | None, budget: CellBudget) -> It
             encoding_override=encoding,
             logfile=io.StringIO(),
         )
-    looks = _Looks(book)
+    formats = _XlsFormats(book)
     for number in range(book.nsheets):
         with _explaining_failures(document):
             source = book.sheet_by_index(number)
             budget.check(sum(map(source.row_len, range(source.nrows))))
-            sheet = _sheet(source, looks)
+            sheet = _sheet(source, formats)
             # Before Excel 5, xlrd reads the whole file at once and lets go of its bytes.
             if book.on_demand:
-                add_formulas_and_filter(sheet, source, looks)
+                add_formulas_and_filter(sheet, source, formats)
                 book.unload_sheet(number)
         yield sheet
 
@@ -91,17 +92,17 @@ def _explaining_failures(document: Document) -> Iterator[None]:
         raise ValueError(str(error) or type(error).__name__) from error
 
 
-class _Looks(dict[int, Look]):
+class _XlsFormats(dict[int, CellFormat]):
     def __init__(self, book: Any) -> None:
         self._book = book
 
-    def __missing__(self, index: int) -> Look:
+    def __missing__(self, index: int) -> CellFormat:
         book = self._book
-        format = book.xf_list[index]
-        font = book.font_list[format.font_index]
-        horizontal = _HORIZONTAL.get(format.alignment.hor_align, "")
-        stated = book.format_map.get(format.format_key)
-        fill = format.background
+        xf = book.xf_list[index]
+        font = book.font_list[xf.font_index]
+        horizontal = _HORIZONTAL.get(xf.alignment.hor_align, "")
+        stated = book.format_map.get(xf.format_key)
+        fill = xf.background
         style = Style(
             align=ALIGNMENTS.get(horizontal, ""),
             bold=font.weight >= _BOLD_WEIGHT,
@@ -111,14 +112,14 @@ class _Looks(dict[int, Look]):
             background=self._colour(fill.pattern_colour_index, _WHITE) if fill.fill_pattern else "",
             font=font.name,
             size=font.height / _TWIPS_A_POINT,
-            number_format=_format_code(format.format_key, stated and stated.format_str),
-            border_top=bool(format.border.top_line_style),
-            border_bottom=bool(format.border.bottom_line_style),
+            number_format=_format_code(xf.format_key, stated and stated.format_str),
+            border_top=bool(xf.border.top_line_style),
+            border_bottom=bool(xf.border.bottom_line_style),
         )
-        indent = 0.0 if horizontal == "right" else INDENT_LEVEL * format.alignment.indent_level
+        indent = 0.0 if horizontal == "right" else INDENT_LEVEL * xf.alignment.indent_level
         epoch = EPOCH_1904 if book.datemode else EPOCH_1900
-        look = self[index] = Look(style, indent, epoch, across=horizontal == "centerContinuous")
-        return look
+        cell_format = self[index] = CellFormat(style, indent, epoch, across=horizontal == "centerContinuous")
+        return cell_format
 
     def _colour(self, index: int, unset: tuple[int, int, int]) -> str:
         colour = self._book.colour_map.get(index)
@@ -132,23 +133,25 @@ def _format_code(key: int, stated: str | None) -> str:
     return stated
 
 
-def _sheet(source: Any, looks: _Looks) -> Sheet:
+def _sheet(source: Any, formats: _XlsFormats) -> Sheet:
     sheet = Sheet(source.name)
     for row in range(source.nrows):
         cells = sheet.cells[row] = {}
         # xlrd's public way to a cell's format is three calls a cell.
-        formats = source._cell_xf_indexes[row]
+        format_indexes = source._cell_xf_indexes[row]
         for column, (kind, stored) in enumerate(zip(source.row_types(row), source.row_values(row))):
             if kind != xlrd.XL_CELL_EMPTY:
-                look = looks[formats[column]]
-                cells[column] = look.blank if kind == xlrd.XL_CELL_BLANK else _cell(kind, stored, look)
-                if look.centred_across:
+                cell_format = formats[format_indexes[column]]
+                cells[column] = (
+                    cell_format.blank if kind == xlrd.XL_CELL_BLANK else _cell(kind, stored, cell_format)
+                )
+                if cell_format.centred_across:
                     sheet.centred_across.append((row, column))
     for (row, column), runs in source.rich_text_runlist_map.items():
         index = source.cell_xf_index(row, column)
         runs = [(0, source.book.xf_list[index].font_index), *runs]
         text = rich_text(list(_split_runs(source.cell_value(row, column), runs, source.book.font_list)))
-        sheet.cells[row][column] = looks[index].text(text)
+        sheet.cells[row][column] = formats[index].text(text)
     sheet.merges = [Area(range(*merge[:2]), range(*merge[2:])) for merge in source.merged_cells]
     sheet.hidden_rows = [range(at, at + 1) for at, info in source.rowinfo_map.items() if info.hidden]
     sheet.hidden_columns = [
@@ -161,14 +164,14 @@ def _sheet(source: Any, looks: _Looks) -> Sheet:
     return sheet
 
 
-def _cell(kind: int, stored: Any, look: Look) -> Cell:
+def _cell(kind: int, stored: Any, cell_format: CellFormat) -> Cell:
     if kind == xlrd.XL_CELL_TEXT:
-        return look.text(plain_text(stored))
+        return cell_format.text(plain_text(stored))
     if kind == xlrd.XL_CELL_BOOLEAN:
-        return look.boolean(bool(stored))
+        return cell_format.boolean(bool(stored))
     if kind == xlrd.XL_CELL_ERROR:
-        return look.text(plain_text(xlrd.error_text_from_code.get(stored, "#N/A")))
-    return look.number(repr(stored))
+        return cell_format.text(plain_text(xlrd.error_text_from_code.get(stored, "#N/A")))
+    return cell_format.number(repr(stored))
 
 
 def _split_runs(text: str, runs: list[tuple[int, int]], fonts: list[Any]) -> Iterator[tuple[str, bool]]:

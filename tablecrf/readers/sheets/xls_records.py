@@ -6,18 +6,20 @@ from typing import Any
 
 from xlrd import formula as xlrd_formula
 
-from tablecrf.readers.sheets.cells import Look, with_extra
+from tablecrf.readers.sheets.cells import CellFormat, with_extra
 from tablecrf.readers.sheets.formulas import is_arithmetic, totals_other_rows
 from tablecrf.readers.sheets.sheet import Sheet, Uncached
 
+# The types of records, and the offsets within them, in the xls format.
 _FORMULA, _END, _FILTER_MODE, _SHARED_FORMULA = 0x06, 0x0A, 0x9B, 0x4BC
 _HEADER = struct.Struct("<HH")
 _FORMULA_TOKENS_AT, _SHARED_TOKENS_AT = 22, 10
 _SHARED_TOKEN = b"\x01"
-_EXCEL_97 = 80
+_EXCEL_97 = 80  # As xlrd numbers the versions.
+_ALL_ROWS = range(1 << 16)
 
 
-def add_formulas_and_filter(sheet: Sheet, source: Any, looks: dict[int, Look]) -> None:
+def add_formulas_and_filter(sheet: Sheet, source: Any, formats: dict[int, CellFormat]) -> None:
     book = source.book
     formulas: dict[tuple[int, int], bytes] = {}
     shared: dict[bytes, bytes] = {}
@@ -37,7 +39,7 @@ def add_formulas_and_filter(sheet: Sheet, source: Any, looks: dict[int, Look]) -
             sheet.cells[row][column] = with_extra(cell, formula=formula)
         # Libraries store an empty string in place of a result, and arithmetic never gives one.
         elif not cell[0] and is_arithmetic(formula):
-            sheet.uncached[row, column] = Uncached(formula, looks[source.cell_xf_index(row, column)])
+            sheet.uncached[row, column] = Uncached(formula, formats[source.cell_xf_index(row, column)])
 
 
 def _records(stream: bytes, at: int) -> Iterator[tuple[int, bytes]]:
@@ -54,7 +56,7 @@ def _filter_rows(book: Any, sheet_number: int) -> list[range]:
     for name in book.name_map.get("_filterdatabase", []):
         if name.scope == sheet_number and name.result and name.result.kind == xlrd_formula.oREF:
             return [range(area.rowxlo, area.rowxhi) for area in name.result.value]
-    return [range(1 << 16)]
+    return [_ALL_ROWS]
 
 
 def _text(book: Any, tokens: bytes, row: int, column: int, is_shared: bool) -> str:

@@ -10,8 +10,9 @@ from tablecrf.grid import parse_cell_name
 from tablecrf.readers.sheets.cells import (
     EPOCH_1900,
     EPOCH_1904,
+    SECONDS_A_DAY,
     Cell,
-    Look,
+    CellFormat,
     Text,
     plain_text,
     rich_text,
@@ -20,7 +21,7 @@ from tablecrf.readers.sheets.cells import (
 from tablecrf.readers.sheets.formulas import moved, totals_other_rows
 from tablecrf.readers.sheets.package import Element, Package, attributes, local_name, stream_elements
 from tablecrf.readers.sheets.sheet import Area, Sheet, Uncached
-from tablecrf.readers.sheets.xlsx_styles import Looks
+from tablecrf.readers.sheets.xlsx_styles import XlsxFormats
 
 _TRUE = ("1", "true")
 _ESCAPE = re.compile(r"_x(?![Dd][89A-Fa-f])([0-9A-Fa-f]{4})_")
@@ -35,14 +36,14 @@ def read_xlsx(package: Package) -> Iterator[Sheet]:
     is_1904 = attributes(workbook.find("{*}workbookPr")).get("date1904") in _TRUE
     is_stale = attributes(workbook.find("{*}calcPr")).get("fullCalcOnLoad") in _TRUE
     stylesheet = package.parse(parts["styles"]) if "styles" in parts else None
-    looks = Looks(stylesheet, EPOCH_1904 if is_1904 else EPOCH_1900)
+    formats = XlsxFormats(stylesheet, EPOCH_1904 if is_1904 else EPOCH_1900)
     strings = []
     if parts.get("sharedStrings", "") in package:
         strings = list(map(_text, stream_elements(package.open_cells(parts["sharedStrings"], b"<si"), "si")))
     for entry in map(attributes, workbook.iterfind("{*}sheets/{*}sheet")):
         kind, target = relations.get(entry.get("id", ""), ("", ""))
         if kind == "worksheet":
-            yield _SheetReader(entry.get("name", ""), looks, strings, is_stale).read(package, target)
+            yield _SheetReader(entry.get("name", ""), formats, strings, is_stale).read(package, target)
         elif entry.get("id") and not kind.lower().endswith(("chartsheet", "dialogsheet", "macrosheet")):
             raise ValueError(f"the sheet {entry.get('name')!r} is missing")
 
@@ -83,10 +84,18 @@ def _column_of(letters: str) -> int:
     return parse_cell_name(letters + "1")[1]
 
 
+def _date_or_time(stored: str, cell_format: CellFormat) -> Cell:
+    """From ISO 8601 text, which strict xlsx stores in place of a serial number."""
+    if stored[2:3] != ":":
+        return cell_format.moment(datetime.fromisoformat(stored).replace(tzinfo=None))
+    since_midnight = datetime.combine(date.min, time.fromisoformat(stored), None) - datetime.min
+    return cell_format.duration(since_midnight.total_seconds() / SECONDS_A_DAY)
+
+
 class _SheetReader:
-    def __init__(self, name: str, looks: Looks, strings: list[Text], is_stale: bool) -> None:
+    def __init__(self, name: str, formats: XlsxFormats, strings: list[Text], is_stale: bool) -> None:
         self._sheet = Sheet(name)
-        self._looks = looks
+        self._formats = formats
         self._strings = strings
         self._row = -1
         # Some libraries store 0 for every formula, and ask the program that opens the file to recalculate.
@@ -125,71 +134,70 @@ class _SheetReader:
             self._sheet.filtered_rows.append(Area.parse(element.get("ref", "")).rows)
 
     def _read_row(self, element: Element) -> None:
-        row = self._row = int(element.get("r") or self._row + 2) - 1
+        number = element.get("r")
+        row = self._row = int(number) - 1 if number else self._row + 1
         if row < 0:
             raise ValueError("a row's number is below 1")
         if element.get("hidden") in _TRUE or element.get("ht") == "0":
             self._sheet.hidden_rows.append(range(row, row + 1))
         cells = self._sheet.cells.setdefault(row, {})
-        looks = self._looks
+        formats = self._formats
         column = -1
         for cell in element:
             name = cell.get("r")
             column = _column_of(name.rstrip("0123456789")) if name else column + 1
-            look = looks[cell.get("s")]
-            if look.centred_across:
+            cell_format = formats[cell.get("s")]
+            if cell_format.centred_across:
                 self._sheet.centred_across.append((row, column))
             children = len(cell)
             if not children:
-                cells[column] = look.blank
+                cells[column] = cell_format.blank
+            # The usual cell has one child, `v`, which holds its value.
             elif children == 1 and (child := cell[0]).tag[-1] == "v":
-                cells[column] = self._stored(cell.get("t"), child.text, look)
+                cells[column] = self._stored(cell.get("t"), child.text, cell_format)
             else:
-                cells[column] = self._compound(cell, column, look)
+                cells[column] = self._compound(cell, column, cell_format)
 
-    def _stored(self, kind: str | None, stored: str | None, look: Look) -> Cell:
+    def _stored(self, kind: str | None, stored: str | None, cell_format: CellFormat) -> Cell:
+        """A cell from its `t` attribute (number, shared string, boolean, date or text) and its value."""
         if not stored:
-            return look.blank
+            return cell_format.blank
         if kind is None or kind == "n":
             try:
-                return look.number(stored)
+                return cell_format.number(stored)
             except ValueError:
-                return look.text(plain_text(stored))
+                return cell_format.text(plain_text(stored))
         if kind == "s":
-            return look.text(self._strings[int(stored)])
+            return cell_format.text(self._strings[int(stored)])
         if kind == "b":
-            return look.boolean(stored in _TRUE)
+            return cell_format.boolean(stored in _TRUE)
         if kind == "d":
-            is_time = stored[2:3] == ":"
-            if not is_time:
-                return look.moment(datetime.fromisoformat(stored).replace(tzinfo=None))
-            since_midnight = datetime.combine(date.min, time.fromisoformat(stored), None) - datetime.min
-            return look.duration(since_midnight.total_seconds() / 86_400)
-        return look.text(plain_text(_unescaped(stored)))
+            return _date_or_time(stored, cell_format)
+        return cell_format.text(plain_text(_unescaped(stored)))
 
-    def _compound(self, element: Element, column: int, look: Look) -> Cell:
+    def _compound(self, element: Element, column: int, cell_format: CellFormat) -> Cell:
         """A cell with an inline string or a formula."""
         parts = {local_name(child): child for child in element}
         if "is" in parts:
-            return look.text(_text(parts["is"]))
+            return cell_format.text(_text(parts["is"]))
         kind, stored = element.get("t"), parts["v"].text if "v" in parts else None
-        cell = self._stored(kind, stored, look)
+        cell = self._stored(kind, stored, cell_format)
         if "f" not in parts:
             return cell
         # An empty string is a result too.
         is_cached = bool(stored) or (kind == "str" and "v" in parts)
         formula, row, first_column, is_total = self._formula(parts["f"], column)
         if is_cached and stored != "0":
-            self._zeros = None
+            self._zeros = None  # One real result shows that the zeros are real too.
         if is_cached and self._zeros is None and not (is_total and stored):
             link = _HYPERLINK.match(formula)
             return with_extra(cell, links=(link[1],)) if link and cell[0] else cell
         if (row, first_column) != (self._row, column):
             formula = moved(formula, self._row - row, column - first_column)
         if not is_cached:
-            self._sheet.uncached[self._row, column] = Uncached("=" + formula, look)
+            self._sheet.uncached[self._row, column] = Uncached("=" + formula, cell_format)
         elif self._zeros is not None:
-            self._zeros[self._row, column] = Uncached("=" + formula, look)
+            self._zeros[self._row, column] = Uncached("=" + formula, cell_format)
         return with_extra(cell, formula="=" + formula) if is_total or not is_cached else cell
 
     def _formula(self, element: Element, column: int) -> tuple[str, int, int, bool]:

@@ -3,16 +3,17 @@
 from datetime import datetime
 
 from tablecrf.grid import Style
-from tablecrf.readers.sheets.cells import ALIGNMENTS, INDENT_LEVEL, Look
+from tablecrf.readers.sheets.cells import ALIGNMENTS, INDENT_LEVEL, CellFormat
 from tablecrf.readers.sheets.number_formats import BUILT_IN
 from tablecrf.readers.sheets.package import Element, attributes, local_name
 
+# The ways to name plain black and white: as RGB, in the theme, in the old palette, or as the system's.
 _BLACK = {"rgb:000000", "theme:1", "indexed:0", "indexed:8", "indexed:64", "indexed:32767"}
 _WHITE = {"rgb:FFFFFF", "theme:0", "indexed:1", "indexed:9", "indexed:64", "indexed:65"}
 
 
-class Looks(dict[str | None, Look]):
-    """By a cell's `s` attribute."""
+class XlsxFormats(dict[str | None, CellFormat]):
+    """The workbook's cell formats, by a cell's `s` attribute."""
 
     def __init__(self, stylesheet: Element | None, epoch: datetime) -> None:
         self._epoch = epoch
@@ -20,13 +21,15 @@ class Looks(dict[str | None, Look]):
         stated = self._lists.get("numFmts", [])
         self._codes = BUILT_IN | {int(f.get("numFmtId", "0")): f.get("formatCode", "") for f in stated}
 
-    def __missing__(self, key: str | None) -> Look:
+    def __missing__(self, key: str | None) -> CellFormat:
         formats, index = self._lists.get("cellXfs", []), int(key or 0)
-        look = self._look(formats[index]) if 0 <= index < len(formats) else Look(epoch=self._epoch)
-        self[key] = look
-        return look
+        cell_format = (
+            self._cell_format(formats[index]) if 0 <= index < len(formats) else CellFormat(epoch=self._epoch)
+        )
+        self[key] = cell_format
+        return cell_format
 
-    def _look(self, format: Element) -> Look:
+    def _cell_format(self, format: Element) -> CellFormat:
         font = self._parts("fonts", format.get("fontId"))
         border = self._parts("borders", format.get("borderId"))
         alignment = attributes(format.find("{*}alignment"))
@@ -45,7 +48,7 @@ class Looks(dict[str | None, Look]):
             border_bottom=attributes(border.get("bottom")).get("style", "none") != "none",
         )
         indent = 0.0 if horizontal == "right" else INDENT_LEVEL * float(alignment.get("indent") or 0)
-        return Look(style, indent, self._epoch, across=horizontal == "centerContinuous")
+        return CellFormat(style, indent, self._epoch, across=horizontal == "centerContinuous")
 
     def _parts(self, name: str, index: str | None) -> dict[str, Element]:
         items, at = self._lists.get(name, []), int(index or 0)

@@ -6,11 +6,11 @@ from decimal import Decimal
 import pytest
 
 from tablecrf.grid import Style
-from tablecrf.readers.sheets.cells import EPOCH_1904, Look
+from tablecrf.readers.sheets.cells import EPOCH_1904, CellFormat
 
 
 def shown(stored, code=""):
-    text, value, _, extra, _ = Look(Style(number_format=code)).number(str(stored))
+    text, value, _, extra, _ = CellFormat(Style(number_format=code)).number(str(stored))
     return text, value, extra
 
 
@@ -90,7 +90,7 @@ def test_a_flag_in_the_format_is_a_mark(code, mark):
 
 
 def test_the_1904_system():
-    assert Look(Style(number_format="d/m/y"), epoch=EPOCH_1904).number("1")[1] == date(1904, 1, 2)
+    assert CellFormat(Style(number_format="d/m/y"), epoch=EPOCH_1904).number("1")[1] == date(1904, 1, 2)
 
 
 def test_the_callers_decimal_context_rounds_nothing():

@@ -1,0 +1,69 @@
+"""Chooses a CSV file's delimiter: the one that gives the most lines the same width.
+
+`csv.Sniffer` is misled by title rows, and a plain count by decimal commas and by commas in prose.
+"""
+
+import re
+from collections import Counter
+
+# In order of preference where they tie: the earlier ones are rarer inside a value.
+_CANDIDATES = "\t;|,"
+_SAMPLE_CHARACTERS = 65_536
+_SAMPLE_LINES = 400
+# In a file longer than this, one line with a delimiter in it is an accident. Chosen by eye.
+_SHORT_FILE_LINES = 4
+_QUOTED = re.compile(r'(?<![^\t;|,\r\n]) ?=?"(?:[^"]++|"")*+" *(?![^\t;|,\r\n])')
+_NUMBER_WITH_COMMA = re.compile(r"[^\d,]{0,4}(\d[\d. \xa0]*,\d+|\d{1,3}(,\d{2,3})*,\d{3}(\.\d+)?)[^\d,]{0,4}")
+# Prose has a space after its punctuation, and then a word or, in a date, a year.
+_SEPARATING = re.compile(r"\t|(?<! )\||[,;](?! +([^\d\s-]|\d{4}\b))")
+
+
+def choose_delimiter(text: str) -> tuple[str | None, list[str]]:
+    """The delimiter, or None for a file of one column, and a warning if that is a guess."""
+    lines = _sample_lines(text)
+    splits = {candidate: _commonest_split(lines, candidate) for candidate in _CANDIDATES}
+    found = [candidate for candidate in _CANDIDATES if splits[candidate]]
+    if not found:
+        return None, []
+    best = max(found, key=lambda c: _score(splits[c], c)) if len(found) > 1 else found[0]
+    if not _is_one_column(lines, splits[best], best):
+        return best, []
+    return None, [
+        f"read as one column, with {best!r} as part of the values; if it separates them, use --delimiter"
+    ]
+
+
+def _sample_lines(text: str) -> list[str]:
+    """The first lines that are not empty, with each quoted field reduced to a letter."""
+    sample = _QUOTED.sub("q", text[:_SAMPLE_CHARACTERS])
+    return [line for line in re.split(r"[\r\n]+", sample) if line.strip(" ")][:_SAMPLE_LINES]
+
+
+def _commonest_split(lines: list[str], delimiter: str) -> list[str]:
+    """The lines that have the commonest width, of those that the delimiter splits."""
+    counts = [line.count(delimiter) for line in lines]
+    tally = Counter(filter(None, counts))
+    commonest = max(tally, key=lambda count: (tally[count], count), default=None)
+    return [line for line, count in zip(lines, counts) if count == commonest]
+
+
+def _score(lines: list[str], delimiter: str) -> float:
+    """A line counts for half if its fields look as if they should be split further."""
+    return sum(1 if all(map(_is_one_value, line.split(delimiter))) else 0.5 for line in lines)
+
+
+def _is_one_value(field: str) -> bool:
+    field = field.strip()
+    return not _SEPARATING.search(field) or bool(_NUMBER_WITH_COMMA.fullmatch(field))
+
+
+def _is_one_column(lines: list[str], split: list[str], delimiter: str) -> bool:
+    """Whether the delimiter is only punctuation in the values. `split` has the lines that it cuts alike."""
+    splits_most_lines = len(split) * 2 > len(lines)
+    if splits_most_lines and delimiter in lines[0]:
+        return False
+    if len(split) == 1 and len(lines) > _SHORT_FILE_LINES:
+        return True
+    if not all(map(_is_one_value, lines)):
+        return False
+    return not splits_most_lines or split[0].count(delimiter) == 1 or " " not in split[0].strip()
