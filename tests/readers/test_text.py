@@ -1,6 +1,7 @@
 import pytest
 
-from tablecrf.readers.text import clean_text, join_runs, leading_indent
+from tablecrf.readers.superscripts import join_runs
+from tablecrf.readers.text import clean_text, leading_indent
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from tablecrf.grid import Extra, Style
 from tablecrf.readers.css.cascade import State
 from tablecrf.readers.css.computed import grid_style
-from tablecrf.readers.text import clean_text, join_runs, leading_indent
+from tablecrf.readers.superscripts import join_runs
+from tablecrf.readers.text import clean_text, leading_indent
 from tablecrf.values import currencies
 
 # The HTML parser lets no NUL through, so these cannot clash with a page's text.
@@ -27,6 +28,8 @@ class CellReading(NamedTuple):
 
 
 class Content:
+    """What the walk through a cell has met so far."""
+
     image = has_icon = has_rule = control = has_list = heading = False
     unseen = ""
     """Text for screen readers, which says what a picture or an icon means."""
@@ -50,8 +53,10 @@ class Content:
         else:
             text = clean_text(raw)
         first = next(iter(self.weights), cell)
-        most = first if len(self.weights) < 2 else self._commonest_style()
-        style = grid_style(most.computed._replace(border_bottom=True)) if self.has_rule else most.style
+        main = first if len(self.weights) < 2 else self._commonest_style()
+        style = main.style
+        if self.has_rule:  # An `hr` in a cell is drawn like a bottom border.
+            style = grid_style(main.computed._replace(border_bottom=True))
         indent = text_indent(raw, first) if text else 0.0
         return CellReading(text or self._stand_in(), style, indent, self._extra(parts, marks))
 
@@ -75,6 +80,7 @@ class Content:
 
 
 def text_indent(raw: str, state: State) -> float:
+    """How far the text starts from the edge of its cell, in spaces."""
     indent = state.computed.indent
     if not raw.isascii() and raw[0].isspace():
         # Only blanks such as `&nbsp;` take room at the start of a line.

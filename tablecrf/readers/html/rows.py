@@ -13,7 +13,8 @@ from tablecrf.readers.html.cells import CellReader
 from tablecrf.readers.html.content import text_indent
 from tablecrf.readers.html.elements import RowGroup, cells_of
 from tablecrf.readers.html.spans import RowRun, Sizes, lay_out, parse_size
-from tablecrf.readers.text import clean_text, may_be_part_of_number
+from tablecrf.readers.superscripts import may_be_part_of_number
+from tablecrf.readers.text import clean_text
 
 _SPAN_ATTRIBUTES = frozenset(["rowspan", "colspan", "aria-rowspan", "aria-colspan"])
 _QUOTED_CHARACTERS = 40

@@ -11,7 +11,8 @@ from typing import Any, Literal
 
 from tablecrf.grid import PLAIN, Extra, Style, Value
 from tablecrf.readers.sheets.number_formats import GENERAL, Kind, Section, fill_pattern, parse_format
-from tablecrf.readers.text import clean_text, join_runs, leading_indent
+from tablecrf.readers.superscripts import join_runs
+from tablecrf.readers.text import clean_text, leading_indent
 
 # Text, value, style, extra, indent. A plain tuple is the fastest thing to build by the million.
 Cell = tuple[str, Value, Style, Extra | None, float]
