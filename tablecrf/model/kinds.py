@@ -12,8 +12,7 @@ from math import exp, sqrt
 from operator import mul
 from typing import Any, NamedTuple
 
-from tablecrf.features.kind_sample import Sample
-from tablecrf.features.kinds import Measures, quick_measures, with_close_measures
+from tablecrf.features.kinds import Measures, Sample, quick_measures, with_close_measures
 from tablecrf.grid import Grid
 from tablecrf.labels import SHAPE_OF_KIND
 

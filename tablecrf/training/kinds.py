@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tablecrf.corpus.examples import Example
-from tablecrf.features.kind_sample import Sample
-from tablecrf.features.kinds import Measures, quick_measures, table_measures, with_close_measures
+from tablecrf.features.kinds import Measures, Sample, quick_measures, table_measures, with_close_measures
 from tablecrf.labels import DOUBTFUL_BELOW, KINDS, SHAPE_OF_KIND
 from tablecrf.model.kinds import CONSTANT, KindClassifier, Tree, Weights, linear_inputs
 from tablecrf.training.augment_kinds import kind_variants

@@ -14,7 +14,11 @@ from tablecrf.features import content
 from tablecrf.features.content import content_of
 from tablecrf.grid import Extra, Grid, Row, Style
 
-_ROWS, _COLUMNS, _SLOTS = 16, 12, 36
+Measures = dict[str, float]
+
+_ROWS, _COLUMNS = 16, 12
+_SLOTS = 36
+"""The columns are looked for among this many slots, since many may be spacers."""
 
 TRAITS = (
     *("cells", "numbers", "words", "dated", "coded", "prose", "missing", "decimals", "days", "length"),
@@ -48,7 +52,7 @@ class Sample:
         self.widths = [len(line) - line.count(0) for line in self.traits]
 
 
-def trait_shares(part: str, cells: Iterable[int]) -> dict[str, float]:
+def trait_shares(part: str, cells: Iterable[int]) -> Measures:
     """Such as `top:bold`, for the traits that occur."""
     total = sum(cells)
     count, *counts = _LANES.unpack(total.to_bytes(_LANES.size, "little"))
@@ -100,14 +104,18 @@ def _text_traits(text: str) -> int:
         return 0
     traits = _OF_CONTENT[sort] + _BIT["length"] * len(text).bit_length()
     if len(text) < 5:
-        traits += (
-            _BIT["ticks"] if text.lower() in _TICKS else _BIT["days"] * (len(text) < 3 and text.isdigit())
-        )
+        if text.lower() in _TICKS:
+            traits += _BIT["ticks"]
+        elif len(text) < 3 and text.isdigit():
+            traits += _BIT["days"]
     elif ": " in text[:40]:
         traits += _BIT["colon_inside"]
     if sort != content.PROSE:
         traits += _OF_ENDING.get(text[-1], 0)
-        traits += _BIT["measures"] if _MEASURE.match(text) else _BIT["title_case"] * text.istitle()
+        if _MEASURE.match(text):
+            traits += _BIT["measures"]
+        elif text.istitle():
+            traits += _BIT["title_case"]
     return traits
 
 
@@ -119,13 +127,13 @@ def _style_traits(style: Style) -> int:
 
 
 def _extra_traits(extra: Extra) -> int:
-    flags = extra.image, extra.control, not extra.nested, extra.has_list, extra.heading, not extra.parts
+    flags = extra.image, extra.control, bool(extra.nested), extra.has_list, extra.heading, bool(extra.parts)
     return _flag_traits(min(len(extra.links), 3), *flags)
 
 
 @lru_cache(maxsize=1 << 8)
 def _flag_traits(
-    links: int, image: bool, control: bool, flat: bool, has_list: bool, heading: bool, one_line: bool
+    links: int, image: bool, control: bool, nested: bool, has_list: bool, heading: bool, lines: bool
 ) -> int:
     return _traits(
         cells=1,
@@ -133,8 +141,8 @@ def _flag_traits(
         many_links=links > 2,
         images=image,
         controls=control,
-        nested=not flat,
+        nested=nested,
         lists=has_list,
         headings=heading,
-        lines=not one_line,
+        lines=lines,
     )

@@ -1,7 +1,4 @@
-"""Measures of a whole grid, from which the classifier tells its kind.
-
-They are named numbers, most of them shares. One that is missing counts as 0.
-"""
+"""The costlier measures: wording, links, and how alike neighbouring cells are."""
 
 import re
 from collections.abc import Sequence
@@ -13,13 +10,13 @@ from typing import NamedTuple
 
 from tablecrf.features.content import MISSING, broad_types, content_of
 from tablecrf.features.frozen_words import NAMING_CLASSES, words_of
-from tablecrf.features.kind_sample import LINKS, Sample, trait_shares
-from tablecrf.grid import Grid
-
-Measures = dict[str, float]
+from tablecrf.features.kinds.sample import LINKS, Measures, Sample, trait_shares
 
 _COMPARED_ROWS, _COMPARED_COLUMNS = 12, 8
 _WORD_EMPHASIS = 8
+"""Makes a word's measure large, so that its weight can be small and escapes the penalty on weights."""
+_PLAIN_BELOW, _LINKED_ABOVE = 0.3, 0.7
+"""Shares of a column's cells that are links."""
 _DIGITS = re.compile(r"\d[\d.,]*")
 _SMALL_NUMBER = re.compile(r"\d{1,3}(?![.,:/]?\d)")
 _CONTRASTS = [
@@ -31,57 +28,7 @@ _CONTRASTS = [
     )
     for name in names
 ]
-
-
-def table_measures(grid: Grid) -> Measures:
-    sample = Sample(grid)
-    return with_close_measures(sample, quick_measures(sample))
-
-
-def quick_measures(sample: Sample) -> Measures:
-    """Markup, size and make-up, which are enough for most grids."""
-    grid, rows = sample.grid, sample.rows
-    measures: Measures = dict.fromkeys(map("hint:".__add__, grid.hints), 1.0)
-    measures |= {
-        grid.format: 1.0,
-        "caption": bool(grid.caption),
-        "nested_in_table": grid.parent is not None,
-        "rows": log2(1 + min(len(grid.rows), 200)),
-        "slots": min(grid.width, 30),
-    }
-    if not any(sample.widths):
-        return measures
-    measures |= _shape(sample) | trait_shares("all", chain.from_iterable(sample.traits))
-    measures["has_head"] = rows[0].section == "head"
-    measures["rows_with_spans"] = sum([bool(row.spans) for row in rows]) / len(rows)
-    block = [line for line, width in zip(sample.traits, sample.widths) if width > 1]
-    if len(block) > 1:
-        measures |= trait_shares("top", block[0][1:]) | trait_shares("side", [line[0] for line in block[1:]])
-        measures |= trait_shares("inside", chain.from_iterable([line[1:] for line in block[1:]]))
-        measures["corner:empty"] = not block[0][0]
-    return measures
-
-
-def _shape(sample: Sample) -> Measures:
-    widths, height, columns = sample.widths, len(sample.widths), len(sample.traits[0])
-    usual = max(set(widths), key=widths.count)
-    several = height - widths.count(1) - widths.count(0)
-    return {
-        f"size:{min(several, 4)}x{min(usual, 4)}": 1.0,
-        "filled_rows": height,
-        "cells": log2(sum(widths)),
-        "columns": columns,
-        "usual_width": usual,
-        "widest": max(widths),
-        "rows_of_usual_width": widths.count(usual) / height,
-        "rows_of_one": widths.count(1) / height,
-        "rows_of_two": widths.count(2) / height,
-        "rows_of_several": several,
-        "week_wide": max(widths) in (7, 8),
-        "opens_with_one": widths[0] == 1,
-        "fullness": sum(widths) / height / columns,
-        "aspect": log2(height / columns),
-    }
+"""The name of each difference between two measures, and their names. Trees cannot subtract."""
 
 
 class _Cell(NamedTuple):
@@ -135,13 +82,13 @@ def _cell(text: str) -> _Cell:
 def _links(sample: Sample) -> Measures:
     """In a menu every cell is a link; a list of records has plain columns beside its links."""
     shares = [
-        sum(map(LINKS.__and__, column)) / LINKS / (len(column) - column.count(0))
+        sum([bool(traits & LINKS) for traits in column]) / (len(column) - column.count(0))
         for column in zip(*sample.traits)
     ]
     texts = list(compress(chain.from_iterable(sample.texts), chain.from_iterable(sample.traits)))
     return {
-        "plain_columns": sum(share < 0.3 for share in shares),
-        "linked_columns": sum(share > 0.7 for share in shares),
+        "plain_columns": sum(share < _PLAIN_BELOW for share in shares),
+        "linked_columns": sum(share > _LINKED_ABOVE for share in shares),
         "all:distinct": len(set(texts)) / (len(texts) or 1),
         "longest": log2(1 + max(map(len, texts), default=0)),
     }
@@ -152,9 +99,8 @@ def _wording(part: str, cells: list[_Cell]) -> Measures:
     if not cells:
         return {}
     words = [word for cell in cells for word in cell.words[:3]]
-    measures: Measures = dict.fromkeys(
-        map(f"word:{part}:".__add__, words), _WORD_EMPHASIS / sqrt(len(words) or 1)
-    )
+    weight = _WORD_EMPHASIS / sqrt(len(words) or 1)
+    measures = {f"word:{part}:{word}": weight for word in words}
     for name, known in NAMING_CLASSES.items():
         measures[f"{part}:{name}"] = sum([not known.isdisjoint(cell.words) for cell in cells]) / len(cells)
     measures[f"{part}:distinct"] = len(set(cells)) / len(cells)
@@ -192,7 +138,7 @@ def _orientation(inside: Sequence[Line]) -> Measures:
     numeric_rows, wordy_rows = types.count({b"n"}), sum(b"n" not in each for each in types)
     # Fields differ from row to row, whereas one odd record stands among its likes.
     sorts = [(line[0].content, line[0].ending if line[0].type == b"c" else "") for line in rows if line]
-    measures["one_odd_row"] = len(types) > 2 and types.count({b"t"}) == 1 == len(set(sorts)) - 1
+    measures["one_odd_row"] = len(types) > 2 and types.count({b"t"}) == 1 and len(set(sorts)) == 2
     measures["row_sorts"] = len(set(sorts))
     measures["rows_of_usual_sort"] = max(map(sorts.count, sorts), default=0) / (len(sorts) or 1)
     return measures | {"rows_of_both_types": min(numeric_rows, wordy_rows, 3)}
@@ -212,5 +158,6 @@ def _agreement(prefix: str, lines: Sequence[Sequence[_Cell]]) -> Measures:
         prefix + name: sum(map(eq, first, second)) / len(pairs)
         for name, first, second in zip(_LIKENESSES, firsts, seconds)
     }
-    measures[prefix + "words"] = 1 - sum(map(set.isdisjoint, map(set, firsts[-1]), seconds[-1])) / len(pairs)
+    unrelated = sum([set(first.words).isdisjoint(second.words) for first, second in pairs])
+    measures[prefix + "words"] = 1 - unrelated / len(pairs)
     return measures
