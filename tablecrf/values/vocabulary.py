@@ -9,6 +9,7 @@ languages that write compounds as one word.
 """
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from typing import Literal
 
@@ -21,6 +22,21 @@ Meaning = Literal[
     "missing",  # Says only that there is no value. Abbreviations such as `n/a` are in `missing.py`.
     "yes",
     "no",
+    # What a header says of its column. Accents are ignored in these.
+    "phone",
+    "postcode",  # Or another code with a fixed number of digits.
+    "code_first",  # Names a code as the first word of a header.
+    "code_last",  # The same, as the last word.
+    "version",
+    "place",  # Its values may be two-letter codes, such as NO for Norway.
+    "date",
+    "birth",
+    "duration",
+    "clock",  # A time of day.
+    "score",
+    "count",  # Things that come in whole numbers.
+    "scaled",  # Makes a count one that may have decimals: `per`, `thousands`.
+    "continental",  # Common in the headers of a language that has a decimal comma and puts the day first.
 ]
 
 LANGUAGES: dict[str, dict[Meaning, str]] = {
@@ -35,11 +51,45 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
             not meaningful, no data, nmf""",
         "yes": "yes, y",
         "no": "no, n",
+        "phone": "phone, telephone, cellphone, tel, fax, mobile, cell",
+        "postcode": "zip, postcode, pincode, barcode, fips, isbn, issn, ean, gtin, upc, ssn",
+        "code_last": "code",
+        "version": "version, softwareversion, firmwareversion, firmware",
+        "place": "country, iso, state, language, lang, element, symbol",
+        "date": "dated, dob, born, yyyymmdd",
+        "birth": "birth*, born, dob",
+        "duration": """duration, length, elapsed, runtime, run time, running time, lap time, chip time,
+            gun time, net time, travel time, total time, pace, lap, laps, gap, split, min, mins, minutes""",
+        "clock": """start*, begin*, end, ends, depart*, arriv*, open*, clos*, kickoff, kick off, sunrise,
+            sunset, from, to, until""",
+        "score": "score, result, results, ratio, odds, verse, verses",
+        "count": "population, inhabitants, votes, attendance, capacity, count, number of",
+        "scaled": """per, rate, ratio, share, density, growth, change, mean, average, 000, 000s, thousand,
+            thousands, mil*, billion, billions, m, mn, bn""",
     },
-    "ar": {"total": "المجموع, الإجمالي", "yes": "نعم", "no": "لا"},
-    "bg": {"total": "общо", "yes": "да", "no": "не"},
-    "cs": {"total": "celkem", "average": "průměr", "yes": "ano", "no": "ne"},
-    "da": {"yes": "ja", "no": "nej"},
+    "ar": {
+        "total": "المجموع, الإجمالي",
+        "yes": "نعم",
+        "no": "لا",
+    },
+    "bg": {
+        "total": "общо",
+        "yes": "да",
+        "no": "не",
+    },
+    "cs": {
+        "total": "celkem",
+        "average": "průměr",
+        "yes": "ano",
+        "no": "ne",
+    },
+    "da": {
+        "yes": "ja",
+        "no": "nej",
+        "code_last": "kode",
+        "date": "dato",
+        "continental": "dato",
+    },
     "de": {
         "total": """summe, gesamt, insgesamt, zusammen, gesamtsumme, zwischensumme, endsumme, gesamtbetrag,
             gesamtergebnis""",
@@ -50,8 +100,24 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "missing": "entfällt, keine angabe, keine angaben",
         "yes": "ja",
         "no": "nein",
+        "phone": "telefon, mobil, handy",
+        "postcode": "plz, postleitzahl",
+        "place": "land",
+        "date": "*datum",
+        "birth": "geb, gebo*, geburt*",
+        "duration": "*dauer, laufzeit, länge",
+        "clock": "uhrzeit, abfahrt, ankunft, ende, von, bis",
+        "score": "*ergebnis, tore",
+        "count": "einwohner*, *anzahl, stimmen, zuschauer",
+        "scaled": "pro, mio*, tsd",
+        "continental": """betrag, summe, preis, umsatz, gesamt, jahr, *anzahl, einwohner, *datum, und,
+            gemeinde""",
     },
-    "el": {"total": "σύνολο", "yes": "ναι", "no": "όχι"},
+    "el": {
+        "total": "σύνολο",
+        "yes": "ναι",
+        "no": "όχι",
+    },
     "es": {
         "total": "total, totales, subtotal, subtotales, suma",
         "grand": "general, generale",
@@ -60,9 +126,27 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "missing": "sin dato, sin datos, no disponible",
         "yes": "sí",
         "no": "no",
+        "phone": "teléfono, móvil, celular",
+        "code_first": "código, cod",
+        "place": "país",
+        "date": "fecha",
+        "birth": "nacim*",
+        "duration": "duración",
+        "clock": "hora, horario, inicio, salida, llegada",
+        "score": "resultado, marcador",
+        "count": "habitantes, población, votos",
+        "scaled": "por",
+        "continental": "valor, valores, importe, precio, año, fecha, nombre, cantidad, municipio",
     },
-    "et": {"yes": "jah", "no": "ei"},
-    "fi": {"total": "yhteensä", "yes": "kyllä", "no": "ei"},
+    "et": {
+        "yes": "jah",
+        "no": "ei",
+    },
+    "fi": {
+        "total": "yhteensä",
+        "yes": "kyllä",
+        "no": "ei",
+    },
     "fr": {
         "total": "total, totaux, somme, ensemble",
         "grand": "général, générale",
@@ -71,12 +155,40 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "missing": "non disponible",
         "yes": "oui",
         "no": "non",
+        "postcode": "siret",
+        "code_first": "code postal, code insee, code commune, code de, code du",
+        "place": "pays",
+        "birth": "naissance",
+        "duration": "durée",
+        "clock": "heure, début",
+        "score": "résultat",
+        "count": "habitants, voix, nombre de, nombre d",
+        "scaled": "par",
+        "continental": "prix, montant, année, nom",
     },
-    "he": {"yes": "כן", "no": "לא"},
-    "hi": {"total": "कुल, सकल"},
-    "hr": {"total": "ukupno", "yes": "da", "no": "ne"},
-    "hu": {"total": "összesen", "yes": "igen", "no": "nem"},
-    "id": {"total": "jumlah", "yes": "ya", "no": "tidak"},
+    "he": {
+        "yes": "כן",
+        "no": "לא",
+    },
+    "hi": {
+        "total": "कुल, सकल",
+    },
+    "hr": {
+        "total": "ukupno",
+        "yes": "da",
+        "no": "ne",
+    },
+    "hu": {
+        "total": "összesen",
+        "yes": "igen",
+        "no": "nem",
+    },
+    "id": {
+        "total": "jumlah",
+        "yes": "ya",
+        "no": "tidak",
+        "date": "tanggal",
+    },
     "it": {
         "total": "totale, totali, subtotale, somma, complessivo",
         "total_compound": "*totale",
@@ -85,6 +197,13 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "missing": "non disponibile",
         "yes": "sì",
         "no": "no",
+        "code_first": "codice",
+        "version": "versione",
+        "place": "paese",
+        "duration": "durata",
+        "clock": "ora, orario",
+        "count": "abitanti, popolazione, voti",
+        "continental": "valore, importo, prezzo, anno, totale, comune",
     },
     "ja": {
         "total": "合計, 総計, 小計, 総数, 総額, 計",
@@ -94,6 +213,13 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "missing": "なし",
         "yes": "はい",
         "no": "いいえ",
+        "phone": "*電話, *電話番号",
+        "postcode": "*郵便番号",
+        "code_last": "*コード",
+        "version": "*バージョン",
+        "date": "*日付, *年月日",
+        "duration": "所要時間",
+        "clock": "時刻",
     },
     "ko": {
         "total": "합계, 총계, 소계",
@@ -101,6 +227,11 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "missing": "없음",
         "yes": "예, 네",
         "no": "아니요, 아니오",
+        "phone": "*전화, *전화번호",
+        "postcode": "*우편번호",
+        "code_last": "*코드",
+        "version": "*버전",
+        "date": "*날짜, *일자",
     },
     "nl": {
         "total": "totaal, subtotaal",
@@ -109,14 +240,26 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "missing": "nvt",
         "yes": "ja",
         "no": "nee",
+        "version": "versie",
+        "duration": "duur",
+        "count": "inwoners",
+        "continental": "naam, aantal, bedrag, totaal, gemeente",
     },
-    "no": {"total": "totalt, sum", "yes": "ja", "no": "nei"},
+    "no": {
+        "total": "totalt, sum",
+        "yes": "ja",
+        "no": "nei",
+    },
     "pl": {
         "total": "razem, ogółem, łącznie, suma",
         "average": "średnia, średnio",
         "missing": "brak danych",
         "yes": "tak",
         "no": "nie",
+        "phone": "telefon",
+        "code_first": "kod",
+        "version": "wersja",
+        "score": "wynik",
     },
     "pt": {
         "total": "total, totais, subtotal, subtotais, soma",
@@ -126,8 +269,19 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "missing": "sem dados, não disponível",
         "yes": "sim",
         "no": "não",
+        "phone": "telefone",
+        "postcode": "cep, cpf, cnpj",
+        "version": "versão",
+        "birth": "nasc*",
+        "duration": "duração",
+        "score": "placar",
+        "count": "população",
+        "continental": "preço, nome, quantidade",
     },
-    "ro": {"yes": "da", "no": "nu"},
+    "ro": {
+        "yes": "da",
+        "no": "nu",
+    },
     "ru": {
         "total": "итого, всего, итог, сумма",
         "grand": "всего",
@@ -135,11 +289,40 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "missing": "нет данных",
         "yes": "да",
         "no": "нет",
+        "phone": "телефон",
+        "code_first": "код",
+        "version": "версия",
+        "date": "дата",
+        "birth": "рождени*",
+        "duration": "длительность",
+        "score": "счет",
+        "continental": "дата, сумма",
     },
-    "sk": {"total": "spolu", "yes": "áno", "no": "nie"},
-    "sv": {"total": "totalt, summa", "average": "genomsnitt", "yes": "ja", "no": "nej"},
-    "tr": {"total": "toplam", "average": "ortalama", "yes": "evet", "no": "hayır"},
-    "uk": {"total": "разом, усього, всього", "yes": "так", "no": "ні"},
+    "sk": {
+        "total": "spolu",
+        "yes": "áno",
+        "no": "nie",
+    },
+    "sv": {
+        "total": "totalt, summa",
+        "average": "genomsnitt",
+        "yes": "ja",
+        "no": "nej",
+        "postcode": "postnummer",
+    },
+    "tr": {
+        "total": "toplam",
+        "average": "ortalama",
+        "yes": "evet",
+        "no": "hayır",
+        "date": "tarih*",
+        "continental": "tarih",
+    },
+    "uk": {
+        "total": "разом, усього, всього",
+        "yes": "так",
+        "no": "ні",
+    },
     "zh": {
         "total": "合计, 总计, 總計, 小计, 总数, 總數, 共计, 总额, 计",
         "grand": "总计, 總計",
@@ -148,6 +331,12 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "missing": "暂无",
         "yes": "是",
         "no": "否",
+        "phone": "*电话, *电话号码, *電話号码",
+        "postcode": "*邮编",
+        "code_last": "*代码, *代碼",
+        "version": "*版本",
+        "date": "*日期",
+        "duration": "时长",
     },
 }
 
@@ -172,12 +361,12 @@ def is_unspaced(word: str) -> bool:
     return word.lstrip("*")[0] >= _FIRST_EAST_ASIAN
 
 
-def any_of(words: tuple[str, ...] | list[str]) -> str:
+def any_of(words: Sequence[str]) -> str:
     """A pattern that matches any of the words."""
     return "(?:" + "|".join(re.escape(word).replace(r"\*", r"[^\W\d_]*") for word in words) + ")"
 
 
-def mention_of(words: tuple[str, ...] | list[str]) -> str:
+def mention_of(words: Sequence[str]) -> str:
     """A pattern that finds any of the words in a text, but not as a part of a longer word."""
     spaced = [word for word in words if not is_unspaced(word)]
     unspaced = [word for word in words if is_unspaced(word)]

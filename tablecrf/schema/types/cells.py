@@ -1,7 +1,7 @@
 """What the readers of number, date and boolean columns take and give."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, KeysView, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
@@ -20,6 +20,7 @@ from tablecrf.values.numbers import read_numeral
 
 _Result = TypeVar("_Result")
 _LONGEST_QUOTE = 40
+_MOST_DIGITS_OF_A_SEAT = 3
 _PLAIN_PATTERN = re.compile(rf"[-+({currencies.SIGNS}]?1[1.,:/ -]*%?")
 
 
@@ -51,6 +52,10 @@ class Reading:
     warnings: list[str] = field(default_factory=list)
 
 
+Reader = Callable[[], Reading]
+"""Reads a column that has been surveyed, once the table's evidence is complete. May raise StaysText."""
+
+
 class Cells:
     """The distinct texts of a column that should be values: not empty, and not missing marks."""
 
@@ -60,11 +65,13 @@ class Cells:
         self.among_stored = among_stored
         """The column also has values that a workbook stores, and these are only the rest."""
         self.texts = distinct
-        self.bare = fold_all(distinct)
+        self.bare: list[str]
         """For each text, what is left to parse."""
-        self.patterns = patterns_of(self.bare)
-        self.forms = dict.fromkeys(self.patterns).keys()
+        self.patterns: list[str]
+        """For each text, the pattern of what is left: see `values/characters.py`."""
+        self.forms: KeysView[str]
         """The distinct patterns, in order."""
+        self._replace(fold_all(distinct))
         self.marks: dict[str, Marks] = {}
         """What came off each text. A missing mark comes off whole."""
         self._drop_missing()
@@ -81,7 +88,8 @@ class Cells:
 
     def convert(self, readers: Mapping[str, Callable[[str], _Result]]) -> list[_Result]:
         """Each bare text, through the reader of its pattern."""
-        if len(distinct := set(readers.values())) == 1:
+        distinct = set(readers.values())
+        if len(distinct) == 1:
             return list(map(distinct.pop(), self.bare))
         return list(map(call, map(readers.__getitem__, self.patterns), self.bare))
 
@@ -91,7 +99,7 @@ class Cells:
     def _drop_missing(self) -> None:
         missing = set(filter(_is_missing_pattern, self.forms))
         if missing and any(form[0] in TICKS for form in self.forms):
-            missing -= {"x", "X", "×"}
+            missing -= {"x", "X", "×"}  # Beside ticks, a cross means no.
         if missing:
             self.marks = {
                 text: (text,) for text in compress(self.texts, map(missing.__contains__, self.patterns))
@@ -117,7 +125,8 @@ class Cells:
         printed = "".join(self.forms)
         if "£" in printed:
             return  # 50p is half a pound.
-        if "." not in printed and "," not in printed and not all(map(_is_flagged_whole_number, flagged)):
+        has_separators = "." in printed or "," in printed
+        if not has_separators and not all(map(_is_flagged_whole_number, flagged)):
             return
         split = {at: split_flag(self.bare[at]) for at in self._positions(flagged)}
         self._take({at: (stem, (flag,)) for at, (stem, flag) in split.items()})
@@ -126,14 +135,19 @@ class Cells:
         return compress(range(len(self.patterns)), map(forms.__contains__, self.patterns))
 
     def _take(self, split: Mapping[int, tuple[str, Marks]]) -> None:
+        """Keep the stem of some texts to parse, and the rest as their marks."""
         bare = self.bare.copy()
-        for at, (bare[at], marks) in split.items():
+        for at, (stem, marks) in split.items():
+            bare[at] = stem
             self.marks[self.texts[at]] = marks + self.marks.get(self.texts[at], ())
         self._replace(bare)
 
     def _replace(self, bare: list[str]) -> None:
-        self.bare, self.patterns = bare, patterns_of(bare)
-        self.forms = dict.fromkeys(self.patterns).keys()
+        patterns = patterns_of(bare)
+        forms: dict[str, str] = {}
+        # Equal patterns share one string, since every column's are in memory at once.
+        self.bare, self.patterns = bare, list(map(forms.setdefault, patterns, patterns))
+        self.forms = forms.keys()
 
 
 @lru_cache(maxsize=4096)
@@ -159,11 +173,23 @@ def _marks_are_meaning(marked: list[tuple[str, Marks]], count: int) -> bool:
 
 def _is_flagged_whole_number(pattern: str) -> bool:
     """False for house and seat numbers (`12 b`, `14E`) and for `1080p`."""
-    return pattern.endswith((" e", " p", " r")) or (" " in pattern and pattern.count("1") > 3)
+    return pattern.endswith((" e", " p", " r")) or (
+        " " in pattern and pattern.count("1") > _MOST_DIGITS_OF_A_SEAT
+    )
+
+
+def distinct_texts(texts: Iterable[str]) -> list[str]:
+    """Each text that is not empty, once, in order."""
+    distinct = dict.fromkeys(texts)
+    distinct.pop("", None)
+    return list(distinct)
 
 
 def quote(text: str) -> str:
-    return repr(text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…")
+    """A text as a warning shows it."""
+    if len(text) > _LONGEST_QUOTE:
+        text = text[: _LONGEST_QUOTE - 1] + "…"
+    return repr(text)
 
 
 def odd_values(odd: Sequence[str], noun: str) -> StaysText:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from itertools import pairwise
+from typing import Literal
 
 from tablecrf.schema.types.cells import Cells, StaysText
 from tablecrf.schema.types.evidence import Setting
@@ -10,12 +11,19 @@ from tablecrf.values.dates import POSSIBLE_YEAR
 from tablecrf.values.numbers import Numeral
 
 Numerals = Mapping[str, Numeral]
+"""How the numbers of each pattern are printed."""
+Brackets = Literal["none", "minus", "aside", "footnote"]
 
 _LEADING_ZERO = re.compile(r"\n[^\d\n.,]*0[ ']?\d")
 _VERSION = re.compile(r"11?(?:\.1{1,3})?")
 _CODE_WITH_E = re.compile(r"1+[eE]1+")
 _YEAR = re.compile(rf"\(?{POSSIBLE_YEAR}(?:\)| ?-)?")
+_PLAIN_SIGNS = ("", "plus", "minus")
+# In digits. These were chosen by eye.
+_SHORTEST_POSTCODE = 4
 _SHORTEST_PHONE = 7
+_SHORTEST_INTERNATIONAL_PHONE = 9
+_FEWEST_STANDARD_ERRORS = 3
 
 
 def refuse_codes(cells: Cells, numerals: Numerals, setting: Setting) -> None:
@@ -26,8 +34,9 @@ def refuse_codes(cells: Cells, numerals: Numerals, setting: Setting) -> None:
         raise StaysText
     exponents = [form for form, numeral in numerals.items() if numeral.exponent]
     if exponents and all(map(_CODE_WITH_E.fullmatch, exponents)):
-        alone = len(exponents) == len(numerals)
-        raise StaysText("" if alone else f"{cells.example(exponents)} may be a code or a power of ten")
+        if len(exponents) == len(numerals):
+            raise StaysText
+        raise StaysText(f"{cells.example(exponents)} may be a code or a power of ten")
 
 
 def are_named_codes(forms: Collection[str], setting: Setting) -> bool:
@@ -39,16 +48,18 @@ def are_named_codes(forms: Collection[str], setting: Setting) -> bool:
     if any(form.strip("+1 ") for form in forms):
         return False
     widths = {form.count("1") for form in forms}
-    return (
-        setting.about("code")
-        or (min(widths) >= _SHORTEST_PHONE and setting.about("phone"))
-        or (len(widths) == 1 and min(widths) >= 4 and setting.about("postcode"))
-    )
+    if setting.about("phone") and min(widths) >= _SHORTEST_PHONE:
+        return True
+    if setting.about("postcode") and len(widths) == 1 and min(widths) >= _SHORTEST_POSTCODE:
+        return True
+    return setting.about("code")
 
 
 def _are_dialled(forms: Collection[str]) -> bool:
-    # A change of +12345678 has the same form, but changes seldom all have nine digits or more.
-    return all(form.count("1") > 8 and not form.strip("+1 ") for form in forms) and "+" in "".join(forms)
+    """True for phone numbers. A change of +12345678 looks the same, but changes are seldom all so long."""
+    if not all(form.count("1") >= _SHORTEST_INTERNATIONAL_PHONE for form in forms):
+        return False
+    return "+" in "".join(forms) and not any(form.strip("+1 ") for form in forms)
 
 
 def _are_versions(cells: Cells) -> bool:
@@ -56,11 +67,12 @@ def _are_versions(cells: Cells) -> bool:
     dotted = [form for form in cells.forms if "." in form]
     if not dotted or not all(map(_VERSION.fullmatch, cells.forms)):
         return False
-    if len({len(form.partition(".")[2]) for form in dotted}) == 1:
+    counts_of_decimals = {len(form.partition(".")[2]) for form in dotted}
+    if len(counts_of_decimals) == 1:
         return False
     texts = cells.of_forms(dotted)
     if re.search(r"\.0\d", " ".join(texts)):
-        return False
+        return False  # No version is 1.05.
     present = set(texts)
     if any(text[-1] == "0" and text[:-1] in present for text in texts):
         return True
@@ -70,38 +82,56 @@ def _are_versions(cells: Cells) -> bool:
 
 
 def _carries(before: tuple[int, ...], after: tuple[int, ...]) -> bool:
+    """True for the step from 1.9 to 1.10."""
     return before[0] == after[0] and before[1] in (8, 9) and after[1] in (10, 11)
 
 
-def check_negatives(cells: Cells, numerals: Numerals, setting: Setting) -> list[str]:
-    """Raise StaysText where brackets, a triangle or a closing dash may be no minus. Gives warnings."""
-    signs = {form: n.sign for form, n in numerals.items() if n.negative and n.sign != "minus"}
+def refuse_false_negatives(cells: Cells, numerals: Numerals, setting: Setting) -> None:
+    """Raise StaysText where `(1998)` or `1998-` may be a year, or a triangle a rise."""
+    signs = {form: numeral.sign for form, numeral in numerals.items() if numeral.sign not in _PLAIN_SIGNS}
     if not signs:
-        return []
+        return
     if all(map(_YEAR.fullmatch, cells.bare)):
         raise StaysText(f"{cells.example(signs)} may be a year or a negative number")
     if "triangle" in signs.values() and not _is_japanese(setting):
         raise StaysText(f"{cells.example(signs)} may be a rise or a negative number")
-    bracketed = [form for form, sign in signs.items() if sign == "brackets"]
+
+
+def meaning_of_brackets(cells: Cells, numerals: Numerals) -> Brackets:
+    """What the brackets around some numbers seem to mean, going by their own column."""
+    bracketed = _bracketed(numerals)
     if not bracketed:
+        return "none"
+    if any(numeral.unit not in ("", "%") for numeral in numerals.values()):
+        return "minus"  # As accounts write sums of money.
+    if _are_asides(cells, numerals):
+        return "aside"
+    if bracketed == ["(1)"] and cells.patterns.count("(1)") == 1:
+        return "footnote"
+    return "minus"
+
+
+def check_doubtful_brackets(
+    cells: Cells, numerals: Numerals, brackets: Brackets, setting: Setting
+) -> list[str]:
+    """Warnings about brackets that may be no minus, or StaysText. Another column's minus ends the doubt."""
+    if brackets not in ("aside", "footnote") or setting.table.has_bracketed_minus:
         return []
-    in_money = any(numeral.unit not in ("", "%") for numeral in numerals.values())
-    unlike_minus = not in_money and _are_asides(cells, numerals)
-    lone_digit = not in_money and bracketed == ["(1)"] and cells.patterns.count("(1)") == 1
-    if not unlike_minus and not lone_digit:
-        setting.table.has_bracketed_minus = True
-        return []
-    setting.table.wait()
-    if setting.table.has_bracketed_minus:
-        return []
-    if unlike_minus:
-        raise StaysText(f"the brackets of {cells.example(bracketed)} may not be a minus")
-    return [f"{cells.example(bracketed)} is read as a negative number, but may point to a footnote"]
+    example = cells.example(_bracketed(numerals))
+    if brackets == "aside":
+        raise StaysText(f"the brackets of {example} may not be a minus")
+    return [f"{example} is read as a negative number, but may point to a footnote"]
+
+
+def _bracketed(numerals: Numerals) -> list[str]:
+    return [form for form, numeral in numerals.items() if numeral.sign == "brackets"]
 
 
 def _is_japanese(setting: Setting) -> bool:
-    locale = setting.table.chosen or setting.table.declared
-    return locale.language == "ja" if locale else any(map(_is_kana_or_kanji, setting.header))
+    """Japanese accounts write a triangle for a minus."""
+    if setting.table.locale:
+        return setting.table.locale.language == "ja"
+    return any(map(_is_kana_or_kanji, setting.header))
 
 
 def _is_kana_or_kanji(character: str) -> bool:
@@ -113,5 +143,7 @@ def _are_asides(cells: Cells, numerals: Numerals) -> bool:
     if all(numeral.sign == "brackets" for numeral in numerals.values()):
         return not any(numeral.separators.strip(".") for numeral in numerals.values())
     bracketed = ["(" in text for text in cells.column if text]
-    alternate = len(bracketed) >= 6 and all(bracketed[1::2]) and not any(bracketed[::2])
+    alternate = (
+        len(bracketed) >= 2 * _FEWEST_STANDARD_ERRORS and all(bracketed[1::2]) and not any(bracketed[::2])
+    )
     return alternate and all("." in form for form in cells.forms)

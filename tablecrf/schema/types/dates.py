@@ -3,17 +3,19 @@
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from datetime import date, datetime, time
+from dataclasses import dataclass
+from datetime import MAXYEAR, MINYEAR, date, datetime, time
 from functools import partial
 from typing import cast
 
 from tablecrf.grid import Value
-from tablecrf.schema.types.cells import Cells, Reading, StaysText, odd_values, quote
-from tablecrf.schema.types.evidence import Setting, leader
+from tablecrf.schema.types.cells import Cells, Reader, Reading, StaysText, odd_values, quote
+from tablecrf.schema.types.evidence import Setting, TableEvidence, leader
 from tablecrf.table import ColumnType
 from tablecrf.values import currencies
 from tablecrf.values.characters import pattern_of
 from tablecrf.values.clocks import zone_offset
+from tablecrf.values.conversion import fit
 from tablecrf.values.dates import CENTURY_PIVOT, Layout, read_layout
 from tablecrf.values.marks import Marks
 
@@ -29,28 +31,57 @@ _ISO_READERS: dict[str, Callable[[str], Moment]] = {
     "11:11": time.fromisoformat,
     "11:11:11": time.fromisoformat,
 }
+_HOUR = re.compile(r"\d\d?")
+_ROUND_TIME = re.compile(r"\d\D+\d[05](?::00)?")
 _BIRTH_PIVOT = 30
+"""Nobody is born in the future, so two-digit years of birth from here on are 19xx."""
+_PADDED_DATE = len("31.12.99")
+_FEWEST_TO_BE_SORTED = 4
+"""Fewer dates are too often in order by chance."""
 
 
-def read_moments(cells: Cells, layouts: Layouts, setting: Setting) -> Reading:
+@dataclass
+class _Candidates:
+    """A column's values under each order of day, month and year that gives every one of them."""
+
+    kind: ColumnType
+    by_order: dict[str, list[Moment]]
+    """The order is empty if the texts need none."""
+    reader: Callable[..., Callable[[str], Moment]]
+    pivot: int
+
+
+def survey_moments(cells: Cells, layouts: Layouts, setting: Setting) -> Reader:
+    """Read the column in every order that it allows, and tell the table if that is only one."""
     kind = _kind(cells, layouts)
     if not setting.forced and _are_look_alikes(cells, layouts, setting):
         raise StaysText
-    short = [form for form, (calendar, _) in layouts.items() if calendar and calendar.short_year]
-    pivot = _BIRTH_PIVOT if short and setting.about("birth") else CENTURY_PIVOT
+    pivot = _BIRTH_PIVOT if _with_short_years(layouts) and setting.about("birth") else CENTURY_PIVOT
     reader = partial(_reader, language=_language_of_months(cells, layouts, setting), pivot=pivot)
-    readings = _readings(cells, layouts, reader, kind)
+    by_order = _readings(cells, layouts, reader, kind)
+    orders = _plausible_orders(by_order, setting)
+    if len(orders) == 1 and orders[0] and not _stated_order(by_order, setting):
+        setting.table.orders[orders[0]] += 1
+    return partial(_read_moments, cells, layouts, _Candidates(kind, by_order, reader, pivot), setting)
+
+
+def _read_moments(cells: Cells, layouts: Layouts, candidates: _Candidates, setting: Setting) -> Reading:
     warnings: list[str] = []
-    order = _choose_order(cells, readings, setting, warnings)
-    if short:
-        years = f"{1900 + pivot} to {1999 + pivot}"
+    order = _choose_order(cells, candidates.by_order, setting, warnings)
+    if short := _with_short_years(layouts):
+        years = f"{1900 + candidates.pivot} to {1999 + candidates.pivot}"
         warnings.append(f"two-digit years, as in {cells.example(short)}, are read as {years}")
-    values = readings[order]
-    zone = _settle_zones(cells, layouts, values, warnings)
-    read_aggregate = partial(_read_aggregate, reader=partial(reader, order=order), zone=zone)
-    if kind == "timestamp" and not all(clock for _, clock in layouts.values()):
-        values = [v if isinstance(v, datetime) else datetime.combine(cast("date", v), time()) for v in values]
-    return Reading(kind, cast("list[Value]", values), read_aggregate, zone, warnings)
+    moments = candidates.by_order[order]
+    zone = _settle_zones(cells, layouts, moments, warnings)
+    values = cast("list[Value]", moments)
+    if candidates.kind == "timestamp" and not all(layout.clock for layout in layouts.values()):
+        values = [fit(value, "timestamp") for value in values]
+    read_aggregate = partial(_read_aggregate, reader=partial(candidates.reader, order=order), zone=zone)
+    return Reading(candidates.kind, values, read_aggregate, zone, warnings)
+
+
+def _with_short_years(layouts: Layouts) -> list[str]:
+    return [form for form, (calendar, _) in layouts.items() if calendar and calendar.short_year]
 
 
 def _kind(cells: Cells, layouts: Layouts) -> ColumnType:
@@ -75,19 +106,21 @@ def _are_look_alikes(cells: Cells, layouts: Layouts, setting: Setting) -> bool:
         return False
     if setting.about("version", "code", "score"):
         return True
-    return any(calendar.separator != "/" for calendar in calendars) and any(len(f) < 8 for f in cells.forms)
+    has_dots_or_dashes = any(calendar.separator != "/" for calendar in calendars)
+    return has_dots_or_dashes and any(len(form) < _PADDED_DATE for form in cells.forms)
 
 
 def _are_times_of_day(cells: Cells, setting: Setting) -> bool:
     if setting.about("duration", "score"):
         return False
-    hours = [int(text[:2] if text[1].isdigit() else text[0]) for text in cells.bare if text[0].isdigit()]
-    if hours and max(hours) > 24:
+    hours = [int(found[0]) for found in map(_HOUR.match, cells.bare) if found]
+    latest = max(hours, default=0)
+    if latest > 24:
         return False
     if all(form.startswith("11") for form in cells.forms) or setting.about("clock"):
         return True
     # Race times and track lengths seldom reach ten, and are seldom round.
-    return max(hours, default=0) >= 10 or all(re.fullmatch(r"\d\D+\d[05](?::00)?", t) for t in cells.bare)
+    return latest >= 10 or all(map(_ROUND_TIME.fullmatch, cells.bare))
 
 
 def _language_of_months(cells: Cells, layouts: Layouts, setting: Setting) -> str:
@@ -97,10 +130,11 @@ def _language_of_months(cells: Cells, layouts: Layouts, setting: Setting) -> str
     if not disputed:
         return ""
     languages = sorted(set.intersection(*map(set, named.values())))
-    locale = setting.table.chosen or setting.table.declared
+    locale = setting.table.locale
     if locale and locale.language in languages:
         return locale.language
-    if len({tuple(named[form][language] for form in disputed) for language in languages}) != 1:
+    meanings = {tuple(named[form][language] for form in disputed) for language in languages}
+    if len(meanings) != 1:
         raise StaysText(
             f"the month of {cells.example(disputed)} depends on the language; --locale settles it"
         )
@@ -108,28 +142,34 @@ def _language_of_months(cells: Cells, layouts: Layouts, setting: Setting) -> str
 
 
 def _reader(form: str, layout: Layout, order: str, language: str, pivot: int) -> Callable[[str], Moment]:
-    months = (layout.calendar and layout.calendar.months) or {"": 0}
-    return _ISO_READERS.get(form) or layout.reader(order, months.get(language, min(months.values())), pivot)
+    if form in _ISO_READERS:
+        return _ISO_READERS[form]
+    month = 0
+    if layout.calendar and (months := layout.calendar.months):
+        month = months.get(language, min(months.values()))
+    return layout.reader(order, month, pivot)
 
 
 def _readings(
     cells: Cells, layouts: Layouts, reader: Callable[..., Callable[[str], Moment]], kind: ColumnType
 ) -> dict[str, list[Moment]]:
-    """The values under each order that gives every one of them. The order is empty if none is needed."""
+    """The values under each order that gives every one of them. Raises StaysText if none does."""
     choices = [calendar.orders for calendar, _ in layouts.values() if calendar and len(calendar.orders) > 1]
-    orders = [order for order in _ORDER_NAMES if all(order in some for some in choices)] if choices else [""]
+    orders = [""]
+    if choices:
+        orders = [order for order in _ORDER_NAMES if all(order in allowed for allowed in choices)]
     readers = {order: {form: reader(form, layouts[form], order) for form in layouts} for order in orders}
     readings = {}
     for order in orders:
         with suppress(ValueError):
             readings[order] = cells.convert(readers[order])
-    if not readings:
-        misfits = {order: _misfits(cells, readers[order]) for order in orders}
-        order = min(misfits, key=lambda order: len(misfits[order]))
-        if len(misfits[order]) > len(cells.texts) / 2:
-            raise StaysText
-        raise odd_values(misfits[order], f"a {kind}" + (f" with the {_ORDER_NAMES[order]}" if order else ""))
-    return readings
+    if readings:
+        return readings
+    misfits = {order: _misfits(cells, readers[order]) for order in orders}
+    best = min(misfits, key=lambda order: len(misfits[order]))
+    if len(misfits[best]) > len(cells.texts) / 2:
+        raise StaysText
+    raise odd_values(misfits[best], f"a {kind} with the {_ORDER_NAMES[best]}" if best else f"a {kind}")
 
 
 def _misfits(cells: Cells, readers: Mapping[str, Callable[[str], Moment]]) -> list[str]:
@@ -142,56 +182,84 @@ def _misfits(cells: Cells, readers: Mapping[str, Callable[[str], Moment]]) -> li
     return misfits
 
 
+def _stated_order(readings: dict[str, list[Moment]], setting: Setting) -> str | None:
+    """The order that the header spells out, if there is a choice and the values allow it."""
+    if len(readings) == 1:
+        return None
+    stated = setting.order_in_header()
+    return stated if stated in readings else None
+
+
+def _plausible_orders(readings: dict[str, list[Moment]], setting: Setting) -> list[str]:
+    """Outside the countries that write it so, 25/03/21 is not thought to start with its year."""
+    locale = setting.table.locale
+    if len(readings) == 1 or (locale and locale.order == "ymd"):
+        return list(readings)
+    return [order for order in readings if order != "ymd"]
+
+
 def _choose_order(
     cells: Cells, readings: dict[str, list[Moment]], setting: Setting, warnings: list[str]
 ) -> str:
-    table = setting.table
-    locale = table.chosen or table.declared
-    stated = setting.order_in_header() if len(readings) > 1 else None
-    if stated in readings:
+    """The order: by the header, else by the values, else by `--locale`, else the likeliest."""
+    if stated := _stated_order(readings, setting):
         return stated
-    orders = list(readings)
-    # Outside the countries that write it, 25/03/21 is not thought to start with its year.
-    if len(orders) > 1 and "ymd" in orders and not (locale and locale.order == "ymd"):
-        orders.remove("ymd")
-    if len(orders) == 1 and orders[0] and not table.complete:
-        table.orders[orders[0]] += 1
+    orders = _plausible_orders(readings, setting)
     if all(readings[order] == readings[orders[0]] for order in orders[1:]):
         return orders[0]
-    if table.chosen and table.chosen.order in orders:
-        return table.chosen.order
-    table.wait()
-    order, sure = _likeliest_order(cells, {order: readings[order] for order in orders}, setting)
-    if not sure:
-        rival = readings[next(other for other in orders if readings[other] != readings[order])]
-        text, value = next((t, v) for t, v, other in zip(cells.texts, readings[order], rival) if v != other)
-        warnings.append(
-            f"{quote(text)} is read {_ORDER_NAMES[order]}, as {value}, which is a guess; --locale settles it"
-        )
+    chosen = setting.table.chosen
+    if chosen and chosen.order in orders:
+        return chosen.order
+    order, is_sure = _likeliest_order(cells, {order: readings[order] for order in orders}, setting)
+    if not is_sure:
+        values = readings[order]
+        rivals = next(readings[other] for other in orders if readings[other] != values)
+        at = next(at for at, value in enumerate(values) if value != rivals[at])
+        reading = f"{quote(cells.texts[at])} is read {_ORDER_NAMES[order]}, as {values[at]}"
+        warnings.append(f"{reading}, which is a guess; --locale settles it")
     return order
 
 
 def _likeliest_order(cells: Cells, readings: dict[str, list[Moment]], setting: Setting) -> tuple[str, bool]:
     """An order, and whether it is more than a guess."""
-    table, locale = setting.table, setting.table.declared
-    if (shown := leader(table.orders)) in readings:
+    table = setting.table
+    shown = leader(table.orders)
+    if shown and shown in readings:
         return shown, len(table.orders) == 1
-    # Plain `en` is declared on both sides of the Atlantic.
-    declared = locale.order if locale and (locale.language != "en" or locale.region) else None
-    if "dmy" in readings and declared != "ymd" and all("1." in form for form in cells.forms):
+    declared = _declared_order(table)
+    is_dotted = all("1." in form for form in cells.forms)
+    if is_dotted and "dmy" in readings and declared != "ymd":
         return "dmy", declared != "mdy"
-    ordered = [order for order, values in readings.items() if _is_sorted(values)]
-    sorted_by = ordered[0] if len(ordered) == 1 else None
-    if declared in readings:
+    in_order = [order for order, values in readings.items() if _is_sorted(values)]
+    sorted_by = in_order[0] if len(in_order) == 1 else None
+    if declared and declared in readings:
         return declared, sorted_by in (None, declared)
-    foreign = (locale and locale.language != "en") or table.points[","] or table.units & currencies.DAY_FIRST
-    usual = "dmy" if foreign or table.is_continental else "mdy"
-    return sorted_by or (usual if usual in readings else next(iter(readings))), False
+    if sorted_by:
+        return sorted_by, False
+    usual = "dmy" if _seems_day_first(table) else "mdy"
+    if usual in readings:
+        return usual, False
+    return next(iter(readings)), False
+
+
+def _declared_order(table: TableEvidence) -> str | None:
+    locale = table.declared
+    # Plain `en` is declared on both sides of the Atlantic.
+    if not locale or (locale.language == "en" and not locale.region):
+        return None
+    return locale.order
+
+
+def _seems_day_first(table: TableEvidence) -> bool:
+    """True if the language, a decimal comma or a currency puts the table outside the United States."""
+    if table.declared and table.declared.language != "en":
+        return True
+    return bool(table.points[","] or table.units & currencies.DAY_FIRST) or table.is_continental
 
 
 def _is_sorted(values: list[Moment]) -> bool:
     days = [value.isoformat() for value in values]
-    return len(days) >= 4 and days in (sorted(days), sorted(days, reverse=True))
+    return len(days) >= _FEWEST_TO_BE_SORTED and days in (sorted(days), sorted(days, reverse=True))
 
 
 def _settle_zones(cells: Cells, layouts: Layouts, values: list[Moment], warnings: list[str]) -> str | None:
@@ -207,7 +275,7 @@ def _settle_zones(cells: Cells, layouts: Layouts, values: list[Moment], warnings
     difference = f"{quote(cells.texts[0])} and {quote(other)} have different time zones"
     for at, (value, zone) in enumerate(zip(values, zones)):
         offset = offsets[zone]
-        if offset is None or not isinstance(value, datetime) or not 1 < value.year < 9999:
+        if offset is None or not isinstance(value, datetime) or not MINYEAR < value.year < MAXYEAR:
             raise StaysText(difference)
         values[at] = value - offset
         cells.add_mark(cells.texts[at], zone)

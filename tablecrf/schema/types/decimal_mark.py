@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from decimal import Decimal
+from functools import cached_property
 
 from tablecrf.schema.types.cells import Cells, StaysText, odd_values, quote
 from tablecrf.schema.types.codes import Numerals
@@ -17,117 +18,156 @@ Span = Callable[[], tuple[int | Decimal, int | Decimal]]
 _OTHER = {".": ",", ",": "."}
 _NAMES = {".": "point", ",": "comma"}
 _BELOW_ONE = {point: re.compile(rf"\n[^\d\n]*0[{point}].*") for point in _OTHER}
-# The weight of each kind of evidence.
+# The weight of each kind of evidence. Only their order was chosen, and no measurement set them.
 _PROVEN_BY_TABLE, _SHOWN_BY_PADDING, _DECLARED, _SUGGESTED = 4, 3, 2, 1
+_OUTNUMBERED = 4
+"""A proof may be a typing error if this many times as many values suggest otherwise. Chosen by eye."""
+_GROUP = 3
+"""The digits between two thousands separators."""
+_MOST_DIGITS_OF_A_FUEL_PRICE = 4
 
 
-def decimal_mark(cells: Cells, numerals: Numerals, setting: Setting, warnings: list[str]) -> str:
-    ambiguous = [form for form, numeral in numerals.items() if numeral.ambiguous]
-    proofs = {point: proof for point in _OTHER if (proof := _proof(cells, numerals, ambiguous, point))}
-    if len(proofs) == 2:
-        raise StaysText(f"{quote(proofs['.'])} and {quote(proofs[','])} have different decimal marks")
-    if not proofs:
-        return _weigh_evidence(cells, numerals, ambiguous, setting, warnings) if ambiguous else "."
-    (point,) = proofs
-    _refuse_lone_proof(cells, numerals, point, setting)
-    if not setting.table.complete:
-        setting.table.points[point] += 1
-    return point
+class DecimalMark:
+    """The decimal mark of one column: `tell_table` what the column shows, then `decide`."""
 
+    def __init__(self, cells: Cells, numerals: Numerals, setting: Setting) -> None:
+        """Raises StaysText if the column has both marks."""
+        self._cells, self._numerals, self._setting = cells, numerals, setting
+        self._ambiguous = [form for form, numeral in numerals.items() if numeral.ambiguous]
+        with_point, with_comma = self._proof("."), self._proof(",")
+        if with_point and with_comma:
+            raise StaysText(f"{quote(with_point)} and {quote(with_comma)} have different decimal marks")
+        self._proven = ""
+        """The mark that some value can only be read with."""
+        if with_point or with_comma:
+            self._proven = "." if with_point else ","
 
-def _proof(cells: Cells, numerals: Numerals, ambiguous: list[str], point: str) -> str | None:
-    """A value that makes sense with this decimal mark only."""
-    for form, numeral in numerals.items():
-        if numeral.points == point:
-            return cells.bare[cells.patterns.index(form)]
-    return _below_one(cells.bare, point) if any(point in form for form in ambiguous) else None
+    def tell_table(self) -> None:
+        table, aggregates = self._setting.table, self._setting.aggregates
+        if self._proven and not self._typing_error:
+            table.points[self._proven] += 1
+            return
+        if not self._proven and self._ambiguous and (self._weight_of_grouping or self._are_counts_or_sums):
+            table.hints[_OTHER[self._separator]] += 1
+        # Where the records leave a doubt, a total such as `1.234.567` may end it.
+        totals = [numeral for text in aggregates if (numeral := read_numeral(pattern_of(fold(text))))]
+        if self._ambiguous or any(numeral.ambiguous for numeral in totals):
+            table.points.update({numeral.points for numeral in totals if len(numeral.points) == 1})
+
+    def decide(self, warnings: list[str]) -> str:
+        """The mark: by a value that proves it, else by `--locale`, else by the weight of the evidence."""
+        table = self._setting.table
+        if self._proven:
+            if self._typing_error and leader(table.points) != self._proven:
+                raise self._typing_error
+            return self._proven
+        if not self._ambiguous:
+            return "."
+        if table.chosen:
+            return table.chosen.point
+        if self._setting.forced == "integer":
+            return _OTHER[self._separator]
+        return self._weigh_evidence(warnings)
+
+    @property
+    def _separator(self) -> str:
+        """The one in the first ambiguous value."""
+        return self._numerals[self._ambiguous[0]].separators
+
+    def _proof(self, point: str) -> str | None:
+        """A value that makes sense with this decimal mark only."""
+        for form, numeral in self._numerals.items():
+            if numeral.points == point:
+                return self._cells.bare[self._cells.patterns.index(form)]
+        if any(point in form for form in self._ambiguous):
+            return _below_one(self._cells.bare, point)
+        return None
+
+    @cached_property
+    def _typing_error(self) -> StaysText | None:
+        """One mistyped `12,34` must not divide a column of `12,345` by a thousand."""
+        point, numerals, locale = self._proven, self._numerals, self._setting.table.locale
+        others = [form for form in self._ambiguous if numerals[form].separators == point]
+        expected = locale.point if locale else "."
+        if not others or point == expected:
+            return None
+        few = self._cells.of_forms(form for form, numeral in numerals.items() if numeral.points == point)
+        many = self._cells.of_forms(others)
+        if len(few) * _OUTNUMBERED > len(many) or _below_one(many, point):
+            return None
+        return odd_values(few, f"written like {quote(many[0])}")
+
+    def _weigh_evidence(self, warnings: list[str]) -> str:
+        """For a column in which every separator stands before three digits."""
+        table, votes = self._setting.table, self._votes()
+        point = leader(votes)
+        if not point:
+            point = "," if self._separator == "." and table.is_continental else "."
+        is_undisputed = len(votes) == 1 and len(table.points) < 2
+        # A comma that seems to group thousands nearly always does. A dot is too often a decimal point.
+        is_well_founded = bool(table.points or table.declared) or point == "."
+        if not (is_undisputed and is_well_founded):
+            form = self._ambiguous[0]
+            sample = self._cells.bare[self._cells.patterns.index(form)]
+            value = self._numerals[form].plain(sample, point)
+            reading = f"{quote(sample)} is read as {value}, taking the {_NAMES[point]} as the decimal mark"
+            warnings.append(f"{reading}, which is a guess; --locale settles it")
+        return point
+
+    def _votes(self) -> Counter[str]:
+        table, if_grouping = self._setting.table, _OTHER[self._separator]
+        votes: Counter[str] = Counter()
+        if shown := leader(table.points):
+            votes[shown] += _PROVEN_BY_TABLE
+        if self._weight_of_grouping:
+            votes[if_grouping] += self._weight_of_grouping
+        if table.declared:
+            votes[table.declared.point] += _DECLARED
+        hinted = if_grouping if self._are_counts_or_sums else leader(table.hints)
+        if hinted and not votes:
+            votes[hinted] = _SUGGESTED
+        return votes
+
+    @cached_property
+    def _are_counts_or_sums(self) -> bool:
+        """People and sums of money seldom have three decimals. Prices of fuel do, after a single digit."""
+        setting, unit = self._setting, self._numerals[self._ambiguous[0]].unit
+        if setting.about("scaled") or "%" in setting.header or unit in ("%", "‰"):
+            return False
+        is_long = any(form.count("1") > _MOST_DIGITS_OF_A_FUEL_PRICE for form in self._cells.forms)
+        return setting.about("count") or (bool(unit) and is_long)
+
+    @cached_property
+    def _weight_of_grouping(self) -> int:
+        """870 beside 12.480 shows grouping: decimals are either padded in both or trimmed in both."""
+        separators = {self._numerals[form].separators for form in self._ambiguous}
+        plain = [form for form, numeral in self._numerals.items() if not numeral.separators]
+        longest = max((form.count("1") for form in plain), default=0)
+        # A comma groups so much more often than a dot that two digits beside it are enough.
+        telling = _GROUP - 1 if separators == {","} else _GROUP
+        if len(separators) > 1 or longest < telling:
+            return 0
+        ends_in_zero = any(re.search(r"0\D*\Z", text) for text in self._cells.of_forms(self._ambiguous))
+        return _SHOWN_BY_PADDING if ends_in_zero and longest == _GROUP else _SUGGESTED
 
 
 def _below_one(texts: Iterable[str], point: str) -> str | None:
+    """The first text such as `0,125`, whose separator cannot group thousands."""
     found = _BELOW_ONE[point].search("\n" + "\n".join(texts))
     return found[0][1:] if found else None
 
 
-def _refuse_lone_proof(cells: Cells, numerals: Numerals, point: str, setting: Setting) -> None:
-    """One mistyped `12,34` must not divide a column of `12,345` by a thousand."""
-    locale = setting.table.chosen or setting.table.declared
-    others = [form for form, numeral in numerals.items() if numeral.ambiguous and numeral.separators == point]
-    if not others or point == (locale.point if locale else "."):
-        return
-    few = cells.of_forms(form for form, numeral in numerals.items() if numeral.points == point)
-    many = cells.of_forms(others)
-    if len(few) * 4 <= len(many) and not _below_one(many, point):
-        setting.table.wait()
-        if leader(setting.table.points) != point:
-            raise odd_values(few, f"written like {quote(many[0])}")
-
-
-def _weigh_evidence(
-    cells: Cells, numerals: Numerals, ambiguous: list[str], setting: Setting, warnings: list[str]
-) -> str:
-    """For a column in which every separator stands before three digits."""
-    table, separator = setting.table, numerals[ambiguous[0]].separators
-    if table.chosen:
-        return table.chosen.point
-    if setting.forced == "integer":
-        return _OTHER[separator]
-    grouping = _weight_of_grouping(cells, numerals, ambiguous)
-    counts = _are_counts_or_sums(cells, numerals[ambiguous[0]], setting)
-    if (grouping or counts) and not table.complete:
-        table.hints[_OTHER[separator]] += 1
-    table.wait()
-    hinted = _OTHER[separator] if counts else leader(table.hints)
-    declared = table.declared and table.declared.point
-    shown = leader(table.points)
-    votes: Counter[str] = Counter()
-    for point, weight in (shown, _PROVEN_BY_TABLE), (_OTHER[separator], grouping), (declared, _DECLARED):
-        if point and weight:
-            votes[point] += weight
-    if hinted and not votes:
-        votes[hinted] = _SUGGESTED
-    point = leader(votes) or ("," if separator == "." and table.is_continental else ".")
-    # A comma that seems to group thousands nearly always does. A dot is too often a decimal point.
-    settled = len(votes) == 1 and len(table.points) < 2 and bool(shown or declared or point == ".")
-    if not settled:
-        sample = cells.bare[cells.patterns.index(ambiguous[0])]
-        value = numerals[ambiguous[0]].plain(sample, point)
-        reading = f"{quote(sample)} is read as {value}, taking the {_NAMES[point]} as the decimal mark"
-        warnings.append(f"{reading}, which is a guess; --locale settles it")
-    return point
-
-
-def _are_counts_or_sums(cells: Cells, numeral: Numeral, setting: Setting) -> bool:
-    """People and sums of money seldom have three decimals. Prices of fuel do, and start with one digit."""
-    if setting.about("scaled") or "%" in setting.header or numeral.unit in ("%", "‰"):
-        return False
-    return setting.about("count") or bool(numeral.unit and any(form.count("1") > 4 for form in cells.forms))
-
-
-def _weight_of_grouping(cells: Cells, numerals: Numerals, ambiguous: list[str]) -> int:
-    """870 beside 12.480 shows grouping: decimals are either padded in both or trimmed in both."""
-    separators = {numerals[form].separators for form in ambiguous}
-    longest = max((form.count("1") for form, n in numerals.items() if not n.separators), default=0)
-    if len(separators) > 1 or longest < (2 if separators == {","} else 3):
-        return 0
-    padded = any(re.search(r"0\D*\Z", text) for text in cells.of_forms(ambiguous))
-    return _SHOWN_BY_PADDING if padded and longest == 3 else _SUGGESTED
-
-
 def decimal_mark_of_aggregate(bare: str, numeral: Numeral, span: Span, setting: Setting) -> str:
     """For `1.520` under whole numbers, which may be their sum or their mean."""
-    separator = numeral.separators
+    separator, table = numeral.separators, setting.table
     if _below_one([bare], separator):
         return separator
     least, greatest = span()
-    if not least <= Decimal(numeral.plain(bare, separator)) <= greatest:
+    may_be_mean = least <= Decimal(numeral.plain(bare, separator)) <= greatest
+    if not may_be_mean:
         return _OTHER[separator]
-    table = setting.table
-    table.wait()
-    locale = table.chosen or (None if table.points else table.declared)
-    return locale.point if locale else leader(table.points) or "."
-
-
-def proven_points(texts: Iterable[str]) -> set[str]:
-    """The decimal marks that some of the texts must have."""
-    numerals = (read_numeral(pattern_of(fold(text))) for text in texts)
-    return {numeral.points for numeral in numerals if numeral and len(numeral.points) == 1}
+    if table.chosen:
+        return table.chosen.point
+    if table.declared and not table.points:
+        return table.declared.point
+    return leader(table.points) or "."

@@ -7,40 +7,69 @@ from functools import cache, lru_cache, partial
 from typing import cast
 
 from tablecrf.grid import Value
-from tablecrf.schema.types.cells import Cells, Reading, StaysText, quote
-from tablecrf.schema.types.codes import Numerals, check_negatives, refuse_codes
-from tablecrf.schema.types.decimal_mark import Span, decimal_mark, decimal_mark_of_aggregate
+from tablecrf.schema.types.cells import Cells, Reader, Reading, StaysText, quote
+from tablecrf.schema.types.codes import (
+    Brackets,
+    Numerals,
+    check_doubtful_brackets,
+    meaning_of_brackets,
+    refuse_codes,
+    refuse_false_negatives,
+)
+from tablecrf.schema.types.decimal_mark import DecimalMark, Span, decimal_mark_of_aggregate
 from tablecrf.schema.types.evidence import Setting
+from tablecrf.table import ColumnType
 from tablecrf.values.characters import pattern_of
 from tablecrf.values.conversion import INTEGERS
 from tablecrf.values.marks import Marks
 from tablecrf.values.numbers import Numeral, read_numeral
 
 _PROPORTIONS = {"%", "‰"}
+_SAFE_DIGITS = 18
+"""Every number of this many digits fits in 64 bits."""
+_SHORTEST_IDENTIFIER = 16
+"""The digits of a payment card."""
 
 
-def read_numbers(cells: Cells, numerals: Numerals, setting: Setting) -> Reading:
-    warnings: list[str] = []
+def survey_numbers(cells: Cells, numerals: Numerals, setting: Setting) -> Reader:
+    """Refuse digits that are no quantities, and tell the table how these numbers are written."""
+    brackets: Brackets = "none"
     if not setting.forced:
         refuse_codes(cells, numerals, setting)
-        warnings += check_negatives(cells, numerals, setting)
-    point = decimal_mark(cells, numerals, setting, warnings)
+        refuse_false_negatives(cells, numerals, setting)
+        brackets = meaning_of_brackets(cells, numerals)
+    if brackets == "minus":
+        setting.table.has_bracketed_minus = True
+    mark = DecimalMark(cells, numerals, setting)
+    if brackets in ("none", "minus"):  # Otherwise the column may yet stay text.
+        mark.tell_table()
+    setting.table.units.update(numeral.unit for numeral in numerals.values() if numeral.unit)
+    return partial(_read_numbers, cells, numerals, brackets, mark, setting)
+
+
+def _read_numbers(
+    cells: Cells, numerals: Numerals, brackets: Brackets, mark: DecimalMark, setting: Setting
+) -> Reading:
+    warnings = check_doubtful_brackets(cells, numerals, brackets, setting)
+    point = mark.decide(warnings)
     unit = _choose_unit(cells, {form: numeral.unit for form, numeral in numerals.items()}, setting, warnings)
     whole = not any(point in numeral.separators or numeral.exponent for numeral in numerals.values())
     values = cells.convert({form: _reader(numeral, point, whole) for form, numeral in numerals.items()})
-    if whole and setting.forced != "decimal" and max(map(len, cells.forms)) > 18:
+    if whole and setting.forced != "decimal" and max(map(len, cells.forms)) > _SAFE_DIGITS:
         _refuse_long_integers(cells, values, setting)
     # Records without a separator say nothing of the decimal mark.
-    shown = point if any(set(numeral.separators) & {".", ","} for numeral in numerals.values()) else None
+    shows_point = any(set(numeral.separators) & {".", ","} for numeral in numerals.values())
     span = cache(lambda: (min(values), max(values)))
-    read_aggregate = partial(_read_aggregate, span=span, point=shown, unit=unit, setting=setting)
-    return Reading(
-        "integer" if whole else "decimal", cast("list[Value]", values), read_aggregate, unit, warnings
+    read_aggregate = partial(
+        _read_aggregate, span=span, point=point if shows_point else None, unit=unit, setting=setting
     )
+    kind: ColumnType = "integer" if whole else "decimal"
+    return Reading(kind, cast("list[Value]", values), read_aggregate, unit, warnings)
 
 
 @lru_cache(maxsize=1024)
 def _reader(numeral: Numeral, point: str, whole: bool) -> Callable[[str], int | Decimal]:
+    """The quickest function from a text of this pattern to its value."""
     build: Callable[[str], int | Decimal] = int if whole else Decimal
     if numeral.exponent:
         return lambda text: Decimal(f"{Decimal(numeral.plain(text, point)):f}")
@@ -53,19 +82,20 @@ def _reader(numeral: Numeral, point: str, whole: bool) -> Callable[[str], int | 
         return lambda text: build(minus + text[digits].replace(groups, "").replace(",", "."))
     if groups:
         return lambda text: build(minus + text[digits].replace(groups, ""))
-    return build if numeral.bare else lambda text: build(minus + text[digits])
+    if numeral.bare:
+        return build
+    return lambda text: build(minus + text[digits])
 
 
 def _refuse_long_integers(cells: Cells, values: list[int | Decimal], setting: Setting) -> None:
     for text, value in zip(cells.texts, values):
         if int(value) not in INTEGERS:
-            # Long runs of plain digits are identifiers, which are text anyway.
-            identifiers = all(form.isdigit() and len(form) > 15 for form in cells.forms)
-            raise StaysText(
-                ""
-                if identifiers and not setting.forced
-                else f"{quote(text)} is too large for a 64-bit integer"
+            are_identifiers = all(
+                form.isdigit() and len(form) >= _SHORTEST_IDENTIFIER for form in cells.forms
             )
+            if are_identifiers and not setting.forced:
+                raise StaysText  # Nobody expects these to be numbers, so there is no warning.
+            raise StaysText(f"{quote(text)} is too large for a 64-bit integer")
 
 
 def _read_aggregate(
@@ -77,7 +107,10 @@ def _read_aggregate(
     if not numeral.ambiguous:
         point = numeral.points[0]
     point = point or decimal_mark_of_aggregate(bare, numeral, span, setting)
-    return _reader(numeral, point, False)(bare), (numeral.unit,) if numeral.unit and not unit else ()
+    value = _reader(numeral, point, whole=False)(bare)
+    if numeral.unit and not unit:
+        return value, (numeral.unit,)
+    return value, ()
 
 
 def _choose_unit(cells: Cells, units: dict[str, str], setting: Setting, warnings: list[str]) -> str | None:
@@ -85,7 +118,6 @@ def _choose_unit(cells: Cells, units: dict[str, str], setting: Setting, warnings
     distinct = list(dict.fromkeys(filter(None, units.values())))
     if not distinct:
         return None
-    setting.table.units.update(distinct)
     plain = [form for form, unit in units.items() if not unit]
     # Zero is the same in every unit.
     if len(distinct) == 1 and not re.search("[1-9]", "".join(cells.of_forms(plain) if plain else ())):
@@ -110,4 +142,5 @@ def _stands_for_all(cells: Cells, units: dict[str, str], setting: Setting) -> bo
     if "%" in setting.header:
         return True
     plain = [form for form, unit in units.items() if not unit]
-    return bool(units[cells.patterns[0]]) and not any("1111" in form or ",111" in form for form in plain)
+    has_thousands = any("1111" in form or ",111" in form for form in plain)
+    return bool(units[cells.patterns[0]]) and not has_thousands

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 from tablecrf.grid import Value
-from tablecrf.schema.types.cells import Cells, Reading, StaysText, odd_values
-from tablecrf.schema.types.dates import read_moments
+from tablecrf.schema.types.cells import Cells, Reader, Reading, StaysText, odd_values
+from tablecrf.schema.types.dates import survey_moments
 from tablecrf.schema.types.evidence import Setting
-from tablecrf.schema.types.numbers import read_numbers
+from tablecrf.schema.types.numbers import survey_numbers
 from tablecrf.values.booleans import are_booleans, read_boolean
 from tablecrf.values.dates import COMPACT, from_serial, read_layout
 from tablecrf.values.marks import NOTE_SIGNS, Marks
@@ -17,48 +18,64 @@ from tablecrf.values.numbers import read_numeral
 from tablecrf.values.shapes import Shape, classify
 
 _Form = TypeVar("_Form")
-_SERIAL = re.compile(r"11111(?:\.1+)?")
+_DAY_NUMBER = re.compile(r"11111(?:\.1+)?")
+"""The pattern of a spreadsheet's day number, such as 45019.5."""
+_COMPACT_DATE = "11111111"
+# These three were chosen by eye on the corpus.
 _SAMPLE = 24
+_TEXTS_TO_A_FIGURE = 3
 _MOST_BOOLEAN_SPELLINGS = 20
 
 
 def is_evident_text(distinct: list[str]) -> bool:
-    """A look at a few values, which spares most text columns the whole work."""
-    if not distinct or classify(distinct[0]) is classify(distinct[-1]) is not Shape.TEXT:
+    """True if a few values show that the column is text, which spares most text columns the whole work."""
+    if not distinct:
+        return False
+    first, last = classify(distinct[0]), classify(distinct[-1])
+    if first is last and first is not Shape.TEXT:
         return False
     shapes = list(map(classify, distinct[:: len(distinct) // _SAMPLE + 1]))
-    if shapes.count(Shape.TEXT) <= 3 * (shapes.count(Shape.NUMBER) + shapes.count(Shape.DATE)):
+    texts, figures = shapes.count(Shape.TEXT), shapes.count(Shape.NUMBER) + shapes.count(Shape.DATE)
+    if texts <= _TEXTS_TO_A_FIGURE * figures:
         return False
     if len(distinct) > _MOST_BOOLEAN_SPELLINGS:
-        return shapes.count(Shape.TEXT) > len(shapes) // 2
-    return all(read_boolean(text.rstrip(NOTE_SIGNS).partition("[")[0].strip()) is None for text in distinct)
+        return texts > len(shapes) // 2
+    without_marks = (text.rstrip(NOTE_SIGNS).partition("[")[0].strip() for text in distinct)
+    return all(read_boolean(text) is None for text in without_marks)
 
 
-def read_cells(cells: Cells, setting: Setting) -> Reading:
-    """Raises StaysText, or Undecided until the table's evidence is complete."""
+def survey_cells(cells: Cells, setting: Setting) -> Reader:
+    """Find the type that every cell has, and add what the cells show to the table's evidence.
+
+    Raises StaysText if there is no such type.
+    """
     if setting.forced:
-        return _read_as_forced(cells, setting)
-    if set(cells.forms) == {"11111111"} and setting.about("date"):
-        with suppress(StaysText):
-            return read_moments(cells, dict.fromkeys(cells.forms, COMPACT), setting)
+        return _survey_as_forced(cells, setting)
+    if set(cells.forms) == {_COMPACT_DATE} and setting.about("date"):
+        with suppress(StaysText):  # If they are no days after all, they are numbers.
+            return survey_moments(cells, {_COMPACT_DATE: COMPACT}, setting)
     numerals = _recognised(cells, read_numeral)
     if len(numerals) == len(cells.forms):
-        return read_numbers(cells, numerals, setting)
+        return survey_numbers(cells, numerals, setting)
     layouts = _recognised(cells, read_layout)
     if len(layouts) == len(cells.forms):
-        return read_moments(cells, layouts, setting)
-    if numerals or layouts:
-        _refuse_with_odd_values(cells, numerals, "a number")
-        _refuse_with_odd_values(cells, layouts, "a date or time")
-    elif len(cells.texts) <= _MOST_BOOLEAN_SPELLINGS:
-        if are_booleans(cells.bare):
-            if setting.about("place") and max(map(len, cells.bare)) == 2:
-                raise StaysText  # NO is Norway, and SI Slovenia.
-            return _read_booleans(cells)
+        return survey_moments(cells, layouts, setting)
+    _refuse_with_odd_values(cells, numerals, "a number")
+    _refuse_with_odd_values(cells, layouts, "a date or time")
+    if numerals or layouts or len(cells.texts) > _MOST_BOOLEAN_SPELLINGS:
+        raise StaysText
+    return _survey_booleans(cells, setting)
+
+
+def _survey_booleans(cells: Cells, setting: Setting) -> Reader:
+    if not are_booleans(cells.bare):
         words = {form: True for form in cells.forms if read_boolean(form) is not None}
         if len(words) > 1 and are_booleans(words):
             _refuse_with_odd_values(cells, words, "yes or no")
-    raise StaysText
+        raise StaysText
+    if setting.about("place") and max(map(len, cells.bare)) == 2:
+        raise StaysText  # NO is Norway, and SI Slovenia.
+    return partial(_read_booleans, cells)
 
 
 def _recognised(cells: Cells, read: Callable[[str], _Form | None]) -> dict[str, _Form]:
@@ -76,20 +93,26 @@ def _refuse_with_odd_values(cells: Cells, recognised: Mapping[str, object], noun
         raise odd_values(odd, noun)
 
 
-def _read_as_forced(cells: Cells, setting: Setting) -> Reading:
+def _survey_as_forced(cells: Cells, setting: Setting) -> Reader:
     if setting.forced == "boolean":
-        return _read_booleans(cells)
+        return partial(_read_booleans, cells)
     if setting.forced in ("integer", "decimal"):
         numerals = _recognised(cells, read_numeral)
         if len(numerals) < len(cells.forms):
             raise odd_values(_unrecognised(cells, numerals), "a number")
-        return read_numbers(cells, numerals, setting)
-    if setting.forced != "time" and all(map(_SERIAL.fullmatch, cells.forms)):
-        return Reading("timestamp", [from_serial(float(bare)) for bare in cells.bare])
-    layouts = _recognised(cells, lambda pattern: COMPACT if pattern == "11111111" else read_layout(pattern))
+        return survey_numbers(cells, numerals, setting)
+    if setting.forced != "time" and all(map(_DAY_NUMBER.fullmatch, cells.forms)):
+        return partial(_read_day_numbers, cells)
+    layouts = _recognised(cells, read_layout)
+    if _COMPACT_DATE in cells.forms:
+        layouts[_COMPACT_DATE] = COMPACT
     if len(layouts) < len(cells.forms):
         raise odd_values(_unrecognised(cells, layouts), f"a {setting.forced}")
-    return read_moments(cells, layouts, setting)
+    return survey_moments(cells, layouts, setting)
+
+
+def _read_day_numbers(cells: Cells) -> Reading:
+    return Reading("timestamp", [from_serial(float(bare)) for bare in cells.bare])
 
 
 def _read_booleans(cells: Cells) -> Reading:
@@ -100,8 +123,7 @@ def _read_booleans(cells: Cells) -> Reading:
 
 
 def _read_boolean_aggregate(bare: str) -> tuple[Value, Marks]:
-    # A total of 1 is a count.
-    value = None if bare.isdigit() else read_boolean(bare)
-    if value is None:
+    value = read_boolean(bare)
+    if value is None or bare.isdigit():  # A total of 1 is a count.
         raise ValueError(bare)
     return value, ()

@@ -156,3 +156,9 @@ def test_a_doubt_keeps_every_text_and_says_why(texts, quoted):
     column = typed(texts)
     assert (column.type, shown(column)) == ("text", texts)
     assert quoted in column.warnings[0]
+
+
+def test_a_currency_suggests_the_order_from_either_side_of_the_dates():
+    dates, prices = "03/04/2021|05/02/2021", "£1,200|£3,400"
+    assert shown(typed_table(dates, prices)[0]) == "2021-04-03|2021-02-05"
+    assert shown(typed_table(prices, dates)[1]) == "2021-04-03|2021-02-05"
