@@ -1,5 +1,6 @@
 """`--merge`: tables with the same columns become one, with a column that says where each record is from."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -19,6 +20,7 @@ def merge_tables(tables: Iterable[Table]) -> list[Table]:
 
 
 def _likeness(table: Table) -> object:
+    """A value that is equal for tables that belong together."""
     if any(column.header for column in table.columns):
         return tuple(column.name for column in table.columns)
     # With no header, only the same types in the same place on the page suggest the same meaning.
@@ -40,15 +42,10 @@ def _merged(family: list[Table]) -> Table:
         warnings=warnings,
         _region=None,
     )
-    sources = [table.source for table in family]
-    is_source_enough = len(set(sources)) == len(sources)
-    seen: dict[str, int] = {}
-    for table in family:
-        seen[table.source] = seen.get(table.source, 0) + 1
-        _append(merged, table, table.source if is_source_enough else f"{table.source}#{seen[table.source]}")
-    merged.notes += list(
-        dict.fromkeys(f"{t.source}: {t.title}" for t in family if t.title and t.title != first.title)
-    )
+    for table, label in zip(family, _origins(family)):
+        _append(merged, table, label)
+    retitled = [table for table in family if table.title and table.title != first.title]
+    merged.notes += dict.fromkeys(f"{table.source}: {table.title}" for table in retitled)
     names = [column.name for column in columns]
     merged.primary_key = [
         key for key in first.primary_key if is_unique([row[names.index(key)] for row in merged.rows])
@@ -56,9 +53,22 @@ def _merged(family: list[Table]) -> Table:
     return merged
 
 
+def _origins(family: list[Table]) -> list[str]:
+    """Each table's source, numbered if any source gave several."""
+    sources = [table.source for table in family]
+    if len(set(sources)) == len(sources):
+        return sources
+    seen: Counter[str] = Counter()
+    origins = []
+    for source in sources:
+        seen[source] += 1
+        origins.append(f"{source}#{seen[source]}")
+    return origins
+
+
 def _common_column(family: list[Table], at: int, warnings: list[str]) -> Column:
     # A column with no values has no type of its own.
-    filled = [t.columns[at] for t in family if any(row[at] is not None for row in (*t.rows, *t.aggregates))]
+    filled = [table.columns[at] for table in family if _has_values(table, at)]
     column = filled[0] if filled else family[0].columns[at]
     types = frozenset(other.type for other in filled)
     units = sorted({other.unit for other in filled if other.unit})
@@ -70,6 +80,10 @@ def _common_column(family: list[Table], at: int, warnings: list[str]) -> Column:
     if len(units) > 1:
         warnings.append(f"column {column.name} mixes units, which are kept in the notes: {', '.join(units)}")
     return replace(column, type=common, unit=units[0] if len(units) == 1 else None)
+
+
+def _has_values(table: Table, at: int) -> bool:
+    return any(row[at] is not None for row in (*table.rows, *table.aggregates))
 
 
 def _append(merged: Table, table: Table, origin: str) -> None:

@@ -1,4 +1,8 @@
-"""`--unpivot`: a matrix becomes one record for each inner cell."""
+"""The options that change a draft's shape before it is typed.
+
+`--unpivot` gives a record for each inner cell of a matrix, `--split-values` and `--split-prefixes` one for
+each value of a cell, and `--links` adds columns of link targets.
+"""
 
 import re
 from collections import Counter
@@ -13,6 +17,22 @@ from tablecrf.options import Options
 from tablecrf.schema.draft import Draft, Field, gathered
 from tablecrf.values import Shape, currencies, loose_number
 from tablecrf.values.shapes import is_year_or_date, usual_shape
+
+# A short word and a colon, as in `PT: Tabela`, but not in `12:30` or `http://`.
+_PREFIX = r"([^\W\d_][^\s:：,;/|]{0,19})\s?(?::\s|：|:(?=[^\s/\\]))\s?"
+_FIRST_PREFIX = re.compile(_PREFIX)
+_NEXT_PREFIX = re.compile(rf"(?:^|\s?[,;|/]\s?|\s){_PREFIX}")
+
+
+class _Piece(NamedTuple):
+    """One of the several values of a cell."""
+
+    text: str
+    prefix: str = ""
+
+
+_Pieces = dict[int, list[_Piece]]
+"""For each record whose cell comes apart."""
 
 
 def unpivoted(draft: Draft) -> Draft:
@@ -59,30 +79,11 @@ def _notation(field: Field) -> tuple[bool, str]:
     return any(decimals for _, (_, decimals) in numbers), "".join(sorted(signs))
 
 
-# Cells that hold several values become several records: `--split-values` and `--split-prefixes`.
-
-
-_PREFIX = r"([^\W\d_][^\s:：,;/|]{0,19})\s?(?::\s|：|:(?=[^\s/\\]))\s?"
-_FIRST_PREFIX = re.compile(_PREFIX)
-_NEXT_PREFIX = re.compile(rf"(?:^|\s?[,;|/]\s?|\s){_PREFIX}")
-
-
-class _Piece(NamedTuple):
-    text: str
-    prefix: str = ""
-
-
-_Pieces = dict[int, list[_Piece]]
-"""For each record whose cell comes apart."""
-
-
 def split_cells(draft: Draft, options: Options) -> Draft:
     """Give each row the Cartesian product of its cells' values."""
     prefixed = [_prefixed(field, draft.records) if options.split_prefixes else {} for field in draft.fields]
-    pieces = [
-        (_lines(field, draft.records) if options.split_values else {}) | own
-        for field, own in zip(draft.fields, prefixed)
-    ]
+    lines = [_lines(field, draft.records) if options.split_values else {} for field in draft.fields]
+    pieces = [by_line | by_prefix for by_line, by_prefix in zip(lines, prefixed)]
     if not any(pieces):
         return draft
     positions: list[int] = []
@@ -97,7 +98,8 @@ def split_cells(draft: Draft, options: Options) -> Draft:
     fields = []
     for field, own, column in zip(draft.fields, prefixed, zip(*chosen)):
         fields += _split_field(field.take(positions), column, has_prefixes=bool(own))
-    return replace(draft, fields=fields, records=len(positions) - (draft.height - draft.records), order=None)
+    aggregates = draft.height - draft.records
+    return replace(draft, fields=fields, records=len(positions) - aggregates, order=None)
 
 
 def _lines(field: Field, records: int) -> _Pieces:
@@ -126,7 +128,9 @@ def _split_field(field: Field, pieces: Sequence[_Piece | None], *, has_prefixes:
     if field.values:
         field.values = [None if piece else value for piece, value in zip(pieces, field.values)]
     for at, extra in field.extras.items():
-        if (piece := pieces[at]) and len(extra.links) == len(extra.parts) and piece.text in extra.parts:
+        piece = pieces[at]
+        # Where each line has a link, a piece keeps only its own.
+        if piece and len(extra.links) == len(extra.parts) and piece.text in extra.parts:
             field.extras[at] = Extra(links=(extra.links[extra.parts.index(piece.text)],), marks=extra.marks)
     if not has_prefixes:
         return [field]
@@ -134,10 +138,8 @@ def _split_field(field: Field, pieces: Sequence[_Piece | None], *, has_prefixes:
     return [field, Field((), prefixes, field.cell, made_name=f"{field.header or ''} prefix")]
 
 
-# `--links`: after each column that has links, a column of their targets.
-
-
 def with_links(draft: Draft) -> Draft:
+    """After each column that has links, a column of their targets."""
     fields = []
     for field in draft.fields:
         fields.append(field)

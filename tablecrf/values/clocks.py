@@ -16,6 +16,7 @@ _CLOCK = re.compile(
     re.IGNORECASE,
 )
 _AFTERNOON = ("p", "午後", "下午", "오후")
+_MICROSECOND_DIGITS = 6
 _OFFSET = re.compile(r"(?:UTC|GMT)?([-+])(\d\d?):?(\d\d)?")
 
 
@@ -36,13 +37,13 @@ class Clock(NamedTuple):
     def read(self, text: str) -> time:
         """Raises ValueError for a time that does not exist, or is finer than a microsecond."""
         hour, fraction = int(text[self.hour]), text[self.fraction].rstrip("0")
-        if self.noon is not None:
-            if hour > 12 and not self.noon:
-                raise ValueError(text)
-            hour = hour % 12 + self.noon if hour <= 12 else hour
-        if len(fraction) > 6:
+        if self.noon is not None and hour <= 12:
+            hour = hour % 12 + self.noon
+        elif self.noon == 0:
+            raise ValueError(text)  # `14:00 pm` says it twice, but `14:00 am` is no time.
+        if len(fraction) > _MICROSECOND_DIGITS:
             raise ValueError(text)
-        microsecond = int(fraction.ljust(6, "0")) if fraction else 0
+        microsecond = int(fraction.ljust(_MICROSECOND_DIGITS, "0")) if fraction else 0
         return time(hour, int(text[self.minute] or 0), int(text[self.second] or 0), microsecond)
 
 
@@ -52,16 +53,20 @@ def find_clock(pattern: str) -> Clock | None:
     if not found:
         return None
     half, zone = found["half"] or found["lead"], found["zone"] or ""
-    if not (found["minute"] or half or (found["word"] or "").lower() == "uhr"):
+    word = (found["word"] or "").lower()
+    if not (found["minute"] or half or word == "uhr"):
         return None
     # On its own, 09:00-17:00 is a range and not a time with an offset.
-    if zone.startswith("-") and not (found.start() and found["second"]) and "T1" not in pattern:
+    is_timestamp = (found.start() and found["second"]) or "T1" in pattern
+    if zone.startswith("-") and not is_timestamp:
         return None
     hour, minute, second, fraction, place = (
         slice(*found.span(part)) for part in ("hour", "minute", "second", "fraction", "zone")
     )
-    noon = 12 * (half.lower() in _AFTERNOON) if half else None
-    certain = bool(half or zone or (found["word"] or "").lower() in ("uhr", "uur"))
+    noon = None
+    if half:
+        noon = 12 if half.lower() in _AFTERNOON else 0
+    certain = bool(half or zone or word in ("uhr", "uur"))
     return Clock(found.start(), hour, minute, second, fraction, place, noon, certain)
 
 

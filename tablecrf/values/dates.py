@@ -17,11 +17,19 @@ YEAR = r"(?:1[89]|20)\d\d"
 POSSIBLE_YEAR = rf"(?:1[5-7]\d\d|{YEAR})"
 """From 1500, for where taking a year for an amount would change a value."""
 
+# Years outside these are codes, or of the Persian or Buddhist calendar.
+_EARLIEST_YEAR, _LATEST_YEAR = 1500, 2400
+_OPEN_END = 9999
+"""The year that databases write for `still valid`."""
 _LONGEST_DATE = 70
+"""Room for a timestamp with its weekday and zone."""
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+_SECONDS_IN_A_DAY = 86_400
 _WORD = r"[^\d\s.,/()'-]+"
 _TOKEN = re.compile(rf"1+|{_WORD}")
 _IN_DIGITS = re.compile(r"(?<![1./-])(1111|11?)([-/.]) ?(11?)\2 ?(1111|11?)(?!1)")
 _ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018, "民國": 1911, "民国": 1911}
+"""The year before each Japanese or Taiwanese era began."""
 _EAST_ASIAN = re.compile(
     rf"(?:({'|'.join(_ERAS)}) ?(1{{1,3}}|元)|(1111)) ?[年년] ?(11?) ?[月월] ?(11?) ?[日일号]"
     r" ?(?:\(.\)|[^1]曜日|星期[^1]|[^1]요일)?"
@@ -58,14 +66,14 @@ class Calendar(NamedTuple):
         where = dict(zip(order if order in self.orders else self.orders[0], self.fields))
         years, months, days = where["y"], where.get("m"), where["d"]
         era, short = self.era, self.short_year
-        # Years outside these are codes, or of the Persian or Buddhist calendar.
-        earliest = 1 if self.months or era or self.separator == "-" else 1500
+        is_unmistakable = self.months or era or self.separator == "-"
+        earliest = 1 if is_unmistakable else _EARLIEST_YEAR
 
         def read(text: str) -> date:
-            year = era + 1 if text[years] == "元" else era + int(text[years])
+            year = era + (1 if text[years] == "元" else int(text[years]))  # 元 is an era's first year.
             if short:
                 year += 2000 if year < pivot else 1900
-            elif not earliest <= year <= 2400 and year != 9999:
+            elif not earliest <= year <= _LATEST_YEAR and year != _OPEN_END:
                 raise ValueError(text)
             return date(year, int(text[months]) if months else month, int(text[days]))
 
@@ -96,6 +104,7 @@ COMPACT = Layout(Calendar((slice(0, 4), slice(4, 6), slice(6, 8)), ("ymd",)), No
 
 @lru_cache(maxsize=4096)
 def read_layout(pattern: str) -> Layout | None:
+    """Where the date and the time are in a pattern, if it holds nothing else."""
     if len(pattern) > _LONGEST_DATE:
         return None
     clock = find_clock(pattern)
@@ -112,7 +121,9 @@ def _in_digits(pattern: str) -> Calendar | None:
         return None
     rest = f"{pattern[: found.start()]} {pattern[found.end() :]}"
     words = [name_key(token) for token in _TOKEN.findall(rest)]
-    if not all(map(_is_ignorable, words)) or pattern[found.end() :].startswith(tuple("-/ert")):
+    # A dash or a slash goes on to a range, and a letter that touches the digits makes a code.
+    goes_on = pattern[found.end() :].startswith(tuple("-/ert"))
+    if goes_on or not all(map(_is_ignorable, words)):
         return None
     fields = tuple(slice(*found.span(group)) for group in (1, 3, 4))
     orders = _orders(len(found[1]), len(found[4]))
@@ -120,10 +131,14 @@ def _in_digits(pattern: str) -> Calendar | None:
 
 
 def _orders(first_width: int, last_width: int) -> tuple[str, ...]:
+    """What three numbers may stand for, by the digits of the first and the last."""
     if first_width == 4:
         return ("ymd",) if last_width < 4 else ()
-    year_last = ("dmy", "mdy") if last_width > 1 else ()
-    return (*year_last, "ymd") if first_width == last_width == 2 else year_last
+    if last_width == 1:
+        return ()
+    if first_width == last_width == 2:
+        return ("dmy", "mdy", "ymd")
+    return ("dmy", "mdy")
 
 
 def _with_month_name(pattern: str) -> Calendar | None:
@@ -136,13 +151,13 @@ def _with_month_name(pattern: str) -> Calendar | None:
     if not name:
         return None
     widths = tuple(len(number[0]) for number in numbers)
-    between = numbers[0].start() < name.start() < numbers[1].start()
-    if widths in ((1, 4), (2, 4)) or (between and widths in ((1, 2), (2, 2))):
+    name_is_between = numbers[0].start() < name.start() < numbers[1].start()
+    if widths in ((1, 4), (2, 4)):  # 5 May 2020, May 5 2020
         order = "dy"
-    elif widths in ((4, 1), (4, 2)) and between:
+    elif widths in ((4, 1), (4, 2)) and name_is_between:  # 2020 May 5
         order = "yd"
-    elif widths in ((1, 2), (2, 2)) and pattern.endswith((", 11", "'11")):
-        order = "dy"
+    elif widths in ((1, 2), (2, 2)) and (name_is_between or pattern.endswith((", 11", "'11"))):
+        order = "dy"  # 5 May 20, May 5 '20
     else:
         return None
     fields = tuple(slice(*number.span()) for number in numbers)
@@ -156,7 +171,7 @@ def _month_name(words: list[re.Match[str]]) -> re.Match[str] | None:
     if not named or not all(_is_ignorable(key) for at, key in enumerate(keys) if at != named[-1]):
         return None
     if len(named) > 1 and words[named[-2]].start():
-        return None
+        return None  # Only at the very start can an earlier name be a weekday's.
     return words[named[-1]]
 
 
@@ -174,7 +189,7 @@ def _east_asian(pattern: str) -> Calendar | None:
 
 def from_serial(days: float) -> datetime:
     """The moment of a spreadsheet's day number, such as 45019.5, to the second."""
-    return datetime(1899, 12, 30) + timedelta(seconds=round(days * 86_400))
+    return _SPREADSHEET_EPOCH + timedelta(seconds=round(days * _SECONDS_IN_A_DAY))
 
 
 def is_period(pattern: str) -> bool:

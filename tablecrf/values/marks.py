@@ -49,8 +49,10 @@ _LONE_MARK = re.compile(
 _INNER_MARK = re.compile(
     rf"(?<=\w\w)(?:{_STAR_OR_DAGGER}{{1,3}}|[{SUPERSCRIPT_DIGITS}]⁾?| ?\[\d{{1,2}}\])(?=,? [\w(\[])"
 )
+# Chosen by eye. The first two only bound the work on a long text.
 _LONGEST_MARK = 40
 _MOST_MARKS = 12
+_LONGEST_LABEL = 100
 
 # A quick test on texts that end in line feeds. It passes all that `_TEXT_MARK` matches, and few others.
 _MAY_END_IN_MARK = re.compile(
@@ -113,25 +115,29 @@ def split_all_marks(texts: Sequence[str]) -> dict[str, tuple[str, Marks]]:
 
 
 def _is_footnote(before: str, mark: str, kind: str | None) -> bool:
+    """False where the mark belongs to the text. `kind` is the group of `_MARK` that matched."""
     stem, spaced = before.rstrip(), before.endswith(" ")
     if not any(map(str.isalnum, stem)):
         return False
     end = stem[-_LONGEST_MARK:]
-    if kind == "bracket":
+    if kind == "bracket":  # Not `Length [m]` or `argv[1]`.
         is_unit = mark in _BRACKETED_UNITS and (spaced or mark.islower())
         return not is_unit and (spaced or not _CODE.search(end))
-    if kind == "stars":
-        return len(mark) <= (2 if spaced else 3) and not _STARRED_TERM.search(end)
+    if kind == "stars":  # Not `Hotel ***` or `char*`.
+        most_stars = 2 if spaced else 3
+        return len(mark) <= most_stars and not _STARRED_TERM.search(end)
     if kind == "raised":
         return not _is_power(end, mark)
-    if kind == "numbered":
-        return len(stem) < 100 and stem.count("(") == stem.count(")") and "/" not in end[-3:]
+    if kind == "numbered":  # Not `(see 1)` or `1/ 2/`.
+        is_balanced = stem.count("(") == stem.count(")")
+        return len(stem) < _LONGEST_LABEL and is_balanced and "/" not in end[-3:]
     return True
 
 
 def _is_power(stem: str, mark: str) -> bool:
+    """True for the raised end of `m²`, `x⁴`, `10⁶` and the French `2ᵉ`."""
     if mark[0] not in SUPERSCRIPT_DIGITS:
-        return mark[0] != "⁽" and stem[-1].isdigit()  # The French 2ᵉ.
+        return mark[0] != "⁽" and stem[-1].isdigit()
     base = _POWER_BASE.search(stem)
     return base is not None and (mark in ("²", "³") or len(base[0]) == 1 or base[0] == "10")
 
@@ -141,8 +147,11 @@ def split_value_marks(folded: str) -> tuple[str, Marks]:
     marks: Marks = ()
     while len(marks) < _MOST_MARKS and _MAY_END_IN_VALUE_MARK.search(folded[-3:] + "\n"):
         found = _VALUE_MARK.search(folded, max(0, len(folded) - _LONGEST_MARK))
-        stem = folded[: found.start()].rstrip() if found else ""
-        if not found or not stem or (found.lastgroup == "numbered" and stem.count("(") > stem.count(")")):
+        if not found:
+            break
+        stem = folded[: found.start()].rstrip()
+        closes_bracket = found.lastgroup == "numbered" and stem.count("(") > stem.count(")")
+        if not stem or closes_bracket:
             break
         folded, marks = stem, (found[0], *marks)
         if len(stem) > 1 and stem[-1] == "," and not stem[-2].isdigit():

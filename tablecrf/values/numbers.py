@@ -27,9 +27,11 @@ _NUMERAL = re.compile(
     r"(?P<exponent>[eE][-+]?[0-9]{1,3})?(?P<suffix>[^0-9]{0,9})"
 )
 _LONGEST_NUMBER = 100
+"""In characters, to bound the work on a long text."""
 
 
 def _digits_pattern(point: str, comma: str) -> re.Pattern[str]:
+    """Well-formed digits, grouped in threes or, as in India, in lakhs: `12,34,567`."""
     thousands = rf"\d{{1,3}}(?P<group>[{comma}' ])\d{{3}}(?:(?P=group)\d{{3}})*"
     lakhs = r"|\d{1,2}(?:,\d\d)+,\d{3}" if comma == "," else ""
     return re.compile(rf"(?:\d*|{thousands}{lakhs})(?:[{point}](?:\d+|(?:\d{{3}} )+\d{{1,3}}))?")
@@ -75,6 +77,7 @@ class Numeral(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def read_numeral(pattern: str) -> Numeral | None:
+    """How a pattern prints a number, or None if it holds more than a number, its sign and its unit."""
     found = _NUMERAL.fullmatch(pattern) if len(pattern) <= _LONGEST_NUMBER else None
     if not found:
         return None
@@ -82,6 +85,7 @@ def read_numeral(pattern: str) -> Numeral | None:
     points = "".join(point for point, form in _DIGITS.items() if form.fullmatch(digits))
     separators = "".join(separator for separator in ".,' " if separator in digits)
     if exponent and separators in (".", ","):
+        # Before an exponent, a separator never groups thousands.
         points = separators if separators in points else ""
     affixes = _read_affixes(found["prefix"], found["suffix"], digits)
     if not points or not affixes:
@@ -94,7 +98,10 @@ def read_numeral(pattern: str) -> Numeral | None:
 def _read_affixes(prefix: str, suffix: str, digits: str) -> tuple[Sign, str] | None:
     """The sign and the unit, if the text around the digits holds nothing else."""
     before, after = _PREFIX.fullmatch(prefix), _SUFFIX.fullmatch(suffix)
-    if not before or not after or (after["whole"] and after["whole"][0] in digits):
+    if not before or not after:
+        return None
+    # `12,-` is a whole amount, but only if the comma is not among the digits too.
+    if after["whole"] and after["whole"][0] in digits:
         return None
     sign = _SIGNS.get((before["outer"] + before["inner"], after["inner"] + after["outer"]))
     units = [unit.strip() for unit in (before["unit"], after["unit"]) if unit]

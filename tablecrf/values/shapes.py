@@ -27,7 +27,13 @@ class Shape(IntEnum):
 
 
 _EMPTY, _TEXT, _NUMBER, _DATE, _MISSING = Shape
+_FIGURES = (Shape.NUMBER, Shape.DATE)
 _LONGEST_VALUE = 70
+"""Room for a timestamp with its weekday and zone. A longer text is not parsed."""
+_LARGEST_EXPONENT = 200
+"""Well within what a float holds, so that sums do not overflow."""
+_SAMPLE = 200
+_YEAR = re.compile(rf"{YEAR}(?![\d.,])")
 _find_digit = re.compile(r"\d").search
 _ROUGHLY = re.compile(r"[<>≤≥~≈±] ?|c\. ")
 _MEASURE = re.compile(
@@ -62,14 +68,17 @@ def _classify_pattern(pattern: str) -> Shape:
 
 @lru_cache(maxsize=16384)
 def _loose_numeral(pattern: str) -> Numeral | None:
+    """The number in a pattern that may also have marks, a common unit, or a sign such as `<` or `~`."""
     bare = split_value_marks(pattern)[0]
     if roughly := _ROUGHLY.match(bare):
         bare = bare[roughly.end() :]
     bare = _MEASURE.sub("", bare, count=1)
     # Filings put the closing bracket in a cell of its own.
-    numeral = read_numeral(bare + ")" if "(" in bare and ")" not in bare else bare)
+    is_unclosed = "(" in bare and ")" not in bare
+    numeral = read_numeral(bare + ")" if is_unclosed else bare)
     if not numeral:
         return None
+    # In `\1 1`, the first digit is a mark's.
     offset = pattern.rfind(bare) if pattern.startswith("\\") else pattern.find(bare)
     return numeral._replace(start=numeral.start + offset, end=numeral.end + offset)
 
@@ -88,7 +97,7 @@ def loose_number(text: str, decimal_comma: bool = False) -> tuple[float, int] | 
     if not numeral.exponent:
         return float(plain), len(plain.partition(".")[2])
     mantissa, _, exponent = plain.lower().partition("e")
-    if abs(int(exponent)) > 200:
+    if abs(int(exponent)) > _LARGEST_EXPONENT:
         return None
     return float(plain), max(0, len(mantissa.partition(".")[2]) - int(exponent))
 
@@ -99,21 +108,15 @@ def uses_decimal_comma(texts: Iterable[str]) -> bool:
     for text in texts:
         if ("," in text or "." in text) and len(text) <= _LONGEST_VALUE:
             numeral = _loose_numeral(pattern_of(fold(text)))
-            if numeral:
-                votes[text[1] if text.startswith(("0,", "0.")) else numeral.points] += 1
+            if numeral and text.startswith(("0,", "0.")):
+                votes[text[1]] += 1
+            elif numeral:
+                votes[numeral.points] += 1
     return votes[","] > votes["."]
 
 
-_FIGURES = (Shape.NUMBER, Shape.DATE)
-
-
-_SAMPLE = 200
-
-
-_YEAR = re.compile(rf"{YEAR}(?![\d.,])")
-
-
 def is_figure(text: str) -> bool:
+    """True for a number or a date."""
     return classify(text) in _FIGURES
 
 
@@ -123,6 +126,7 @@ def is_year_or_date(text: str) -> bool:
 
 
 def is_amount(text: str) -> bool:
+    """True for a number that is not a year."""
     return classify(text) is Shape.NUMBER and not is_year_or_date(text)
 
 
