@@ -18,7 +18,8 @@ def decode(
     """The text, and a warning if the encoding was a guess or some bytes do not fit it."""
     if encoding:
         return _decode_as(content, encoding)
-    charset = http_content_type_encoding(content_type) or _meta_charset(content)
+    # Left to itself, chardet passes over a `<meta>` that names an ISO 8859 charset.
+    charset = http_content_type_encoding(content_type) or html_body_declared_encoding(content)
     found = chardet.detect(
         content,
         max_bytes=len(content) + 1,
@@ -35,12 +36,6 @@ def decode(
             f"the encoding is a guess, {name}, which gives {word[0]!r}; if that is wrong, use --encoding"
         )
     return text, warnings
-
-
-def _meta_charset(content: bytes) -> str | None:
-    """chardet passes over a declared ISO 8859 charset, so it is told. It finds UTF-8 by itself."""
-    charset = html_body_declared_encoding(content)
-    return None if charset == "utf-8" else charset
 
 
 def _decode_as(content: bytes, encoding: str) -> tuple[str, list[str]]:

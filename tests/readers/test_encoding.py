@@ -59,6 +59,7 @@ def test_bytes_that_do_not_fit_a_stated_encoding_warn():
     text, (warning,) = decode("Köln ".encode() + b"\xff", content_type="text/csv; charset=utf-8")
     assert text == "Köln \ufffd"
     assert "not valid utf-8" in warning
+    assert decode("<meta charset=utf-8>Anioł ".encode() + b"\xc3.")[0].endswith("Anioł \ufffd.")
 
 
 @pytest.mark.parametrize("name", ["klingon", "base64"])
