@@ -17,7 +17,7 @@ from tablecrf.options import Options
 from tablecrf.result import Table, exportable
 from tablecrf.run import Source, extractions
 from tablecrf.run.settings import RunSettings
-from tablecrf.sources.context import WebSettings
+from tablecrf.sources.settings import WebSettings
 from tablecrf.table import Extraction
 
 if TYPE_CHECKING:

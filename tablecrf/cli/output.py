@@ -23,7 +23,7 @@ class _NothingRead(Exception):
 def write_tables(sources: list[str], settings: dict[str, Any]) -> int:
     """Extract from the sources, write the tables, and return the exit status."""
     from tablecrf.writers import open_writer
-    from tablecrf.writers.files import choose_format
+    from tablecrf.writers.formats import choose_format
 
     writing = {name: settings.pop(name) for name in _WRITER_SETTINGS if name in settings}
     quiet, log = settings.pop("quiet", False), settings.pop("log", None)

@@ -13,7 +13,7 @@ tests/cli/test_flags.py fails until the three agree.
 from tablecrf.cli.flags import Flag, Panel
 from tablecrf.labels import DATA_KINDS, KINDS
 from tablecrf.options import Options
-from tablecrf.sources.context import WebSettings
+from tablecrf.sources.settings import WebSettings
 from tablecrf.table import COLUMN_TYPES
 
 OUTPUT = Panel(

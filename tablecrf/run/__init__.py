@@ -1,4 +1,8 @@
-"""Many documents in one run: their order, the workers, repeated tables, names, the summary and the log."""
+"""A run: the user's sources and options come in, and each document's `Extraction` goes out, in order.
+
+`pipeline` sees one document at a time. What needs them all is here: sharing them among workers, dropping
+repeated tables, merging, and making names unique. Documents stream through, so memory stays flat.
+"""
 
 from __future__ import annotations
 
@@ -12,9 +16,10 @@ from tablecrf import sources
 from tablecrf.corpus.corrections import Corrections, load_corrections
 from tablecrf.document import Document
 from tablecrf.errors import SourceError, UsageError
+from tablecrf.run.read_ahead import read_ahead
 from tablecrf.run.results import drop_repeats, merged, named, with_unused_settings
 from tablecrf.run.settings import split_keywords
-from tablecrf.run.workers import Outcome, apply, read_ahead
+from tablecrf.run.workers import Outcome, apply
 from tablecrf.sources.context import Context
 from tablecrf.sources.files import read_object
 from tablecrf.sources.items import Deferred, Item, Notice, loaded
@@ -67,6 +72,12 @@ class Run(ExitStack):
     def corrections(self) -> Corrections | None:
         return None if self.settings.labels is None else load_corrections(self.settings.labels)
 
+    @property
+    def _drops_repeats(self) -> bool:
+        if self.settings.dedupe is None:
+            return self.context.web.crawl
+        return self.settings.dedupe
+
     def extractions(self, *, keep_regions: bool = False) -> Iterator[Outcome[Extraction]]:
         """What each document gives, with names that are unique in the run. Merged tables come last."""
         from tablecrf.pipeline import extract_document
@@ -79,7 +90,7 @@ class Run(ExitStack):
             keep_regions=keep_regions,
         )
         outcomes = with_unused_settings(self.map(extract), self.options.types, self.corrections)
-        if self.context.web.crawl if self.settings.dedupe is None else self.settings.dedupe:
+        if self._drops_repeats:
             outcomes = drop_repeats(outcomes)
         if self.options.merge:
             outcomes = merged(outcomes)
@@ -105,4 +116,7 @@ class Run(ExitStack):
             for item in sources.items(source, self.context):
                 # Only a cluster gets whole archives. Here, one archive is shared among the workers.
                 is_archive = isinstance(item, Deferred) and item.size is None
-                yield from loaded(item) if is_archive and self.settings.scheduler is None else [item]
+                if is_archive and self.settings.scheduler is None:
+                    yield from loaded(item)
+                else:
+                    yield item

@@ -9,12 +9,12 @@ from __future__ import annotations
 import logging
 import os
 import signal
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
-from contextlib import contextmanager, suppress
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
+from contextlib import contextmanager
 from importlib import import_module
-from queue import Empty
 from typing import Any, Protocol, cast
 
 from tablecrf.document import Document
@@ -22,12 +22,21 @@ from tablecrf.errors import SourceError, UsageError
 from tablecrf.run import workers
 from tablecrf.sources.items import Deferred, Item
 
+# Small documents travel to a worker in batches, which close at either of these sizes.
 _BATCH_BYTES = 200_000
 _BATCH_ITEMS = 16
 _BATCHES_A_WORKER = 6
+"""How many may be out, finished or not, while an earlier one is awaited."""
+_BATCHES_IN_THE_EXECUTOR = 2
+"""Unfinished ones, for each worker. loky's queue to its workers has room for that many."""
+_SECONDS_TO_QUEUE = 1
+_TRIES_ALONE = 2
+"""For an item whose batch died. Another batch may kill the pool during the first try."""
 
 
 class Pool(Protocol):
+    """Workers that apply one function to batches of documents."""
+
     size: int
     deaths: tuple[type[BaseException], ...]
     """What a result raises if its worker died."""
@@ -37,7 +46,9 @@ class Pool(Protocol):
 
 
 def open_pool(function: Callable[[Document], Any], jobs: int, scheduler: str | None) -> Pool:
-    return _Processes(function, jobs) if scheduler is None else _Cluster(function, scheduler)
+    if scheduler is None:
+        return _Processes(function, jobs)
+    return _Cluster(function, scheduler)
 
 
 def map_in_order(pool: Pool, items: Iterable[Item]) -> Iterator[Any]:
@@ -60,8 +71,8 @@ def _collect(pool: Pool, batch: list[Item], future: Future[list[Any]]) -> Iterat
 
 
 def _retry(pool: Pool, item: Item) -> list[Any]:
-    """Run one item of a batch that died, twice at most: a neighbour may have caused the first death."""
-    for _ in range(2):
+    """Run one item of a batch that died, to find out whether it was the cause."""
+    for _ in range(_TRIES_ALONE):
         try:
             return pool.submit([item]).result()
         except pool.deaths:
@@ -94,6 +105,7 @@ class _Processes:
         self.size = cpu_count() if jobs == -1 else jobs
         self._function = function
         self._executor = self._start()
+        self._unfinished: set[Future[list[Any]]] = set()
 
     def _start(self) -> Executor:
         from joblib.externals.loky import ProcessPoolExecutor
@@ -107,19 +119,24 @@ class _Processes:
         return executor
 
     def submit(self, batch: list[Item]) -> Future[list[Any]]:
+        if len(self._unfinished) >= self.size * _BATCHES_IN_THE_EXECUTOR:
+            self._unfinished = wait(self._unfinished, return_when=FIRST_COMPLETED).not_done
         with _interrupts_held():
             try:
-                return self._executor.submit(workers.work, batch)
+                future = self._executor.submit(workers.work, batch)
             except BrokenExecutor:
                 self.close()
                 self._executor = self._start()
-                return self._executor.submit(workers.work, batch)
+                future = self._executor.submit(workers.work, batch)
+            self._unfinished.add(future)
+        return future
 
     def close(self) -> None:
-        # When it kills its workers, loky forgets the waiting tasks but not their ids, and then fails on them.
-        with suppress(Empty, AttributeError):
-            while True:
-                self._executor._work_ids.get_nowait()  # type: ignore[attr-defined]
+        # loky prints a traceback if it kills its workers while a task has not reached their queue.
+        deadline = time.monotonic() + _SECONDS_TO_QUEUE
+        for future in self._unfinished:
+            while not (future.running() or future.done()) and time.monotonic() < deadline:
+                time.sleep(0.001)
         self._executor.shutdown(kill_workers=True)  # type: ignore[call-arg]
 
 
@@ -149,7 +166,7 @@ class _Cluster:
             raise UsageError(f"cannot reach the Dask scheduler at {address}: {error}") from None
         self.deaths: tuple[type[BaseException], ...] = (distributed.KilledWorker, CancelledError)
         # As a task, not scattered data: the scheduler can make it again if the workers that hold it die.
-        self._function = self._client.submit(_held, function, pure=False)
+        self._function = self._client.submit(_identity, function, pure=False)
         self.size = max(2, sum(self._client.nthreads().values()))
 
     def submit(self, batch: list[Item]) -> Future[list[Any]]:
@@ -160,5 +177,5 @@ class _Cluster:
         self._client.close()
 
 
-def _held(function: Callable[[Document], Any]) -> Callable[[Document], Any]:
+def _identity(function: Callable[[Document], Any]) -> Callable[[Document], Any]:
     return function

@@ -26,14 +26,16 @@ def with_unused_settings(
     for outcome in outcomes:
         if isinstance(outcome, Extraction):
             corrected.update(outcome.corrected_by)
-            for column in (column for table in outcome.tables if unmet for column in table.columns):
-                unmet.pop(column.name.casefold(), None)
-                unmet.pop((column.header or "").casefold(), None)
+            for table in outcome.tables:
+                for column in table.columns:
+                    unmet.pop(column.name.casefold(), None)
+                    unmet.pop((column.header or "").casefold(), None)
         yield outcome
     for name in unmet.values():
         yield Notice("--type", "", f"no table has a column {name!r}")
-    for warning in corrections.unused(corrected) if corrections else []:
-        yield Notice("--labels", "", warning)
+    if corrections:
+        for warning in corrections.unused(corrected):
+            yield Notice("--labels", "", warning)
 
 
 def drop_repeats(outcomes: Iterable[Outcome[Extraction]]) -> Iterator[Outcome[Extraction]]:
@@ -72,6 +74,7 @@ def merged(outcomes: Iterable[Outcome[Extraction]]) -> Iterator[Outcome[Extracti
 
 
 def named(outcomes: Iterable[Outcome[Extraction]], prefix: str) -> Iterator[Outcome[Extraction]]:
+    """Give each table its prefix, and a name that no other in the run has."""
     from tablecrf.schema.names import Namer
 
     namer = Namer(prefix)

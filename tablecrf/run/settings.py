@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from tablecrf.errors import UsageError
 from tablecrf.options import Options
-from tablecrf.sources.context import WebSettings
+from tablecrf.sources.settings import WebSettings
 
 if TYPE_CHECKING:
     from tablecrf.model import Model
@@ -31,17 +31,22 @@ class RunSettings:
 
 def split_keywords(keywords: Mapping[str, Any]) -> tuple[Options, WebSettings, RunSettings]:
     """Deal keywords out to the settings that they belong to. None stands for the default."""
-    names = [[field.name for field in fields(group)] for group in (Options, WebSettings, RunSettings)]
-    known = [name for group in names for name in group]
-    for name in keywords:
+    known = [field.name for group in (Options, WebSettings, RunSettings) for field in fields(group)]
+    for name, value in keywords.items():
         if name not in known:
             raise UsageError(f"unknown option {name!r}{suggestion(name, known)}")
-        if name.startswith(("min_", "max_")) and (keywords[name] or 0) < 0:
+        if name.startswith(("min_", "max_")) and value is not None and value < 0:
             raise UsageError(f"--{name.replace('_', '-')} cannot be negative")
-    options, web, run = (
-        {name: keywords[name] for name in group if keywords.get(name) is not None} for group in names
+
+    def given_for(group: type) -> dict[str, Any]:
+        names = [field.name for field in fields(group)]
+        return {name: keywords[name] for name in names if keywords.get(name) is not None}
+
+    return (
+        Options(**given_for(Options)),
+        WebSettings(**given_for(WebSettings)),
+        RunSettings(**given_for(RunSettings)),
     )
-    return Options(**options), WebSettings(**web), RunSettings(**run)
 
 
 def suggestion(name: str, known: Collection[str]) -> str:

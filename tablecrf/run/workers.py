@@ -2,7 +2,6 @@
 
 import gc
 import os
-import queue
 import signal
 import threading
 import time
@@ -16,11 +15,16 @@ from tablecrf.sources.items import Item, Notice, as_source_error, loaded
 _Result = TypeVar("_Result")
 Outcome: TypeAlias = SourceError | Notice | _Result
 
+_SECONDS_BETWEEN_CHECKS = 0.5
+_GC_THRESHOLDS = (200_000, 20, 100)
+"""Python 3.11's own are 700, 10 and 10."""
+
 _function: Callable[[Document], Any]
 """In a worker process: what `start_worker` was given."""
 
 
 def apply(function: Callable[[Document], _Result], items: Iterable[Item]) -> Iterator[Outcome[_Result]]:
+    """`function` of each document, or the error that it raised. Other items pass through."""
     for item in items:
         for found in loaded(item):
             yield _attempt(function, found) if isinstance(found, Document) else found
@@ -42,7 +46,7 @@ def collect_less_often() -> None:
 
     This changes the whole process, so it is only for processes that are ours.
     """
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(*_GC_THRESHOLDS)
 
 
 def start_worker(function: Callable[[Document], Any], parent: int) -> None:
@@ -54,44 +58,11 @@ def start_worker(function: Callable[[Document], Any], parent: int) -> None:
 
 
 def _end_with(parent: int) -> None:
-    """A parent that is killed outright cannot end its workers."""
+    """Exit when the parent is gone: one that is killed outright cannot end its workers."""
     while os.getppid() == parent:
-        time.sleep(0.5)
+        time.sleep(_SECONDS_BETWEEN_CHECKS)
     os._exit(1)
 
 
 def work(batch: list[Item]) -> list[Any]:
     return apply_to_batch(_function, batch)
-
-
-# Fetches in a thread, a few documents ahead, so that waiting for a server overlaps with extraction.
-
-
-_ITEMS_AHEAD = 8
-
-
-def read_ahead(items: Iterator[Item], stopping: threading.Event) -> Iterator[Item]:
-    ready: queue.Queue[tuple[Item] | BaseException | None] = queue.Queue(_ITEMS_AHEAD)
-
-    def offer(message: tuple[Item] | BaseException | None) -> bool:
-        while not stopping.is_set():
-            try:
-                ready.put(message, timeout=0.1)
-            except queue.Full:
-                continue
-            return True
-        return False
-
-    def fetch() -> None:
-        try:
-            if all(offer((item,)) for item in items):
-                offer(None)
-        except BaseException as error:
-            offer(error)
-
-    # A daemon, so that Ctrl-C does not wait for a slow server.
-    threading.Thread(target=fetch, name="tablecrf-fetch", daemon=True).start()
-    while (message := ready.get()) is not None:
-        if isinstance(message, BaseException):
-            raise message
-        yield message[0]

@@ -21,36 +21,46 @@ from tablecrf.sources.web import compression
 
 _STEP = 1 << 16
 _MAX_HEADER_BYTES = 4_000_000
+_RECORD_ENDS = (b"\r\n\r\n", b"\n\n")
+_BYTES_KEPT = 16
+"""Of the start and of the end: enough for the line `WARC/1.0` and for the end of a record."""
 _HTTP_HEADERS = StatusAndHeadersParser([], verify=False)
 
 
 def read_archive(location: str, chunks: Iterator[bytes], options: Options) -> Iterator[Loaded]:
+    """Each document in turn. An archive that breaks off gives the records before the break, and a warning."""
     stream = _Unpacked(chunks)
-    good = 0
+    whole_records = 0
     try:
         for record in WARCIterator(stream, no_record_parse=True):
-            if record.length is None:
-                raise _Damaged
-            stream.allowance = record.length + _MAX_HEADER_BYTES
-            item = _item(record, options)
-            while record.raw_stream.read(_STEP):
-                pass
-            if record.raw_stream.limit:
-                raise _Damaged
-            good += 1
-            stream.allowance = _MAX_HEADER_BYTES
+            item = _read_whole(record, stream, options)
+            whole_records += 1
             if item is not None:
                 yield item
-                if isinstance(item, Document) and record.rec_headers.get_header("WARC-Truncated"):
-                    yield Notice(
-                        item.location, "", "the archive holds only its start, so rows may be missing"
-                    )
-        if stream.is_damaged or not stream.tail.endswith((b"\r\n\r\n", b"\n\n")):
-            raise _Damaged
+            if isinstance(item, Document) and record.rec_headers.get_header("WARC-Truncated"):
+                yield Notice(item.location, "", "the archive holds only its start, so rows may be missing")
+        is_whole = not stream.is_damaged and stream.tail.endswith(_RECORD_ENDS)
     except (_Damaged, ArchiveLoadFailed):
-        if not good and not media.is_warc(stream.head):
-            raise SourceError(location, "not a WARC archive") from None
-        yield Notice(location, "", f"the archive is truncated or damaged after record {good:,}")
+        is_whole = False
+    if is_whole:
+        return
+    if not whole_records and not media.is_warc(stream.head):
+        raise SourceError(location, "not a WARC archive")
+    yield Notice(location, "", f"the archive is truncated or damaged after record {whole_records:,}")
+
+
+def _read_whole(record: Any, stream: "_Unpacked", options: Options) -> Loaded | None:
+    """What the record holds, once all of the length that it declares has been read."""
+    if record.length is None:
+        raise _Damaged
+    stream.allowance = record.length + _MAX_HEADER_BYTES
+    item = _item(record, options)
+    while record.raw_stream.read(_STEP):
+        pass
+    if record.raw_stream.limit:  # The bytes that are still due.
+        raise _Damaged
+    stream.allowance = _MAX_HEADER_BYTES
+    return item
 
 
 def _item(record: Any, options: Options) -> Loaded | None:
@@ -82,10 +92,12 @@ def _item(record: Any, options: Options) -> Loaded | None:
 
 
 class _Damaged(Exception):
-    pass
+    """The archive cannot be read past this point."""
 
 
 class _Chunks(io.RawIOBase):
+    """Chunks of bytes as a file."""
+
     def __init__(self, chunks: Iterator[bytes]) -> None:
         self._chunks = chunks
         self._left = memoryview(b"")
@@ -94,7 +106,8 @@ class _Chunks(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        self._left = self._left or memoryview(next(filter(None, self._chunks), b""))
+        if not self._left:
+            self._left = memoryview(next(filter(None, self._chunks), b""))
         size = min(len(buffer), len(self._left))
         buffer[:size], self._left = self._left[:size], self._left[size:]
         return size
@@ -112,12 +125,15 @@ class _Unpacked:
         """How much more may be read, so that a header without an end cannot fill the memory."""
 
     def read(self, size: int = _STEP) -> bytes:
+        if self.is_damaged:
+            return b""
         try:
-            data = b"" if self.is_damaged or self.allowance < 0 else self._file.read1(size)
+            data = self._file.read1(size)
         except (EOFError, zlib.error, gzip.BadGzipFile):
-            self.is_damaged, data = True, b""
+            self.is_damaged = True
+            return b""
         self.allowance -= len(data)
         self.is_damaged |= self.allowance < 0
-        self.head += data[: 16 - len(self.head)]
-        self.tail = (self.tail + data[-4:])[-4:]
+        self.head += data[: _BYTES_KEPT - len(self.head)]
+        self.tail = (self.tail + data[-_BYTES_KEPT:])[-_BYTES_KEPT:]
         return data

@@ -23,6 +23,7 @@ from tablecrf.sources.web.state import Link, Role, State
 # These decide which pages a crawl holds, so it cannot go on with other values.
 _DEFINING = ("max_depth", "include", "exclude", "any_site", "sitemaps", "render")
 _UNREMARKABLE_DELAY = 5
+"""In seconds. A longer Crawl-delay is announced, so that the run does not seem to hang."""
 _KNOWN_REDIRECT = "redirect to a known page"
 _FILE_NAME = re.compile(r"""filename\*?=(?:[\w-]*'[\w-]*')?"?([^";]+)""", re.I)
 
@@ -36,6 +37,8 @@ def crawl(location: str, context: Context) -> Iterator[Loaded]:
 
 @dataclass
 class _Visit:
+    """What came of one link: the URLs requested for it, the links found, and the items to yield."""
+
     link: Link
     requested: list[str] = field(default_factory=list)
     found: list[Link] = field(default_factory=list)
@@ -49,7 +52,7 @@ class _Crawl:
         self._fetcher = context.shared(Fetcher)
         self._pages = context.shared(Pages)
         self._robots = Robots(self._fetcher, web.user_agent)
-        starts = filter(None, map(addresses.normalise, context.start_urls))
+        starts = _normalised(context.start_urls)
         self._starts = [url for url in starts if not media.has_warc_suffix(urlsplit(url).path)]
         settings = json.dumps({"urls": self._starts, **{name: getattr(web, name) for name in _DEFINING}})
         self._state = State(_state_path(web.state, settings), settings)
@@ -59,9 +62,10 @@ class _Crawl:
 
     def _close(self, kind: object, error: BaseException | None, traceback: object) -> None:
         state = self._state
-        is_spent = not state.pages_requested or (self._finished and error is None)
-        state.close(delete=is_spent)
-        if error is not None and state.path and not is_spent:
+        is_done = self._finished and error is None
+        can_resume = state.pages_requested > 0 and not is_done
+        state.close(delete=not can_resume)
+        if error is not None and state.path and can_resume:
             error.add_note(f"run the same command to resume the crawl, which is kept in {state.path}")
 
     def _run(self) -> Iterator[Loaded]:
@@ -74,9 +78,12 @@ class _Crawl:
         state.begin([Link(url, Role.START, 0, False) for url in self._starts])
         self._estimate()
         yield from state.kept_items()
-        while max(state.pages_requested, state.sitemaps_requested) < most and (link := state.next_link()):
+        while state.pages_requested < most and state.sitemaps_requested < most:
+            link = state.next_link()
+            if link is None:
+                break
             if link.role is Role.START:
-                yield from self._slow_pace(link.url)
+                yield from self._warn_of_slow_pace(link.url)
             visit = self._visit(link)
             state.record(link, visit.requested, visit.found, visit.items)
             self._estimate()
@@ -86,7 +93,7 @@ class _Crawl:
             yield Notice(self._starts[0], "", warning)
         self._finished = True
 
-    def _slow_pace(self, url: str) -> Iterator[Notice]:
+    def _warn_of_slow_pace(self, url: str) -> Iterator[Notice]:
         delay = self._robots.crawl_delay(Request(url))
         if delay > max(self._web.pause, _UNREMARKABLE_DELAY):
             yield Notice(url, "", f"robots.txt asks for {delay:g} seconds between requests")
@@ -148,13 +155,11 @@ class _Crawl:
             self._state.sites.add(addresses.site(response.url))
         if self._web.max_depth is not None and depth >= self._web.max_depth:
             return
-        pages, sitemaps = (
-            filter(None, map(addresses.normalise, urls)) for urls in (links.pages, links.sitemaps)
-        )
-        visit.found += [Link(url, Role.SITEMAP, depth, response.is_public) for url in sitemaps]
-        visit.found += [
-            Link(url, role, depth + 1, response.is_public) for url in pages if self._in_scope(url)
-        ]
+        for url in _normalised(links.sitemaps):
+            visit.found.append(Link(url, Role.SITEMAP, depth, response.is_public))
+        for url in _normalised(links.pages):
+            if self._in_scope(url):
+                visit.found.append(Link(url, role, depth + 1, response.is_public))
 
     def _in_scope(self, url: str) -> bool:
         web = self._web
@@ -163,6 +168,11 @@ class _Crawl:
             and (not web.include or any(re.search(pattern, url) for pattern in web.include))
             and not any(re.search(pattern, url) for pattern in web.exclude)
         )
+
+
+def _normalised(urls: list[str]) -> Iterator[str]:
+    """Without those that are no HTTP URLs."""
+    return filter(None, map(addresses.normalise, urls))
 
 
 def _require_document(response: Response) -> None:
@@ -180,8 +190,9 @@ def _failure(link: Link, error: SourceError | PassedOver) -> list[Loaded]:
         return [error]
     if link.role is not Role.SITEMAP:
         return [Notice(link.url, "dead link", f"dead link: {error.cause}")]
-    is_absent = error.status is not None and error.status < 500
-    return [] if is_absent else [Notice(link.url, "", f"the sitemap cannot be read: {error.cause}")]
+    if error.is_absent:  # Most sites have no sitemap.
+        return []
+    return [Notice(link.url, "", f"the sitemap cannot be read: {error.cause}")]
 
 
 def _state_path(given: str | None, settings: str) -> Path | None:

@@ -18,13 +18,18 @@ from tablecrf.sources import media
 from tablecrf.sources.context import Context
 from tablecrf.sources.items import Deferred, Item, Loaded, Notice, as_source_error, loaded
 
-MAX_STYLESHEET_BYTES = 10_000_000
+_SHOWN_CHARACTERS = 20
+_MAX_STYLESHEET_BYTES = 10_000_000
 _CHUNK_BYTES = 1 << 20
 
 
 def file(location: str, context: Context) -> Iterator[Item]:
-    if "\0" in location or (location.lstrip().startswith("<") and not os.path.lexists(location)):
-        raise SourceError(f"{location[:20]}...", "not a path or a URL: give a document's content as bytes")
+    """One file, which the worker that extracts it will read."""
+    is_markup = location.lstrip().startswith("<") and not os.path.lexists(location)
+    if is_markup or "\0" in location:
+        raise SourceError(
+            f"{location[:_SHOWN_CHARACTERS]}...", "not a path or a URL: give a document's content as bytes"
+        )
     path = _path_of(location) if location.startswith("file://") else Path(location)
     status = path.stat()
     if stat.S_ISREG(status.st_mode):
@@ -64,7 +69,7 @@ def read_file(path: str | os.PathLike[str], options: Options) -> Document:
             document = Document(location, _read_all(location, stream, b"", options))
     except OSError as error:
         raise as_source_error(location, error) from error
-    return _beside(document, Path(path))
+    return _located_at(document, Path(path))
 
 
 def read_object(source: object, options: Options) -> Iterator[Loaded]:
@@ -81,7 +86,7 @@ def read_object(source: object, options: Options) -> Iterator[Loaded]:
 
 def _load_object(location: str, stream: IO[Any], options: Options) -> Iterator[Loaded]:
     if isinstance(stream.read(0), str):
-        # The mark overrules any charset that the text declares.
+        # The byte order mark overrules any charset that the text declares.
         text = stream.read(options.max_bytes + 1).removeprefix("\ufeff")
         stream = io.BytesIO(text.encode("utf-8-sig", errors="replace"))
     return read_stream(location, stream, options)
@@ -99,10 +104,13 @@ def read_stream(location: str, stream: IO[bytes], options: Options) -> Iterator[
 
 
 def load(location: str, path: Path, options: Options) -> Iterator[Loaded]:
+    """The documents in the file at `path`, which messages call `location`."""
     with path.open("rb") as stream:
         for item in read_stream(location, stream, options):
             # A page from an archive has a base already. It is remote, and must not read local files.
-            yield _beside(item, path) if isinstance(item, Document) and not item.base_url else item
+            if isinstance(item, Document) and not item.base_url:
+                item = _located_at(item, path)
+            yield item
 
 
 def _chunks(stream: IO[bytes], head: bytes) -> Iterator[bytes]:
@@ -121,7 +129,8 @@ def _read_all(location: str, stream: IO[bytes], head: bytes, options: Options) -
     return content.getvalue()
 
 
-def _beside(document: Document, path: Path) -> Document:
+def _located_at(document: Document, path: Path) -> Document:
+    """The document, with its links resolved against `path`."""
     path = path.absolute()
     return replace(document, base_url=path.as_uri(), stylesheets=_LocalStylesheets(path.parent))
 
@@ -145,6 +154,6 @@ class _LocalStylesheets:
             path = _path_of(url).resolve()
             if not path.is_relative_to(self.folder.resolve()) or not path.is_file():
                 return None
-            return path.read_bytes() if path.stat().st_size <= MAX_STYLESHEET_BYTES else None
+            return path.read_bytes() if path.stat().st_size <= _MAX_STYLESHEET_BYTES else None
         except (SourceError, OSError, ValueError, RuntimeError):  # RuntimeError is a loop of links.
             return None

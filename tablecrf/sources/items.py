@@ -1,4 +1,4 @@
-"""What a source may yield beside documents, and what is shared in handling them."""
+"""What a source may yield beside documents: notices, errors, and documents that are not read yet."""
 
 from __future__ import annotations
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from tablecrf.options import Options
 from tablecrf.sources import files
 from tablecrf.sources.archive import read_archive
-from tablecrf.sources.context import Context, WebSettings, is_url, without_password
+from tablecrf.sources.context import Context, is_url, without_password
 from tablecrf.sources.items import Deferred, Loaded
+from tablecrf.sources.settings import WebSettings
 
 
 def warc(location: str, context: Context) -> Iterator[Deferred]:

@@ -10,14 +10,21 @@ from typing import BinaryIO, Protocol
 from tablecrf.table import TOTALS_SUFFIX, Extraction, Table
 
 CATALOG = "tablecrf_catalog"
+LONGEST_EXAMPLE = 40
+"""The most characters of a value that a message quotes."""
+_SPOOL_BYTES_IN_MEMORY = 8_000_000
 
 
 class Writer(Protocol):
+    """Takes the tables of one document after another."""
+
     def write(self, extraction: Extraction) -> None: ...
 
 
 @dataclass(frozen=True)
 class Settings:
+    """What an encoder is told about the run."""
+
     dialect: str
     csv_escape: bool
     warn: Callable[[str], None]
@@ -44,7 +51,7 @@ class Spool(SpooledTemporaryFile[bytes]):
     """Output that must wait for what goes before it: in memory while it is small, then on disk."""
 
     def __init__(self) -> None:
-        super().__init__(max_size=8_000_000)
+        super().__init__(max_size=_SPOOL_BYTES_IN_MEMORY)
 
     def copy_to(self, file: BinaryIO) -> None:
         self.seek(0)

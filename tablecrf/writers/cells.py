@@ -18,11 +18,14 @@ SURROGATES = "\ud800-\udfff"
 
 _UNPRINTABLE = re.compile(f"[{CONTROLS}{SURROGATES}]")
 _CELLS_IN_A_BATCH = 20_000
+DOUBLE_DIGITS = 15
+"""A decimal of this many digits survives the trip through an IEEE 754 double."""
 
 
 def formatted_batches(
     rows: Sequence[Record], formatters: Sequence[ColumnFormatter]
 ) -> Iterator[Iterator[tuple[str, ...]]]:
+    """The rows as texts, in batches, with one formatter for each column."""
     size = max(1, _CELLS_IN_A_BATCH // max(1, len(formatters)))
     for start in range(0, len(rows), size):
         columns = zip(*rows[start : start + size])
@@ -30,6 +33,7 @@ def formatted_batches(
 
 
 def each(convert: Callable[[Any], str], null: str) -> ColumnFormatter:
+    """A formatter that converts value by value, and writes `null` for None."""
     return lambda values: [null if value is None else convert(value) for value in values]
 
 
@@ -47,7 +51,9 @@ def decimal_size(values: Sequence[Any]) -> tuple[int, int]:
 def fits_double(value: Decimal) -> bool:
     """True if the nearest binary float prints as this very number."""
     text = str(value)
-    return (len(text) <= 15 and "E" not in text) or Decimal(repr(float(text))) == value
+    if len(text) <= DOUBLE_DIGITS and "E" not in text:
+        return True
+    return Decimal(repr(float(text))) == value
 
 
 def has_zone(values: Sequence[Any]) -> bool:

@@ -7,11 +7,13 @@ from io import StringIO
 
 from tablecrf.table import Extraction, Table
 from tablecrf.values.conversion import plain_text
-from tablecrf.writers.base import Encoder, about
+from tablecrf.writers.base import LONGEST_EXAMPLE, Encoder, about
 from tablecrf.writers.cells import ColumnFormatter, each, formatted_batches, one_line
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-+=@－＋＝＠]")
+"""How a cell starts if a spreadsheet may run it. The last four signs are the full-width forms."""
 _HARMLESS = re.compile(r"-+|-[0-9.,]+%?")
+"""Dashes, and negative numbers."""
 
 
 class CsvEncoder(Encoder):
@@ -44,7 +46,7 @@ class CsvEncoder(Encoder):
                 if _FORMULA.match(text) and not _HARMLESS.fullmatch(text):
                     texts[at] = "'" + text
                     self._escaped += 1
-                    self._example = self._example or text[:40]
+                    self._example = self._example or text[:LONGEST_EXAMPLE]
         return texts
 
     def _write_rows(self, rows: Iterable[Sequence[str]]) -> None:

@@ -1,18 +1,17 @@
-"""Where encoded tables go: standard output, one file, or a file a table in a folder."""
+"""Where encoded tables go: standard output, one file, or a folder with one file for each table."""
 
-import os
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
-from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
-from tablecrf.atomic import atomic_file, atomic_folder, is_stream, reporting
+from tablecrf.atomic import atomic_file, atomic_folder, discard_standard_output, is_stream, reporting
 from tablecrf.errors import OutputError, UsageError
-from tablecrf.table import Extraction, Table
+from tablecrf.table import TOTALS_SUFFIX, Extraction, Table
 from tablecrf.writers.base import Encoder, Settings, Writer, about, totals_name
+from tablecrf.writers.formats import ONE_TABLE_A_FILE, encoder_class
 
 _STANDARD_OUTPUT = "standard output"
 
@@ -47,6 +46,8 @@ def open_folder(path: Path, format: str, settings: Settings) -> Iterator[Writer]
 
 @dataclass
 class _Reporting:
+    """A writer whose system errors become one line that names the destination."""
+
     writer: Writer
     destination: str
 
@@ -93,7 +94,8 @@ class _OnlyTable:
             self.table = table
 
     def write_to(self, writer: Writer, path: Path | None, settings: Settings) -> None:
-        if not (table := self.table):
+        table = self.table
+        if table is None:
             return
         writer.write(Extraction(table.source, [table]))
         if not table.aggregates:
@@ -102,13 +104,14 @@ class _OnlyTable:
             count = len(table.aggregates)
             settings.warn(about(table, f"its totals ({count:,}) are left out: -o FOLDER/ writes them too"))
             return
-        beside = path.with_stem(f"{path.stem}_totals")
+        beside = path.with_stem(path.stem + TOTALS_SUFFIX)
         with open_file(beside, self.format, settings) as totals:
             totals.write(Extraction(table.source, [_totals(table)]))
         settings.warn(about(table, f"its totals are in {beside}"))
 
 
 def _totals(table: Table) -> Table:
+    """The aggregates as the records of a table of their own."""
     marks = [mark._replace(part="rows") for mark in table.marks if mark.part == "aggregates"]
     return replace(table, name=totals_name(table), rows=table.aggregates, aggregates=[], marks=marks)
 
@@ -120,49 +123,5 @@ def _standard_output() -> Iterator[BinaryIO]:
     try:
         yield sys.stdout.buffer
     except OutputError:
-        # Python flushes again as it exits, and would print the same failure as a traceback.
-        with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), sys.stdout.fileno())
+        discard_standard_output()
         raise
-
-
-# The output formats, and which one a command means.
-
-
-_ENCODERS = {
-    "sql": "ScriptEncoder",
-    "jsonl": "JsonlEncoder",
-    "csv": "CsvEncoder",
-    "parquet": "ParquetEncoder",
-    "html": "ReportEncoder",
-}
-FORMATS = tuple(_ENCODERS)
-ONE_TABLE_A_FILE = ("csv", "parquet")
-DATABASE_SUFFIXES = {".db": "sqlite", ".sqlite": "sqlite", ".sqlite3": "sqlite", ".duckdb": "duckdb"}
-
-_SUFFIXES = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl", ".json": "jsonl", ".htm": "html"}
-_MISLEADING_SUFFIXES = (".xlsx", ".xls", ".ods", ".tsv", ".gz", ".zip")
-
-
-def choose_format(format: str | None, file: Path | None) -> str:
-    """The format that was asked for, else the one that the file's name implies, else SQL."""
-    if format is not None and format not in FORMATS:
-        raise UsageError(f"unknown format {format!r}: choose from {', '.join(FORMATS)}")
-    suffix = file.suffix.lower() if file else ""
-    if suffix in DATABASE_SUFFIXES:
-        raise UsageError(f"-o writes a file over {file}: to load a database, use --db {file}")
-    if format is None and suffix in _MISLEADING_SUFFIXES:
-        raise UsageError(f"cannot write {suffix} files: choose a --format from {', '.join(FORMATS)}")
-    return format or _SUFFIXES.get(suffix, "sql")
-
-
-def encoder_class(format: str) -> type[Encoder]:
-    """Imports the format's module only now, as some are slow to load."""
-    try:
-        module = import_module("tablecrf.writers." + ("sql.script" if format == "sql" else format))
-    except ModuleNotFoundError as error:
-        if error.name != "pyarrow":
-            raise
-        raise UsageError("Parquet needs pyarrow: pip install 'tablecrf[parquet]'") from error
-    encoder: type[Encoder] = getattr(module, _ENCODERS[format])
-    return encoder

@@ -34,6 +34,7 @@ class JsonlEncoder(Encoder):
 
 
 def _pieces(table: Table) -> Iterator[str]:
+    """The line in pieces, so that a large table is never held as one string."""
     before = {
         "name": table.name,
         "source": table.source,
@@ -55,9 +56,14 @@ def _pieces(table: Table) -> Iterator[str]:
 def _rows(table: Table, rows: Sequence[Record]) -> Iterator[str]:
     formatters = [_FORMATTERS[column.type] for column in table.columns]
     for at, batch in enumerate(formatted_batches(rows, formatters)):
-        yield (", [" if at else "[") + "], [".join(map(", ".join, batch)) + "]"
+        if at > 0:
+            yield ", "
+        records = map(", ".join, batch)
+        yield "[" + "], [".join(records) + "]"
 
 
 def _escaped(piece: str) -> str:
     """JSON allows these characters raw, but terminals and `splitlines` act on them."""
-    return piece if piece.isprintable() else _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", piece)
+    if piece.isprintable():
+        return piece
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", piece)

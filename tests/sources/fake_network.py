@@ -3,7 +3,8 @@
 import httpx
 
 from tablecrf.options import Options
-from tablecrf.sources.context import Context, WebSettings
+from tablecrf.sources.context import Context
+from tablecrf.sources.settings import WebSettings
 from tablecrf.sources.web.fetcher import Fetcher
 from tests.sources.support import Reply, read_all
 

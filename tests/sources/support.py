@@ -9,8 +9,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from tablecrf import sources
 from tablecrf.document import Document
 from tablecrf.options import Options
-from tablecrf.sources.context import Context, WebSettings
+from tablecrf.sources.context import Context
 from tablecrf.sources.items import loaded
+from tablecrf.sources.settings import WebSettings
 
 HTML = "text/html; charset=utf-8"
 

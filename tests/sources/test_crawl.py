@@ -6,8 +6,8 @@ import pytest
 
 from tablecrf.errors import SourceError
 from tablecrf.run import Run, extractions
-from tablecrf.sources.context import WebSettings
 from tablecrf.sources.items import Notice
+from tablecrf.sources.settings import WebSettings
 from tablecrf.sources.web.markup import page_links, sitemap_links
 from tests.sources.support import Reply, fetch, locations_of, page, redirect, table
 

@@ -8,6 +8,7 @@ import httpx
 from w3lib.url import canonicalize_url
 
 _MAX_LENGTH = 8_000
+"""What RFC 9110 (4.1) asks servers to support."""
 _TRACKING = re.compile(r"utm_\w+|fbclid|gclid|msclkid")
 
 

@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC
 from email.utils import parsedate_to_datetime
+from http import HTTPStatus
 
 import httpx
 
@@ -18,16 +19,24 @@ from tablecrf.sources.web.guard import Guard, resolve
 from tablecrf.sources.web.markup import absolute
 
 _MAX_REDIRECTS = 10
-_PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
+_TEMPORARY_STATUSES = {408, 429, 500, 502, 503, 504}
+# Waits are in seconds. The back-off doubles with each try.
 _FIRST_BACK_OFF = 0.5
+_LONGEST_BACK_OFF = 60
 _LONGEST_RETRY_AFTER = 300
 _SLOWEST_BYTES_A_SECOND = 5_000
+"""Past `--timeout`, a body must keep up this rate, which is about that of a dial-up line."""
 _MAX_HOSTS = 10_000
 
 
 class FetchError(SourceError):
     status: int | None = None
     """The last HTTP status, if the server answered."""
+
+    @property
+    def is_absent(self) -> bool:
+        """The server works, and does not give this URL."""
+        return self.status is not None and self.status < HTTPStatus.INTERNAL_SERVER_ERROR
 
 
 class Stopped(BaseException):
@@ -63,6 +72,8 @@ class Response:
 
 
 class Fetcher:
+    """The one HTTP client of a run."""
+
     def __init__(
         self,
         context: Context,
@@ -105,8 +116,9 @@ class Fetcher:
         for _ in range(_MAX_REDIRECTS + 1):
             url = addresses.normalise(request.url)
             if url is None:
-                redirected = without_password(request.url) != asked
-                raise FetchError(asked, f"{'redirects to what is ' * redirected}not a valid HTTP URL")
+                if without_password(request.url) == asked:
+                    raise FetchError(asked, "not a valid HTTP URL")
+                raise FetchError(asked, "redirects to what is not a valid HTTP URL")
             request = replace(request, url=url)
             if request.from_public:
                 self._guard.check(url)
@@ -128,7 +140,7 @@ class Fetcher:
         retries = self._context.web.retries if request.method == "GET" else 0
         attempt = 0
         while True:
-            wait = min(_FIRST_BACK_OFF * 2**attempt, 60)
+            wait = min(_FIRST_BACK_OFF * 2**attempt, _LONGEST_BACK_OFF)
             try:
                 response, raw = self._once(request, read)
             except httpx.HTTPError as error:
@@ -137,7 +149,7 @@ class Fetcher:
             else:
                 wait = max(wait, _retry_after(raw.headers))
                 is_last = attempt == retries or wait > _LONGEST_RETRY_AFTER
-                if is_last or raw.status_code not in _PASSING_STATUSES:
+                if is_last or raw.status_code not in _TEMPORARY_STATUSES:
                     return response, raw
                 raw.close()
             self._sleep(wait)
@@ -217,7 +229,9 @@ def _own_headers(context: Context) -> dict[str, dict[str, str]]:
 def _redirected(request: Request, response: Response, status: int) -> Request:
     url = absolute(response.url, response.headers["location"])
     request = replace(request, url=url, from_public=response.is_public)
-    return request if status in (307, 308) else replace(request, method="GET", body=None)
+    if status in (HTTPStatus.TEMPORARY_REDIRECT, HTTPStatus.PERMANENT_REDIRECT):  # These keep the method.
+        return request
+    return replace(request, method="GET", body=None)
 
 
 def _status_error(url: str, raw: httpx.Response, cause: str) -> FetchError:
@@ -235,6 +249,7 @@ def _describe(error: httpx.HTTPError) -> str:
 
 
 def _retry_after(headers: httpx.Headers) -> float:
+    """The seconds that the server asks for, as a number or as a date."""
     value = headers.get("retry-after", "").strip()
     if value.isdecimal():
         return float(value)

@@ -25,8 +25,10 @@ def is_private(text: str) -> bool:
     if isinstance(address, ipaddress.IPv6Address):
         if address.is_site_local:
             return True
-        carries = any(address in network for network in _CARRYING_IPV4)
-        address = ipaddress.IPv4Address(address.packed[-4:]) if carries else address.sixtofour or address
+        if any(address in network for network in _CARRYING_IPV4):
+            address = ipaddress.IPv4Address(address.packed[-4:])
+        elif address.sixtofour:
+            address = address.sixtofour
     return not address.is_global or address.is_multicast
 
 
@@ -68,6 +70,7 @@ class Guard:
         return trace
 
     def _verdicts(self, url: str) -> list[bool]:
+        """For each address of the URL's host, whether it is private."""
         host = addresses.host(url)
         if host not in self._private:
             if len(self._private) >= _MAX_HOSTS:

@@ -60,7 +60,8 @@ def sitemap_links(url: str, content: bytes) -> Links:
     parser = etree.XMLParser(target=scanner, resolve_entities=False, recover=True)  # type: ignore[arg-type]
     with suppress(etree.LxmlError):
         etree.fromstring(content.lstrip(), parser)
-    pages, sitemaps = ([absolute(url, link) for link in scanner.found[kind]] for kind in ("url", "sitemap"))
+    pages = [absolute(url, link) for link in scanner.found["url"]]
+    sitemaps = [absolute(url, link) for link in scanner.found["sitemap"]]
     return Links(pages, sitemaps=sitemaps)
 
 

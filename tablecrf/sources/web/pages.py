@@ -15,6 +15,7 @@ from tablecrf.sources.web.fetcher import Fetcher, Request, Response
 _MAX_STYLESHEETS_A_PAGE = 100
 _MAX_CACHED_BYTES = 64_000_000
 _ENTRY_BYTES = 500
+"""A guess at what an entry costs beside its content, so that failures fill the cache too."""
 
 Check = Callable[[Request], None] | None
 
@@ -83,6 +84,7 @@ class Pages:
         return notices
 
     def _cached(self, request: Request) -> Response | None:
+        """A part that pages share. The one that was used longest ago is forgotten first."""
         key = (request.url, request.from_public)
         if key in self._cache:
             response = self._cache.pop(key)
@@ -95,6 +97,7 @@ class Pages:
         return response
 
     def _part(self, request: Request) -> Response | None:
+        """A style sheet, a script or a script's data. A failure gives None and leaves a notice."""
         try:
             return self._fetcher.get(request)
         except SourceError as error:

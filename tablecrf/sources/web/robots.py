@@ -10,6 +10,7 @@ from tablecrf.sources.items import PassedOver
 from tablecrf.sources.web import addresses
 from tablecrf.sources.web.fetcher import Fetcher, FetchError, Request
 
+# RFC 9309 asks that 500 KiB be read (2.5), and that a copy be kept for a day at most (2.4).
 _MAX_BYTES = 512_000
 _SECONDS_KEPT = 24 * 60 * 60
 _SECONDS_KEPT_IF_UNREACHABLE = 60
@@ -69,7 +70,7 @@ class Robots:
         except PassedOver as passed:
             return _Rules(Protego.parse(""), passed.notice.warning)
         except SourceError as error:
-            is_absent = isinstance(error, FetchError) and error.status is not None and error.status < 500
+            is_absent = isinstance(error, FetchError) and error.is_absent
             return _Rules(Protego.parse(""), "" if is_absent else error.cause)
         # Protego would take a byte order mark for part of the first line.
         return _Rules(Protego.parse(content[:_MAX_BYTES].decode("utf-8-sig", errors="replace")))

@@ -44,6 +44,7 @@ class Role(IntEnum):
     START = 0
     LINK = 1
     LISTED = 2
+    """A page that a sitemap lists."""
     SITEMAP = 3
 
 
@@ -150,10 +151,13 @@ class State:
             if requested:
                 query = "UPDATE links SET requested = 1 WHERE identity = ?"
                 database.execute(query, [addresses.identity(link.url)])
-                self.pages_requested += link.role is not Role.SITEMAP
-                self.sitemaps_requested += link.role is Role.SITEMAP
-            for item in items if self.path else []:
-                database.execute("INSERT INTO items VALUES (NULL, ?, ?, ?)", self._encode(item))
+                if link.role is Role.SITEMAP:
+                    self.sitemaps_requested += 1
+                else:
+                    self.pages_requested += 1
+            if self.path:
+                for item in items:
+                    database.execute("INSERT INTO items VALUES (NULL, ?, ?, ?)", self._encode(item))
 
     def _add(self, links: Iterable[Link], sites: list[str]) -> None:
         self.sites.update(sites)
@@ -161,7 +165,8 @@ class State:
         query = "INSERT OR IGNORE INTO links (identity, url, role, depth, from_public) VALUES (?, ?, ?, ?, ?)"
         for link in links:
             added = self._database.execute(query, [addresses.identity(link.url), *link]).rowcount
-            self.waiting += added if link.role is not Role.SITEMAP else 0
+            if link.role is not Role.SITEMAP:
+                self.waiting += added
 
     def kept_items(self) -> Iterator[Loaded]:
         last = 0
@@ -183,11 +188,13 @@ class State:
         rows = [(digests[url], sheet) for url, sheet in sheets.items()]
         self._database.executemany("INSERT OR IGNORE INTO stylesheets VALUES (?, ?)", rows)
         fields = json.dumps([item.location, item.content_type, digests])
-        return "document", fields, zlib.compress(item.content, 1)
+        return "document", fields, zlib.compress(item.content, zlib.Z_BEST_SPEED)
 
     def _decode(self, kind: str, fields: str, content: bytes) -> Loaded:
-        if kind != "document":
-            return SourceError(*json.loads(fields)) if kind == "error" else Notice(*json.loads(fields))
+        if kind == "error":
+            return SourceError(*json.loads(fields))
+        if kind == "notice":
+            return Notice(*json.loads(fields))
         location, content_type, digests = json.loads(fields)
         query = "SELECT content FROM stylesheets WHERE digest = ?"
         sheets = FetchedStylesheets(

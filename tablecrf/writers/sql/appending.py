@@ -3,10 +3,12 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import datetime, time
 from decimal import Decimal
 from typing import Any
 
 from tablecrf.values.conversion import plain_text
+from tablecrf.writers.base import LONGEST_EXAMPLE
 from tablecrf.writers.cells import decimal_size, fits_double
 from tablecrf.writers.sql.dialects import Dialect
 from tablecrf.writers.sql.relations import Field, Relation
@@ -15,10 +17,14 @@ _TEXT = re.compile(r"char|text|clob|string|^$")
 _INTEGER = re.compile(r"u?(tiny|small|medium|big|huge)?int(eger|\d)?\b")
 _FIXED_POINT = ("decimal", "numeric")
 _TIMESTAMP = ("timestamp", "datetime")
+_SINGLE_DIGITS = 6
+"""A decimal of this many digits survives the trip through an IEEE 754 single."""
+_MICROSECOND_DIGITS = 6
+_MILLISECOND_DIGITS = 3
 
 
 class CannotAppendError(Exception):
-    pass
+    """The stored table would refuse or change a value. The message says which."""
 
 
 def fit(relation: Relation, declared: Mapping[str, str], dialect: Dialect) -> Relation:
@@ -30,7 +36,7 @@ def fit(relation: Relation, declared: Mapping[str, str], dialect: Dialect) -> Re
         type = declared[field.name].lower()
         for row in relation.rows:
             if row[at] is not None and not _holds(type, field, row[at], dialect):
-                value = plain_text(row[at])[:40]
+                value = plain_text(row[at])[:LONGEST_EXAMPLE]
                 raise CannotAppendError(f"its column {field.name} is {type}, which cannot hold {value!r}")
         fields.append(replace(field, as_text=bool(_TEXT.search(type))))
     return replace(relation, fields=fields)
@@ -46,11 +52,20 @@ def _holds(type: str, field: Field, value: Any, dialect: Dialect) -> bool:
         return type.startswith(("bool", "tinyint(1)"))
     if field.type == "date":
         return type == "date"
-    if field.type == "text" or value.tzinfo or "with time zone" in type:
+    if field.type == "text":
         return False
-    if not type.startswith(("time", "datetime")) or type.startswith(_TIMESTAMP) != (field.type != "time"):
+    return _holds_moment(type, field, value, dialect)
+
+
+def _holds_moment(type: str, field: Field, value: time | datetime, dialect: Dialect) -> bool:
+    if value.tzinfo or "with time zone" in type:
         return False
-    return bool(value.microsecond % 10 ** (6 - _second_digits(type, dialect)) == 0)
+    stores_timestamps = type.startswith(_TIMESTAMP)
+    stores_times = type.startswith("time") and not stores_timestamps
+    if not (stores_times if field.type == "time" else stores_timestamps):
+        return False
+    lost_digits = _MICROSECOND_DIGITS - _second_digits(type, dialect)
+    return bool(value.microsecond % 10**lost_digits == 0)
 
 
 def _holds_number(type: str, value: Decimal, dialect: Dialect) -> bool:
@@ -60,18 +75,25 @@ def _holds_number(type: str, value: Decimal, dialect: Dialect) -> bool:
         return type.startswith((*_FIXED_POINT, "real", "double", "float")) and fits_double(value)
     if type.startswith(_FIXED_POINT):
         sizes = _sizes(type)
+        if not sizes:
+            return True
+        scale = sizes[1] if len(sizes) > 1 else 0
         decimals = plain_text(value).partition(".")[2].rstrip("0")
-        return not sizes or len(decimals) <= (sizes[1] if len(sizes) > 1 else 0)
+        return len(decimals) <= scale
     if type in ("real", "float"):  # Single precision.
-        return sum(decimal_size([value])) <= 6
+        return sum(decimal_size([value])) <= _SINGLE_DIGITS
     return type in ("double", "double precision") and fits_double(value)
 
 
 def _second_digits(type: str, dialect: Dialect) -> int:
+    """The digits of a second that a type keeps. `timestamp_s` and `timestamp_ms` are DuckDB's."""
     if sizes := _sizes(type):
-        return min(sizes[0], 6)
-    return 0 if dialect.name == "mysql" or type.endswith("_s") else 3 if type.endswith("_ms") else 6
+        return min(sizes[0], _MICROSECOND_DIGITS)
+    if dialect.name == "mysql" or type.endswith("_s"):
+        return 0
+    return _MILLISECOND_DIGITS if type.endswith("_ms") else _MICROSECOND_DIGITS
 
 
 def _sizes(type: str) -> list[int]:
+    """`decimal(18, 2)` gives 18 and 2."""
     return [int(size) for size in re.findall(r"-?\d+", type.partition("(")[2])]

@@ -10,11 +10,33 @@ from sqlalchemy.exc import ArgumentError, NoSuchModuleError, SQLAlchemyError
 
 from tablecrf.errors import OutputError, UsageError
 from tablecrf.writers.cells import one_line
-from tablecrf.writers.files import DATABASE_SUFFIXES
+from tablecrf.writers.formats import DATABASE_SUFFIXES
 from tablecrf.writers.sql.dialects import get_dialect
 
 _DRIVERS = {"postgresql": "postgresql+psycopg", "mysql": "mysql+pymysql"}
 _EXAMPLES = "sqlite:///out.db, duckdb:///out.duckdb, postgresql://user@host/name or mysql://user@host/name"
+_LONGEST_CAUSE = 400
+"""In characters. A driver may quote the whole statement."""
+
+_INFORMATION_TABLES = "SELECT table_name FROM information_schema.tables WHERE table_schema ="
+TABLES = {
+    "sqlite": "SELECT lower(name) FROM sqlite_master WHERE type <> 'trigger'",
+    "postgresql": f"{_INFORMATION_TABLES} current_schema()",
+    "mysql": f"{_INFORMATION_TABLES} DATABASE()",
+    "duckdb": "SELECT lower(table_name) FROM information_schema.tables "
+    "WHERE table_catalog = current_database() AND table_schema = current_schema()",
+}
+"""By dialect, the query for the names that are taken."""
+_COLUMNS = {
+    "sqlite": "SELECT lower(name), type FROM pragma_table_info({})",
+    "postgresql": "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute "
+    "WHERE attrelid = quote_ident({})::regclass AND attnum > 0 AND NOT attisdropped",
+    "mysql": "SELECT lower(column_name), column_type FROM information_schema.columns "
+    "WHERE table_schema = DATABASE() AND table_name = {}",
+    "duckdb": "SELECT lower(column_name), data_type FROM information_schema.columns WHERE "
+    "table_catalog = current_database() AND table_schema = current_schema() AND lower(table_name) = {}",
+}
+"""By dialect, the query for the names and types of one table's columns."""
 
 
 class Database:
@@ -24,8 +46,10 @@ class Database:
         if "+" not in url.drivername:
             url = url.set(drivername=_DRIVERS.get(self.dialect.name, self.dialect.name))
         is_file = self.dialect.name in DATABASE_SUFFIXES.values()
-        if self.dialect.name != "postgresql" and url.database in (None, "", ":memory:"):
-            raise UsageError(f"--db names no {'file' if is_file else 'database'}: try {_EXAMPLES}")
+        has_default_database = self.dialect.name == "postgresql"
+        if url.database in (None, "", ":memory:") and not has_default_database:
+            missing = "file" if is_file else "database"
+            raise UsageError(f"--db names no {missing}: try {_EXAMPLES}")
         self.file = Path(str(url.database)) if is_file else None
         shown = url.set(drivername=self.dialect.name, query={})  # The query may hold a password too.
         self.name = str(self.file or shown.render_as_string(hide_password=True))
@@ -53,8 +77,9 @@ class Database:
         try:
             yield
         except SQLAlchemyError as error:
-            cause = " ".join(one_line(str(getattr(error, "orig", None) or error)).split())
-            raise self.failure(cause[:400]) from error
+            from_driver = getattr(error, "orig", None) or error
+            cause = " ".join(one_line(str(from_driver)).split())
+            raise self.failure(cause[:_LONGEST_CAUSE]) from error
 
     def failure(self, cause: str) -> OutputError:
         return OutputError(f"cannot load {self.name}: {cause}")
@@ -72,6 +97,14 @@ class Connection:
     def query(self, statement: str) -> list[tuple[Any, ...]]:
         with self._database.reporting():
             return [tuple(row) for row in self._raw.exec_driver_sql(statement)]
+
+    def table_names(self) -> set[str]:
+        return {name for (name,) in self.query(TABLES[self._database.dialect.name])}
+
+    def column_types(self, table: str) -> dict[str, str]:
+        """The declared type of each column of a table that exists."""
+        dialect = self._database.dialect
+        return dict(self.query(_COLUMNS[dialect.name].format(dialect.string(table))))
 
     def commit(self) -> None:
         with self._database.reporting():

@@ -14,7 +14,15 @@ from tablecrf.errors import UsageError
 from tablecrf.table import ColumnType
 from tablecrf.values.conversion import decimal_text
 from tablecrf.writers.base import CATALOG
-from tablecrf.writers.cells import CONTROLS, SURROGATES, ColumnFormatter, decimal_size, each, fits_double
+from tablecrf.writers.cells import (
+    CONTROLS,
+    DOUBLE_DIGITS,
+    SURROGATES,
+    ColumnFormatter,
+    decimal_size,
+    each,
+    fits_double,
+)
 
 LONGEST_KEY = 255
 """In characters. Indexes limit the length of a key."""
@@ -22,12 +30,23 @@ LONGEST_KEY = 255
 _CONTROL = re.compile(f"([{CONTROLS}])")
 _SURROGATE = re.compile(f"[{SURROGATES}]")
 _CLASH = "nothing was loaded: a table name is taken (see --prefix)"
+_PIECES_IN_A_GROUP = 30
+"""Parsers limit the depth of an expression, so a long chain of `||` is bracketed in groups."""
+_POSTGRESQL_DIGITS = 1000
+"""The greatest precision that PostgreSQL lets a NUMERIC declare."""
+_ROW_BYTES = 7800
+"""A row must fit in about 8 KB in PostgreSQL and in InnoDB. The rest is left for the row's header."""
+_SQLITE_SAFE_DECIMALS = 4
+_ALMOST_HALF = 0.498
+"""Of the gap between two floats. See `SQLite.decimal`."""
 
 
 class Dialect:
+    """Standard SQL. Each database overrides what it does otherwise."""
+
     name: ClassVar[str]
     title: ClassVar[str]
-    crowding: ClassVar[tuple[int, str] | None] = None
+    too_many_tables: ClassVar[tuple[int, str] | None] = None
     """A number of new tables in one transaction that a server may refuse, and what to do then."""
     max_columns: ClassVar[int]
     max_row_bytes: ClassVar[int | None] = None
@@ -90,19 +109,23 @@ class Dialect:
         return ["COMMIT"]
 
     def _strings(self, values: Sequence[str | None]) -> list[str]:
+        # Most columns need no escapes, which one look at all their text shows.
         joined = "".join(filter(None, values))
         if joined.isprintable() and "'" not in joined and "\\" not in joined:
             return ["NULL" if text is None else f"'{text}'" for text in values]
         return ["NULL" if text is None else self.string(text) for text in values]
 
     def _escaped(self, text: str) -> str:
-        pieces = [
-            f"{self.character_function}({ord(piece)})" if at % 2 else _quoted(piece)
-            for at, piece in enumerate(_CONTROL.split(text))
-            if piece
-        ]
-        while len(pieces) > 30:  # Parsers limit the depth of an expression.
-            pieces = [f"({' || '.join(pieces[at : at + 30])})" for at in range(0, len(pieces), 30)]
+        """Text with control characters, as in `'a' || chr(10) || 'b'`."""
+        pieces = []
+        for piece in filter(None, _CONTROL.split(text)):
+            if _CONTROL.match(piece):
+                pieces.append(f"{self.character_function}({ord(piece)})")
+            else:
+                pieces.append(_quoted(piece))
+        while len(pieces) > _PIECES_IN_A_GROUP:
+            starts = range(0, len(pieces), _PIECES_IN_A_GROUP)
+            pieces = ["(" + " || ".join(pieces[at : at + _PIECES_IN_A_GROUP]) + ")" for at in starts]
         return " || ".join(pieces)
 
 
@@ -123,9 +146,9 @@ class SQLite(Dialect):
         # SQLite reads 45.907667 as 45.907667000000004: it rounds twice, which goes wrong for numbers
         # almost halfway between two floats. Those get the digits of the right float.
         text = decimal_text(value)
-        if len(text) > 15 or len(text.partition(".")[2]) > 4:
+        if len(text) > DOUBLE_DIGITS or len(text.partition(".")[2]) > _SQLITE_SAFE_DECIMALS:
             nearest = float(text)
-            if abs(float(value - Decimal(nearest))) > 0.498 * math.ulp(nearest):
+            if abs(float(value - Decimal(nearest))) > _ALMOST_HALF * math.ulp(nearest):
                 return f"{nearest:.18g}"
         return text
 
@@ -153,16 +176,16 @@ class SQLite(Dialect):
 class PostgreSQL(Dialect):
     name = "postgresql"
     title = "PostgreSQL"
-    crowding = 1500, "raise max_locks_per_transaction, or write a script a table with -o FOLDER/"
+    too_many_tables = 1500, "raise max_locks_per_transaction, or write a script a table with -o FOLDER/"
     max_columns = 1600
-    max_row_bytes = 7800
+    max_row_bytes = _ROW_BYTES
     text_bytes = 24
     holds_nul = False
     session = ("SET client_encoding = 'UTF8'", "SET client_min_messages = warning")
 
     def decimal_type(self, values: Sequence[Decimal | None]) -> str | None:
         # Only here is a NUMERIC with no scale exact: each value keeps its digits, also in a later append.
-        return "NUMERIC" if sum(decimal_size(values)) <= 1000 else None
+        return "NUMERIC" if sum(decimal_size(values)) <= _POSTGRESQL_DIGITS else None
 
     def _escaped(self, text: str) -> str:
         # An E string means the same whatever standard_conforming_strings is.
@@ -174,7 +197,7 @@ class MySQL(Dialect):
     name = "mysql"
     title = "MySQL"
     max_columns = 700  # With long names, more than this overflow MariaDB's 64 KB for a table's definition.
-    max_row_bytes = 7800
+    max_row_bytes = _ROW_BYTES
     text_bytes = 42
     # The default collations take "a", "A" and "á" for one value, in keys and in GROUP BY.
     table_options = " ENGINE=InnoDB ROW_FORMAT=DYNAMIC DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin"

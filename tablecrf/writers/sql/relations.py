@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import Any
 from zlib import crc32
 
-from tablecrf.table import Column, ColumnType, Table
+from tablecrf.table import LONGEST_NAME, Column, ColumnType, Table
 from tablecrf.values.conversion import plain_text
 from tablecrf.writers.base import CATALOG, totals_name
 from tablecrf.writers.cells import ColumnFormatter, Record, decimal_size, formatted_batches, has_zone
@@ -15,14 +15,21 @@ from tablecrf.writers.sql.dialects import LONGEST_KEY, Dialect
 
 _ROWS_IN_AN_INSERT = 500
 _CHARACTERS_IN_AN_INSERT = 200_000  # Even at four bytes each, under any server's default packet size.
-_LONGEST_NAME = 63
+_BYTES_A_CHARACTER = 4
+# Generous estimates of what a value takes in a stored row, in bytes, with its length and padding.
+_TEXT_OVERHEAD = 4
+_DECIMAL_OVERHEAD = 16
+_FIXED_SIZE = 12
 
 
 @dataclass(frozen=True)
 class Field:
+    """A column of a SQL table."""
+
     name: str
     type: ColumnType
     declared: str
+    """Its type in SQL."""
     as_text: bool = False
     """The values are of `type`, but the column is text."""
 
@@ -32,6 +39,8 @@ _RECORD_NUMBER = Field("tablecrf_record", "integer", "BIGINT")
 
 @dataclass(frozen=True)
 class Relation:
+    """One SQL table with its rows."""
+
     name: str
     fields: list[Field]
     rows: Sequence[Record]
@@ -52,13 +61,16 @@ class Relation:
         head = f"INSERT INTO {dialect.quote(self.name)} ({self.column_list(dialect)}) VALUES\n  ("
         for batch in formatted_batches(self.rows, [_formatter(field, dialect) for field in self.fields]):
             lines = list(map(", ".join, batch))
-            step = max(1, min(_ROWS_IN_AN_INSERT, _CHARACTERS_IN_AN_INSERT // max(map(len, lines))))
+            longest = max(map(len, lines))
+            step = min(_ROWS_IN_AN_INSERT, _CHARACTERS_IN_AN_INSERT // longest) or 1
             for start in range(0, len(lines), step):
                 yield head + "),\n  (".join(lines[start : start + step]) + ")"
 
 
 @dataclass(frozen=True)
 class Stored:
+    """What one Table becomes: its records and totals, in parts if it is too wide, and its catalog rows."""
+
     relations: list[Relation]
     catalog: Relation
     warnings: list[str]
@@ -134,15 +146,21 @@ def _bytes_in_row(field: Field, values: list[Any], key: bool, dialect: Dialect) 
     if dialect.max_row_bytes is None:
         return 0
     if field.type == "text" or field.as_text:
-        return 4 * LONGEST_KEY if key else dialect.text_bytes + 4
-    return 16 + sum(decimal_size(values)) // 2 if field.type == "decimal" else 12
+        return _BYTES_A_CHARACTER * LONGEST_KEY if key else dialect.text_bytes + _TEXT_OVERHEAD
+    if field.type == "decimal":
+        digits = sum(decimal_size(values))
+        return _DECIMAL_OVERHEAD + digits // 2  # A byte holds two digits.
+    return _FIXED_SIZE
 
 
 def _column_slices(sizes: Sequence[int], dialect: Dialect) -> list[slice]:
+    """Runs of columns that each fit in one SQL table, with room for the record's number."""
     slices, start, used = [], 0, 0
     for at, size in enumerate(sizes):
         used += size
-        if at - start + 1 >= dialect.max_columns or used > (dialect.max_row_bytes or used):
+        too_many = at - start + 1 >= dialect.max_columns
+        too_large = dialect.max_row_bytes is not None and used > dialect.max_row_bytes
+        if too_many or too_large:
             slices.append(slice(start, at))
             start, used = at, size
     return [*slices, slice(start, None)]
@@ -165,6 +183,6 @@ def _split(relation: Relation, slices: Sequence[slice]) -> Iterator[Relation]:
 def _part_name(name: str, number: int) -> str:
     """No extracted table has two underscores in a row in its name, so this one is free."""
     suffix = f"__part{number}"
-    if len(name.encode()) + len(suffix) > _LONGEST_NAME:
+    if len(name.encode()) + len(suffix) > LONGEST_NAME:
         suffix = f"_{crc32(name.encode()):08x}{suffix}"
-    return name.encode()[: _LONGEST_NAME - len(suffix)].decode(errors="ignore") + suffix
+    return name.encode()[: LONGEST_NAME - len(suffix)].decode(errors="ignore") + suffix

@@ -41,11 +41,7 @@ class ScriptEncoder(Encoder):
         if not self._names:
             _comment(file, "No table was extracted.")
             return
-        if dialect.crowding and len(self._names) > dialect.crowding[0]:
-            count, advice = len(self._names), dialect.crowding[1]
-            self.settings.warn(
-                f"{dialect.title} may refuse {count:,} new tables in one transaction: {advice}"
-            )
+        self._warn_of_too_many_tables()
         _emit(file, dialect.opening(self._names, catalog_relation(dialect).create(dialect, if_missing=True)))
         self._definitions.copy_to(file)
         file.write(b"\n")
@@ -57,6 +53,16 @@ class ScriptEncoder(Encoder):
     def close(self) -> None:
         self._definitions.close()
         self._inserts.close()
+
+    def _warn_of_too_many_tables(self) -> None:
+        if self._dialect.too_many_tables is None:
+            return
+        most, advice = self._dialect.too_many_tables
+        count = len(self._names)
+        if count > most:
+            self.settings.warn(
+                f"{self._dialect.title} may refuse {count:,} new tables in one transaction: {advice}"
+            )
 
     def _add(self, table: Table) -> None:
         stored = store(table, self._dialect)
