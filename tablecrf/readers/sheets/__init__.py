@@ -36,7 +36,8 @@ def read_workbook(document: Document, container: str, options: Options) -> list[
         return [to_grid(sheet, document.location, options, budget) for sheet in sheets]
     except _DAMAGE as error:
         detail = " ".join(str(error).split())[:100]
-        raise SourceError(document.location, f"the workbook is truncated or damaged ({detail})") from error
+        cause = f"the workbook is truncated or damaged, or has a part that tablecrf cannot read ({detail})"
+        raise SourceError(document.location, f"{cause}; if it opens elsewhere, save it again") from error
 
 
 def _sheets(document: Document, container: str, options: Options, budget: CellBudget) -> Iterator[Sheet]:

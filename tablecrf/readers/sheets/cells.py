@@ -10,7 +10,7 @@ from itertools import chain
 from typing import Any, Literal
 
 from tablecrf.grid import PLAIN, Extra, Style, Value
-from tablecrf.readers.sheets.number_formats import GENERAL, Kind, Section, fill_pattern, parse_format
+from tablecrf.readers.sheets.number_formats import GENERAL, Kind, Meaning, fill_pattern, parse_format
 from tablecrf.readers.superscripts import join_runs
 from tablecrf.readers.text import clean_text, leading_indent
 
@@ -33,11 +33,11 @@ ALIGNMENTS: dict[str, Literal["left", "center", "right"]] = {
     "end": "right",
 }
 
+_DAY_BEFORE_1900 = datetime(1899, 12, 31)
 _NO_EXTRA = Extra()
 # The caller's decimal context may round; this one holds every double.
 _EXACT = Context(prec=400)
-SECONDS_A_DAY = 86_400
-_MILLISECONDS_A_DAY = 1000 * SECONDS_A_DAY
+_MILLISECONDS_A_DAY = 86_400_000
 # Excel counts a 29 February 1900 as day 60.
 FALSE_LEAP_DAY = 60
 # The significant digits that a double is sure to hold (IEEE 754).
@@ -75,34 +75,42 @@ class CellFormat:
         text, value = exact_number(stored)
         if self._format is GENERAL or value is None:
             return text, value, self.style, None, self.indent
-        section = self._format.section(float(stored))
-        if section.kind == "number":
-            if section.shift:
-                text, value = _plain(_EXACT.scaleb(value, section.shift))
-            extra = _unit_extra(section)
-            return text + "%" if section.unit == "%" else text, value, self.style, extra, self.indent
-        text, shown = self._not_a_quantity(value, section) or (text, value)
+        meaning = self._format.meaning_of(float(stored))
+        if meaning.kind == "number":
+            if meaning.shift:
+                text, value = _plain(_EXACT.scaleb(value, meaning.shift))
+            extra = _unit_extra(meaning)
+            return text + "%" if meaning.unit == "%" else text, value, self.style, extra, self.indent
+        text, shown = self._not_a_quantity(value, meaning) or (text, value)
         return text, shown, self.style, None, self.indent
 
     def moment(self, moment: datetime) -> Cell:
         """From a date that the file holds as such."""
-        return *_calendar(moment, self._format.sections[0].kind), self.style, None, self.indent
+        kind = self._format.meanings[0].kind
+        # A time or a duration is stored as a moment that long after the start of the calendar.
+        day_zero = _DAY_BEFORE_1900 if moment.date() == _DAY_BEFORE_1900.date() else self._epoch
+        days = (moment - day_zero) / timedelta(days=1)
+        if kind == "elapsed" or (kind == "time" and 0 <= days < FALSE_LEAP_DAY):
+            return self.duration(days)
+        if 0 < days < 1 and kind in ("number", "timestamp") and day_zero != EPOCH_1904:
+            return self.duration(days)
+        return *_calendar(moment, kind), self.style, None, self.indent
 
     def duration(self, days: float) -> Cell:
         """From a time that the file holds as such."""
-        is_clock = 0 <= days < 1 and self._format.sections[0].kind != "elapsed"
+        is_clock = 0 <= days < 1 and self._format.meanings[0].kind != "elapsed"
         text, value = _clock(days) if is_clock else _elapsed(days)
         return text, value, self.style, None, self.indent
 
-    def _not_a_quantity(self, number: int | Decimal, section: Section) -> tuple[str, Value] | None:
+    def _not_a_quantity(self, number: int | Decimal, meaning: Meaning) -> tuple[str, Value] | None:
         """None where the format cannot show the number whole."""
-        if section.kind == "word":
-            return clean_text(fill_pattern(section.pattern, "")), None
-        if section.kind == "code":
+        if meaning.kind == "word":
+            return clean_text(fill_pattern(meaning.pattern, "")), None
+        if meaning.kind == "code":
             is_whole = isinstance(number, int) and number >= 0
-            return (clean_text(fill_pattern(section.pattern, str(number))), None) if is_whole else None
+            return (clean_text(fill_pattern(meaning.pattern, str(number))), None) if is_whole else None
         try:
-            return self._serial(float(number), section.kind)
+            return self._serial(float(number), meaning.kind)
         except OverflowError:
             return None
 
@@ -163,8 +171,8 @@ def _plain(number: Decimal) -> tuple[str, int | Decimal]:
 
 
 @lru_cache(maxsize=256)
-def _unit_extra(section: Section) -> Extra | None:
-    return Extra(unit=section.unit, marks=section.marks) if section.unit or section.marks else None
+def _unit_extra(meaning: Meaning) -> Extra | None:
+    return Extra(unit=meaning.unit, marks=meaning.marks) if meaning.unit or meaning.marks else None
 
 
 def _calendar(moment: datetime, kind: Kind) -> tuple[str, Value]:

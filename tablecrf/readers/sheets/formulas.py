@@ -166,14 +166,14 @@ class _Calculator:
 def _is_text(cell: Cell) -> bool:
     """False for errors, and for what may be a number that its format turned into a code or a word."""
     text, value, style, _, _ = cell
-    kinds = {section.kind for section in parse_format(style.number_format).sections}
+    kinds = {meaning.kind for meaning in parse_format(style.number_format).meanings}
     return value is None and not text.startswith("#") and kinds == {"number"}
 
 
 def _stored_number(cell: Cell) -> float:
     """Undo the scaling of a percentage, or of a figure in thousands."""
     _, value, style, _, _ = cell
-    kinds, shifts = zip(*((each.kind, each.shift) for each in parse_format(style.number_format).sections))
+    kinds, shifts = zip(*((each.kind, each.shift) for each in parse_format(style.number_format).meanings))
     if type(value) not in (int, Decimal) or set(kinds) != {"number"} or len(set(shifts)) > 1:
         raise ValueError("not a plain number")
     return float(f"{cell[0].rstrip('%')}e{-shifts[0]}")

@@ -98,7 +98,7 @@ def _scaling_warning(rows: list[Row]) -> list[str]:
     for row in rows:
         styles.update(compress(row.styles or (), row.values or ()))
     for code in sorted({style.number_format for style in styles}):
-        if (shift := parse_format(code).sections[0].shift) < 0:
+        if (shift := parse_format(code).meanings[0].shift) < 0:
             return [f"some figures are given as shown: their format divides what is stored by {10**-shift:,}"]
     return []
 

@@ -3,12 +3,12 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from datetime import datetime
 from typing import IO, cast
 
 from tablecrf.errors import SourceError
-from tablecrf.readers.sheets.cells import SECONDS_A_DAY, Cell, CellFormat, plain_text, rich_text, with_extra
+from tablecrf.readers.sheets.cells import Cell, CellFormat, plain_text, rich_text, with_extra
 from tablecrf.readers.sheets.formulas import totals_other_rows
+from tablecrf.readers.sheets.iso_times import iso_cell
 from tablecrf.readers.sheets.ods_styles import NUMBER_STYLES, Styles
 from tablecrf.readers.sheets.package import Element, Package, local_name, stream_elements
 from tablecrf.readers.sheets.sheet import PASSWORD_PROTECTED, Area, CellBudget, Sheet, Uncached
@@ -26,8 +26,6 @@ _COLUMNS_REPEATED = _TABLE + "number-columns-repeated"
 _COLUMNS_SPANNED = _TABLE + "number-columns-spanned"
 _ROWS_SPANNED = _TABLE + "number-rows-spanned"
 _BLANKS = {_TEXT + "s": " ", _TEXT + "tab": "\t", _TEXT + "line-break": "\n"}
-_DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
-_PARTS_OF_A_DAY = (1, 24, 24 * 60, SECONDS_A_DAY)  # For the groups of `_DURATION` after the sign.
 _MOST_SPACES = 100
 # Files pad every row to the last column with styled blanks.
 _MOST_BLANKS_KEPT = 64
@@ -172,12 +170,9 @@ def _typed(settings: dict[str, str], cell_format: CellFormat) -> Cell | None:
             case "float" | "percentage" | "currency":
                 return cell_format.number(settings[_VALUE])
             case "date":
-                return cell_format.moment(
-                    datetime.fromisoformat(settings[_OFFICE + "date-value"]).replace(tzinfo=None)
-                )
-            case "time" if match := _DURATION.fullmatch(settings[_OFFICE + "time-value"]):
-                days = sum(float(part or 0) / n for part, n in zip(match.groups()[1:], _PARTS_OF_A_DAY))
-                return cell_format.duration(-days if match[1] else days)
+                return iso_cell(settings[_OFFICE + "date-value"], cell_format)
+            case "time":
+                return iso_cell(settings[_OFFICE + "time-value"], cell_format)
             case "boolean":
                 return cell_format.boolean(settings[_OFFICE + "boolean-value"] == "true")
     except (KeyError, ValueError):

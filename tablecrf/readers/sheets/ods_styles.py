@@ -6,12 +6,26 @@ from tablecrf.grid import Style
 from tablecrf.readers.sheets.cells import ALIGNMENTS, CellFormat
 from tablecrf.readers.sheets.package import Element, attributes, local_name
 
-NUMBER_STYLES = ("number-style", "percentage-style", "currency-style", "date-style", "time-style")
+# A format with a section for text is saved as a text style that maps to the other sections.
+NUMBER_STYLES = (
+    "text-style",
+    "number-style",
+    "percentage-style",
+    "currency-style",
+    "date-style",
+    "time-style",
+)
 
 _CALENDAR_CODES = {
     "year": "yyyy",
     "month": "mm",
     "day": "dd",
+    "day-of-week": "ddd",
+    "quarter": "q",
+    "week-of-year": "ww",
+    "era": "g",
+    "am-pm": "AM/PM",
+    "text-content": "@",
     "hours": "hh",
     "minutes": "mm",
     "seconds": "ss",
@@ -100,8 +114,11 @@ def _format_code(style: Element) -> str:
             pieces.append(_digits_code(part))
         elif name in ("scientific-number", "fraction"):
             pieces.append("0.0")
-        elif name in ("text", "currency-symbol") and part.text:
-            literal = '"' + part.text.replace('"', "") + '"'
+        elif name == "currency-symbol" and part.text:
+            pieces.append(f"[${part.text.replace('-', '').replace(']', '')}]")
+        elif name == "text" and part.text:
+            literal = _quoted(part.text)
+            # Only in a percentage style does the sign multiply by 100.
             pieces.append(literal.replace("%", '"%"') if local_name(style) == "percentage-style" else literal)
         else:
             pieces.append(_CALENDAR_CODES.get(name, ""))
@@ -109,18 +126,25 @@ def _format_code(style: Element) -> str:
     return "[h]:mm:ss" if is_elapsed else "".join(pieces)
 
 
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', "") + '"'
+
+
 def _digits_code(number: Element) -> str:
     settings = attributes(number)
     zeros = min(int(settings.get("min-integer-digits") or 0), _MOST_DIGITS)
+    # Texts between the digits, by the number of whole digits to their right.
     embedded = {int(attributes(text).get("position") or 0): text.text or "" for text in number}
+    factor = settings.get("display-factor", "")
+    commas = "," * factor.count("000") if re.fullmatch("1(000)+", factor) else ""
     if "decimal-places" not in settings and zeros <= 1 and not embedded and "grouping" not in settings:
-        return "General"
+        return "General" + commas
     places = min(max([zeros, 1, *(position + 1 for position in embedded)]), _MOST_DIGITS)
     code = "#," if settings.get("grouping") == "true" else ""
     for position in reversed(range(places)):
-        code += ("0" if position < zeros else "#") + (
-            f'"{embedded[position]}"' if position in embedded else ""
-        )
+        code += "0" if position < zeros else "#"
+        if position in embedded:
+            code += _quoted(embedded[position])
     if decimals := min(int(settings.get("decimal-places") or 0), _MOST_DIGITS):
         code += "." + "0" * decimals
-    return code + "," * settings.get("display-factor", "").count("000")
+    return code + commas

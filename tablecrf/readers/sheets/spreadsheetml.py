@@ -16,8 +16,8 @@ from tablecrf.readers.sheets.cells import (
     rich_text,
     with_extra,
 )
+from tablecrf.readers.sheets.format_codes import BUILT_IN
 from tablecrf.readers.sheets.formulas import totals_other_rows
-from tablecrf.readers.sheets.number_formats import BUILT_IN
 from tablecrf.readers.sheets.package import Element, attributes, local_name, stream_elements
 from tablecrf.readers.sheets.sheet import Area, CellBudget, Sheet, Uncached
 

@@ -21,9 +21,9 @@ from tablecrf.readers.sheets.cells import (
     plain_text,
     rich_text,
 )
-from tablecrf.readers.sheets.number_formats import BUILT_IN
+from tablecrf.readers.sheets.format_codes import BUILT_IN
 from tablecrf.readers.sheets.sheet import PASSWORD_PROTECTED, Area, CellBudget, Sheet
-from tablecrf.readers.sheets.xls_records import add_formulas_and_filter
+from tablecrf.readers.sheets.xls_records import add_formulas_and_filter, mended
 
 # Codes and units of the xls format, as xlrd passes them on.
 _HORIZONTAL = {1: "left", 2: "center", 3: "right", 6: "centerContinuous"}
@@ -36,7 +36,7 @@ _BLACK, _WHITE = (0, 0, 0), (255, 255, 255)
 def read_xls(document: Document, encoding: str | None, budget: CellBudget) -> Iterator[Sheet]:
     with _explaining_failures(document):
         book = xlrd.open_workbook(
-            file_contents=_workbook_stream(document),
+            file_contents=mended(_workbook_stream(document)),
             formatting_info=True,
             ragged_rows=True,
             on_demand=True,

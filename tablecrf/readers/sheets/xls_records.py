@@ -1,4 +1,4 @@
-"""What xlrd skips in a sheet's records: its formulas, and whether a filter is in use."""
+"""An xls file's records, where xlrd falls short: it trips over some that hold no cell, and skips formulas."""
 
 import struct
 from collections.abc import Iterator
@@ -12,11 +12,54 @@ from tablecrf.readers.sheets.sheet import Sheet, Uncached
 
 # The types of records, and the offsets within them, in the xls format.
 _FORMULA, _END, _FILTER_MODE, _SHARED_FORMULA = 0x06, 0x0A, 0x9B, 0x4BC
+_NAME, _STRING_TABLE, _SHARED_STRING_CELL = 0x18, 0xFC, 0xFD
+# Comments and their text, drawings, tooltips, table features, the author's name and the names of styles.
+_NOT_NEEDED = frozenset([0x1C, 0x1B6, 0x5D, 0xEC, 0x800, 0x872, 0x5C, 0x293])
+_UNUSED_TYPE = 0x7FFF
+_STRING_COUNT_AT, _STRING_NUMBER_AT, _NAME_TEXT_AT = 4, 6, 14
+# The built-in name of a filter's range, followed by a reference to a plain area.
+_FILTER_NAME = (b"\x0d\x3b", b"\0\x0d\x3b")
+_NUMBER = struct.Struct("<I")
 _HEADER = struct.Struct("<HH")
 _FORMULA_TOKENS_AT, _SHARED_TOKENS_AT = 22, 10
 _SHARED_TOKEN = b"\x01"
 _EXCEL_97 = 80  # As xlrd numbers the versions.
 _ALL_ROWS = range(1 << 16)
+
+
+def mended(stream: bytes) -> bytes:
+    """The records, with those that are not needed disguised, and with a true count of shared strings.
+
+    Excel opens files with odd comments, names and counts, and xlrd refuses them. Nothing moves, since
+    records point to each other by position.
+    """
+    records = bytearray(stream)
+    string_table = None
+    strings_used = 0
+    for code, start, end in _positions(stream):
+        if code == _SHARED_STRING_CELL and end - start >= _STRING_NUMBER_AT + _NUMBER.size:
+            strings_used = max(strings_used, _NUMBER.unpack_from(stream, start + _STRING_NUMBER_AT)[0] + 1)
+        elif code == _STRING_TABLE and end - start >= _STRING_COUNT_AT + _NUMBER.size:
+            string_table = string_table or start
+        elif code in _NOT_NEEDED or (
+            code == _NAME and not stream.startswith(_FILTER_NAME, start + _NAME_TEXT_AT)
+        ):
+            _HEADER.pack_into(records, start - _HEADER.size, _UNUSED_TYPE, end - start)
+    if string_table:
+        _NUMBER.pack_into(records, string_table + _STRING_COUNT_AT, strings_used)
+    return bytes(records)
+
+
+def _positions(stream: bytes) -> Iterator[tuple[int, int, int]]:
+    """The type of each record, and where its body starts and ends."""
+    end = 0
+    while end + _HEADER.size <= len(stream):
+        code, length = _HEADER.unpack_from(stream, end)
+        start = end + _HEADER.size
+        end = start + length
+        if end > len(stream):
+            return
+        yield code, start, end
 
 
 def add_formulas_and_filter(sheet: Sheet, source: Any, formats: dict[int, CellFormat]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date, datetime, time
+from contextlib import suppress
 from functools import lru_cache
 
 from tablecrf.errors import SourceError
@@ -10,7 +10,6 @@ from tablecrf.grid import parse_cell_name
 from tablecrf.readers.sheets.cells import (
     EPOCH_1900,
     EPOCH_1904,
-    SECONDS_A_DAY,
     Cell,
     CellFormat,
     Text,
@@ -19,6 +18,7 @@ from tablecrf.readers.sheets.cells import (
     with_extra,
 )
 from tablecrf.readers.sheets.formulas import moved, totals_other_rows
+from tablecrf.readers.sheets.iso_times import iso_cell
 from tablecrf.readers.sheets.package import Element, Package, attributes, local_name, stream_elements
 from tablecrf.readers.sheets.sheet import Area, Sheet, Uncached
 from tablecrf.readers.sheets.xlsx_styles import XlsxFormats
@@ -82,14 +82,6 @@ def _unescaped(text: str | None) -> str:
 @lru_cache(maxsize=16_384)
 def _column_of(letters: str) -> int:
     return parse_cell_name(letters + "1")[1]
-
-
-def _date_or_time(stored: str, cell_format: CellFormat) -> Cell:
-    """From ISO 8601 text, which strict xlsx stores in place of a serial number."""
-    if stored[2:3] != ":":
-        return cell_format.moment(datetime.fromisoformat(stored).replace(tzinfo=None))
-    since_midnight = datetime.combine(date.min, time.fromisoformat(stored), None) - datetime.min
-    return cell_format.duration(since_midnight.total_seconds() / SECONDS_A_DAY)
 
 
 class _SheetReader:
@@ -172,7 +164,8 @@ class _SheetReader:
         if kind == "b":
             return cell_format.boolean(stored in _TRUE)
         if kind == "d":
-            return _date_or_time(stored, cell_format)
+            with suppress(ValueError):
+                return iso_cell(stored, cell_format)
         return cell_format.text(plain_text(_unescaped(stored)))
 
     def _compound(self, element: Element, column: int, cell_format: CellFormat) -> Cell:

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from tablecrf.grid import Style
 from tablecrf.readers.sheets.cells import ALIGNMENTS, INDENT_LEVEL, CellFormat
-from tablecrf.readers.sheets.number_formats import BUILT_IN
+from tablecrf.readers.sheets.format_codes import BUILT_IN
 from tablecrf.readers.sheets.package import Element, attributes, local_name
 
 # The ways to name plain black and white: as RGB, in the theme, in the old palette, or as the system's.

@@ -2,6 +2,7 @@ import struct
 from datetime import date
 from decimal import Decimal
 
+import pytest
 import xlwt
 from xlrd.compdoc import CompDoc
 
@@ -54,3 +55,44 @@ def test_formulas_without_a_result_are_computed():
     grid = grid_of(saved(book))
     assert grid.rows[2].texts == ["3"]
     assert grid.warnings == ["formulas saved without a result (A3) are computed here"]
+
+
+def record(code, body):
+    return struct.pack("<HH", code, len(body)) + body
+
+
+def records_of(book):
+    return CompDoc(saved(book)).get_named_stream("Workbook")
+
+
+ODD_RECORDS = {
+    "comment": (0x1C, struct.pack("<4HHB", 0, 0, 0, 1, 1, 0) + b"a and some more"),
+    "short comment": (0x1C, b"\0\0"),
+    "comment text": (0x1B6, b"\0" * 10 + b"\5\0" + b"\0" * 6),
+    "drawing": (0x5D, b"\x15\0\x12\0"),
+    "tooltip": (0x800, b"\0" * 12),
+}
+
+
+@pytest.mark.parametrize("case", ODD_RECORDS)
+def test_an_odd_record_that_holds_no_cell_is_passed_over(case):
+    records = records_of(new_book(["a", 1])[0])
+    end = records.rindex(record(0x0A, b""))
+    assert texts(grid_of(records[:end] + record(*ODD_RECORDS[case]) + records[end:])) == [["a", "1"]]
+
+
+def test_an_odd_defined_name_is_passed_over():
+    records = records_of(new_book(["a", 1])[0])
+    # It takes the place of the author's name, so that no sheet moves. Its formula adds with nothing to add.
+    start = records.index(struct.pack("<HH", 0x5C, 112))
+    name = struct.pack("<HBBHHH4x", 0, 0, 1, 1, 0, 0) + b"\0n\x03"
+    odd = record(0x18, name.ljust(112, b"\0"))
+    assert texts(grid_of(records[:start] + odd + records[start + len(odd) :])) == [["a", "1"]]
+
+
+@pytest.mark.parametrize("count", [0, 1, 3, 2**31])
+def test_a_wrong_count_of_shared_strings_is_passed_over(count):
+    records = records_of(new_book(["a", "b"])[0])
+    counts = struct.pack("<II", 2, 2)
+    assert records.count(counts) == 1
+    assert texts(grid_of(records.replace(counts, struct.pack("<II", 2, count)))) == [["a", "b"]]
