@@ -230,7 +230,9 @@ def _quantity(before: list[Token], body: list[Token], after: list[Token]) -> Mea
         thousands += token == _COMMA
     if _SLASH in after and not _text_of(after).strip("0123456789"):
         after = []  # The denominator of a fraction such as `# ??/16`.
-    if _draws_own_point(body) or percents > 1 or (thousands and not _is_plain_number(body, percents)):
+    if percents > 1 or (thousands and not _is_plain_number(body, percents)):
+        return AS_STORED
+    if not percents and _draws_own_point(body):
         return AS_STORED
     units, marks = [], []
     for side in (before, after):
