@@ -2,14 +2,14 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from tablecrf.document import Document
 from tablecrf.errors import UsageError
 from tablecrf.grid import Extra, Grid, Row
 from tablecrf.options import Options
-from tablecrf.readers.delimiter import choose_delimiter
+from tablecrf.readers.delimiter import choose_delimiter, has_single_quotes
 from tablecrf.readers.encoding import decode
 from tablecrf.readers.text import clean_text, leading_indent
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n]|\Z)', re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
+_SWAP_QUOTES = str.maketrans("'\"", "\"'")
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t"}
 # decode() leaves no lone surrogate, so this splits nothing.
 _NO_DELIMITER = "\ud800"
@@ -37,12 +38,19 @@ def read_csv(document: Document, options: Options) -> tuple[list[Grid], list[str
     if declared := _SEP_LINE.match(text):
         text, delimiter = text[declared.end() :], delimiter or declared[1]
     doubts: list[str] = []
+    # A file in single quotes is parsed with the two kinds of quote swapped, and its cells are swapped back.
+    swaps_quotes = delimiter != "'" and has_single_quotes(text)
+    if swaps_quotes:
+        text = text.translate(_SWAP_QUOTES)
+        doubts.append("the single quotes round the cells are read as CSV quotes, and are left out")
     if delimiter is None:
-        delimiter, doubts = choose_delimiter(text)
+        delimiter, guesses = choose_delimiter(text)
+        doubts += guesses
     records = _Records(text, delimiter or _NO_DELIMITER)
     if len(text) > options.max_cells:
         options.check_limit("max_cells", records.least_cells(), document.location)
-    rows = _rows(records, document.location, options)
+    cells = map(_with_quotes_swapped, records) if swaps_quotes else records
+    rows = _rows(cells, document.location, options)
     width = _make_rectangle(rows)
     grid = Grid(document.location, 0, "csv", rows, range(width), warnings=doubts + records.warnings())
     return [grid], warnings
@@ -76,7 +84,7 @@ class _Records:
         # quotes inside that are not doubled, or as it stands.
         self._field = re.compile(
             rf'(?:[ ]*+"(?P<quoted>(?:[^"]++|"")*+)"[ ]*'
-            rf'|"(?P<escaped>(?:[^"\\\r\n]++|\\.)*+)"'
+            rf'|[ ]*+"(?P<escaped>(?:[^"\\\r\n]++|\\.)*+)"'
             rf'|"(?P<nested>(?:[^"\r\n]*+"(?![{stop}])[^"\r\n]*+"){{1,8}}?[^"\r\n]*+)"'
             rf"|(?P<plain>[^{stop}]*))(?P<end>\r\n|[{stop}]|\Z)"
         )
@@ -159,7 +167,11 @@ def _name_rows(numbers: list[int]) -> str:
     return f"row {numbers[0]}" + (f" and {len(numbers) - 1:,} more" if len(numbers) > 1 else "")
 
 
-def _rows(records: _Records, location: str, options: Options) -> list[Row]:
+def _with_quotes_swapped(record: list[str]) -> list[str]:
+    return [cell.translate(_SWAP_QUOTES) for cell in record]
+
+
+def _rows(records: Iterable[list[str]], location: str, options: Options) -> list[Row]:
     rows = []
     shared: dict[str, str] = {}
     width = 1

@@ -1,4 +1,4 @@
-"""Chooses a CSV file's delimiter: the one that gives the most lines the same width.
+"""Chooses a CSV file's quote, and its delimiter: the one that gives the most lines the same width.
 
 `csv.Sniffer` is misled by title rows, and a plain count by decimal commas and by commas in prose.
 """
@@ -13,9 +13,26 @@ _SAMPLE_LINES = 400
 # In a file longer than this, one line with a delimiter in it is an accident. Chosen by eye.
 _SHORT_FILE_LINES = 4
 _QUOTED = re.compile(r'(?<![^\t;|,\r\n]) ?=?"(?:[^"]++|"")*+" *(?![^\t;|,\r\n])')
+_SINGLE_QUOTED = re.compile(r"(?<![^\t;|,\r\n]) ?'(?:[^'\\]++|''|\\.)*+' *(?![^\t;|,\r\n])")
+_OPENING_QUOTE = re.compile(r"""(?<![^\t;|,\r\n]) ?["']""")
 _NUMBER_WITH_COMMA = re.compile(r"[^\d,]{0,4}(\d[\d. \xa0]*,\d+|\d{1,3}(,\d{2,3})*,\d{3}(\.\d+)?)[^\d,]{0,4}")
 # Prose has a space after its punctuation, and then a word or, in a date, a year.
 _SEPARATING = re.compile(r"\t|(?<! )\||[,;](?! +([^\d\s-]|\d{4}\b))")
+
+
+def has_single_quotes(text: str) -> bool:
+    """True if most lines have a field in single quotes, and no field opens a quote in any other way.
+
+    That leaves out `'90s`, the `'007` that marks text for a spreadsheet, and the odd `'Gala'` among names.
+    """
+    sample = text[:_SAMPLE_CHARACTERS]
+    if "'" not in sample:
+        return False
+    lines = [line for line in _SINGLE_QUOTED.sub("\0", sample).splitlines() if line.strip()]
+    if len(text) > len(sample):
+        lines = lines[:-1]  # It was cut short.
+    quoted = sum("\0" in line for line in lines)
+    return quoted > 1 and quoted * 2 >= len(lines) and not any(map(_OPENING_QUOTE.search, lines))
 
 
 def choose_delimiter(text: str) -> tuple[str | None, list[str]]:

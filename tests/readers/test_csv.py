@@ -106,3 +106,18 @@ def test_no_letter_is_lost_however_the_quotes_fall(seed):
     text = "a" + "".join(random.Random(seed).choices('ab,;"" \n\r\\', k=60))
     found = "".join(cell for row in texts(grid_of(text)) for cell in row)
     assert list(filter(str.isalpha, found)) == list(filter(str.isalpha, text))
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("id,file\n1,'a.wav'\n2,'b, c'", ["2", "b, c"]),
+        ("'id';'name'\n'1';'O''Neil'\n'2';'5\" disk'", ["2", '5" disk']),
+        ("id, name\n1, 'a'\n2, 'it\\'s'", ["2", "it's"]),
+        ("id,era\n1,'80s\n2,'90s'\n3,'00s", ["3", "'00s"]),
+        ("id,apple\n1,Fuji\n2,Cox\n3,Jazz\n4,'Gala'", ["4", "'Gala'"]),
+        ("id,said\n1,\"'Yes'\"\n2,\"'No'\"", ["2", "'No'"]),
+    ],
+)
+def test_single_quotes_are_quotes_only_where_the_file_uses_them_so(text, last):
+    assert texts(grid_of(text))[-1] == last
