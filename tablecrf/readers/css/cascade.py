@@ -8,17 +8,18 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
+from operator import attrgetter
 
 from selectolax.lexbor import LexborNode
 
 from tablecrf.readers.css import work
-from tablecrf.readers.css.computed import ComputedStyle, Part, compute_style, grid_style
+from tablecrf.readers.css.computed import ComputedStyle, Part, compute_style, grid_style, is_red
 from tablecrf.readers.css.declarations import (
     Declarations,
     parse_declarations,
 )
-from tablecrf.readers.css.defaults import STYLE_ATTRIBUTES, default_declarations
-from tablecrf.readers.css.rule_index import RuleIndex, Step
+from tablecrf.readers.css.defaults import STYLE_ATTRIBUTES, SWITCH_ATTRIBUTES, default_declarations
+from tablecrf.readers.css.rule_index import RankedRule, RuleIndex, Step
 from tablecrf.readers.css.selectors import Test, names_of
 from tablecrf.readers.css.siblings import Siblings
 
@@ -50,6 +51,7 @@ class State:
         "flow",
         "is_plain",
         "matched",
+        "may_mean_minus",
         "shows_text",
         "style",
         "undecided",
@@ -63,7 +65,9 @@ class State:
         """Those that reach it or an ancestor."""
         self.style = grid_style(computed)
         self.flow = computed.flow
-        self.shows_text = not (computed.invisible or computed.tiny or computed.colour == "transparent")
+        is_legible = not computed.tiny and computed.colour != "transparent"
+        self.shows_text = is_legible and not computed.invisible and not computed.hides_children
+        self.may_mean_minus = computed.may_mean_minus or is_red(computed.colour)
         self.is_plain = self.shows_text and not computed.preformatted and not computed.raised
         self.children: dict[Hashable, State] = {}
         self.undecided: dict[Hashable, _Undecided] = {}
@@ -87,7 +91,7 @@ class Cascade:
             self._rare_attributes |= {"id"}
         self._spend = spend
         self._quirks = quirks
-        self._siblings = Siblings(spend)
+        self._siblings = Siblings(spend, quirks=quirks)
         self._states: dict[tuple[ComputedStyle, frozenset[Step], frozenset[Step]], State] = {}
         self._by_node: dict[int, State] = {}
         self._root = State(ComputedStyle(), frozenset(), frozenset())
@@ -111,9 +115,14 @@ class Cascade:
         key: Hashable = tag
         if attributes:
             if not self._rare_attributes.isdisjoint(attributes):
-                key = (tag, *map(attributes.get, _KEY_ATTRIBUTES), "hidden" in attributes)
-                if attributes.get("id") in self._ids:
-                    key = (key, attributes["id"])
+                key = (
+                    tag,
+                    *map(attributes.get, _KEY_ATTRIBUTES),
+                    *map(attributes.__contains__, SWITCH_ATTRIBUTES),
+                )
+                name = attributes.get("id") or ""
+                if (name.lower() if self._quirks else name) in self._ids:
+                    key = (key, name)
             elif "class" in attributes or "style" in attributes or "align" in attributes:
                 key = (tag, attributes.get("class"), attributes.get("style"), attributes.get("align"))
         return parent.children.get(key) or self._match(parent, node, tag, attributes, key)
@@ -152,7 +161,7 @@ class Cascade:
     def _steps_by_name(self, parent: State, tag: str, attributes: Attributes) -> list[Step]:
         if self._index.is_empty:
             return []
-        names = names_of(tag, attributes)
+        names = names_of(tag, attributes, self._quirks)
         candidates = self._index.steps_for(names, parent.above)
         self._spend(work.finding_steps(candidates, names, parent.above))
         return [
@@ -164,17 +173,16 @@ class Cascade:
     def _state(self, parent: State, tag: str, attributes: Attributes, steps: list[Step]) -> State:
         items = tuple([item for item in attributes.items() if item[0] in STYLE_ATTRIBUTES])
         part, defaults, inline, inline_important = _own_style(tag, items)
-        declarations = defaults + inline + inline_important
+        declarations = inline + inline_important
         matched, above = self._root.matched, parent.above
         if steps:
-            rules = sorted(rule for step in steps for rule in step.rules)
-            normal = chain.from_iterable(rule.normal for rule in rules)
-            important = chain.from_iterable(rule.important for rule in rules)
-            declarations = (*defaults, *normal, *inline, *important, *inline_important)
+            rules = [rule for step in steps for rule in step.rules]
+            declarations = _in_cascade_order(rules, inline, inline_important)
             matched = frozenset(step for step in steps if step.leads_on)
             above = above if matched <= above else above | matched
             self._spend(work.applying_rules(rules, declarations, above))
-            declarations = tuple(dict(declarations).items())
+        winners = {name: value for name, value in dict(declarations).items() if value != "revert"}
+        declarations = tuple((dict(defaults) | winners).items())
         return self._shared(compute_style(parent.computed, part, declarations, self._quirks), matched, above)
 
     def _shared(self, computed: ComputedStyle, matched: frozenset[Step], above: frozenset[Step]) -> State:
@@ -183,6 +191,18 @@ class Cascade:
         if state is None:
             state = self._states[key] = State(*key)
         return state
+
+
+def _in_cascade_order(
+    rules: list[RankedRule], inline: Declarations, inline_important: Declarations
+) -> Declarations:
+    """The page's declarations for one element, the winners last."""
+    rules = sorted(rules)
+    normal = chain.from_iterable(rule.normal for rule in rules)
+    # `!important` turns the order of the layers round, but not the order within one.
+    by_importance = sorted(rules, key=attrgetter("layer"), reverse=True)
+    important = chain.from_iterable(rule.important for rule in by_importance)
+    return (*normal, *inline, *important, *inline_important)
 
 
 @lru_cache(maxsize=8192)

@@ -7,16 +7,18 @@ from typing import Literal, NamedTuple
 
 from tablecrf.grid import Style
 from tablecrf.readers.css.declarations import MEDIUM_FONT, Declarations, parse_colour, points
+from tablecrf.readers.css.defaults import CLOSED_DETAILS, DRAWS_MINUS, SUMMARY
+from tablecrf.readers.css.hiding import clips_contents, is_faded, is_unseen
 
 Part = Literal["", "table", "rows", "cell", "header"]
 """What an element is to its table. `rows` is a row or a group of them."""
-Flow = Literal["inline", "apart", "block", "unseen", "none"]
-"""`apart` is a box of its own within a line. `unseen` is there for screen readers alone."""
+Flow = Literal["inline", "apart", "block", "unseen", "faded", "none"]
+"""`apart` is a box of its own within a line. `unseen` is there for screen readers alone. `faded` is a
+transparent block, which a script may fade in."""
 Align = Literal["", "left", "center", "right"]
 
 # Lengths are in points. These thresholds were chosen by eye on the corpus.
 _SPACE_WIDTH = 3.0
-_FAR_OFF = -500.0
 _SMALLEST_LEGIBLE = 0.5
 _LARGEST_FONT = 1000.0
 # Type is a superscript if it is lifted this far and is at most this share of the size around it.
@@ -28,6 +30,7 @@ _NAMED_SIZES = {
     "x-small": 7.5,
     "small": 10.0,
     "medium": MEDIUM_FONT,
+    "initial": MEDIUM_FONT,
     "large": 13.5,
     "x-large": 18.0,
     "xx-large": 24.0,
@@ -46,7 +49,10 @@ _ALIGNS: dict[str, Align] = {
 }
 # No channel above 0x33: body text is often a very dark grey.
 _BLACK = re.compile(r"#(?:[0-2].|3[0-3]){3}")
-_CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)")
+_VARIABLE = re.compile(r"var\( ?(--[-\w]+) ?(?:, ?(.*?))? ?\)")
+# A colour is red if its first channel has at least this value, and this many times each of the others.
+_LEAST_RED, _RED_RATIO = 0x80, 2
+_PLACES_OF_GROUPS = {"table-header-group": -1, "table-footer-group": 1}
 # A Style is hashed by identity, so equal ones must be one object.
 _shared_style = lru_cache(maxsize=4096)(Style)
 
@@ -60,6 +66,13 @@ class ComputedStyle(NamedTuple):
     raised: bool = False
     preformatted: bool = False
     lays_out_children: bool = False
+    hides_children: bool = False
+    """As a closed `details` does, but for its `summary`."""
+    variables: Declarations = ()
+    group_place: int = 0
+    """Of a group of rows: -1 if it asks to be drawn first, and 1 if last."""
+    may_mean_minus: bool = False
+    """A class, or an arrow that a style sheet draws, says that the figure has fallen."""
     indent: float = 0.0
     header: bool = False
     align: Align = ""
@@ -80,11 +93,13 @@ def compute_style(
 ) -> ComputedStyle:
     """`declarations` are in the order of the cascade, the winners last."""
     own = {name: value for name, value in dict(declarations).items() if value not in ("inherit", "unset")}
+    variables = _apply_variables(own, parent.variables)
     if part == "table":
         parent = _inherited_by_table(parent, quirks)
-    size = _font_size(own.get("font-size", ""), parent.size or MEDIUM_FONT)
+    size = _font_size(own.get("font-size", ""), parent)
     em = size or parent.size or MEDIUM_FONT
     flow = _flow(own, parent, part, em)
+    colour = _colour(own, parent)
     return ComputedStyle(
         flow=flow,
         invisible=part != "table" and _is_invisible(own, parent),
@@ -92,13 +107,17 @@ def compute_style(
         raised=not part and (parent.raised or _is_raised(own, size, parent)),
         preformatted=own["white-space"].startswith("pre") if "white-space" in own else parent.preformatted,
         lays_out_children=own.get("display", "").endswith(("flex", "grid")),
+        hides_children=_hides_children(own, part, flow),
+        variables=variables,
+        group_place=_PLACES_OF_GROUPS.get(own.get("display", ""), 0),
+        may_mean_minus=part != "table" and (parent.may_mean_minus or DRAWS_MINUS in declarations),
         indent=0.0 if part in ("table", "rows") else parent.indent + _indent(own, em),
         header=part == "header" or parent.header,
         align=_align(own, parent, part, flow),
         bold=_is_bold(own["font-weight"]) if "font-weight" in own else parent.bold,
         italic=own["font-style"].startswith(("italic", "oblique")) if "font-style" in own else parent.italic,
         underline=parent.underline or "underline" in own.get("text-decoration", ""),
-        colour=parse_colour(own.get("color", "")) or parent.colour,
+        colour=colour,
         background=own.get("background", "transparent").replace("transparent", "") or parent.background,
         font=own.get("font-family", parent.font).partition(",")[0].strip("'\" "),
         size=round(min(size, _LARGEST_FONT), 1) if size else parent.size,
@@ -135,34 +154,70 @@ def _inherited_by_table(outer: ComputedStyle, quirks: bool) -> ComputedStyle:
     )
 
 
+def is_red(colour: str) -> bool:
+    if not re.fullmatch("#[0-9a-f]{6}", colour):
+        return False
+    red, green, blue = bytes.fromhex(colour[1:])
+    return red >= _LEAST_RED and red >= _RED_RATIO * max(green, blue)
+
+
+def _apply_variables(own: dict[str, str], inherited: Declarations) -> Declarations:
+    """Put their values in place of variables in `own`, and return the variables that its children get."""
+    defined = {name: value for name, value in own.items() if name.startswith("--")}
+    variables = tuple((dict(inherited) | defined).items()) if defined else inherited
+    for name in ("display", "visibility"):
+        if use := _VARIABLE.fullmatch(own.get(name, "")):
+            value = dict(variables).get(use[1], "initial")
+            if value != "initial":
+                own[name] = value
+            elif use[2]:
+                own[name] = use[2]
+            else:
+                del own[name]
+    return variables
+
+
+def _colour(own: Mapping[str, str], parent: ComputedStyle) -> str:
+    if own.get("color") == "initial":
+        return ""
+    return parse_colour(own.get("color", "")) or parent.colour
+
+
 def _flow(own: Mapping[str, str], parent: ComputedStyle, part: Part, em: float) -> Flow:
     display = own.get("display", "inline")
-    if display == "none":
+    if display == "none" or (parent.hides_children and SUMMARY[0] not in own):
         return "none"
-    if not part and _is_unseen(own, em):
-        return "unseen"
-    if part or parent.lays_out_children or not display.startswith(("inline", "contents", "initial")):
+    if part:
         return "block"
-    is_box = display.startswith("inline-") or own.get("float", "none") != "none"
-    return "apart" if is_box or own.get("position") == "absolute" else "inline"
+    if display.startswith("table-column"):
+        return "none"
+    flow = _flow_if_shown(own, parent)
+    if display == "contents":  # It has no box to move, clip or fade.
+        return flow
+    if is_unseen(own, em, is_box=flow != "inline"):
+        return "unseen"
+    if is_faded(own):
+        return "faded" if flow == "block" else "unseen"
+    return "unseen" if flow != "inline" and clips_contents(own, em) else flow
 
 
-def _is_unseen(own: Mapping[str, str], em: float) -> bool:
-    """The ways to hide text from the eye but not from a screen reader."""
-    position = own.get("position", "static")
-    moves = ("text-indent",) if position == "static" else ("text-indent", "left", "top", "margin-left")
-    if any((points(own[name], em) or 0) < _FAR_OFF for name in moves if name in own):
+def _flow_if_shown(own: Mapping[str, str], parent: ComputedStyle) -> Flow:
+    display = own.get("display", "inline")
+    if parent.lays_out_children or not display.startswith(("inline", "contents", "initial", "ruby")):
+        return "block"
+    is_box = display.startswith(("inline-", "inline ")) and display != "inline flow"
+    is_lifted_out = own.get("float", "none") != "none" or own.get("position") in ("absolute", "fixed")
+    return "apart" if is_box or is_lifted_out else "inline"
+
+
+def _hides_children(own: Mapping[str, str], part: Part, flow: Flow) -> bool:
+    if CLOSED_DETAILS[0] in own:
         return True
-    if position in ("absolute", "fixed") and _CLIPPED.match(own.get("clip") or own.get("clip-path", "")):
-        return True
-    sizes = (points(own.get(name, ""), em) for name in ("width", "height"))
-    is_box = position == "absolute" or own.get("display", "inline") != "inline"
-    return is_box and own.get("overflow") == "hidden" and any(size is not None and size < 1 for size in sizes)
+    has_own_box = not part and flow != "inline" and own.get("display") != "contents"
+    return has_own_box and own.get("content-visibility") == "hidden"
 
 
 def _is_invisible(own: Mapping[str, str], parent: ComputedStyle) -> bool:
-    if points(own.get("opacity", ""), MEDIUM_FONT) == 0 and own.get("display", "inline").startswith("inline"):
-        return True
     return own["visibility"] in ("hidden", "collapse") if "visibility" in own else parent.invisible
 
 
@@ -179,8 +234,12 @@ def _is_raised(own: Mapping[str, str], size: float | None, parent: ComputedStyle
     return lift in ("top", "text-top") and size < _TOP_ALIGNED_SIZE_SHARE * parent.size
 
 
-def _font_size(value: str, inherited: float) -> float | None:
-    size = _NAMED_SIZES.get(value) or points(_RELATIVE_SIZES.get(value, value), inherited, inherited)
+def _font_size(value: str, parent: ComputedStyle) -> float | None:
+    """In points. None if the element sets no size, or one that cannot be worked out."""
+    if value in _NAMED_SIZES:
+        return _NAMED_SIZES[value]
+    inherited = 0.0 if parent.tiny else parent.size or MEDIUM_FONT
+    size = points(_RELATIVE_SIZES.get(value, value), inherited, inherited)
     return None if size is None or size < 0 else size
 
 

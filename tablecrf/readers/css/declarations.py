@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from tablecrf.readers.css.validity import GLOBAL_KEYWORDS, is_valid_value
+
 Declarations = tuple[tuple[str, str], ...]
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -35,14 +37,22 @@ _LINE_STYLES = frozenset(["solid", "double", "dotted", "dashed", "groove", "ridg
 _KEPT_AS_WRITTEN = frozenset(
     "display visibility opacity float position clip clip-path overflow width height left top color "  # noqa: SIM905
     "font-weight font-style font-size font-family text-align text-indent vertical-align white-space "
-    "text-decoration padding-left margin-left".split()
+    "text-decoration padding-left margin-left max-width max-height content-visibility transform scale "
+    "animation".split()
 )
 _ALIASES = {
     "text-decoration-line": "text-decoration",
     "padding-inline-start": "padding-left",
     "margin-inline-start": "margin-left",
     "background-color": "background",
+    "overflow-x": "overflow",
+    "overflow-y": "overflow",
+    "animation-name": "animation",
+    "-webkit-transform": "transform",
 }
+# Of the variables, only those that can show or hide are kept. Frameworks define hundreds of others.
+_SHOWING_VALUE = re.compile(r"none|hidden|collapse|visible|(?:inline|table)[a-z-]*|block|flex|grid|initial")
+_RESET_BY_ALL = ("display", "visibility", "position", "opacity", "font-size", "color", "content-visibility")
 
 
 @lru_cache(maxsize=8192)
@@ -62,7 +72,13 @@ def parse_declarations(block: str) -> tuple[Declarations, Declarations]:
 def _longhands(name: str, value: str) -> Iterator[tuple[str, str]]:
     name = _ALIASES.get(name, name)
     if name in _KEPT_AS_WRITTEN:
-        yield name, value
+        if is_valid_value(name, value) and (name != "color" or _is_colour(value)):
+            yield name, value
+    elif name.startswith("--"):
+        if _SHOWING_VALUE.fullmatch(value):
+            yield name, value
+    elif name == "all" and value in GLOBAL_KEYWORDS:
+        yield from ((reset, value) for reset in _RESET_BY_ALL)
     elif name == "background":
         yield name, next(filter(None, map(parse_colour, _WORD.findall(value))), "transparent")
     elif name in ("padding", "margin"):
@@ -71,6 +87,10 @@ def _longhands(name: str, value: str) -> Iterator[tuple[str, str]]:
         yield from _font(value)
     elif name.startswith("border"):
         yield from _border(name.split("-")[1:], value)
+
+
+def _is_colour(value: str) -> bool:
+    return value in GLOBAL_KEYWORDS or value == "currentcolor" or "(" in value or bool(parse_colour(value))
 
 
 def _sides(value: str) -> list[str]:

@@ -10,18 +10,28 @@ COMMENT_TAG = "tablecrf-comment"
 """Holds the markup of a comment once that is parsed."""
 
 STYLE_ATTRIBUTES = frozenset(
-    ["class", "style", "role", "hidden", "align", "bgcolor", "color", "face", "size"]
+    ["class", "style", "role", "hidden", "align", "bgcolor", "color", "face", "size", "open", "popover"]
 )
+SWITCH_ATTRIBUTES = ("hidden", "open", "popover")
+"""Those of them that count even with no value."""
 HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 NEVER_SHOWN = frozenset(
-    "script style template head title meta link iframe noembed noframes datalist rp rt audio video "
-    f"annotation annotation-xml -comment {COMMENT_TAG}".split()
+    "script style template head title meta link iframe noembed noframes datalist area param rp rt "
+    f"audio video annotation annotation-xml -comment {COMMENT_TAG}".split()
 )
 
+# What the cascade carries beside CSS's own properties. No style sheet can write these names.
+CLOSED_DETAILS = ("closed details", "yes")
+SUMMARY = ("summary", "yes")
+DRAWS_MINUS = ("draws minus", "yes")
+"""The element's class, or what a style sheet draws beside it, may stand for a minus sign."""
+
 _TAG_RULES = {
-    "address article aside blockquote caption center dd details div dl dt fieldset figcaption figure footer "
-    "form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol p pre section summary table tbody td tfoot "
-    "th thead tr ul br": "display: block",
+    "address article aside blockquote caption center dd details dialog div dl dt fieldset figcaption "
+    "figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p pre search section "
+    "summary table tbody td th tr ul br": "display: block",
+    "thead": "display: table-header-group",
+    "tfoot": "display: table-footer-group",
     "button sub s strike del": "display: inline-block",
     "b strong th h1 h2 h3 h4 h5 h6": "font-weight: bold",
     "i em cite var dfn address": "font-style: italic",
@@ -44,11 +54,21 @@ _NORMAL_FONT_LEVEL = 3
 _UNSEEN_CLASS = re.compile(
     r"(?:^|\s)(?:sr-only|(?:[a-z]+-)?visually-?hidden|screen-reader-(?:text|only)|show-for-sr|sortkey)(?!\S)"
 )
+# Such as `down`, `is-negative`, `trendDown` and `fa-caret-down`, but not `dropdown` or `drop-down`.
+_FALL_CLASS = re.compile(
+    r"(?<![Dd]rop[-_])(?<![Dd]rop)(?<![Cc]ount[-_])(?<![Cc]ount)"
+    r"(?:(?<![A-Za-z])(?:down|neg|negative|minus|decrease|loss)|Down|Negative|Minus|Decrease)(?![a-z])"
+)
 
 
 def default_declarations(tag: str, attributes: Mapping[str, str | None]) -> Declarations:
     rules = [_tag_rules(tag)]
-    if "hidden" in attributes:
+    if (attributes.get("hidden") or "").lower() == "until-found":
+        rules.append("content-visibility: hidden")
+    elif "hidden" in attributes:
+        rules.append("display: none")
+    is_open_dialog = tag == "dialog" and "open" in attributes
+    if (tag == "dialog" or "popover" in attributes) and not is_open_dialog:
         rules.append("display: none")
     if _UNSEEN_CLASS.search(attributes.get("class") or ""):
         rules.append("position: absolute; clip: rect(0 0 0 0)")
@@ -60,7 +80,14 @@ def default_declarations(tag: str, attributes: Mapping[str, str | None]) -> Decl
         rules.append(f"color: {attributes.get('color') or ''}")
         rules.append(f"font-size: {_font_size(attributes.get('size') or '')}")
         rules.append(f"font-family: {attributes.get('face') or ''}")
-    return parse_declarations(";".join(rules))[0]
+    declarations = parse_declarations(";".join(rules))[0]
+    if tag == "details" and "open" not in attributes:
+        declarations += (CLOSED_DETAILS,)
+    if tag == "summary":
+        declarations += (SUMMARY,)
+    if _FALL_CLASS.search(attributes.get("class") or ""):
+        declarations += (DRAWS_MINUS,)
+    return declarations
 
 
 @lru_cache(maxsize=256)

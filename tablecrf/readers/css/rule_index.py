@@ -7,20 +7,29 @@ from typing import NamedTuple
 
 from tablecrf.readers.css import work
 from tablecrf.readers.css.declarations import Declarations, parse_declarations
+from tablecrf.readers.css.defaults import DRAWS_MINUS
+from tablecrf.readers.css.layers import Rank
 from tablecrf.readers.css.selectors import Compound, Selector, parse_selector
 from tablecrf.readers.css.stylesheets import Rule
+from tablecrf.readers.css.validity import is_valid_selector_list
 
 _BRACKETS = r"\((?:[^()]++|\([^()]*+\))*+\)|\[[^\[\]]*+\]"
 _SELECTOR = re.compile(rf"(?:[^,(\[\\]++|\\.|{_BRACKETS}|[(\[])++")
 _BRACKETED = re.compile(_BRACKETS)
 _NAME = re.compile(r"[.#](?:[-\w]|\\[^0-9a-fA-F])++(?!\\)")
 _NEVER_AT_REST = re.compile(r"::|:(?:hover|focus|active|visited|before|after)")
+_DRAWN_CONTENT = re.compile(r"::?(?:before|after)$")
+# A minus, or an arrow or triangle that points down, as a character or as its escape.
+_MINUS_CONTENT = re.compile(
+    r"""content\s*:\s*["']\s*(?:[-−–▼▾▽↓↘⬇🔻]|\\0*(?:2212|25b[cde]|2193|2198|2b07))\s*["']""", re.IGNORECASE
+)
+_BRACKETS_OR_NAME = re.compile(r"(\[[^\[\]]*+\])|[.#][-\w]++")
 
 
 class RankedRule(NamedTuple):
     """A rule's declarations, which sort in the order of the cascade."""
 
-    unlayered: bool
+    layer: Rank
     specificity: int
     order: int
     normal: Declarations
@@ -39,18 +48,25 @@ class Step:
 
 
 class RuleIndex:
-    def __init__(self, rules: Iterable[Rule], present: Set[str], spend: Callable[[int], None]) -> None:
+    def __init__(
+        self, rules: Iterable[Rule], present: Set[str], spend: Callable[[int], None], *, quirks: bool
+    ) -> None:
         """`present` has every class and id of the elements that will be matched, as `.name` and `#name`."""
         self.ids: set[str] = set()
         self._steps: dict[tuple[Step | None, bool, Compound], Step] = {}
         self._by_name: dict[str, dict[Step | None, list[Step]]] = {}
         """The steps by a name that they ask for, and then by the step before."""
-        possible = [(text, rule) for rule in rules for text in _possible_selectors(rule.selectors, present)]
+        if quirks:
+            # In quirks mode, classes and ids ignore case.
+            present = {name.lower() for name in present}
+            rules = (rule._replace(selectors=_with_lower_case_names(rule.selectors)) for rule in rules)
+        possible = [(text, rule) for rule in rules for text in _possible_selectors(rule, present)]
         spend(sum(work.parsing_rule(text, rule.block) for text, rule in possible))
         for order, (text, rule) in enumerate(possible):
-            normal, important = parse_declarations(rule.block)
-            if (normal or important) and (selector := parse_selector(text)):
-                ranked = RankedRule(not rule.layered, selector.specificity, order, normal, important)
+            element, draws_content = _DRAWN_CONTENT.subn("", text)
+            normal, important = ((DRAWS_MINUS,), ()) if draws_content else parse_declarations(rule.block)
+            if _is_needed(text, normal + important) and (selector := parse_selector(element)):
+                ranked = RankedRule(rule.layer, selector.specificity, order, normal, important)
                 self._last_step(selector).rules.append(ranked)
         self.is_empty = not self._steps
 
@@ -83,14 +99,37 @@ class RuleIndex:
         return self._steps[key]
 
 
-def _possible_selectors(selectors: str, present: Set[str]) -> Iterator[str]:
-    """The selectors of a list that name only classes and ids in use, and need no pointer or focus."""
+def _with_lower_case_names(selectors: str) -> str:
+    if "[" not in selectors:
+        return selectors.lower()
+    return _BRACKETS_OR_NAME.sub(lambda match: match[1] or match[0].lower(), selectors)
+
+
+def _is_needed(selector: str, declarations: Declarations) -> bool:
+    if ":has(" in selector:
+        # It is costly to match, so it is matched only where text may depend on it.
+        return any(name in ("display", "visibility") for name, _ in declarations)
+    return bool(declarations)
+
+
+def _possible_selectors(rule: Rule, present: Set[str]) -> Iterator[str]:
+    """The rule's selectors that name only classes and ids in use, and need no pointer or focus."""
+    selectors = rule.selectors
     is_plain = "(" not in selectors and "[" not in selectors and "\\" not in selectors
+    is_valid = False
     for text in selectors.split(",") if is_plain else _SELECTOR.findall(selectors):
         bare = text if is_plain else _BRACKETED.sub("()", text)
         for name in _NAME.findall(bare):
             if name.replace("\\", "") not in present:
                 break
         else:
-            if not _NEVER_AT_REST.search(bare):
-                yield text.strip()
+            if _NEVER_AT_REST.search(bare) and not _draws_minus(text.strip(), rule.block):
+                continue
+            is_valid = is_valid or is_valid_selector_list(selectors)
+            if not is_valid:
+                return
+            yield text.strip()
+
+
+def _draws_minus(selector: str, block: str) -> bool:
+    return bool(_DRAWN_CONTENT.search(selector) and _MINUS_CONTENT.search(block))

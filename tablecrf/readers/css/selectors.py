@@ -4,8 +4,9 @@ lexbor's own matching walks the page once for each selector, and is quadratic fo
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 import tinycss2
@@ -22,6 +23,12 @@ Token = Any
 _ID, _CLASS, _TAG = 1 << 20, 1 << 10, 1
 _MAX_LENGTH = 1000
 _MAX_BRACKETS = 30
+# `:has()` looks at no more elements than this, which is enough for a cell or a row.
+_MOST_LOOKED_AHEAD = 200
+# The commonest of the attributes whose values, by the HTML standard, ignore case.
+_CASELESS_ATTRIBUTES = frozenset(
+    ["align", "bgcolor", "color", "dir", "lang", "rel", "scope", "type", "valign"]
+)
 _PSEUDO_ELEMENTS = ("before", "after", "first-line", "first-letter")
 _ATTRIBUTE_OPERATORS: dict[str, Callable[[str, str], bool]] = {
     "=": str.__eq__,
@@ -45,7 +52,7 @@ class Compound(NamedTuple):
         siblings.spend(work.MATCHING_COMPOUND)
         names, tag = self.names, node.tag or ""
         asks_more_than_tag = len(names) > (1 if tag in names else 0)
-        if asks_more_than_tag and not names <= names_of(tag, node.attributes):
+        if asks_more_than_tag and not names <= names_of(tag, node.attributes, siblings.quirks):
             return False
         return not self.tests or all(test(node, siblings) for test in self.tests)
 
@@ -57,15 +64,15 @@ class Selector(NamedTuple):
 
 
 class _UnsupportedError(Exception):
-    """The selector is invalid, selects a pseudo-element or looks ahead."""
+    """The selector is invalid or selects a pseudo-element."""
 
 
-def names_of(tag: str, attributes: dict[str, str | None]) -> set[str]:
+def names_of(tag: str, attributes: dict[str, str | None], quirks: bool) -> set[str]:
     names = {"." + name for name in (attributes.get("class") or "").split()}
     names.add(tag)
     if name := attributes.get("id"):
         names.add("#" + name)
-    return names
+    return {name.lower() for name in names} if quirks else names
 
 
 @lru_cache(maxsize=4096)
@@ -148,7 +155,7 @@ def _attribute_test(tokens: list[Token]) -> Test:
     if len(words) not in (3, 4) or words[1] not in _ATTRIBUTE_OPERATORS:
         raise _UnsupportedError
     name, compare = words[0].lower(), _ATTRIBUTE_OPERATORS[words[1]]
-    fold = str.lower if words[3:] in (["i"], ["I"]) else str
+    fold = str.lower if words[3:] in (["i"], ["I"]) or name in _CASELESS_ATTRIBUTES else str
     wanted = fold(words[2])
     return lambda node, _: name in node.attrs and compare(fold(node.attrs[name] or ""), wanted)
 
@@ -166,6 +173,10 @@ def _pseudo_class(token: Token) -> tuple[Test, int]:
     if name in ("not", "is", "where"):
         test, specificity = _any_of(token.arguments, wanted=name != "not")
         return test, 0 if name == "where" else specificity
+    if name == "has":
+        return _has(token.arguments)
+    if name == "lang":
+        return _in_language(tinycss2.serialize(token.arguments).strip(" \"'").lower()), _CLASS
     if re.fullmatch("nth-(last-)?(child|of-type)", name):
         return _nth(*_step_and_offset(token.arguments), "last" in name, "type" in name), _CLASS
     raise _UnsupportedError
@@ -187,24 +198,77 @@ def _plain_pseudo_class(name: str) -> Test:
         if match[1] == "only":
             return lambda node, siblings: first(node, siblings) and last(node, siblings)
         return first if match[1] == "first" else last
-    if name in ("link", "any-link", "checked", "disabled"):
+    if name in ("link", "any-link", "checked", "disabled", "open"):
         return _has_attribute("href" if name.endswith("link") else name)
-    if name == "root":
+    if name == "defined":  # Without scripts, no custom element is.
+        return lambda node, _: "-" not in (node.tag or "")
+    if name in ("root", "scope"):
         return lambda node, _: node.tag == "html"
     if name == "empty":
-        return lambda node, _: node.first_child is None
+        return lambda node, _: all(child.is_comment_node for child in node.iter(include_text=True))
     # Nothing is hovered over, focused or visited.
     return lambda node, _: False
 
 
-def _any_of(tokens: list[Token], *, wanted: bool) -> tuple[Test, int]:
+def _split_at_commas(tokens: list[Token]) -> list[list[Token]]:
     groups: list[list[Token]] = [[]]
     for token in tokens:
         if token == ",":
             groups.append([])
         else:
             groups[-1].append(token)
-    selectors = [_selector(group) for group in groups]
+    return groups
+
+
+def _in_language(wanted: str) -> Test:
+    def test(node: LexborNode, siblings: Siblings) -> bool:
+        element: LexborNode | None = node
+        while element is not None and element.is_element_node:
+            siblings.spend(1)
+            if "lang" in element.attrs:
+                return f"{element.attrs['lang']}-".lower().startswith(f"{wanted}-")
+            element = element.parent
+        return False
+
+    return test
+
+
+def _has(tokens: list[Token]) -> tuple[Test, int]:
+    """Each argument is one compound, such as `.flag`, `> img` or `+ td`."""
+    wanted: list[tuple[str, Compound]] = []
+    specificity = 0
+    for group in _split_at_commas(tokens):
+        while group and group[0].type == "whitespace":
+            group = group[1:]
+        has_combinator = bool(group) and group[0].type == "literal" and group[0].value in (">", "+", "~")
+        selector = _selector(group[1:] if has_combinator else group)
+        if len(selector.path) > 1:
+            raise _UnsupportedError
+        wanted.append((group[0].value if has_combinator else " ", selector.path[0][1]))
+        specificity = max(specificity, selector.specificity)
+
+    def test(node: LexborNode, siblings: Siblings) -> bool:
+        return any(
+            other.is_element_node and compound.matches(other, siblings)
+            for combinator, compound in wanted
+            for other in islice(_reached_by(combinator, node, siblings), _MOST_LOOKED_AHEAD)
+        )
+
+    return test, specificity
+
+
+def _reached_by(combinator: str, node: LexborNode, siblings: Siblings) -> Iterable[LexborNode]:
+    if combinator == ">":
+        return node.iter()
+    if combinator == " ":
+        return islice(node.traverse(), 1, None)
+    family, at = siblings.place(node)
+    return family.members[at + 1 : at + 1 + (1 if combinator == "+" else _MOST_LOOKED_AHEAD)]
+
+
+def _any_of(tokens: list[Token], *, wanted: bool) -> tuple[Test, int]:
+    """`:is` and `:where` if `wanted`, else `:not`."""
+    selectors = [_selector(group) for group in _split_at_commas(tokens)]
 
     def test(node: LexborNode, siblings: Siblings) -> bool:
         return any(_path_matches(selector.path, node, siblings) for selector in selectors) == wanted

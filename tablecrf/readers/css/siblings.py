@@ -29,8 +29,9 @@ class Family:
 
 
 class Siblings:
-    def __init__(self, spend: Callable[[int], None]) -> None:
+    def __init__(self, spend: Callable[[int], None], *, quirks: bool) -> None:
         self.spend = spend
+        self.quirks = quirks
         self._families: OrderedDict[int, Family] = OrderedDict()
         self._last = Family([])
 

@@ -12,7 +12,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tablecrf.document import Document
 from tablecrf.readers.css import work
-from tablecrf.readers.css.media import media_applies
+from tablecrf.readers.css.conditions import media_applies, supports_applies
+from tablecrf.readers.css.layers import Layer, Rank
 from tablecrf.readers.urls import resolve
 
 _MAX_SHEETS = 200
@@ -25,31 +26,34 @@ _TEXT = rf"""(?:[^{{}}"'\\]++|{_STRING}|\\.?)*+"""
 _PIECE = re.compile(rf"({_TEXT})(?:\{{({_TEXT})\}}|([{{}}])|\Z)", re.DOTALL)
 _STATEMENT = re.compile(rf"""\s*@(?:[^;"'(]++|{_STRING}|\([^)]*+\))*+;""")
 _IMPORT = re.compile(
-    r"""\s*@import\s*(?:url\(\s*)?["']?([^"')\s;]+)["']?\s*\)?\s*(layer(?:\([^)]*\))?)?(.*);""",
+    r"""\s*@import\s*(?:url\(\s*)?["']?([^"')\s;]+)["']?\s*\)?\s*(layer(?:\(([^)]*)\))?)?(.*);""",
     re.IGNORECASE | re.DOTALL,
 )
+_LAYER_NAMES = re.compile(r"\s*@layer\s([^;]*);", re.IGNORECASE)
+_SCOPE_ROOT = re.compile(r"\s*\(([^(),]*)\)\s*")
 _AT_RULE = re.compile(r"@([\w-]*)(.*)", re.DOTALL)
 
 
 class Rule(NamedTuple):
     selectors: str
     block: str
-    layered: bool
-    """Rules within `@layer` lose to all others."""
+    layer: Rank
 
 
 def page_rules(
     tree: LexborHTMLParser, document: Document, base: str, spend: Callable[[int], None]
 ) -> Iterator[Rule]:
     sheets = _Sheets(document.stylesheets, spend)
+    top = Layer()
     for node in tree.css("style, link[rel~=stylesheet i]" if document.stylesheets else "style"):
         attributes = node.attributes
-        if not media_applies(attributes.get("media") or ""):
+        is_css = (attributes.get("type") or "text/css").partition(";")[0].strip().lower() == "text/css"
+        if not is_css or not media_applies(attributes.get("media") or ""):
             continue
         if node.tag == "style":
-            yield from sheets.rules(node.text(), base, layered=False)
+            yield from sheets.rules(node.text(), base, top)
         elif "alternate" not in (attributes["rel"] or "").lower() and "disabled" not in attributes:
-            yield from sheets.linked_rules(attributes.get("href") or "", base, layered=False)
+            yield from sheets.linked_rules(attributes.get("href") or "", base, top)
 
 
 class _Sheets:
@@ -58,7 +62,7 @@ class _Sheets:
         self._spend = spend
         self._seen: set[str] = set()
 
-    def linked_rules(self, link: str, base: str, *, layered: bool) -> Iterator[Rule]:
+    def linked_rules(self, link: str, base: str, layer: Layer) -> Iterator[Rule]:
         url = resolve(base, link)
         if not self._load or not link or url in self._seen or len(self._seen) >= _MAX_SHEETS:
             return
@@ -66,13 +70,14 @@ class _Sheets:
         if content := self._load(url):
             is_utf16 = content.startswith((b"\xff\xfe", b"\xfe\xff"))
             text = content.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")
-            yield from self.rules(text, url, layered=layered)
+            yield from self.rules(text, url, layer)
 
-    def rules(self, sheet: str, base: str, *, layered: bool) -> Iterator[Rule]:
+    def rules(self, sheet: str, base: str, layer: Layer) -> Iterator[Rule]:
         self._spend(work.reading_sheet(sheet))
         if "/*" in sheet:
             sheet = _COMMENT.sub(r"\1", sheet)
-        blocks = [_Block(applies=True, layered=layered)]
+        blocks = [_Block(applies=True, layer=layer)]
+        may_import = True
         for text, body, brace in _PIECE.findall(sheet.replace("<!--", " ").replace("-->", " ")):
             outer = blocks[-1]
             if outer.selectors:
@@ -81,48 +86,68 @@ class _Sheets:
                     own, text = text, ""
                 else:
                     own, _, text = text.rpartition(";")
-                yield Rule(outer.selectors, own, outer.layered)
+                yield Rule(outer.selectors, own, outer.layer.rank)
             elif "@" in text:
-                text = yield from self._statements(text, base, outer)
+                text = yield from self._statements(text, base, outer, may_import)
+            may_import = False  # An `@import` counts only before the first rule.
             text = text.strip()
             if brace == "{":
                 blocks.append(_open_block(text, outer))
             elif brace == "}" and len(blocks) > 1:
                 blocks.pop()
-            elif body and outer.applies and not text.startswith("@"):
-                yield Rule(_nested_selectors(text, outer.selectors), body, outer.layered)
+            elif text.startswith("@"):
+                # Such as an empty layer, which still takes its place, or `@media` inside a rule.
+                block = _open_block(text, outer)
+                if block.selectors:
+                    yield Rule(block.selectors, body, block.layer.rank)
+            elif body and outer.applies:
+                yield Rule(_nested_selectors(text, outer.selectors), body, outer.layer.rank)
 
-    def _statements(self, text: str, base: str, outer: "_Block") -> Generator[Rule, None, str]:
-        """Follow the imports that `text` starts with, and return the rest."""
+    def _statements(
+        self, text: str, base: str, outer: "_Block", may_import: bool
+    ) -> Generator[Rule, None, str]:
+        """Follow the imports and note the layers that `text` starts with, and return the rest."""
         at = 0
         while statement := _STATEMENT.match(text, at):
             at = statement.end()
-            link = _IMPORT.match(statement[0])
-            if link and outer.applies and media_applies(link[3]):
-                yield from self.linked_rules(link[1], base, layered=outer.layered or bool(link[2]))
+            if not outer.applies:
+                continue
+            if names := _LAYER_NAMES.match(statement[0]):
+                for name in names[1].split(","):
+                    outer.layer.inner(name)
+            elif may_import and (link := _IMPORT.match(statement[0])):
+                url, has_layer, layer_name, media = link.groups("")
+                if media_applies(media):
+                    layer = outer.layer.inner(layer_name) if has_layer else outer.layer
+                    yield from self.linked_rules(url, base, layer)
         return text[at:]
 
 
 class _Block(NamedTuple):
+    """What holds between a pair of braces."""
+
     applies: bool
-    layered: bool
+    layer: Layer
     selectors: str = ""
 
 
 def _open_block(prelude: str, outer: _Block) -> _Block:
     if not outer.applies:
         return outer
-    at_rule = _AT_RULE.match(prelude.lower())
+    at_rule = _AT_RULE.match(prelude)
     if not at_rule:
         return outer._replace(selectors=_nested_selectors(prelude, outer.selectors))
-    name, condition = at_rule.groups()
+    name, condition = at_rule[1].lower(), at_rule[2]
     if name == "layer":
-        return outer._replace(layered=True)
+        return outer._replace(layer=outer.layer.inner(condition))
     if name == "media" and media_applies(condition):
         return outer
-    if name == "supports" and not condition.lstrip().startswith("not"):
+    if name == "supports" and supports_applies(condition):
         return outer
-    return _Block(applies=False, layered=False)
+    if name == "scope" and (root := _SCOPE_ROOT.fullmatch(condition)):
+        # `:where` adds no specificity, as a scope adds none.
+        return outer._replace(selectors=_nested_selectors(f":where({root[1]})", outer.selectors))
+    return _Block(applies=False, layer=outer.layer)
 
 
 def _nested_selectors(inner: str, outer: str) -> str:

@@ -16,15 +16,15 @@ from tablecrf.readers.encoding import decode
 from tablecrf.readers.html.comments import comments_with_tables, reveal
 from tablecrf.readers.html.nesting import estimate_nesting
 from tablecrf.readers.html.page import Page
+from tablecrf.readers.html.xhtml import as_html, is_xhtml
 
 _TABLE_TAG = re.compile("<table", re.IGNORECASE)
 _TABLE_END = re.compile("</table", re.IGNORECASE)
 _PAGE_END = re.compile("</(?:body|html)", re.IGNORECASE)
 _ROW_ROLE = re.compile(r"""=\s?["']?row["'\s>]""")
 # How far from either end of a page its doctype and its end tag are looked for.
-_EDGE_CHARACTERS = 2000
-_DOCTYPE = re.compile(r"<!doctype\s+html([^>]*)", re.IGNORECASE)
-_OLD_DOCTYPE = re.compile(r"""html [23]|html 4\.0 (?:trans|frame)|html 4\.01 (?:trans|frame)[^"']*["']\s*$""")
+_EDGE_CHARACTERS = 8000
+_DOCTYPE = re.compile(r"<!doctype[^>]*>", re.IGNORECASE)
 
 
 def read_html(
@@ -37,11 +37,14 @@ def read_html(
     text, warnings = decode(document.content, content_type=document.content_type, encoding=options.encoding)
     if not _TABLE_TAG.search(text) and not _ROW_ROLE.search(text):
         return [], []
+    is_xml = is_xhtml(document, text)
+    if is_xml:
+        text = as_html(text)
     tree = _parse(text, document, options)
     warnings += _reveal_or_report_comments(tree, text, document, options)
     if _ends_inside_table(text):
         warnings.append("the page ends inside a table: it may be cut short, and its last row with it")
-    page = Page(tree, document, options, quirks=_is_quirks_mode(text))
+    page = Page(tree, document, options, quirks=not is_xml and _is_quirks_mode(text))
     del text
     return page.grids(skip_layout=skip_layout), warnings
 
@@ -81,6 +84,10 @@ def _ends_inside_table(text: str) -> bool:
 
 
 def _is_quirks_mode(text: str) -> bool:
-    """In this mode, which old and missing doctypes ask for, a table does not inherit bold, italic or size."""
+    """Old and missing doctypes ask for this mode, in which classes ignore case and tables inherit less."""
     doctype = _DOCTYPE.search(text, 0, _EDGE_CHARACTERS)
-    return not doctype or bool(_OLD_DOCTYPE.search(doctype[1].lower()))
+    if not doctype:
+        return True
+    # The parser knows which doctypes these are: only in this mode does it let a paragraph hold a table.
+    sample = LexborHTMLParser(text[: doctype.end()].encode("utf-8", "replace") + b"<p><table>")
+    return sample.css_first("p > table") is not None

@@ -12,10 +12,13 @@ from tablecrf.readers.html.content import BREAK, GAP, RAISE, CellReading, Conten
 from tablecrf.readers.urls import resolve
 
 # Elements whose children are not text of the cell.
-_OPAQUE = frozenset(["img", "svg", "canvas", "input", "select", "textarea"])
+_OPAQUE = frozenset(["img", "svg", "canvas", "input", "select", "textarea", "progress", "meter"])
 _NOTABLE = _OPAQUE | HEADINGS | {"a", "button", "li", "dd", "hr", "i", "span"}
 _EDGES = {"block": BREAK, "apart": GAP}
 _SPACER = re.compile(r"(?:spacer|blank|clear|pixel|trans(?:parent)?|shim|1x1)\.(?:gif|png)", re.IGNORECASE)
+# Such as `arrow_down.png`.
+_FALL_PICTURE = re.compile(r"(?:down|decrease|minus|negative)(?!load)[^/]*$", re.IGNORECASE)
+_FILE_NAME_END = 60
 
 
 class InnerTable(NamedTuple):
@@ -74,9 +77,13 @@ class CellReader:
         if state.flow == "unseen":
             content.unseen = content.unseen or node.text()
             return False
+        if state.flow == "faded":
+            content.stand_ins.append(node.text(separator=" "))
+            return False
         if (tag == "table" or "role" in attributes) and node.mem_id in self._nested:
             _add_table(content, self._nested[node.mem_id])
             return False
+        content.may_mean_minus |= state.computed.may_mean_minus
         if tag not in _NOTABLE:
             return True
         if tag == "a":
@@ -131,12 +138,16 @@ def _add_opaque(content: Content, node: LexborNode, tag: str, attributes: Attrib
             content.control = True
             content.stand_ins.append(_control_value(node, tag, attributes))
         return
+    if tag in ("progress", "meter"):
+        content.stand_ins.append(node.text() or attributes.get("value") or "")
+        return
     label = attributes.get("alt") or attributes.get("aria-label") or attributes.get("title") or ""
     if tag == "svg" and not label and (title := node.css_first("title")):
         label = title.text()
     if label.strip() or not _is_spacer(attributes):
         content.image = True
         content.stand_ins.append(label)
+        content.may_mean_minus |= bool(_FALL_PICTURE.search((attributes.get("src") or "")[-_FILE_NAME_END:]))
         content.pieces.append(GAP)
 
 

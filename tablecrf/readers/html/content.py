@@ -30,7 +30,7 @@ class CellReading(NamedTuple):
 class Content:
     """What the walk through a cell has met so far."""
 
-    image = has_icon = has_rule = control = has_list = heading = False
+    image = has_icon = has_rule = control = has_list = heading = may_mean_minus = False
     unseen = ""
     """Text for screen readers, which says what a picture or an icon means."""
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-_VOID = frozenset("area base br col embed hr img input link meta param source track wbr frame".split())  # noqa: SIM905
+VOID = frozenset("area base br col embed hr img input link meta param source track wbr frame".split())  # noqa: SIM905
 _NEVER_NESTED = "</|<td>|<td |<a |<tr>|<tr |<br>|<br |<br/|<img |<th>|<th |<option |<input ".split("|")  # noqa: SIM905
 _NAME_END = r"(?![^\s/>])"
 _TAG = re.compile(
@@ -38,7 +38,7 @@ def estimate_nesting(text: str, limit: int) -> int:
     for match in _TAG.finditer(text.lower()):
         if match.lastindex == _END_TAG:
             stack.close(match[1][1:])
-        elif match.lastindex == _START_TAG and match[3] not in _VOID:
+        elif match.lastindex == _START_TAG and match[3] not in VOID:
             depth = stack.open(name=match[3], attributes=match[4])
             if depth > limit:
                 return limit + 1

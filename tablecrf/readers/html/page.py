@@ -106,7 +106,8 @@ class Page:
     def _cascade(self, grids: dict[PageTable, Grid], base: str) -> Cascade:
         rules = list(page_rules(self._tree, self._document, base, self._spend_on_css))
         names = self._names_in_use(grids) if rules else set()
-        return Cascade(RuleIndex(rules, names, self._spend_on_css), self._spend_on_css, quirks=self._quirks)
+        index = RuleIndex(rules, names, self._spend_on_css, quirks=self._quirks)
+        return Cascade(index, self._spend_on_css, quirks=self._quirks)
 
     def _names_in_use(self, grids: dict[PageTable, Grid]) -> set[str]:
         """The classes and ids in and around the tables and their headings."""

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from operator import itemgetter
 
 from selectolax.lexbor import LexborNode
 
@@ -49,12 +50,7 @@ class RowReader:
     def fill(self, grid: Grid, row_groups: list[RowGroup]) -> None:
         """Give the grid its rows, columns and warnings."""
         hidden = _Hidden()
-        groups: list[_Group] = []
-        for row_group in row_groups:
-            first_index = groups[-1].rows[-1].index + 1 if groups else 0
-            if row_group.rows:
-                groups.append(self._read_group(row_group, first_index, hidden))
-        groups.sort(key=lambda group: group.rows[0].section == "foot")
+        groups = self._read_groups(row_groups, hidden)
         grid.rows = [row for group in groups for row in group.rows]
         if _is_collapsed(grid.rows):
             for row in grid.rows:
@@ -64,6 +60,20 @@ class RowReader:
         self._cell_count += cost
         grid.columns = _source_columns(grid.rows, width, hidden.gaps)
         grid.warnings += _warnings(grid, hidden.texts)
+
+    def _read_groups(self, row_groups: list[RowGroup], hidden: _Hidden) -> list[_Group]:
+        """In the order that they are drawn in: only the first header and the first footer are moved."""
+        placed: list[tuple[int, _Group]] = []
+        free_places = {-1, 1}
+        first_index = 0
+        for row_group in row_groups:
+            place = self._cascade.state_of(row_group.node).computed.group_place
+            place = place if place in free_places else 0
+            free_places.discard(place)
+            if row_group.rows:
+                placed.append((place, self._read_group(row_group, first_index, hidden)))
+                first_index += len(row_group.rows)
+        return [group for _, group in sorted(placed, key=itemgetter(0))]
 
     def _read_group(self, row_group: RowGroup, first_index: int, hidden: _Hidden) -> _Group:
         cascade = self._cascade
@@ -111,7 +121,7 @@ class RowReader:
                 raw: str | None = ""
             else:
                 raw = child.text_content if child.next is None else None
-            if raw is not None and state.is_plain:
+            if raw is not None and state.is_plain and not state.may_mean_minus:
                 text, style = clean_text(raw), state.style
                 indent = 0.0 if has_text else text_indent(raw, state)
             else:

@@ -5,7 +5,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tablecrf.document import Document
 from tablecrf.options import Options
-from tablecrf.readers.css.media import media_applies
+from tablecrf.readers.css.conditions import media_applies
 from tablecrf.readers.html import read_html
 from tests.readers.html_pages import cell_row, grids
 

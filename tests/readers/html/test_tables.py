@@ -206,3 +206,19 @@ def test_corpus_rows_match_their_labels():
         check_grid(grid)
         assert labelled["rows"] is None or len(labelled["rows"]) == len(grid.rows)
         assert not (grid.obvious_layout and labelled["kind"] in DATA_KINDS)
+
+
+XHTML = (
+    '<?xml version="1.0"?><html xmlns="http://www.w3.org/1999/xhtml"><head><script src="a/b.js"/></head>'
+    '<body><table><tr><td><span hidden=""/>a<br/>b</td><td/><td><![CDATA[1 < 2]]></td></tr></table></body>'
+)
+
+
+@pytest.mark.parametrize("name", ["page.xhtml", "page.html", "-"])
+def test_an_xhtml_element_may_close_itself(name):
+    (grid,), _ = read_html(Document(name, XHTML.encode()), Options())
+    assert grid.rows[0].texts == ["a b", "", "1 < 2"]
+
+
+def test_a_cell_that_would_fade_in_keeps_its_text():
+    assert texts("<table><tr><td><div style=opacity:0>12</div><td>3</table>") == [["12", "3"]]
