@@ -1,4 +1,55 @@
-"""What the messages of every stage share."""
+"""What the messages of every stage share: above all, warnings that know their cause."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+
+
+class Harm(IntEnum):
+    """What a warning may cost a user who overlooks it, the worst first."""
+
+    LOST = 1
+    """Rows or values that a reader of the source sees may be missing."""
+    WRONG = 2
+    """A value, a record or a sum may be wrong."""
+    LEFT_OUT = 3
+    """Something was left out, or a setting had no effect, as the user may well have meant."""
+    FORM = 4
+    """The values are right, but their type or their place may surprise."""
+    PROGRESS = 5
+    """About the run and not its results. It is of use only if it is shown at once."""
+
+
+class Caution(str):
+    """The text of a warning, with its cause. To all but the command line's summary it is just a string.
+
+    `cause` is a few fixed words, such as `hidden rows`. Warnings that share them are printed as one line.
+    """
+
+    harm: Harm
+    cause: str
+
+    def __new__(cls, harm: Harm, cause: str, text: str) -> Caution:
+        caution = super().__new__(cls, text)
+        caution.harm = harm
+        caution.cause = cause
+        return caution
+
+    def __reduce__(self) -> tuple[type[Caution], tuple[Harm, str, str]]:
+        return Caution, (self.harm, self.cause, str(self))
+
+
+def as_caution(warning: str) -> Caution:
+    """A bare string, such as a plugin's, is a cause of its own, and is taken seriously."""
+    if isinstance(warning, Caution):
+        return warning
+    return Caution(Harm.WRONG, warning, warning)
+
+
+def placed(place: str, warning: str) -> Caution:
+    """`place: warning`, with the same cause. An f-string would drop the cause."""
+    caution = as_caution(warning)
+    return Caution(caution.harm, caution.cause, f"{place}: {warning}")
 
 
 def counted(number: int, noun: str) -> str:

@@ -15,6 +15,7 @@ from tablecrf.corpus.corrections import Corrections
 from tablecrf.document import Document
 from tablecrf.grid import Grid
 from tablecrf.labels import LABELS, Labelling, Region
+from tablecrf.messages import Caution, Harm
 from tablecrf.model import Model
 from tablecrf.options import Options
 from tablecrf.readers import read
@@ -48,7 +49,11 @@ def extract_document(
     extraction = extract_grids(document.location, grids, options, model, given, keep_regions=keep_regions)
     ids = {grid.id for grid in grids}
     extraction.warnings = warnings + [
-        f"labels are given for table {table!r}, but there is no such table"
+        Caution(
+            Harm.LEFT_OUT,
+            "unused labels",
+            f"labels are given for table {table!r}, but there is no such table",
+        )
         for table in given
         if table not in ids
     ]

@@ -36,5 +36,7 @@ class Table(table.Table):
 
 
 def exportable(plain: table.Table) -> Table:
-    """The same table, with the methods."""
-    return Table(**vars(plain))
+    """The same table, with the methods, and with warnings that are plain strings."""
+    public = Table(**vars(plain))
+    public.warnings = [str(warning) for warning in plain.warnings]
+    return public

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from tablecrf.atomic import close_quietly
-from tablecrf.cli.summary import Event, Summary, events
+from tablecrf.cli.summary import Event, Summary, WarningsByCause, events
 from tablecrf.cli.terminal import printable, say
 from tablecrf.errors import OutputError
-from tablecrf.messages import counted
+from tablecrf.messages import Caution, Harm, as_caution, counted
 from tablecrf.run.workers import Outcome
 from tablecrf.sources.context import Context
 from tablecrf.table import Extraction
@@ -39,6 +39,8 @@ class Reporter(ExitStack):
         self._wants_bar = sys.stderr.isatty() and not quiet and not results_on_screen
         self._bar: Progress | None = None
         self._started = time.monotonic()
+        self._held = WarningsByCause()
+        self.callback(self._say_warnings)  # A run that fails never reaches `finish`.
 
     def add(self, outcome: Outcome[Extraction]) -> None:
         self.summary.add(outcome)
@@ -52,15 +54,26 @@ class Reporter(ExitStack):
         self._tell(Event("warning", text))
 
     def finish(self) -> None:
-        if self._bar:
-            self._bar.stop()
+        self._say_warnings()
         for line in self.summary.lines(self._noun):
             self._tell(Event("note", line))
+
+    def _say_warnings(self) -> None:
+        if self._bar:
+            self._bar.stop()
+        held, self._held = self._held, WarningsByCause()
+        for line in held.lines():
+            say(line)
+        if held.hides_some and not self._log:
+            say("one example of each cause is shown: --log FILE lists them all")
 
     def _tell(self, event: Event) -> None:
         line = f"{event.level}: {event.text}" if event.level in ("error", "warning") else event.text
         if event.level in self._shown:
-            say(line)
+            if event.level == "warning" and as_caution(event.text).harm is not Harm.PROGRESS:
+                self._held.add(as_caution(event.text))
+            else:
+                say(line)
         if self._log:
             now = datetime.now().astimezone().isoformat(timespec="seconds")
             try:
@@ -68,7 +81,9 @@ class Reporter(ExitStack):
             except OSError as error:
                 # The tables matter more than the log.
                 name, self._log = self._log.name, None
-                self.warn(f"{name}: the log stops here: {error.strerror}")
+                self.warn(
+                    Caution(Harm.PROGRESS, "broken log", f"{name}: the log stops here: {error.strerror}")
+                )
 
     def _open_log(self, path: str) -> TextIO:
         try:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from tablecrf.errors import SourceError
 from tablecrf.labels import LABEL_NAMES
-from tablecrf.messages import counted
+from tablecrf.messages import Caution, counted, placed
 from tablecrf.run.results import HeldBack, Merged
 from tablecrf.run.workers import Outcome
 from tablecrf.sources.items import Notice
@@ -28,25 +28,50 @@ def events(outcome: Outcome[Extraction]) -> Iterator[Event]:
     elif not isinstance(outcome, Notice):
         yield from _extraction_events(outcome)
     elif outcome.warning:
-        yield Event("warning", f"{outcome.location}: {outcome.warning}")
+        yield Event("warning", placed(outcome.location, outcome.warning))
     else:
         yield Event("detail", f"{outcome.location}: passed over: {outcome.reason}")
 
 
 def _extraction_events(extraction: Extraction) -> Iterator[Event]:
     for warning in extraction.warnings:
-        yield Event("warning", f"{extraction.source}: {warning}")
+        yield Event("warning", placed(extraction.source, warning))
     for table in extraction.tables:
         size = f"{counted(len(table.rows), 'record')}, {counted(len(table.columns), 'column')}"
         yield Event("detail", f"{table.source}: table {table.table} kept as {table.name}: {size}")
         for warning in table.warnings:
-            yield Event("warning", f"{table.source}: {table.name}: {warning}")
+            yield Event("warning", placed(f"{table.source}: {table.name}", warning))
     for skipped in extraction.skipped:
         yield Event("detail", f"{skipped.source}: table {skipped.table} skipped: {skipped.reason}")
     if not extraction.tables and not isinstance(extraction, HeldBack):
         reasons = Counter(skipped.reason for skipped in extraction.skipped)
         why = f"no data table: skipped {_by_reason(reasons)}" if reasons else "no table found"
         yield Event("note", f"{extraction.source}: {why}")
+
+
+class WarningsByCause:
+    """Counts the warnings of each cause, and keeps the first as its example."""
+
+    def __init__(self) -> None:
+        self._examples: dict[str, Caution] = {}
+        self._counts: Counter[str] = Counter()
+
+    def add(self, caution: Caution) -> None:
+        self._examples.setdefault(caution.cause, caution)
+        self._counts[caution.cause] += 1
+
+    def lines(self) -> Iterator[str]:
+        """One for each cause, the most harmful first."""
+        for example in sorted(self._examples.values(), key=lambda caution: caution.harm):
+            count = self._counts[example.cause]
+            if count == 1:
+                yield f"warning: {example}"
+            else:
+                yield f"warning: {example} ({count:,} warnings like this)"
+
+    @property
+    def hides_some(self) -> bool:
+        return self._counts.total() > len(self._examples)
 
 
 @dataclass

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from tablecrf.document import Document
 from tablecrf.errors import UsageError
 from tablecrf.grid import Extra, Grid, Row
+from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
 from tablecrf.readers.delimiter import choose_delimiter, has_single_quotes
 from tablecrf.readers.encoding import decode
@@ -160,7 +161,11 @@ class _Records:
             "a quote that is unclosed or out of place is read as text": self._stray_quotes,
             "a quoted cell runs over lines that look like rows; check for a stray quote": self._swallowing,
         }
-        return [f"{_name_rows(numbers)}: {what}" for what, numbers in found.items() if numbers]
+        return [
+            Caution(Harm.LOST, what, f"{_name_rows(numbers)}: {what}")
+            for what, numbers in found.items()
+            if numbers
+        ]
 
 
 def _name_rows(numbers: list[int]) -> str:

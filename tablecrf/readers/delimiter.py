@@ -6,6 +6,8 @@
 import re
 from collections import Counter
 
+from tablecrf.messages import Caution, Harm
+
 # In order of preference where they tie: the earlier ones are rarer inside a value.
 _CANDIDATES = "\t;|,"
 _SAMPLE_CHARACTERS = 65_536
@@ -46,7 +48,11 @@ def choose_delimiter(text: str) -> tuple[str | None, list[str]]:
     if not _is_one_column(lines, splits[best], best):
         return best, []
     return None, [
-        f"read as one column, with {best!r} as part of the values; if it separates them, use --delimiter"
+        Caution(
+            Harm.WRONG,
+            "guessed delimiter",
+            f"read as one column, with {best!r} as part of the values; if it separates them, use --delimiter",
+        )
     ]
 
 

@@ -6,6 +6,7 @@ import chardet
 from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding
 
 from tablecrf.errors import UsageError
+from tablecrf.messages import Caution, Harm
 
 # A declared charset narrows the choice. UTF-8 and byte order marks stay in it, as stale charsets are common.
 _UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
@@ -33,7 +34,11 @@ def decode(
     is_guess = not charset and not name.startswith("utf")
     if is_guess and not text.isascii() and (word := _WORD_BEYOND_ASCII.search(text)):
         warnings.append(
-            f"the encoding is a guess, {name}, which gives {word[0]!r}; if that is wrong, use --encoding"
+            Caution(
+                Harm.WRONG,
+                "guessed encoding",
+                f"the encoding is a guess, {name}, which gives {word[0]!r}; if that is wrong, use --encoding",
+            )
         )
     return text, warnings
 
@@ -47,4 +52,10 @@ def _decode_as(content: bytes, encoding: str) -> tuple[str, list[str]]:
         raise UsageError(
             f"unknown encoding {encoding!r}: try one such as utf-8, cp1252 or shift_jis"
         ) from None
-    return text, [f"some bytes are not valid {encoding} and are shown as \ufffd (--encoding sets another)"]
+    return text, [
+        Caution(
+            Harm.WRONG,
+            "invalid bytes",
+            f"some bytes are not valid {encoding} and are shown as \ufffd (--encoding sets another)",
+        )
+    ]

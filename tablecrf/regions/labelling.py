@@ -13,6 +13,7 @@ from tablecrf.corpus.annotations import Annotation
 from tablecrf.corpus.regions import annotated_regions, labels_do_not_fit
 from tablecrf.grid import Grid
 from tablecrf.labels import DATA_KINDS, DOUBTFUL_BELOW, KINDS, SHAPE_OF_KIND, UNKNOWN, Labelling, Region
+from tablecrf.messages import Caution, Harm
 from tablecrf.model import Model
 from tablecrf.regions.banners import without_banners
 from tablecrf.regions.side_by_side import side_by_side, trimmed
@@ -155,7 +156,12 @@ def _horizontal_region(grid: Grid, model: Model, confidence: float) -> Region:
     """The grid transposed, so that its records run down, and labelled in that form."""
     transposed = grid.transposed()
     if confidence < DOUBTFUL_BELOW:
-        transposed.warnings = [*grid.warnings, f"each column was read as a record, {confidence:.0%} sure"]
+        transposed.warnings = [
+            *grid.warnings,
+            Caution(
+                Harm.WRONG, "doubtful orientation", f"each column was read as a record, {confidence:.0%} sure"
+            ),
+        ]
     return Region(transposed, "horizontal", *_label_rows(transposed, "horizontal", model))
 
 

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterable, Iterator
 
 from tablecrf.corpus.corrections import Corrections
+from tablecrf.messages import Caution, Harm
 from tablecrf.run.workers import Outcome
 from tablecrf.sources.items import Notice
 from tablecrf.table import Extraction, Skipped, Table
@@ -32,10 +33,12 @@ def with_unused_settings(
                     unmet.pop((column.header or "").casefold(), None)
         yield outcome
     for name in unmet.values():
-        yield Notice("--type", "", f"no table has a column {name!r}")
+        yield Notice(
+            "--type", "", Caution(Harm.LEFT_OUT, f"unused --type {name}", f"no table has a column {name!r}")
+        )
     if corrections:
         for warning in corrections.unused(corrected):
-            yield Notice("--labels", "", warning)
+            yield Notice("--labels", "", Caution(Harm.LEFT_OUT, "unused labels", warning))
 
 
 def drop_repeats(outcomes: Iterable[Outcome[Extraction]]) -> Iterator[Outcome[Extraction]]:

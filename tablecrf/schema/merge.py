@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tablecrf.grid import Value
+from tablecrf.messages import Caution, Harm, placed
 from tablecrf.schema.keys import is_unique
 from tablecrf.schema.names import column_names
 from tablecrf.table import Column, Table
@@ -29,7 +30,7 @@ def _likeness(table: Table) -> object:
 
 def _merged(family: list[Table]) -> Table:
     first = family[0]
-    warnings = [f"{table.source}: {warning}" for table in family for warning in table.warnings]
+    warnings: list[str] = [placed(table.source, warning) for table in family for warning in table.warnings]
     columns = [_common_column(family, at, warnings) for at in range(len(first.columns))]
     origin = column_names([*(column.name for column in columns), "source"])[-1]
     merged = replace(
@@ -75,10 +76,20 @@ def _common_column(family: list[Table], at: int, warnings: list[str]) -> Column:
     common = common_type(types or [column.type]) or "text"
     if common == "text" and len(types) > 1:
         warnings.append(
-            f"column {column.name} is text: the merged tables have it as {', '.join(sorted(types))}"
+            Caution(
+                Harm.FORM,
+                "merged types",
+                f"column {column.name} is text: the merged tables have it as {', '.join(sorted(types))}",
+            )
         )
     if len(units) > 1:
-        warnings.append(f"column {column.name} mixes units, which are kept in the notes: {', '.join(units)}")
+        warnings.append(
+            Caution(
+                Harm.WRONG,
+                "merged units",
+                f"column {column.name} mixes units, which are kept in the notes: {', '.join(units)}",
+            )
+        )
     return replace(column, type=common, unit=units[0] if len(units) == 1 else None)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 
 from tablecrf.grid import Value
+from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
 from tablecrf.schema.draft import Draft, Field
 from tablecrf.schema.names import column_names
@@ -69,7 +70,11 @@ def _mark_mixed_currencies(name: str, units: dict[int, str], column: TypedColumn
     column.marks += [(at, unit) for at, unit in units.items() if unit != "%"]
     currencies = sorted(distinct - {"%"})
     if len(currencies) > 1:
-        column.warnings.append(f"column {name} mixes currencies: {', '.join(currencies)}")
+        column.warnings.append(
+            Caution(
+                Harm.WRONG, "mixed currencies", f"column {name} mixes currencies: {', '.join(currencies)}"
+            )
+        )
 
 
 def move_total_labels(draft: Draft, typed: TypedFields) -> None:

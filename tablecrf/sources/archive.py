@@ -13,6 +13,7 @@ from warcio.statusandheaders import StatusAndHeadersParser
 
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
+from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
 from tablecrf.sources import media
 from tablecrf.sources.context import is_url
@@ -38,7 +39,15 @@ def read_archive(location: str, chunks: Iterator[bytes], options: Options) -> It
             if item is not None:
                 yield item
             if isinstance(item, Document) and record.rec_headers.get_header("WARC-Truncated"):
-                yield Notice(item.location, "", "the archive holds only its start, so rows may be missing")
+                yield Notice(
+                    item.location,
+                    "",
+                    Caution(
+                        Harm.LOST,
+                        "page cut short",
+                        "the archive holds only its start, so rows may be missing",
+                    ),
+                )
         is_whole = not stream.is_damaged and stream.tail.endswith(_RECORD_ENDS)
     except (_Damaged, ArchiveLoadFailed):
         is_whole = False
@@ -46,7 +55,15 @@ def read_archive(location: str, chunks: Iterator[bytes], options: Options) -> It
         return
     if not whole_records and not media.is_warc(stream.head):
         raise SourceError(location, "not a WARC archive")
-    yield Notice(location, "", f"the archive is truncated or damaged after record {whole_records:,}")
+    yield Notice(
+        location,
+        "",
+        Caution(
+            Harm.LOST,
+            "damaged archive",
+            f"the archive is truncated or damaged after record {whole_records:,}",
+        ),
+    )
 
 
 def _read_whole(record: Any, stream: "_Unpacked", options: Options) -> Loaded | None:

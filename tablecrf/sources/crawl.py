@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from tablecrf.errors import SourceError
+from tablecrf.messages import Caution, Harm
 from tablecrf.sources import media
 from tablecrf.sources.context import Context, without_password
 from tablecrf.sources.items import Loaded, Notice, PassedOver, as_source_error
@@ -71,8 +72,10 @@ class _Crawl:
     def _run(self) -> Iterator[Loaded]:
         state, most = self._state, self._web.max_pages
         if state.pages_requested:
-            warning = (
-                f"resuming a crawl after page {state.pages_requested:,}; delete this file to start again"
+            warning = Caution(
+                Harm.PROGRESS,
+                "resumed crawl",
+                f"resuming a crawl after page {state.pages_requested:,}; delete this file to start again",
             )
             yield Notice(str(state.path), "", warning)
         state.begin([Link(url, Role.START, 0, False) for url in self._starts])
@@ -89,14 +92,24 @@ class _Crawl:
             self._estimate()
             yield from visit.items
         if state.waiting:
-            warning = f"stopped at --max-pages {most}; links not yet followed: {state.waiting:,}"
+            warning = Caution(
+                Harm.LOST,
+                "--max-pages",
+                f"stopped at --max-pages {most}; links not yet followed: {state.waiting:,}",
+            )
             yield Notice(self._starts[0], "", warning)
         self._finished = True
 
     def _warn_of_slow_pace(self, url: str) -> Iterator[Notice]:
         delay = self._robots.crawl_delay(Request(url))
         if delay > max(self._web.pause, _UNREMARKABLE_DELAY):
-            yield Notice(url, "", f"robots.txt asks for {delay:g} seconds between requests")
+            yield Notice(
+                url,
+                "",
+                Caution(
+                    Harm.PROGRESS, "slow crawl", f"robots.txt asks for {delay:g} seconds between requests"
+                ),
+            )
 
     def _estimate(self) -> None:
         known = self._state.pages_requested + self._state.waiting
@@ -189,10 +202,18 @@ def _failure(link: Link, error: SourceError | PassedOver) -> list[Loaded]:
     if link.role is Role.START or not isinstance(error, FetchError):
         return [error]
     if link.role is not Role.SITEMAP:
-        return [Notice(link.url, "dead link", f"dead link: {error.cause}")]
+        return [
+            Notice(link.url, "dead link", Caution(Harm.LEFT_OUT, "dead links", f"dead link: {error.cause}"))
+        ]
     if error.is_absent:  # Most sites have no sitemap.
         return []
-    return [Notice(link.url, "", f"the sitemap cannot be read: {error.cause}")]
+    return [
+        Notice(
+            link.url,
+            "",
+            Caution(Harm.LOST, "unreadable sitemap", f"the sitemap cannot be read: {error.cause}"),
+        )
+    ]
 
 
 def _state_path(given: str | None, settings: str) -> Path | None:

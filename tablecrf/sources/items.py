@@ -17,7 +17,7 @@ class Notice:
     reason: str
     """A few words, equal for like cases so that they can be counted. Empty if nothing was passed over."""
     warning: str = ""
-    """Shown at once. Without it the notice is only counted and logged."""
+    """Best a `Caution`. Without it the notice is only counted and logged."""
 
 
 class PassedOver(Exception):

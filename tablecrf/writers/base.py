@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from tempfile import SpooledTemporaryFile
 from typing import BinaryIO, Protocol
 
+from tablecrf.messages import placed
 from tablecrf.table import TOTALS_SUFFIX, Extraction, Table
 
 CATALOG = "tablecrf_catalog"
@@ -68,4 +69,4 @@ def totals_name(table: Table) -> str:
 
 def about(table: Table, message: str) -> str:
     """A warning that says which table it is about."""
-    return f"{table.source}: {table.name}: {message}"
+    return placed(f"{table.source}: {table.name}", message)

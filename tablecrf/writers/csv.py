@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from io import StringIO
 
+from tablecrf.messages import Caution, Harm
 from tablecrf.table import Extraction, Table
 from tablecrf.values.conversion import plain_text
 from tablecrf.writers.base import LONGEST_EXAMPLE, Encoder, about
@@ -31,9 +32,11 @@ class CsvEncoder(Encoder):
         for batch in formatted_batches(table.rows, formatters):
             self._write_rows(batch)
         if self._escaped:
-            message = (
+            message = Caution(
+                Harm.FORM,
+                "escaped formulas",
                 f"an apostrophe now starts {self._escaped:,} of the CSV values, such as {self._example!r}, "
-                "so that a spreadsheet does not run them; --no-csv-escape leaves them as they are"
+                "so that a spreadsheet does not run them; --no-csv-escape leaves them as they are",
             )
             self.settings.warn(about(table, message))
 

@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from tablecrf.atomic import atomic_file, atomic_folder, discard_standard_output, is_stream, reporting
 from tablecrf.errors import OutputError, UsageError
+from tablecrf.messages import Caution, Harm
 from tablecrf.table import TOTALS_SUFFIX, Extraction, Table
 from tablecrf.writers.base import Encoder, Settings, Writer, about, totals_name
 from tablecrf.writers.formats import ONE_TABLE_A_FILE, encoder_class
@@ -102,12 +103,23 @@ class _OnlyTable:
             return
         if path is None or is_stream(path):
             count = len(table.aggregates)
-            settings.warn(about(table, f"its totals ({count:,}) are left out: -o FOLDER/ writes them too"))
+            settings.warn(
+                about(
+                    table,
+                    Caution(
+                        Harm.LEFT_OUT,
+                        "totals left out",
+                        f"its totals ({count:,}) are left out: -o FOLDER/ writes them too",
+                    ),
+                )
+            )
             return
         beside = path.with_stem(path.stem + TOTALS_SUFFIX)
         with open_file(beside, self.format, settings) as totals:
             totals.write(Extraction(table.source, [_totals(table)]))
-        settings.warn(about(table, f"its totals are in {beside}"))
+        settings.warn(
+            about(table, Caution(Harm.FORM, "totals beside the output", f"its totals are in {beside}"))
+        )
 
 
 def _totals(table: Table) -> Table:

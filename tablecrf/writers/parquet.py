@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow
 import pyarrow.parquet
 
+from tablecrf.messages import Caution, Harm
 from tablecrf.table import Column, Extraction, Table
 from tablecrf.values.conversion import plain_text
 from tablecrf.writers.base import Encoder, about
@@ -43,7 +44,16 @@ class ParquetEncoder(Encoder):
                 return pyarrow.array(values, pyarrow.decimal128(_MAX_DIGITS, scale))
         elif column.type not in ("time", "timestamp") or not has_zone(values):
             return pyarrow.array(values, _TYPES[column.type])
-        self.settings.warn(about(table, f"column {column.name} is stored as text: Parquet would change it"))
+        self.settings.warn(
+            about(
+                table,
+                Caution(
+                    Harm.FORM,
+                    "stored as text",
+                    f"column {column.name} is stored as text: Parquet would change it",
+                ),
+            )
+        )
         return pyarrow.array([None if v is None else plain_text(v) for v in values], _TYPES["text"])
 
 

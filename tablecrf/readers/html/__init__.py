@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, Selectola
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
 from tablecrf.grid import Grid
+from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
 from tablecrf.readers.encoding import decode
 from tablecrf.readers.html.comments import comments_with_tables, reveal
@@ -43,7 +44,13 @@ def read_html(
     tree = _parse(text, document, options)
     warnings += _reveal_or_report_comments(tree, text, document, options)
     if _ends_inside_table(text):
-        warnings.append("the page ends inside a table: it may be cut short, and its last row with it")
+        warnings.append(
+            Caution(
+                Harm.LOST,
+                "page cut short",
+                "the page ends inside a table: it may be cut short, and its last row with it",
+            )
+        )
     page = Page(tree, document, options, quirks=not is_xml and _is_quirks_mode(text))
     del text
     return page.grids(skip_layout=skip_layout), warnings
@@ -65,7 +72,9 @@ def _reveal_or_report_comments(
     comments = comments_with_tables(tree, text)
     if comments and not options.comments:
         count = "an HTML comment holds" if len(comments) == 1 else f"{len(comments):,} HTML comments hold"
-        return [f"{count} a table (--comments reads such tables)"]
+        return [
+            Caution(Harm.LEFT_OUT, "tables in comments", f"{count} a table (--comments reads such tables)")
+        ]
     for comment in comments:
         _check_nesting(comment.comment_content or "", document, options)
         reveal(tree, comment)

@@ -9,6 +9,7 @@ from operator import itemgetter
 from selectolax.lexbor import LexborNode
 
 from tablecrf.grid import Grid, Row, Style
+from tablecrf.messages import Caution, Harm
 from tablecrf.readers.css.cascade import Attributes, Cascade, State
 from tablecrf.readers.html.cells import CellReader
 from tablecrf.readers.html.content import text_indent
@@ -190,12 +191,20 @@ def _source_columns(rows: list[Row], width: int, gaps: dict[int, list[int]]) -> 
 def _warnings(grid: Grid, hidden_texts: list[str]) -> Iterator[str]:
     if texts := [text for text in hidden_texts if text]:
         count = "1 hidden cell is" if len(texts) == 1 else f"{len(texts):,} hidden cells are"
-        yield f"{count} left out, such as {texts[0][:_QUOTED_CHARACTERS]!r} (--include-hidden keeps them)"
+        yield Caution(
+            Harm.LEFT_OUT,
+            "hidden cells",
+            f"{count} left out, such as {texts[0][:_QUOTED_CHARACTERS]!r} (--include-hidden keeps them)",
+        )
     for at, row in enumerate(grid.rows):
         for slot, extra in row.extras.items() if row.extras else ():
             if extra.marks and may_be_part_of_number(row.texts[slot], extra.marks):
                 yield (
-                    f"the raised {extra.marks[0]} after {row.texts[slot]} in {grid.position(at, slot)} "
-                    "is read as a footnote mark, but may be part of the number"
+                    Caution(
+                        Harm.WRONG,
+                        "raised digits",
+                        f"the raised {extra.marks[0]} after {row.texts[slot]} in {grid.position(at, slot)} "
+                        "is read as a footnote mark, but may be part of the number",
+                    )
                 )
                 return

@@ -8,6 +8,7 @@ from contextlib import suppress
 from decimal import Decimal
 
 from tablecrf.grid import cell_name, column_letters, parse_cell_name
+from tablecrf.messages import Caution, Harm
 from tablecrf.readers.sheets.cells import EMPTY, Cell, with_extra
 from tablecrf.readers.sheets.number_formats import parse_format
 from tablecrf.readers.sheets.sheet import Area, Sheet
@@ -81,13 +82,21 @@ def compute_uncached(sheet: Sheet) -> list[str]:
         cell = cell_format.blank if result is None else cell_format.number(repr(result))
         sheet.cells.setdefault(position[0], {})[position[1]] = with_extra(cell, formula=formula)
         (unknown if result is None else computed).append(position)
-    outcomes = {
-        "computed here": computed,
-        "left empty; open and save the file in a spreadsheet program to get their values": unknown,
-    }
+    outcomes = [
+        (computed, Harm.FORM, "computed here"),
+        (
+            unknown,
+            Harm.LOST,
+            "left empty; open and save the file in a spreadsheet program to get their values",
+        ),
+    ]
     return [
-        f"formulas saved without a result ({_name_cells(cells)}) are {outcome}"
-        for outcome, cells in outcomes.items()
+        Caution(
+            harm,
+            f"formulas {outcome}",
+            f"formulas saved without a result ({_name_cells(cells)}) are {outcome}",
+        )
+        for cells, harm, outcome in outcomes
         if cells
     ]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, repeat
 
 from tablecrf.grid import PLAIN, Grid, Row, Span, Style, column_letters
+from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
 from tablecrf.readers.sheets.cells import EMPTY, Cell, has_content, with_extra
 from tablecrf.readers.sheets.formulas import compute_uncached
@@ -89,8 +90,20 @@ def _hidden_columns_warning(columns: list[int]) -> list[str]:
     if len(columns) > _COLUMNS_NAMED:
         names += f" and {len(columns) - _COLUMNS_NAMED} more"
     if len(columns) == 1:
-        return [f"hidden column {names} is left out; --include-hidden keeps it"]
-    return [f"hidden columns {names} are left out; --include-hidden keeps them"]
+        return [
+            Caution(
+                Harm.LEFT_OUT,
+                "hidden columns",
+                f"hidden column {names} is left out; --include-hidden keeps it",
+            )
+        ]
+    return [
+        Caution(
+            Harm.LEFT_OUT,
+            "hidden columns",
+            f"hidden columns {names} are left out; --include-hidden keeps them",
+        )
+    ]
 
 
 def _scaling_warning(rows: list[Row]) -> list[str]:
@@ -99,7 +112,13 @@ def _scaling_warning(rows: list[Row]) -> list[str]:
         styles.update(compress(row.styles or (), row.values or ()))
     for code in sorted({style.number_format for style in styles}):
         if (shift := parse_format(code).meanings[0].shift) < 0:
-            return [f"some figures are given as shown: their format divides what is stored by {10**-shift:,}"]
+            return [
+                Caution(
+                    Harm.WRONG,
+                    "scaled figures",
+                    f"some figures are given as shown: their format divides what is stored by {10**-shift:,}",
+                )
+            ]
     return []
 
 

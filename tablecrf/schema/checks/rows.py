@@ -3,6 +3,7 @@
 from tablecrf.features.frozen_words import summary_keyword, words_of
 from tablecrf.grid import Grid, Row, cells, column_letters
 from tablecrf.labels import DOUBTFUL_BELOW, LABEL_NAMES, Region
+from tablecrf.messages import Caution, Harm
 from tablecrf.regions.stacked import Header, LaterHeader
 from tablecrf.values import Shape, classify
 from tablecrf.values.lines import holds_amounts, quoted
@@ -26,14 +27,36 @@ def row_warnings(region: Region, include_hidden: bool) -> list[str]:
             continue
         has_place = label == "A" or (at < first and (label == "H" or "H" in region.labels[at:first]))
         if not has_place and holds_amounts(row):
-            warnings.append(f"{_read_as(grid, row, label)}, but holds figures like a record's: {quoted(row)}")
+            warnings.append(
+                Caution(
+                    Harm.LOST,
+                    "figures outside the records",
+                    f"{_read_as(grid, row, label)}, but holds figures like a record's: {quoted(row)}",
+                )
+            )
         elif region.confidence[at] < DOUBTFUL_BELOW:
-            warnings.append(f"{_read_as(grid, row, label)}, {region.confidence[at]:.0%} sure: {quoted(row)}")
+            warnings.append(
+                Caution(
+                    Harm.LOST,
+                    "doubtful rows",
+                    f"{_read_as(grid, row, label)}, {region.confidence[at]:.0%} sure: {quoted(row)}",
+                )
+            )
         elif label == "A" and _is_named_like_a_record(row):
-            warnings.append(f"{_read_as(grid, row, label)}, though no word says so: {quoted(row)}")
+            warnings.append(
+                Caution(
+                    Harm.LOST,
+                    "unnamed totals",
+                    f"{_read_as(grid, row, label)}, though no word says so: {quoted(row)}",
+                )
+            )
     if len(warnings) > _MOST_QUOTED + 1:
         warnings[_MOST_QUOTED:] = [
-            f"{len(warnings) - _MOST_QUOTED} more rows are in doubt: see `tablecrf label`"
+            Caution(
+                Harm.LOST,
+                "doubtful rows",
+                f"{len(warnings) - _MOST_QUOTED} more rows are in doubt: see `tablecrf label`",
+            )
         ]
     hidden = [] if include_hidden else [row.index for row in grid.rows if row.hidden and not row.blank]
     return warnings + hidden_warning(hidden)
@@ -58,6 +81,22 @@ def _line_name(grid: Grid, row: Row) -> str:
 
 def hidden_warning(indexes: list[int]) -> list[str]:
     if len(indexes) == 1:
-        return [f"hidden row {indexes[0] + 1} is left out; --include-hidden keeps it"]
+        return [
+            Caution(
+                Harm.LEFT_OUT,
+                "hidden rows",
+                f"hidden row {indexes[0] + 1} is left out; --include-hidden keeps it",
+            )
+        ]
     rows = f"{len(indexes):,} hidden rows"
-    return [f"{rows} are left out, from row {indexes[0] + 1}; --include-hidden keeps them"] if indexes else []
+    return (
+        [
+            Caution(
+                Harm.LEFT_OUT,
+                "hidden rows",
+                f"{rows} are left out, from row {indexes[0] + 1}; --include-hidden keeps them",
+            )
+        ]
+        if indexes
+        else []
+    )

@@ -12,6 +12,7 @@ from math import sqrt
 from typing import NamedTuple, cast
 
 from tablecrf.grid import Value
+from tablecrf.messages import Caution, Harm
 from tablecrf.schema.draft import Draft, Field, Order
 from tablecrf.table import Column
 from tablecrf.values.shapes import is_figure
@@ -121,7 +122,13 @@ def check_totals(draft: Draft, columns: Sequence[Column], values: Sequence[Seque
         by_row.setdefault(mismatch.at, []).append(mismatch)
     warnings = [_describe(draft, row) for row in list(by_row.values())[:_MOST_REPORTED]]
     if len(by_row) > _MOST_REPORTED:
-        warnings.append(f"{len(by_row) - _MOST_REPORTED:,} more totals do not match their records")
+        warnings.append(
+            Caution(
+                Harm.WRONG,
+                "totals that do not match",
+                f"{len(by_row) - _MOST_REPORTED:,} more totals do not match their records",
+            )
+        )
     return warnings
 
 
@@ -136,9 +143,11 @@ def _describe(draft: Draft, mismatches: list[_Mismatch]) -> str:
     cell = next(field.cell(at) for field in draft.fields if field.texts is figures.texts)
     others = f" ({len(mismatches) - 1} more in that row)" if len(mismatches) > 1 else ""
     named = f' "{label}"' if label else ""
-    return (
+    return Caution(
+        Harm.WRONG,
+        "totals that do not match",
         f"the total{named} does not match its records: {figures.name} is {figures.texts[at]} in {cell}, "
-        f"but the sum of its {parts.size:,} rows is {figures.exact_sum(parts)}{others}"
+        f"but the sum of its {parts.size:,} rows is {figures.exact_sum(parts)}{others}",
     )
 
 

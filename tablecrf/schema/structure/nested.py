@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from tablecrf.messages import Caution, Harm
 from tablecrf.schema.draft import Draft, Field, Pick, gathered
 from tablecrf.values.lines import line_text
 
@@ -87,7 +88,11 @@ def _with_columns(draft: Draft, column: int, children: _Children) -> Draft:
     extra_records = len(rows) - draft.height
     if extra_records:
         warnings.append(
-            "records repeat, once for each record of the table nested in them: take care with sums"
+            Caution(
+                Harm.WRONG,
+                "repeated records",
+                "records repeat, once for each record of the table nested in them: take care with sums",
+            )
         )
     return replace(
         draft,

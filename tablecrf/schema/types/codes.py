@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from itertools import pairwise
 from typing import Literal
 
+from tablecrf.messages import Caution, Harm
 from tablecrf.schema.types.cells import Cells, StaysText
 from tablecrf.schema.types.evidence import Setting
 from tablecrf.values.dates import POSSIBLE_YEAR
@@ -120,7 +121,13 @@ def check_doubtful_brackets(
     example = cells.example(_bracketed(numerals))
     if brackets == "aside":
         raise StaysText(f"the brackets of {example} may not be a minus")
-    return [f"{example} is read as a negative number, but may point to a footnote"]
+    return [
+        Caution(
+            Harm.WRONG,
+            "doubtful brackets",
+            f"{example} is read as a negative number, but may point to a footnote",
+        )
+    ]
 
 
 def _bracketed(numerals: Numerals) -> list[str]:

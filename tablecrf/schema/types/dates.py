@@ -9,6 +9,7 @@ from functools import partial
 from typing import cast
 
 from tablecrf.grid import Value
+from tablecrf.messages import Caution, Harm
 from tablecrf.schema.types.cells import Cells, Reader, Reading, StaysText, odd_values, quote
 from tablecrf.schema.types.evidence import Setting, TableEvidence, leader
 from tablecrf.table import ColumnType
@@ -70,7 +71,13 @@ def _read_moments(cells: Cells, layouts: Layouts, candidates: _Candidates, setti
     order = _choose_order(cells, candidates.by_order, setting, warnings)
     if short := _with_short_years(layouts):
         years = f"{1900 + candidates.pivot} to {1999 + candidates.pivot}"
-        warnings.append(f"two-digit years, as in {cells.example(short)}, are read as {years}")
+        warnings.append(
+            Caution(
+                Harm.WRONG,
+                "two-digit years",
+                f"two-digit years, as in {cells.example(short)}, are read as {years}",
+            )
+        )
     moments = candidates.by_order[order]
     zone = _settle_zones(cells, layouts, moments, warnings)
     values = cast("list[Value]", moments)
@@ -216,7 +223,9 @@ def _choose_order(
         rivals = next(readings[other] for other in orders if readings[other] != values)
         at = next(at for at, value in enumerate(values) if value != rivals[at])
         reading = f"{quote(cells.texts[at])} is read {_ORDER_NAMES[order]}, as {values[at]}"
-        warnings.append(f"{reading}, which is a guess; --locale settles it")
+        warnings.append(
+            Caution(Harm.WRONG, "guessed date order", f"{reading}, which is a guess; --locale settles it")
+        )
     return order
 
 
@@ -279,7 +288,7 @@ def _settle_zones(cells: Cells, layouts: Layouts, values: list[Moment], warnings
             raise StaysText(difference)
         values[at] = value - offset
         cells.add_mark(cells.texts[at], zone)
-    warnings.append(f"{difference}, so every value is moved to UTC")
+    warnings.append(Caution(Harm.FORM, "mixed time zones", f"{difference}, so every value is moved to UTC"))
     return "UTC"
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import cached_property
 
+from tablecrf.messages import Caution, Harm
 from tablecrf.schema.types.cells import Cells, StaysText, odd_values, quote
 from tablecrf.schema.types.codes import Numerals
 from tablecrf.schema.types.evidence import Setting, leader
@@ -111,7 +112,11 @@ class DecimalMark:
             sample = self._cells.bare[self._cells.patterns.index(form)]
             value = self._numerals[form].plain(sample, point)
             reading = f"{quote(sample)} is read as {value}, taking the {_NAMES[point]} as the decimal mark"
-            warnings.append(f"{reading}, which is a guess; --locale settles it")
+            warnings.append(
+                Caution(
+                    Harm.WRONG, "guessed decimal mark", f"{reading}, which is a guess; --locale settles it"
+                )
+            )
         return point
 
     def _votes(self) -> Counter[str]:

@@ -13,6 +13,7 @@ from itertools import compress
 from typing import NamedTuple, cast
 
 from tablecrf.grid import Value
+from tablecrf.messages import Caution, Harm, placed
 from tablecrf.options import Options
 from tablecrf.schema.types.cells import Cells, Reader, Reading, StaysText, distinct_texts
 from tablecrf.schema.types.evidence import Setting, TableEvidence
@@ -132,7 +133,7 @@ def _read(survey: _Survey) -> TypedColumn:
         return _refused(column, setting, refusal)
     if not setting.forced:
         _notice_dates(cells.column, reading, setting)
-    warnings = [f"column {column.name}: {warning}" for warning in reading.warnings]
+    warnings: list[str] = [placed(f"column {column.name}", warning) for warning in reading.warnings]
     marks = _positions(cells.column, cells.marks)
     typed = TypedColumn(reading.type, reading.values.copy(), reading.unit, marks, warnings)
     for at in range(len(cells.column), len(column.texts)):
@@ -150,7 +151,13 @@ def _notice_dates(texts: Sequence[str], reading: Reading, setting: Setting) -> N
     elif widest(reading.type) == "decimal" and not reading.unit:
         numbers = (value for value in reading.values if isinstance(value, int | Decimal))
         if all(_FIRST_SERIAL <= number <= _LAST_SERIAL for number in numbers) and setting.about("date"):
-            reading.warnings.append("these may be a spreadsheet's day numbers; --type COLUMN=date reads them")
+            reading.warnings.append(
+                Caution(
+                    Harm.WRONG,
+                    "day numbers",
+                    "these may be a spreadsheet's day numbers; --type COLUMN=date reads them",
+                )
+            )
 
 
 def _aggregate(text: str, stored: Value, reading: Reading) -> tuple[Value, Marks]:
@@ -181,7 +188,11 @@ def _as_text(column: RawColumn, reason: str) -> TypedColumn:
     marks = _positions(texts, {text: taken for text, (_, taken) in split.items()})
     if split:
         texts = [split[text][0] if text in split else text for text in texts]
-    warnings = [f"column {column.name} stays text: {reason}"] if reason else []
+    warnings: list[str] = (
+        [Caution(Harm.FORM, "columns that stay text", f"column {column.name} stays text: {reason}")]
+        if reason
+        else []
+    )
     return TypedColumn("text", [text or None for text in texts], column.unit, marks, warnings)
 
 

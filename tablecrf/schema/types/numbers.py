@@ -7,6 +7,7 @@ from functools import cache, lru_cache, partial
 from typing import cast
 
 from tablecrf.grid import Value
+from tablecrf.messages import Caution, Harm
 from tablecrf.schema.types.cells import Cells, Reader, Reading, StaysText, quote
 from tablecrf.schema.types.codes import (
     Brackets,
@@ -129,8 +130,12 @@ def _choose_unit(cells: Cells, units: dict[str, str], setting: Setting, warnings
         one = cells.example(form for form, unit in units.items() if unit == distinct[0])
         other = cells.example(form for form, unit in units.items() if unit != distinct[0])
         if not setting.forced:
-            raise StaysText(f"{one} and {other} have different units")
-        warnings.append(f"{one} and {other} have different units, which are kept as marks")
+            raise StaysText(Caution(Harm.WRONG, "mixed units", f"{one} and {other} have different units"))
+        warnings.append(
+            Caution(
+                Harm.WRONG, "mixed units", f"{one} and {other} have different units, which are kept as marks"
+            )
+        )
     for text, pattern in zip(cells.texts, cells.patterns):
         if units[pattern]:
             cells.add_mark(text, units[pattern])

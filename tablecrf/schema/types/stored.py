@@ -6,6 +6,7 @@ from functools import partial
 from itertools import compress
 
 from tablecrf.grid import Value
+from tablecrf.messages import Caution, Harm
 from tablecrf.schema.types.cells import Cells, Reader, Reading, StaysText, distinct_texts, odd_values, quote
 from tablecrf.schema.types.codes import are_named_codes
 from tablecrf.schema.types.evidence import Setting
@@ -125,7 +126,13 @@ def _mark_stray_percentages(
     elif percentages:
         if reading.unit == "%":
             reading.unit = None
-        reading.warnings.append(f"only some values are percentages, such as {quote(percentages[0])}")
+        reading.warnings.append(
+            Caution(
+                Harm.WRONG,
+                "mixed percentages",
+                f"only some values are percentages, such as {quote(percentages[0])}",
+            )
+        )
         for text in percentages:
             cells.add_mark(text, "%")
 

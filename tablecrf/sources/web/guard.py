@@ -5,6 +5,7 @@ import socket
 from collections.abc import Callable
 from typing import Any
 
+from tablecrf.messages import Caution, Harm
 from tablecrf.sources.items import PassedOver
 from tablecrf.sources.web import addresses
 
@@ -80,4 +81,8 @@ class Guard:
 
 
 def _refusal(url: str) -> PassedOver:
-    return PassedOver(url, "private address", "refused: a public site leads to this private address")
+    return PassedOver(
+        url,
+        "private address",
+        Caution(Harm.LEFT_OUT, "private addresses", "refused: a public site leads to this private address"),
+    )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
+from tablecrf.messages import Caution, Harm
 from tablecrf.sources import media
 from tablecrf.sources.context import Context, is_url
 from tablecrf.sources.items import Notice, PassedOver
@@ -104,7 +105,13 @@ class Pages:
             cause = error.cause
         except PassedOver as passed:
             cause = passed.notice.warning or passed.notice.reason
-        self._notices.append(Notice(request.url, "", f"the page is read without this part: {cause}"))
+        self._notices.append(
+            Notice(
+                request.url,
+                "",
+                Caution(Harm.WRONG, "missing parts of pages", f"the page is read without this part: {cause}"),
+            )
+        )
         return None
 
 

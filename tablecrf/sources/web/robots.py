@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from protego import Protego
 
 from tablecrf.errors import SourceError
+from tablecrf.messages import Caution, Harm
 from tablecrf.sources.items import PassedOver
 from tablecrf.sources.web import addresses
 from tablecrf.sources.web.fetcher import Fetcher, FetchError, Request
@@ -41,7 +42,11 @@ class Robots:
     def check(self, request: Request) -> None:
         rules = self._rules(request)
         if rules.failure:
-            warning = f"not fetched, because robots.txt cannot be read: {rules.failure}"
+            warning = Caution(
+                Harm.LOST,
+                "unreadable robots.txt",
+                f"not fetched, because robots.txt cannot be read: {rules.failure}",
+            )
             raise PassedOver(request.url, _REASON, warning)
         if not rules.parsed.can_fetch(request.url, self._user_agent):
             raise PassedOver(request.url, _REASON)

@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from tablecrf.document import Document
 from tablecrf.errors import OutputError, SourceError, UsageError
+from tablecrf.messages import Caution, Harm, as_caution
 from tablecrf.sources.items import Loaded, Notice
 from tablecrf.sources.web import addresses
 from tablecrf.sources.web.pages import FetchedStylesheets
@@ -182,7 +183,9 @@ class State:
         if isinstance(item, SourceError):
             return "error", json.dumps([item.location, item.cause]), None
         if isinstance(item, Notice):
-            return "notice", json.dumps([item.location, item.reason, item.warning]), None
+            caution = as_caution(item.warning)
+            cause = json.dumps([caution.harm.name, caution.cause]).encode()
+            return "notice", json.dumps([item.location, item.reason, item.warning]), cause
         sheets = item.stylesheets.by_url if isinstance(item.stylesheets, FetchedStylesheets) else {}
         digests = {url: hashlib.sha256(sheet).hexdigest() for url, sheet in sheets.items()}
         rows = [(digests[url], sheet) for url, sheet in sheets.items()]
@@ -194,7 +197,11 @@ class State:
         if kind == "error":
             return SourceError(*json.loads(fields))
         if kind == "notice":
-            return Notice(*json.loads(fields))
+            location, reason, warning = json.loads(fields)
+            if content:  # Release 0.1.0 kept no cause.
+                harm, cause = json.loads(content)
+                warning = Caution(Harm[harm], cause, warning)
+            return Notice(location, reason, warning)
         location, content_type, digests = json.loads(fields)
         query = "SELECT content FROM stylesheets WHERE digest = ?"
         sheets = FetchedStylesheets(

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from tablecrf.errors import OutputError
+from tablecrf.messages import Caution, Harm
 from tablecrf.writers.base import CATALOG
 from tablecrf.writers.sql.connection import TABLES, Connection, Database
 from tablecrf.writers.sql.relations import Relation, catalog_relation
@@ -93,7 +94,13 @@ class StagedChanges(Changes):
             if working or self._new_catalog:
                 self._drop_leftovers(working)
         except OutputError:
-            warn(f"{self.database.name}: the working tables {self._prefix}* could not be dropped")
+            warn(
+                Caution(
+                    Harm.FORM,
+                    "working tables",
+                    f"{self.database.name}: the working tables {self._prefix}* could not be dropped",
+                )
+            )
 
     def _drop_leftovers(self, working: Sequence[str]) -> None:
         with self.database.connect() as fresh:  # An interrupt may have broken the others.

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from tablecrf.messages import Caution, Harm
 from tablecrf.table import Extraction, Table
 from tablecrf.writers.base import CATALOG, Writer, about
 from tablecrf.writers.sql.appending import CannotAppendError, fit
@@ -99,13 +100,31 @@ class _Loader:
         except CannotAppendError as error:
             raise self._database.failure(f"cannot append to {relation.name}: {error}") from error
         if absent := sorted(declared.keys() - {field.name for field in relation.fields}):
-            self._warn(about(table, f"the rows added to {relation.name} have no {', '.join(absent)}"))
+            self._warn(
+                about(
+                    table,
+                    Caution(
+                        Harm.WRONG,
+                        "appended without a column",
+                        f"the rows added to {relation.name} have no {', '.join(absent)}",
+                    ),
+                )
+            )
         units = {column.name: column.unit for column in table.columns}
         for column, unit in self._connection.query(
             f"SELECT DISTINCT column_name, value FROM {CATALOG} WHERE entry = 'unit' AND table_name = {name}"
         ):
             if units.get(column) not in (None, unit):
-                self._warn(about(table, f"column {column} is in {units[column]}, and earlier rows in {unit}"))
+                self._warn(
+                    about(
+                        table,
+                        Caution(
+                            Harm.WRONG,
+                            "appended in another unit",
+                            f"column {column} is in {units[column]}, and earlier rows in {unit}",
+                        ),
+                    )
+                )
         self._insert(fitted)
 
     def _insert(self, relation: Relation) -> None:

@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import Any
 from zlib import crc32
 
+from tablecrf.messages import Caution, Harm
 from tablecrf.table import LONGEST_NAME, Column, ColumnType, Table
 from tablecrf.values.conversion import plain_text
 from tablecrf.writers.base import CATALOG, totals_name
@@ -92,8 +93,12 @@ def store(table: Table, dialect: Dialect) -> Stored:
     if len(slices) > 1:
         names = ", ".join(relation.name for relation in relations[: len(slices)])
         warnings.append(
-            f"{len(fields):,} columns are too many for {dialect.title}: "
-            f"they are in {names}, which join on {_RECORD_NUMBER.name}"
+            Caution(
+                Harm.FORM,
+                "too many columns",
+                f"{len(fields):,} columns are too many for {dialect.title}: "
+                f"they are in {names}, which join on {_RECORD_NUMBER.name}",
+            )
         )
     entries = catalog.catalog_rows(table, [relation.name for relation in relations], warnings)
     return Stored(relations, catalog_relation(dialect, entries), warnings)
@@ -116,7 +121,13 @@ def _usable_key(table: Table, warnings: list[str]) -> list[str]:
             texts = [str(row[at]) for row in table.rows]
             # MySQL ignores trailing spaces in a key, and PostgreSQL cannot store NUL.
             if any(len(text) > LONGEST_KEY or text.endswith(" ") or "\0" in text for text in texts):
-                warnings.append(f"column {column.name} has values that an index cannot hold: no primary key")
+                warnings.append(
+                    Caution(
+                        Harm.FORM,
+                        "no primary key",
+                        f"column {column.name} has values that an index cannot hold: no primary key",
+                    )
+                )
                 return []
     return table.primary_key
 
@@ -124,13 +135,29 @@ def _usable_key(table: Table, warnings: list[str]) -> list[str]:
 def _field(column: Column, values: list[Any], key: bool, dialect: Dialect, warnings: list[str]) -> Field:
     name, type = column.name, column.type
     if type == "text" and not dialect.holds_nul and any("\0" in text for text in values if text):
-        warnings.append(f"column {name}: {dialect.title} cannot store NUL, which is written as U+FFFD")
+        warnings.append(
+            Caution(
+                Harm.WRONG,
+                "NUL replaced",
+                f"column {name}: {dialect.title} cannot store NUL, which is written as U+FFFD",
+            )
+        )
     if type in ("time", "timestamp") and has_zone(values):
-        warnings.append(f"column {name} is stored as text, to keep its offsets from UTC")
+        warnings.append(
+            Caution(
+                Harm.FORM, "stored as text", f"column {name} is stored as text, to keep its offsets from UTC"
+            )
+        )
     elif declared := dialect.column_type(type, values, key=key):
         return Field(name, type, declared)
     else:
-        warnings.append(f"column {name} is stored as text: {dialect.title} cannot hold all its digits")
+        warnings.append(
+            Caution(
+                Harm.FORM,
+                "stored as text",
+                f"column {name} is stored as text: {dialect.title} cannot hold all its digits",
+            )
+        )
     return Field(name, type, str(dialect.column_type("text", values, key=key)), as_text=True)
 
 

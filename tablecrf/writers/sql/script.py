@@ -9,6 +9,7 @@ from datetime import date
 from io import BytesIO
 from typing import IO, BinaryIO
 
+from tablecrf.messages import Caution, Harm
 from tablecrf.table import Extraction, Table
 from tablecrf.writers.base import Encoder, Settings, Spool, about
 from tablecrf.writers.cells import one_line
@@ -61,7 +62,11 @@ class ScriptEncoder(Encoder):
         count = len(self._names)
         if count > most:
             self.settings.warn(
-                f"{self._dialect.title} may refuse {count:,} new tables in one transaction: {advice}"
+                Caution(
+                    Harm.FORM,
+                    "too many tables",
+                    f"{self._dialect.title} may refuse {count:,} new tables in one transaction: {advice}",
+                )
             )
 
     def _add(self, table: Table) -> None:
