@@ -14,7 +14,7 @@ from string import ascii_uppercase
 from typing import Literal, NamedTuple, TypeVar
 
 Value = str | int | Decimal | bool | date | time | datetime | None
-Format = Literal["html", "sheet", "csv"]
+Format = Literal["html", "sheet", "csv", "pdf"]
 Section = Literal["head", "body", "foot"]
 _Item = TypeVar("_Item")
 
@@ -43,6 +43,27 @@ class Style:
 
 
 PLAIN = Style()
+
+
+class Medium(NamedTuple):
+    """What the later stages need to know about where a grid came from."""
+
+    feature: Literal["html", "sheet", "csv"]
+    """Which of its training tables the model should liken the grid to.
+
+    Stored models know only these names.
+    """
+    has_style: bool
+    may_hold_several: bool
+    """Nothing marks where a table begins and ends, so the grid may hold several, and the text around them."""
+
+
+_MEDIA: dict[Format, Medium] = {
+    "html": Medium("html", has_style=True, may_hold_several=False),
+    "sheet": Medium("sheet", has_style=True, may_hold_several=True),
+    "csv": Medium("csv", has_style=False, may_hold_several=True),
+    "pdf": Medium("html", has_style=True, may_hold_several=False),
+}
 
 
 class Span(NamedTuple):
@@ -126,6 +147,7 @@ class Grid:
     id: int | str
     """The `table` key of the corpus format."""
     format: Format
+    """Word and Markdown count as `html`, and aligned text as `csv`. Ask `medium` what follows from it."""
     rows: list[Row]
     """In display order, hidden ones included, all as wide as `columns`."""
     columns: Sequence[int]
@@ -148,6 +170,13 @@ class Grid:
     """If so, `Row.index` counts source columns and `columns` source rows."""
     hidden_columns: frozenset[int] = frozenset()
     """Those of `columns` that were hidden rows before the grid was transposed."""
+
+    notes: tuple[str, ...] = ()
+    """Footnotes and source lines that the reader found outside the rows."""
+
+    @property
+    def medium(self) -> Medium:
+        return _MEDIA[self.format]
 
     @property
     def width(self) -> int:

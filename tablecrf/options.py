@@ -3,6 +3,7 @@
 Each field is a keyword of `tablecrf.extract`. cli/panels.py describes each one, and says how to add another.
 """
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
@@ -10,7 +11,9 @@ from tablecrf.errors import SourceError, UsageError
 from tablecrf.labels import DATA_KINDS, KINDS
 from tablecrf.table import COLUMN_TYPES
 
+_PAGE_RANGE = re.compile(r"(?P<first>[1-9][0-9]{0,8})(?:(?P<dash>[-–])(?P<last>[0-9]{1,9})?)?")
 _LIMIT_UNITS = {
+    "max_pdf_pages": "pages to read (--pages chooses some)",
     "max_bytes": "bytes",
     "max_unpacked_bytes": "bytes once unpacked",
     "max_nesting": "levels of nesting",
@@ -27,6 +30,8 @@ class Options:
     delimiter: str | None = None
     include_hidden: bool = False
     comments: bool = False
+    pages: str | int | Collection[int | str] | None = None
+    """The pages of a PDF, from 1, such as `"3,7-9,40-"` or `[3, 7]`."""
 
     # Which tables
     kinds: Collection[str] = DATA_KINDS
@@ -56,10 +61,25 @@ class Options:
     max_cells: int = 20_000_000
     max_css_work: int = 2_000_000
     max_split_rows: int = 1_000
+    max_pdf_pages: int = 5_000
 
     def __post_init__(self) -> None:
         _require_known("kind", self.kinds, KINDS)
         _require_known("type", self.types.values(), COLUMN_TYPES)
+        self.chosen_pages(0)
+
+    def chosen_pages(self, count: int) -> list[int]:
+        """The numbers of the pages to read from a PDF that has `count` of them."""
+        given = "1-" if self.pages is None else self.pages
+        text = str(given) if isinstance(given, str | int) else ",".join(map(str, given))
+        chosen: set[int] = set()
+        for part in text.replace(" ", "").split(","):
+            match = _PAGE_RANGE.fullmatch(part)
+            if not match or int(match["last"] or match["first"]) < int(match["first"]):
+                raise UsageError(f"--pages takes pages from 1 and ranges, such as 3,7-9,40-, not {part!r}")
+            last = int(match["last"] or count) if match["dash"] else int(match["first"])
+            chosen.update(range(int(match["first"]), min(last, count) + 1))
+        return sorted(chosen)
 
     def check_limit(self, limit: str, amount: int, location: str) -> None:
         """Refuse the document at `location` if `amount` is past the field called `limit`."""

@@ -46,18 +46,21 @@ def label(
     explain: Annotated[
         int | None, typer.Option(metavar="ROW", help="Show what decided this row, counted from 1.")
     ] = None,
+    cells: Annotated[bool, typer.Option("--cells", help="Write jsonl, with the text of every cell.")] = False,
     **settings: Any,
 ) -> None:
     """Show the kind of every table, and the label and confidence of each row."""
     from tablecrf.pipeline import label_document
 
+    if cells:
+        output_format = "jsonl"
     if explain is not None and output_format == "jsonl":
-        raise UsageError("--explain prints for people: leave out --format jsonl")
+        raise UsageError("--explain prints for people: leave out --format jsonl and --cells")
     failures: list[SourceError] = []
     with Run(sources, **settings) as run:
         labeller = partial(label_document, options=run.options, model=run.model, corrections=run.corrections)
         if output_format == "jsonl":
-            for line in _found(run.map(partial(_annotations, labeller)), failures):
+            for line in _found(run.map(partial(_annotations, labeller, cells)), failures):
                 if table in (None, str(line["table"])):
                     sys.stdout.write(json.dumps(line) + "\n")
         else:
@@ -73,11 +76,19 @@ def label(
         raise typer.Exit(1)
 
 
-def _annotations(labeller: partial[list[Labelling]], document: Document) -> list[dict[str, Any]]:
+def _annotations(
+    labeller: partial[list[Labelling]], with_cells: bool, document: Document
+) -> list[dict[str, Any]]:
     """The lines of a corpus for one document. Made in the worker, so that whole grids are not sent back."""
     from tablecrf.corpus.regions import to_annotation
 
-    return list(map(to_annotation, labeller(document)))
+    lines = []
+    for labelling in labeller(document):
+        lines.append(to_annotation(labelling))
+        if with_cells:
+            grid = labelling.grid
+            lines[-1]["cells"] = grid.in_source_order([row.own_texts() for row in grid.rows])
+    return lines
 
 
 def _found(outcomes: Iterable[Outcome[list[Any]]], failures: list[SourceError]) -> Iterator[Any]:

@@ -42,6 +42,7 @@ READING = Panel(
         Flag("--delimiter CHARACTER", "text", "The CSV separator. Default: detected."),
         Flag("--include-hidden", "switch", "Keep hidden rows and columns."),
         Flag("--comments", "switch", "Also read tables inside HTML comments."),
+        Flag("--pages RANGE,...", "text", "Read only these pages of a PDF, such as 3,7-9,40-."),
     ],
 )
 MODEL = Panel(
@@ -124,6 +125,7 @@ LIMITS = Panel(
         _limit("max_nesting", "Depth of nested elements"),
         _limit("max_cells", "Cells, with spans and repeats expanded"),
         _limit("max_css_work", "Steps of style sheet matching"),
+        _limit("max_pdf_pages", "Pages read from one PDF"),
         _limit("max_split_rows", "Records from splitting one row"),
     ],
 )

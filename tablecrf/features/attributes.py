@@ -25,7 +25,7 @@ BIT = {name: 1 << (32 * lane) for lane, name in enumerate(ATTRIBUTES)}
 
 def known_attributes(grid: Grid) -> tuple[str, ...]:
     """A CSV file has no layout or style, which is not the same as "not bold"."""
-    return VALUE_ATTRIBUTES if grid.format == "csv" else ATTRIBUTES
+    return ATTRIBUTES if grid.medium.has_style else VALUE_ATTRIBUTES
 
 
 def counts_of(summed_masks: int) -> tuple[int, ...]:

@@ -60,7 +60,7 @@ def row_tokens(
     counted = zip(*(compress(tokens, filled) for tokens in counts))
     for is_filled in filled:
         if is_filled:
-            yield _with_medium(grid.format, sum(next(cues), ())) + sum(next(counted, ()), ())
+            yield _with_medium(grid.medium.feature, sum(next(cues), ())) + sum(next(counted, ()), ())
         else:
             yield BLANK
 

@@ -1,19 +1,21 @@
 """Takes a document out of its wrappers, and tells its format.
 
-The content decides the format. The name and the Content-Type only settle text that could be HTML or CSV.
+The formats are the table in `tablecrf.formats`. The content decides among them. The name and the Content-Type
+only settle text that could be of two.
 """
 
+import io
 import re
-from dataclasses import replace
-from typing import Literal
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
 
 from tablecrf.compressed import GZIP_SIGNATURE, inflate
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
+from tablecrf.formats import BY_NAME, FORMATS, ZIP_SIGNATURE, Format, format_named_by, format_of_zip
 from tablecrf.options import Options
 from tablecrf.readers.encoding import decode
-
-Container = Literal["html", "mhtml", "csv", "zip", "xls", "spreadsheetml", "fods"]
 
 _HEAD_BYTES = 16_384
 # A server may compress a .gz file again. There is a bound because a gzip file can hold itself.
@@ -22,12 +24,7 @@ _MOST_GZIP_LAYERS = 3
 _STRAY_CONTROLS = 2
 _MOST_CONTROL_SHARE = 0.01
 _MOST_ZERO_SHARE = 0.6
-_WORKBOOKS: list[tuple[bytes, Container]] = [
-    (rb"PK(\x03\x04|\x05\x06)", "zip"),
-    (rb"\xd0\xcf\x11\xe0|\x09[\x00\x02\x04\x08][\x04\x06\x08\x10]\x00", "xls"),
-]
 _OTHER_FILES = {
-    rb"%PDF-": "a PDF file",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP": "a picture",
     rb"SQLite format 3\x00": "a SQLite database",
     rb"PAR1\x15": "a Parquet file",
@@ -45,6 +42,11 @@ _ANY_TAG = re.compile(
 )
 _LINE_OF_PAGE = re.compile(rf"^[ \t]*{_PAGE_TAG}", re.IGNORECASE | re.MULTILINE)
 _MHTML = re.compile(r"[\w-]+:.*?^Content-Type:\s*multipart/related", re.IGNORECASE | re.MULTILINE | re.DOTALL)
+# A table's header, and the line of dashes under it that makes it one. It may follow a long stretch of prose.
+_PIPE_TABLE = re.compile(rb"^([^\n]*\|[^\n]*)\n([ >]*\|? *:?-+:? *(?:\| *:?-+:? *)*\|?) *\r?$", re.MULTILINE)
+_DASHES_AFTER_BAR = re.compile(rb"\| *:?-")
+_MARKDOWN_BYTES = 1 << 18
+_LONGEST_MARKDOWN_LINE = 10_000
 
 
 def gunzip(document: Document, options: Options) -> bytes:
@@ -56,21 +58,63 @@ def gunzip(document: Document, options: Options) -> bytes:
     return content
 
 
-def detect_format(document: Document, encoding: str | None = None) -> Container:
-    """Which reader the document needs. Raises SourceError, saying what the file is, if no reader takes it."""
+def function_named(name: str) -> Callable[..., Any]:
+    """A reader or a test, as the table of formats names it."""
+    module, _, function = name.partition(":")
+    found: Callable[..., Any] = getattr(import_module(f"tablecrf.readers.{module}"), function)
+    return found
+
+
+def detect_format(document: Document, options: Options) -> Format:
+    """The format whose reader the document needs.
+
+    Raises SourceError, saying what the file is, if there is none.
+    """
+    format = _binary_format(document) or _text_format(document, options)
+    if not format.is_installed:
+        raise SourceError(
+            document.location, f"reading {format.name} needs an extra: pip install 'tablecrf[{format.extra}]'"
+        )
+    return format
+
+
+def _binary_format(document: Document) -> Format | None:
     head = document.content[:_HEAD_BYTES]
-    for signature, format in _WORKBOOKS:
-        if re.match(signature, head):
-            return format
+    if re.match(ZIP_SIGNATURE, head):
+        return _zipped_format(document)
     for signature, what in _OTHER_FILES.items():
         if re.match(signature, head, re.DOTALL):
             raise _unreadable(document, what)
-    text, _ = decode(head, encoding=encoding)
+    return next((each for each in FORMATS if each.signature and re.match(each.signature, head)), None)
+
+
+def _zipped_format(document: Document) -> Format:
+    from zipfile import BadZipFile, ZipFile
+
+    try:
+        format = format_of_zip(ZipFile(io.BytesIO(document.content)).namelist())
+    except (BadZipFile, NotImplementedError, ValueError, OSError):
+        # The reader of the format that the name suggests will say what is wrong.
+        format = format_named_by(document.location) or BY_NAME["xlsx"]
+        if not format.reader:
+            raise SourceError(document.location, "the zip archive is truncated or damaged") from None
+        return format if format.part else BY_NAME["xlsx"]
+    if not format.reader:  # The sources open archives, but not inside gzip or for a corpus.
+        raise SourceError(document.location, "this zip archive cannot be opened here; unpack it first")
+    return format
+
+
+def _text_format(document: Document, options: Options) -> Format:
+    text, _ = decode(document.content[:_HEAD_BYTES], encoding=options.encoding)
     if not text.strip() and len(document.content) <= _HEAD_BYTES:
         raise SourceError(document.location, "the file is empty")
     if _is_binary(text):
         raise _unreadable(document, "binary data")
-    return _text_format(document, text.lstrip())
+    format = next(each for each in FORMATS if each.test and function_named(each.test)(document, text))
+    # Whoever gives a delimiter means the text to be split there.
+    if options.delimiter is not None and format.name in ("Markdown", "aligned text"):
+        return BY_NAME["CSV"]
+    return format
 
 
 def _is_binary(text: str) -> bool:
@@ -79,26 +123,56 @@ def _is_binary(text: str) -> bool:
     return text.count("\0") > len(text) * _MOST_ZERO_SHARE
 
 
-def _text_format(document: Document, text: str) -> Container:
-    if text.startswith("<"):
-        if "urn:schemas-microsoft-com:office:spreadsheet" in text and re.search(r"<(\w+:)?Workbook\s", text):
-            return "spreadsheetml"
-        if "<office:document" in text and "opendocument.spreadsheet" in text:
-            return "fods"
-        if text.startswith("<?xml") and not re.search(_PAGE_TAG, text, re.IGNORECASE):
-            raise _unreadable(document, "XML of another kind")
-        if _ANY_TAG.search(text):
-            return "html"
-    if _MHTML.match(text):
-        return "mhtml"
+def is_spreadsheetml(document: Document, head: str) -> bool:
+    is_office_xml = head.lstrip().startswith("<") and "urn:schemas-microsoft-com:office:spreadsheet" in head
+    return is_office_xml and bool(re.search(r"<(\w+:)?Workbook\s", head))
+
+
+def is_flat_ods(document: Document, head: str) -> bool:
+    return head.lstrip().startswith("<") and "<office:document" in head and "opendocument.spreadsheet" in head
+
+
+def is_markdown(document: Document, head: str) -> bool:
+    if _is_called(document, "(md|markdown)"):
+        # A site may show a Markdown file as a page, at an address that ends in its name.
+        return "html" not in (document.content_type or "") and not re.match(r"(?i)\s*<(!doctype|html)", head)
+    start = document.content[:_MARKDOWN_BYTES].replace(
+        b"\0", b""
+    )  # Without its zeros, UTF-16 reads as ASCII.
+    if not _DASHES_AFTER_BAR.search(start) or is_html(document, head) or is_mhtml(document, head):
+        return False
+    lines = (line[:_LONGEST_MARKDOWN_LINE] for line in start.split(b"\n"))
+    start = b"\n".join(lines)
+    for table in _PIPE_TABLE.finditer(start):
+        header, dashes = (
+            len(re.split(rb"(?<!\\)\|", line.strip(b" >\r").strip(b"|"))) for line in table.groups()
+        )
+        is_in_quoted_cell = start.count(b'"', 0, table.start(2)) % 2 == 1
+        if header == dashes and b"|" in table[2]:
+            return not is_in_quoted_cell
+    return False
+
+
+def is_mhtml(document: Document, head: str) -> bool:
+    return bool(_MHTML.match(head.lstrip()))
+
+
+def is_html(document: Document, head: str) -> bool:
+    text = head.lstrip()
+    if text.startswith("<?xml") and not re.search(_PAGE_TAG, text, re.IGNORECASE):
+        raise _unreadable(document, "XML of another kind")
+    if text.startswith("<") and _ANY_TAG.search(text):
+        return True
     if _JSON.match(text):
         raise _unreadable(document, "JSON")
     if _is_called(document, "html?") and (not text or re.search(r"<[a-zA-Z!]", text)):
-        return "html"
+        return True
     # A server's warning may stand before the page.
-    if _LINE_OF_PAGE.search(text) and not _is_called(document, "[ct]sv"):
-        return "html"
-    return "csv"
+    return bool(_LINE_OF_PAGE.search(text)) and not _is_called(document, "[ct]sv")
+
+
+def is_any_text(document: Document, head: str) -> bool:
+    return True
 
 
 def _is_called(document: Document, ending: str) -> bool:
@@ -108,16 +182,5 @@ def _is_called(document: Document, ending: str) -> bool:
 
 
 def _unreadable(document: Document, what: str) -> SourceError:
-    return SourceError(document.location, f"not a web page, workbook or CSV file: it is {what}")
-
-
-def page_of_mhtml(document: Document) -> Document:
-    """The HTML parts of a single-file web page as one page. Excel saves a part for each sheet."""
-    from email import message_from_bytes
-
-    pages = [p for p in message_from_bytes(document.content).walk() if p.get_content_type() == "text/html"]
-    if not pages:
-        raise SourceError(document.location, "the MHTML file holds no web page")
-    bodies = [page.get_payload(decode=True) for page in pages]
-    content = b"\n".join(body for body in bodies if isinstance(body, bytes))
-    return replace(document, content=content, content_type=str(pages[0]["Content-Type"]))
+    known = ", ".join(format.name for format in FORMATS)
+    return SourceError(document.location, f"it is {what}, which is not a format that can be read ({known})")

@@ -87,7 +87,7 @@ def _regions(labeller: _Labeller, kinds: Collection[str]) -> list[Region]:
     grid, correction = labeller.grid, labeller.correction
     if correction.regions:
         return _corrected_regions(grid, labeller.model, correction)
-    if grid.format != "html" and not correction.rows and not correction.kind:
+    if grid.medium.may_hold_several and not correction.rows and not correction.kind:
         return _sheet_regions(labeller, depth=0)
     kind = labeller.kind
     if kind.name not in kinds:

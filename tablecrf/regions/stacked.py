@@ -103,7 +103,9 @@ def stacked_parts(region: Region) -> Iterator[range]:
     top = _TableTop(rows, labels, start)
     for gap in _BETWEEN_DATA.finditer(labels):
         has_header_or_title = "H" in gap[0] or "T" in gap[0]
-        if has_header_or_title and top.ends_at(range(*gap.span()), is_html=region.grid.format == "html"):
+        if has_header_or_title and top.ends_at(
+            range(*gap.span()), on_sheet=region.grid.medium.may_hold_several
+        ):
             cut = gap.start() + _opening(gap[0])
             yield range(start, cut)
             start = cut
@@ -129,7 +131,7 @@ class _TableTop:
     def _labelled(self, label: str, positions: range) -> list[Row]:
         return [self._rows[at] for at in positions if self._labels[at] == label and not self._rows[at].hidden]
 
-    def ends_at(self, gap: range, *, is_html: bool) -> bool:
+    def ends_at(self, gap: range, *, on_sheet: bool) -> bool:
         """True if the headers and titles in a gap between records begin another table."""
         roles = {self._header.role_of(row) for row in self._labelled("H", gap)}
         titles = [row for row in self._labelled("T", gap) if cells(row)]
@@ -139,7 +141,7 @@ class _TableTop:
             return True
         if is_retitled:
             return not self._fills_same_columns(self._rows[gap.stop], gap.start)
-        is_set_apart = not is_html and any(self._rows[at].blank for at in gap)
+        is_set_apart = on_sheet and any(self._rows[at].blank for at in gap)
         return is_set_apart and not roles.isdisjoint((LaterHeader.RENAMED, LaterHeader.FIGURES))
 
     def _fills_same_columns(self, row: Row, end: int) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
-from tablecrf.sources.items import Item, Notice, as_source_error, loaded
+from tablecrf.sources.items import Item, Notice, as_source_error, failure_of, loaded
 
 _Result = TypeVar("_Result")
 Outcome: TypeAlias = SourceError | Notice | _Result
@@ -30,11 +30,11 @@ def apply(function: Callable[[Document], _Result], items: Iterable[Item]) -> Ite
             yield _attempt(function, found) if isinstance(found, Document) else found
 
 
-def _attempt(function: Callable[[Document], _Result], document: Document) -> _Result | SourceError:
+def _attempt(function: Callable[[Document], _Result], document: Document) -> Outcome[_Result]:
     try:
         return function(document)
     except Exception as error:
-        return as_source_error(document.location, error)
+        return failure_of(document, as_source_error(document.location, error))
 
 
 def apply_to_batch(function: Callable[[Document], _Result], batch: list[Item]) -> list[Outcome[_Result]]:

@@ -52,7 +52,7 @@ def finish_table(draft: Draft, options: Options) -> Table:
         rows=rows[: shaped.records],
         aggregates=rows[shaped.records :],
         primary_key=primary_key(typed.columns, typed.values, shaped.records) if options.keys else [],
-        notes=[grid.caption, *draft.notes] if has_unused_caption else draft.notes,
+        notes=[*([grid.caption] if has_unused_caption else []), *draft.notes, *grid.notes],
         marks=cell_marks(shaped, typed),
         warnings=[*grid.warnings, *draft.warnings, *typed.warnings, *total_warnings],
     )

@@ -13,7 +13,7 @@ from functools import cache, partial
 from typing import cast
 
 from tablecrf.errors import SourceError
-from tablecrf.sources import files, media
+from tablecrf.sources import files, media, zips
 from tablecrf.sources.context import Context, is_url, without_password
 from tablecrf.sources.items import Item, as_source_error
 
@@ -23,6 +23,7 @@ Plugin = Callable[..., Iterable[Item]]
 _SCHEME = re.compile(r"(?P<name>[A-Za-z][A-Za-z0-9+._-]+):(?P<slashes>//)?")
 # These are registered too, but scanning the entry points would add a fifth to a cold start.
 _LOCAL: dict[str, Plugin] = {"file": files.file, "folder": files.folder, "stdin": files.stdin}
+_COLLECTIONS = ("folder", "crawl", "warc")
 
 
 def items(location: str, context: Context) -> Iterator[Item]:
@@ -37,7 +38,8 @@ def items(location: str, context: Context) -> Iterator[Item]:
         for item in plugin(location):
             if not isinstance(item, Item):
                 raise SourceError(location, f"the plugin {name} gave a {type(item).__name__}, not a Document")
-            yield item
+            was_found = name in _COLLECTIONS and item.location not in context.start_urls
+            yield from zips.opened(item, context.options, was_found=was_found)
     except Exception as error:
         yield as_source_error(without_password(location), error)
 

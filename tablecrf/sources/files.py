@@ -13,8 +13,9 @@ from urllib.parse import unquote, urlsplit
 
 from tablecrf.document import Document
 from tablecrf.errors import SourceError, UsageError
+from tablecrf.formats import suffix_of
 from tablecrf.options import Options
-from tablecrf.sources import media
+from tablecrf.sources import media, zips
 from tablecrf.sources.context import Context
 from tablecrf.sources.items import Deferred, Item, Loaded, Notice, as_source_error, loaded
 
@@ -33,7 +34,7 @@ def file(location: str, context: Context) -> Iterator[Item]:
     path = _path_of(location) if location.startswith("file://") else Path(location)
     status = path.stat()
     if stat.S_ISREG(status.st_mode):
-        size = None if media.has_warc_suffix(path.name) else status.st_size
+        size = None if suffix_of(path.name) in (".warc", ".zip") else status.st_size
         yield Deferred(location, partial(load, location, path.absolute(), context.options), size)
     else:  # A pipe is open only in this process.
         yield from load(location, path.absolute(), context.options)
@@ -45,8 +46,8 @@ def folder(location: str, context: Context) -> Iterator[Item]:
         entries = sorted(listing, key=lambda entry: entry.name)
     for entry in entries:
         try:
-            if entry.name.startswith((".", "~$")):
-                yield Notice(entry.path, "hidden file")
+            if media.is_hidden(entry.name):
+                yield Notice(entry.path, media.HIDDEN)
             elif entry.is_dir(follow_symlinks=False):
                 yield from folder(entry.path, context)
             elif entry.is_file() and not media.has_other_suffix(entry.name):
@@ -81,7 +82,8 @@ def read_object(source: object, options: Options) -> Iterator[Loaded]:
     elif not hasattr(source, "read"):
         raise UsageError(f"a source is a path, a URL, bytes or a file object, not {type(source).__name__}")
     load = partial(_load_object, location, cast(IO[Any], source), options)
-    return loaded(Deferred(location, load, None))
+    for item in zips.opened(Deferred(location, load, None), options):
+        yield from loaded(item)
 
 
 def _load_object(location: str, stream: IO[Any], options: Options) -> Iterator[Loaded]:

@@ -39,6 +39,13 @@ class Deferred:
     """In bytes. None for an archive, which may hold any number of documents."""
 
 
+class StrayDocument(Document):
+    """A PDF, say, that was only found in a folder or a crawl.
+
+    If it cannot be read, the run has not failed.
+    """
+
+
 Loaded = Document | SourceError | Notice
 Item = Loaded | Deferred
 
@@ -62,6 +69,11 @@ def as_source_error(location: str, error: Exception) -> SourceError:
     failure = SourceError(location, cause)
     failure.__cause__ = error
     return failure
+
+
+def failure_of(document: Document, error: SourceError) -> SourceError | Notice:
+    """How to report that a document cannot be read."""
+    return Notice(error.location, "unreadable", error.cause) if isinstance(document, StrayDocument) else error
 
 
 def loaded(item: Item) -> Iterator[Loaded]:

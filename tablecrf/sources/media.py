@@ -1,52 +1,60 @@
 """Tells what is plainly not a document, before it is read. The readers tell the format of the rest."""
 
 import re
-from pathlib import PurePosixPath
 
 from tablecrf import compressed
+from tablecrf.formats import format_named_by, format_served_as, suffix_of
 
 NOT_A_DOCUMENT = "not a document"
+HIDDEN = "hidden file"
 NO_TABLE = "without a table"
 HEAD_BYTES = 4096
 """How much of the start of a file is looked at to tell what it is."""
 
 _OTHER_SUFFIXES = re.compile(
-    r"\.(css|s[ac]ss|less|[cm]?js|ts|map|json|jsonl|ndjson|ya?ml|toml|ini|lock|md|rst|log|py|pyc|ipynb|sh"
+    r"\.(css|s[ac]ss|less|[cm]?js|ts|map|json|jsonl|ndjson|ya?ml|toml|ini|lock|rst|log|py|pyc|ipynb|sh"
     r"|png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|psd|woff2?|ttf|otf|eot"
-    r"|mp[34]|m4[av]|mov|avi|mkv|webm|ogg|wav|flac|swf|pdf|docx?|pptx?|od[tp]|rtf|epub|rss|atom"
-    r"|zip|tar|tgz|bz2|xz|7z|rar|exe|dll|so|dmg|iso|apk|jar|wasm"
+    r"|mp[34]|m4[av]|mov|avi|mkv|webm|ogg|wav|flac|swf|doc|pptx?|od[tp]|rtf|epub|rss|atom"
+    r"|tar|tgz|bz2|xz|7z|rar|exe|dll|so|dmg|iso|apk|jar|wasm"
     r"|sql|sqlite3?|db|duckdb|parquet|tcrf|cdx|state|state-wal)"
 )
-_TABLE_TYPES = re.compile(r"html|csv|tab-separated|tsv|excel|spreadsheet|comma-separated")
 _VAGUE_TYPES = re.compile(r"|text/plain|.*(octet-stream|download|zip|binary|unknown).*")
-_TABLE_SUFFIXES = {".html", ".htm", ".xhtml", ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"}
 _MARKUP = re.compile(
     rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|meta|title|div|h1|[ap]\b)", re.I
 )
 _TABLE_MARKUP = re.compile(rb"<table|role\s*=[\s\"'a-z]{0,40}(table|grid)", re.I)
 
 
-def _suffix(path: str) -> str:
-    return PurePosixPath(path.lower().removesuffix(".gz")).suffix
+def is_hidden(name: str) -> bool:
+    """True for a dot file, and for the lock file of an open Office document."""
+    return name.startswith((".", "~$"))
 
 
 def has_other_suffix(path: str) -> bool:
-    """True for the name of a style sheet, a picture, a program and the like."""
-    return _OTHER_SUFFIXES.fullmatch(_suffix(path)) is not None
+    """True for the name of a style sheet, a picture, a program, or a format whose extra is not installed."""
+    if format := format_named_by(path):
+        return not format.is_installed
+    return _OTHER_SUFFIXES.fullmatch(suffix_of(path)) is not None
 
 
 def may_hold_tables(content_type: str | None, path: str) -> bool:
     """Judge a response that the user did not ask for by name. Servers often give data files a vague type."""
     media_type = (content_type or "").partition(";")[0].strip().lower()
-    if _TABLE_TYPES.search(media_type):
-        return True
-    if _suffix(path) in _TABLE_SUFFIXES:
-        return _VAGUE_TYPES.fullmatch(media_type) is not None
+    if format := format_served_as(media_type):
+        return format.is_installed
+    if format := format_named_by(path):
+        return format.is_installed and _VAGUE_TYPES.fullmatch(media_type) is not None
     return not media_type and not has_other_suffix(path)
 
 
+def is_incidental(content_type: str | None, location: str) -> bool:
+    """True for a format, such as PDF, of which most files have nothing to do with tables."""
+    format = format_named_by(location.partition("?")[0]) or format_served_as(content_type)
+    return format is not None and format.is_incidental
+
+
 def has_warc_suffix(path: str) -> bool:
-    return _suffix(path) == ".warc"
+    return suffix_of(path) == ".warc"
 
 
 def unpacked_head(content: bytes) -> bytes:

@@ -15,7 +15,7 @@ with atheris.instrument_imports(include=["tablecrf.readers"]):
 def check(data):
     document = Document("fuzz.csv", data)
     try:
-        detect_format(document)
+        detect_format(document, Options())
     except SourceError:
         return
     (grid,), _ = read_csv(document, Options(encoding="latin-1"))

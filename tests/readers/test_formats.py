@@ -108,7 +108,7 @@ UNREADABLE = [
     (FILES["xlsx"][:-99], "truncated"),
     (FILES["xls"][:1500], "truncated"),
     (raw_xlsx("<row><c>"), "damaged"),
-    (zipped({"a.csv": "a,b"}), "unpack it"),
+    (gzip.compress(zipped({"a.csv": "a,b"})), "unpack it"),
     (zipped({"xl/workbook.bin": ""}), "xlsb"),
     (zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": ""}), "not a spreadsheet"),
     (zipped({"META-INF/manifest.xml": "<encryption-data/>", "content.xml": ""}), "password"),

@@ -11,7 +11,7 @@ def quick_measures(sample: Sample) -> Measures:
     grid, rows = sample.grid, sample.rows
     measures: Measures = {f"hint:{hint}": 1.0 for hint in grid.hints}
     measures |= {
-        grid.format: 1.0,
+        grid.medium.feature: 1.0,
         "caption": bool(grid.caption),
         "nested_in_table": grid.parent is not None,
         "rows": log2(1 + min(len(grid.rows), 200)),

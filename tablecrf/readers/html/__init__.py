@@ -5,6 +5,7 @@
 """
 
 import re
+from dataclasses import replace
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
 
@@ -54,6 +55,24 @@ def read_html(
     page = Page(tree, document, options, quirks=not is_xml and _is_quirks_mode(text))
     del text
     return page.grids(skip_layout=skip_layout), warnings
+
+
+def read_mhtml(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
+    """Reads the HTML parts of a single-file web page as one page. Excel saves a part for each sheet."""
+    from email import message_from_bytes
+
+    pages = [p for p in message_from_bytes(document.content).walk() if p.get_content_type() == "text/html"]
+    if not pages:
+        raise SourceError(document.location, "the MHTML file holds no web page")
+    bodies = [page.get_payload(decode=True) for page in pages]
+    content = b"\n".join(body for body in bodies if isinstance(body, bytes))
+    return read_html(replace(document, content=content, content_type=str(pages[0]["Content-Type"])), options)
+
+
+def read_generated_html(body: str, document: Document, options: Options) -> tuple[list[Grid], list[str]]:
+    """Reads the page that another reader made of `document`."""
+    content = f"<!DOCTYPE html><body>{body}</body>".encode("utf-8", "replace")
+    return read_html(replace(document, content=content), replace(options, encoding="utf-8"))
 
 
 def _parse(text: str, document: Document, options: Options) -> LexborHTMLParser:

@@ -7,7 +7,8 @@ The reader of each format (`xlsx`, `xls`, `ods`, `spreadsheetml`) fills a `Sheet
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
@@ -17,7 +18,7 @@ from tablecrf.readers.sheets.layout import to_grid
 from tablecrf.readers.sheets.sheet import CellBudget, Sheet
 
 # What a wrong number, index, archive or piece of XML raises. lxml raises SyntaxError and OSError.
-_DAMAGE = (
+DAMAGE = (
     ValueError,
     LookupError,
     ArithmeticError,
@@ -29,27 +30,45 @@ _DAMAGE = (
 )
 
 
-def read_workbook(document: Document, container: str, options: Options) -> list[Grid]:
+def read_zipped(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
+    """Reads xlsx and ods."""
+    from tablecrf.readers.sheets import ods, package, xlsx
+
+    def sheets(budget: CellBudget) -> Iterator[Sheet]:
+        archive = package.Package(document, options)
+        return ods.read_ods(archive, budget) if archive.is_ods() else xlsx.read_xlsx(archive)
+
+    return _grids(sheets, document, options)
+
+
+def read_xls(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
+    from tablecrf.readers.sheets import xls
+
+    return _grids(partial(xls.read_xls, document, options.encoding), document, options)
+
+
+def read_spreadsheetml(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
+    from tablecrf.readers.sheets import spreadsheetml
+
+    return _grids(
+        partial(spreadsheetml.read_spreadsheetml, io.BytesIO(document.content.lstrip())), document, options
+    )
+
+
+def read_flat_ods(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
+    from tablecrf.readers.sheets import ods, ods_styles
+
+    content = io.BytesIO(document.content.lstrip())
+    return _grids(partial(ods.read_content, content, ods_styles.Styles()), document, options)
+
+
+def _grids(
+    sheets: Callable[[CellBudget], Iterator[Sheet]], document: Document, options: Options
+) -> tuple[list[Grid], list[str]]:
     budget = CellBudget(document.location, options)
     try:
-        sheets = _sheets(document, container, options, budget)
-        return [to_grid(sheet, document.location, options, budget) for sheet in sheets]
-    except _DAMAGE as error:
+        return [to_grid(sheet, document.location, options, budget) for sheet in sheets(budget)], []
+    except DAMAGE as error:
         detail = " ".join(str(error).split())[:100]
         cause = f"the workbook is truncated or damaged, or has a part that tablecrf cannot read ({detail})"
         raise SourceError(document.location, f"{cause}; if it opens elsewhere, save it again") from error
-
-
-def _sheets(document: Document, container: str, options: Options, budget: CellBudget) -> Iterator[Sheet]:
-    if container == "xls":
-        from tablecrf.readers.sheets.xls import read_xls
-
-        return read_xls(document, options.encoding, budget)
-    from tablecrf.readers.sheets import ods, ods_styles, package, spreadsheetml, xlsx
-
-    if container == "spreadsheetml":
-        return spreadsheetml.read_spreadsheetml(io.BytesIO(document.content.lstrip()), budget)
-    if container == "fods":
-        return ods.read_content(io.BytesIO(document.content.lstrip()), ods_styles.Styles(), budget)
-    archive = package.Package(document, options)
-    return ods.read_ods(archive, budget) if archive.is_ods() else xlsx.read_xlsx(archive)

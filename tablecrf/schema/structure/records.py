@@ -68,7 +68,7 @@ def body_fields(grid: Grid, outline: Outline) -> list[Field]:
     if not body:
         return []
     header = _without_corner(outline.header) if outline.corner_is_group else outline.header
-    strips = fold_columns(header, body, len(outline.records), may_be_flattened=grid.format != "html")
+    strips = fold_columns(header, body, len(outline.records), may_be_flattened=grid.medium.may_hold_several)
     fields = [_field(grid, header, body, strip) for strip in strips]
     if grid.format == "html":
         _remove_echoed_headers(fields)

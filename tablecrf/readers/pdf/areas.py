@@ -1,0 +1,252 @@
+"""Finds the runs of lines that may be a table without rules, among a page's prose."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from tablecrf.readers.pdf.captions import CAPTION, NOTE
+from tablecrf.readers.pdf.lines import LIST_MARKER, Line, Phrase, line_of
+from tablecrf.readers.pdf.page import Box, Page, box_around
+from tablecrf.readers.pdf.unruled import wide_rules
+
+# Chosen by eye on government reports. Lengths are in ems.
+_WORDS_IN_LINE_OF_PROSE = 5
+_LINES_IN_PARAGRAPH = 3
+_WIDEST_LEADING = 1.3
+_WIDEST_GAP_IN_TABLE = 3.2
+_FIRST_LINE_INDENT = 4
+_MOST_LINES_BETWEEN_ROWS = 4
+_MOST_LINES_ABOVE = 4
+_MOST_LINES_BESIDE_CELL = 0.6  # As a share of the cell's lines.
+
+
+def find_areas(lines: list[Line], page: Page, obstacles: list[Box]) -> Iterator[list[Line]]:
+    """The lines of each candidate. None reaches across one of the `obstacles`, which are ruled tables."""
+    if not any(map(_is_tabular, lines)):
+        return
+    paragraphs = _paragraphs(lines)
+    prose = {phrase for paragraph in paragraphs for phrase in paragraph}
+    obstacles = obstacles + list(map(box_around, paragraphs))
+    kept = ([phrase for phrase in line.phrases if phrase not in prose] for line in lines)
+    lines = [line_of(phrases) for phrases in kept if phrases]
+    start = floor = 0
+    while start < len(lines):
+        if not _is_tabular(lines[start]):
+            start += 1
+            continue
+        end = _end_of_run(lines, start, obstacles, page)
+        box = box_around(lines[start:end])
+        above = _header_lines_above(lines[floor:start], lines[start:end], box, page)
+        below = _last_lines_below(lines[end:], lines[start:end], box, page)
+        yield [*above, *lines[start:end], *below]
+        start = floor = end + len(below)
+
+
+def _is_tabular(line: Line) -> bool:
+    first, *others = line.phrases
+    if not others or CAPTION.match(line.text) or NOTE.match(line.text):
+        return False
+    if len(others) == 1 and LIST_MARKER.fullmatch(first.text) and not others[0].is_figure:
+        return False
+    return not _is_justified(line)
+
+
+def _is_justified(line: Line) -> bool:
+    """Whether the gaps are only spaces that were stretched to fill the line."""
+    gaps = [after.left - before.right for before, after in pairwise(line.phrases)]
+    lower_case = sum(word.text[0].islower() for word in line.words)
+    return (
+        max(gaps) < 2 * line.size
+        and lower_case >= _WORDS_IN_LINE_OF_PROSE
+        and 2 * lower_case > len(line.words)
+    )
+
+
+def _paragraphs(lines: list[Line]) -> list[list[Phrase]]:
+    """Running text, which may stand beside a table on a page of two columns."""
+    page = box_around(lines)
+    stacks: list[list[Phrase]] = []
+    for line in lines:
+        for phrase in line.phrases:
+            stack = next((each for each in reversed(stacks) if _follows(each[-1], phrase)), None)
+            if stack and (_is_wordy(phrase) or phrase.starts_in_lower_case):
+                stack.append(phrase)
+            elif _is_wordy(phrase):
+                stacks.append([phrase])
+    figures = [[phrase for phrase in line.phrases if phrase.is_figure] for line in lines]
+    labels = {
+        line.phrases[0] for line, found in zip(lines, figures) if found and line.phrases[0] not in found
+    }
+    return [stack for stack in stacks if _is_running_text(stack, page, labels) and not _is_cell(stack, lines)]
+
+
+def _is_wordy(phrase: Phrase) -> bool:
+    return len(phrase.words) >= _WORDS_IN_LINE_OF_PROSE
+
+
+def _follows(above: Phrase, phrase: Phrase) -> bool:
+    size = phrase.font.size
+    is_next_line = -size / 2 < phrase.top - above.bottom < _WIDEST_LEADING * size
+    return (
+        is_next_line and abs(phrase.left - above.left) < _FIRST_LINE_INDENT * size and above.font.size == size
+    )
+
+
+def _is_running_text(stack: list[Phrase], page: Box, labels: set[Phrase]) -> bool:
+    box = box_around(stack)
+    full = sum(phrase.width > 0.8 * box.width for phrase in stack)
+    runs_on = sum(phrase.starts_in_lower_case for phrase in stack)
+    if full < _LINES_IN_PARAGRAPH or 3 * runs_on < len(stack) or box.width < page.width / 4:
+        return False
+    # Long labels of records are not prose, nor is a column of descriptions that begins in the left half.
+    if 3 * sum(phrase in labels for phrase in stack) > len(stack) and 3 * runs_on < 2 * len(stack):
+        return False
+    offset = (box.left - page.left) / page.width
+    return offset < 0.1 or (offset > 0.45 and box.width > 0.35 * page.width)
+
+
+def _is_cell(stack: list[Phrase], lines: list[Line]) -> bool:
+    """A long description starts level with the short cells of its row, which leave white space below them."""
+    box = box_around(stack)
+    level = [line for line in lines if box.top < line.middle < box.bottom]
+    beside = [line for line in level if line.left < box.left - line.size and not _is_wordy(line.phrases[0])]
+    return (
+        bool(beside) and stack[0] in beside[0].phrases and len(beside) < _MOST_LINES_BESIDE_CELL * len(stack)
+    )
+
+
+def _end_of_run(lines: list[Line], start: int, obstacles: list[Box], page: Page) -> int:
+    """Just past the last line of several phrases that belongs with the one at `start`."""
+    end = start + 1
+    box = box_around([lines[start]])
+    for at in range(start + 1, len(lines)):
+        line, above = lines[at], lines[at - 1]
+        gap = line.top - above.bottom
+        between = Box(box.left, above.bottom, box.right, line.top)
+        if any(
+            each.shared_height(between) > 0 and each.shared_width(between) > box.width / 2
+            for each in obstacles
+        ):
+            break
+        if (
+            gap > _WIDEST_GAP_IN_TABLE * line.size
+            or CAPTION.match(line.text)
+            or sum(each.left < lines[end - 1].phrases[-1].left - each.size for each in lines[end:at])
+            > _MOST_LINES_BETWEEN_ROWS
+        ):
+            break
+        if NOTE.match(line.text):
+            break
+        if not _is_tabular(line) and not (len(line.phrases) > 1 and _fits(line, lines[start:end])):
+            continue
+        is_interrupted = gap > line.size or any(
+            _crosses_columns(each, lines[end - 1]) for each in lines[end:at]
+        )
+        if is_interrupted and _starts_anew(lines[start:end], lines[end:at], lines[at : at + 3], page):
+            break
+        end = at + 1
+        box = box_around([box, line])
+    return end
+
+
+def _crosses_columns(line: Line, row: Line) -> bool:
+    return any(sum(phrase.shared_width(cell) > 0 for cell in row.phrases) > 1 for phrase in line.phrases)
+
+
+def _fits(line: Line, run: list[Line]) -> bool:
+    """Whether the line's phrases stand in the columns of one of the last lines."""
+    return any(_shares_columns(line, other) for other in run[-8:] if len(other.phrases) > 1)
+
+
+def _shares_columns(first: Line, second: Line) -> bool:
+    """Whether two or more phrases of each line pair off, and none runs across two of the other's."""
+    for one, other in (first, second), (second, first):
+        counts = [sum(phrase.shared_width(each) > 0 for each in other.phrases) for phrase in one.phrases]
+        if max(counts) > 1 or sum(counts) < 2:
+            return False
+    return True
+
+
+def _starts_anew(run: list[Line], between: list[Line], following: list[Line], page: Page) -> bool:
+    """After a gap or a line of prose: whether the lines that follow are another table."""
+    tabular = [line for line in following if len(line.phrases) > 1]
+    if _is_new_header(run, following, page):
+        return True
+    if not any(_fits(line, run) for line in tabular[:2]):
+        has_figures = any(phrase.is_amount for line in run for phrase in line.phrases[1:])
+        rules = wide_rules(page.horizontals, box_around(tabular))
+        is_header = len(run) > 1 and any(run[-1].middle < rule.at < following[0].middle for rule in rules)
+        return has_figures or not is_header
+    box = box_around(run)
+    return sum(line.width > 0.8 * box.width for line in between) > 1
+
+
+def _is_new_header(run: list[Line], following: list[Line], page: Page) -> bool:
+    """Whether, after some records, a line has the header's first cell again or has words over a rule."""
+    first = following[0]
+    if len(run) < _LINES_IN_PARAGRAPH or len(following) < 2 or not run[-1].phrases[-1].is_figure:
+        return False
+    label = first.phrases[0]
+    if label.text == run[0].phrases[0].text and not label.is_figure and not run[0].phrases[-1].is_amount:
+        return True
+    rules = wide_rules(page.horizontals, box_around(run))
+    is_over_rule = any(first.middle < rule.at < following[1].middle for rule in rules)
+    return is_over_rule and (
+        label.text == run[0].phrases[0].text or not any(map(_is_value, first.phrases[1:]))
+    )
+
+
+def _is_value(phrase: Phrase) -> bool:
+    return phrase.is_amount or not any(map(str.isalnum, phrase.text))
+
+
+def _header_lines_above(before: list[Line], run: list[Line], box: Box, page: Page) -> list[Line]:
+    """Lines of one phrase that head some of the columns, or stand under the table's top rule."""
+    rules = [rule.at for rule in wide_rules(page.horizontals, box)]
+    first_column_end = max(run, key=lambda line: len(line.phrases)).phrases[0].right
+    taken: list[Line] = []
+    below = run[0]
+    for line in reversed(before[-_MOST_LINES_ABOVE:]):
+        is_over_rule = any(line.middle < at < below.middle for at in rules)
+        is_under_rule = any(line.top - line.size < at < line.middle for at in rules)
+        if below.top - line.bottom > _WIDEST_LEADING * line.size or CAPTION.match(line.text):
+            break
+        if line.size > run[0].size * 1.15 or line.shared_width(box) < line.width / 2:
+            break
+        is_centred_title = abs(line.centre - box.centre) < line.size and not is_under_rule
+        is_over_values = line.left > first_column_end and not is_centred_title
+        if is_over_rule and not (is_under_rule and is_over_values):
+            break
+        if not is_over_values and not (is_under_rule and line.width < box.width / 2):
+            break
+        taken.insert(0, line)
+        below = line
+    return taken
+
+
+def _last_lines_below(after: list[Line], run: list[Line], box: Box, page: Page) -> list[Line]:
+    """The rest of the last row's wrapped text."""
+    rules = [rule.at for rule in wide_rules(page.horizontals, box)]
+    taken: list[Line] = []
+    above = run[-1]
+    for line in after:
+        phrase = line.phrases[0]
+        under = [each for each in run[-1].phrases if each.shared_width(phrase) > 0]
+        is_close = line.top - above.bottom < line.size / 2 and not any(
+            above.middle < at < line.middle for at in rules
+        )
+        if (
+            not is_close
+            or len(line.phrases) > 1
+            or len(under) != 1
+            or under[0].font != phrase.font
+            or under[0].is_figure
+        ):
+            break
+        is_over_rule = any(line.middle < at < line.bottom + line.size for at in rules)
+        if NOTE.match(line.text) or not (
+            phrase.starts_in_lower_case or is_over_rule or under[0] is not run[-1].phrases[0]
+        ):
+            break
+        taken.append(line)
+        above = line
+    return taken

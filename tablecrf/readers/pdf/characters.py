@@ -1,0 +1,167 @@
+"""Gets a page's words from PDFium, and finds which way up the page is."""
+
+import ctypes
+import math
+import re
+import unicodedata
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import pypdfium2.raw as pdfium
+from pypdfium2 import PdfMatrix
+
+from tablecrf.readers.pdf.page import Font, Word
+
+# Lengths in ems, which are multiples of the font's size. They were chosen by eye on government reports.
+_ASCENT, _DESCENT = 0.75, 0.2
+_WIDEST_GAP_IN_WORD = 0.25
+_BASELINE_JITTER = 0.1
+_SUPERSCRIPT_RISE = (0.15, 0.65)
+_LARGEST_SUPERSCRIPT = 0.87
+_LONGEST_SUPERSCRIPT = 12  # In characters.
+
+_BOLD = re.compile(rb"bold|black|heavy|demi|-bd|cmbx|-medi(?!um)", re.IGNORECASE)
+_ITALIC = re.compile(rb"ital|obli|-it\b|cmti", re.IGNORECASE)
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+# PDFium gives a hyphen at the end of a line as 2. A soft hyphen that is printed at all is seen as a hyphen.
+_SPELLINGS = _LIGATURES | {0x02: "-", 0xAD: "-", 0xFFFE: "-", 0: "\ufffd"}
+_QUARTER_TURN = 90
+
+
+class _Run(NamedTuple):
+    """What the characters of one text object share."""
+
+    font: Font
+    angle: int
+    """Anticlockwise, in degrees."""
+
+
+class _Character(NamedTuple):
+    text: str
+    run: _Run
+    edges: tuple[float, float, float, float]
+    origin: tuple[float, float]
+    follows_space: bool
+
+
+def read_words(text_page: Any) -> tuple[list[Word], PdfMatrix]:
+    """The words, and the matrix from PDF's coordinates to those in which most of the words are upright."""
+    characters = list(_characters(text_page))
+    angles = Counter(each.run.angle for each in characters if each.run.angle % _QUARTER_TURN == 0)
+    upright = max(angles, key=angles.__getitem__, default=0)
+    words = []
+    for letters in _split_into_words(characters):
+        turn = (letters[0].run.angle - upright) % 360
+        # Slanted text is a watermark or a chart's label.
+        if turn % _QUARTER_TURN == 0:
+            words.append(_word(letters, _to_upright(upright), is_turned=bool(turn)))
+    _attach_superscripts(words)
+    return words, _to_upright(upright)
+
+
+def _to_upright(angle: int) -> PdfMatrix:
+    cos, sin = round(math.cos(math.radians(angle))), round(math.sin(math.radians(angle)))
+    return PdfMatrix(cos, sin, sin, -cos, 0, 0)
+
+
+def _characters(text_page: Any) -> Iterator[_Character]:
+    runs: dict[int, _Run] = {}
+    box, x, y = pdfium.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
+    follows_space = False
+    for index in range(pdfium.FPDFText_CountChars(text_page)):
+        code = pdfium.FPDFText_GetUnicode(text_page, index)
+        text = _SPELLINGS.get(code) or chr(min(code, 0x10FFFF))
+        owner = None if text.isspace() else pdfium.FPDFText_GetTextObject(text_page, index)
+        if not owner:
+            follows_space = True
+            continue
+        pdfium.FPDFText_GetLooseCharBox(text_page, index, box)
+        pdfium.FPDFText_GetCharOrigin(text_page, index, x, y)
+        key = ctypes.addressof(owner.contents)
+        if key not in runs:
+            runs[key] = _run(text_page, index, owner, box)
+        edges = (box.left, box.bottom, box.right, box.top)
+        yield _Character(text, runs[key], edges, (x.value, y.value), follows_space)
+        follows_space = False
+
+
+def _run(text_page: Any, index: int, owner: Any, box: Any) -> _Run:
+    matrix = pdfium.FS_MATRIX()
+    pdfium.FPDFText_GetMatrix(text_page, index, matrix)
+    stated_size = pdfium.FPDFText_GetFontSize(text_page, index)
+    size = abs(stated_size) * math.hypot(matrix.c, matrix.d)
+    angle = round(math.degrees(math.atan2(matrix.b * stated_size, matrix.a * stated_size))) % 360
+    height = box.top - box.bottom if angle % 180 == 0 else box.right - box.left
+    # A bitmap font may state any size and scale its letters to suit.
+    if height > 3 * size:
+        size = height
+    name = ctypes.create_string_buffer(256)
+    pdfium.FPDFText_GetFontInfo(text_page, index, name, len(name), None)
+    is_outlined = pdfium.FPDFTextObj_GetTextRenderMode(owner) == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
+    bold = is_outlined or bool(_BOLD.search(name.value))
+    colour = colour_of(pdfium.FPDFPageObj_GetFillColor, owner)
+    font = Font(max(round(size, 1), 1), bold, bool(_ITALIC.search(name.value)), colour.replace("000000", ""))
+    return _Run(font, angle)
+
+
+def colour_of(getter: Any, owner: Any) -> str:
+    """Six hexadecimal digits. What is wholly transparent counts as white."""
+    red, green, blue, alpha = channels = [ctypes.c_uint() for _ in range(4)]
+    if getter(owner, *channels) and not alpha.value:
+        return "ffffff"
+    return f"{red.value:02x}{green.value:02x}{blue.value:02x}"
+
+
+def _split_into_words(characters: list[_Character]) -> Iterator[list[_Character]]:
+    start = 0
+    for at in range(1, len(characters) + 1):
+        if at == len(characters) or not _goes_on(characters[at - 1], characters[at]):
+            yield characters[start:at]
+            start = at
+
+
+def _goes_on(last: _Character, following: _Character) -> bool:
+    if following.follows_space or last.run != following.run:
+        return False
+    size = last.run.font.size
+    along = 0 if last.run.angle % 180 == 0 else 1
+    if abs(last.origin[1 - along] - following.origin[1 - along]) > _BASELINE_JITTER * size:
+        return False
+    gap = max(following.edges[along] - last.edges[along + 2], last.edges[along] - following.edges[along + 2])
+    return gap <= _WIDEST_GAP_IN_WORD * size
+
+
+def _word(letters: list[_Character], matrix: PdfMatrix, is_turned: bool) -> Word:
+    first, last = letters[0], letters[-1]
+    corners = [matrix.on_point(*each.edges[at : at + 2]) for each in (first, last) for at in (0, 2)]
+    xs, ys = zip(*corners)
+    # Where wide characters are 16 bits, PDFium gives a rare character as two surrogates.
+    text = (
+        "".join([each.text for each in letters]).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    )
+    font = first.run.font
+    if is_turned:
+        return Word(min(xs), min(ys), max(xs), max(ys), text, max(ys), font, is_turned=True)
+    baseline = matrix.on_point(*first.origin)[1]
+    top, bottom = baseline - _ASCENT * font.size, baseline + _DESCENT * font.size
+    return Word(min(xs), top, max(xs), bottom, text, baseline, font)
+
+
+def _attach_superscripts(words: list[Word]) -> None:
+    """Put each small, raised word on the line of the larger word beside it."""
+    ordered = sorted((word for word in words if not word.is_turned), key=lambda word: word.baseline)
+    baselines = [word.baseline for word in ordered]
+    least, most = _SUPERSCRIPT_RISE
+    for word in ordered:
+        if len(word.text) > _LONGEST_SUPERSCRIPT:
+            continue
+        below = (bisect_left(baselines, word.baseline + rise * word.font.size) for rise in (least, 2 * most))
+        for host in ordered[slice(*below)]:
+            size = host.font.size
+            is_near = word.shared_width(host) > -size and host.baseline - word.baseline < most * size
+            if is_near and word.font.size < _LARGEST_SUPERSCRIPT * size:
+                word.is_raised = True
+                word.baseline, word.top, word.bottom = host.baseline, host.top, host.bottom
+                break

@@ -1,0 +1,113 @@
+"""A table as it stands on the page, and its conversion to the rows of a Grid."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from tablecrf.grid import PLAIN, Extra, Row, Span, Style
+from tablecrf.readers.pdf.graphics import Shading
+from tablecrf.readers.pdf.lines import lines_of, phrase_of, runs_of
+from tablecrf.readers.pdf.page import Box, Font, Page, Word, box_around
+from tablecrf.readers.superscripts import join_runs
+
+# A line that ends in a hyphen or a slash was broken inside a word or a range.
+_BROKEN = re.compile(r"\w[-–/]$")
+_SPACE = 0.28
+"""The width of a space in ems, as in Helvetica."""
+
+
+@dataclass
+class Cell:
+    rows: range
+    columns: range
+    words: list[Word]
+
+
+@dataclass
+class Layout:
+    box: Box
+    columns: list[Box]
+    cells: list[Cell]
+    """Those that have text."""
+    is_ruled: bool
+    header_rows: int = 0
+    """How many rows stand above a rule that plainly ends the header."""
+    caption: str = ""
+    notes: list[str] = field(default_factory=list)
+    bottom_of_notes: float = 0.0
+    is_fragment: bool = False
+    """It is too slight to be a table by itself, but it may be the end of the table on the page before."""
+
+    @property
+    def height(self) -> int:
+        return max(cell.rows.stop for cell in self.cells)
+
+
+def text_of(words: list[Word]) -> tuple[str, tuple[str, ...]]:
+    """The text of some lines, and the footnote marks that were taken out of it."""
+    if all(word.is_turned for word in words):
+        return join_runs([(" ".join(word.text for word in sorted(words, key=lambda word: word.left)), False)])
+    runs: list[tuple[str, bool]] = []
+    for line in lines_of(words):
+        if runs and not _BROKEN.search(runs[-1][0]):
+            runs.append((" ", False))
+        runs += runs_of(line.words)
+    return join_runs(runs)
+
+
+def rows_of(layout: Layout, page: Page) -> list[Row]:
+    width, shading = len(layout.columns), Shading(page.fills)
+    styles = [[PLAIN] * width for _ in range(layout.height)]
+    rows = [Row(at, [""] * width, styles[at]) for at in range(layout.height)]
+    margin = min(
+        (word.left for cell in layout.cells if cell.columns.start == 0 for word in cell.words), default=0
+    )
+    is_flush_left = _is_flush_left(layout)
+    for cell in layout.cells:
+        box = box_around(cell.words)
+        text, marks = text_of(cell.words)
+        font = phrase_of(cell.words).font
+        style = _style(font, shading.colour_at(box.centre, box.middle), cell.rows.start < layout.header_rows)
+        for down, at in enumerate(cell.rows):
+            row = rows[at]
+            for across, column in enumerate(cell.columns):
+                row.texts[column], styles[at][column] = text, style
+                if len(cell.rows) > 1 or len(cell.columns) > 1:
+                    row.spans = (row.spans or {}) | {
+                        column: Span(len(cell.rows), len(cell.columns), down, across)
+                    }
+                if marks:
+                    row.extras = (row.extras or {}) | {column: Extra(marks=marks)}
+            if cell.columns.start == 0 and is_flush_left and at >= layout.header_rows:
+                row.indent = round((_start_of(cell) - margin) / (_SPACE * font.size))
+    return rows
+
+
+def _start_of(cell: Cell) -> float:
+    """Where the first line begins, not counting a footnote mark that hangs before it."""
+    words = lines_of(cell.words)[0].words
+    return next((word.left for word in words if not word.is_raised), words[0].left)
+
+
+def _is_flush_left(layout: Layout) -> bool:
+    """Whether the first column's labels line up on the left.
+
+    If they are centred, they have no indentation.
+    """
+    boxes = [box_around(cell.words) for cell in layout.cells if cell.columns == range(1)]
+    lefts, centres, rights = (
+        {round(getattr(box, edge) / 2) for box in boxes} for edge in ("left", "centre", "right")
+    )
+    return len(lefts) <= min(len(centres), len(rights))
+
+
+@lru_cache(maxsize=1024)
+def _style(font: Font, background: str, is_header: bool) -> Style:
+    return Style(
+        header=is_header,
+        bold=font.bold,
+        italic=font.italic,
+        colour=font.colour,
+        background=background,
+        size=font.size,
+    )

@@ -1,0 +1,171 @@
+"""Groups words into lines, and each line into phrases: runs of words with only a space between them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from tablecrf.readers.pdf.page import Box, Font, Page, Rule, Word, edges_around, joined_rules
+
+# Lengths in ems, chosen by eye on government reports. A typewriter's space is 0.6 wide, and others about 0.3.
+_WIDEST_SPACE = 0.75
+_NARROWEST_SPACE = 0.12
+_SAME_BASELINE = 0.35
+
+_FIGURE = re.compile(r"[^\w]*(?:[A-Z]{0,3}\W*)\d[\d\W]*(?:[^\W\d]{1,2}\W*)?|[^\w]+|\(?(?i:n\W?[ad]\W?|x)\)?")
+_WHOLE_NUMBER = re.compile(r"\W?\d+(?:[.,]\d+)+%?")
+_YEARS = re.compile(r"(?:FY ?)?(?:1[89]|20)\d\d(?: ?[-–/] ?\d{2,4})?\W*")
+_LEADER = re.compile(r"[.·]{4,}|…[….]+")
+_TYPED_RULE = re.compile(r"[-_=─—–]{5,}")
+_FEWEST_SPACED_DOTS = 4
+LIST_MARKER = re.compile(r"[^\w\s]|o|\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[ivx]+)[.)]|\[\d+\]")
+
+
+@dataclass(slots=True, eq=False)
+class Phrase(Box):
+    words: list[Word]
+    text: str
+    """Without its superscripts."""
+    font: Font
+    """That of its longest word."""
+
+    @property
+    def is_figure(self) -> bool:
+        """Whether it is a number, perhaps with a sign or unit, or what stands in for a missing one."""
+        return bool(_FIGURE.fullmatch(self.text))
+
+    @property
+    def is_amount(self) -> bool:
+        """Whether it is a figure that is unlikely to head a column, as a year might."""
+        return self.is_figure and not _YEARS.fullmatch(self.text) and any(map(str.isdigit, self.text))
+
+    @property
+    def starts_in_lower_case(self) -> bool:
+        return self.text.lstrip("(")[:1].islower()
+
+
+@dataclass(slots=True, eq=False)
+class Line(Box):
+    phrases: list[Phrase]
+
+    @property
+    def size(self) -> float:
+        return max(phrase.font.size for phrase in self.phrases)
+
+    @property
+    def text(self) -> str:
+        return " ".join(phrase.text for phrase in self.phrases)
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for phrase in self.phrases for word in phrase.words]
+
+
+def phrase_of(words: list[Word]) -> Phrase:
+    level = [word for word in words if not word.is_raised] or words
+    font = max(level, key=lambda word: len(word.text)).font
+    return Phrase(*edges_around(words), words, "".join(text for text, _ in runs_of(level)), font)
+
+
+def line_of(phrases: list[Phrase]) -> Line:
+    return Line(*edges_around(phrases), phrases)
+
+
+def runs_of(words: Sequence[Word]) -> list[tuple[str, bool]]:
+    """The words of one line and the spaces between them, each with whether it is a superscript."""
+    runs = []
+    for before, word in zip([None, *words], words):
+        if before and (word.is_turned or word.left - before.right > _NARROWEST_SPACE * word.font.size):
+            runs.append((" ", before.is_raised and word.is_raised))
+        runs.append((word.text, word.is_raised))
+    return runs
+
+
+def lines_of(words: Iterable[Word], verticals: Sequence[Rule] = ()) -> list[Line]:
+    """The lines from top to bottom. No phrase crosses one of the `verticals`."""
+    return [line_of(_phrases(level, verticals)) for level in _by_baseline(words)]
+
+
+def _by_baseline(words: Iterable[Word]) -> list[list[Word]]:
+    levels: list[list[Word]] = []
+    for word in sorted(words, key=lambda word: word.baseline):
+        first = levels[-1][0] if levels else None
+        if first and word.baseline - first.baseline <= _SAME_BASELINE * min(first.font.size, word.font.size):
+            levels[-1].append(word)
+        else:
+            levels.append([word])
+    return [sorted(level, key=lambda word: word.left) for level in levels]
+
+
+def _phrases(words: list[Word], verticals: Sequence[Rule]) -> list[Phrase]:
+    walls = [rule.at for rule in verticals if rule.start < words[0].middle < rule.end]
+    groups = [[words[0]]]
+    for before, word in pairwise(words):
+        is_walled = any(before.centre < wall < word.centre for wall in walls)
+        is_signed_amount = len(groups[-1]) == 1 and _is_currency(before.text) and _has_amount(word.text)
+        if is_walled or (_is_apart(before, word) and not is_signed_amount):
+            groups.append([])
+        groups[-1].append(word)
+    return list(map(phrase_of, groups))
+
+
+def _is_apart(before: Word, word: Word) -> bool:
+    if word.is_turned or before.is_turned:
+        return True
+    if word.left - before.right > _WIDEST_SPACE * max(before.font.size, word.font.size):
+        return True
+    return bool(_WHOLE_NUMBER.fullmatch(before.text) and _WHOLE_NUMBER.fullmatch(word.text))
+
+
+def _is_currency(text: str) -> bool:
+    return len(text) == 1 and unicodedata.category(text) == "Sc"
+
+
+def _has_amount(text: str) -> bool:
+    return not _is_currency(text) and bool(_FIGURE.fullmatch(text))
+
+
+def tidy_typed_graphics(page: Page) -> None:
+    """Make rules of typed dashes, drop dot leaders, and join turned words into lines."""
+    kept: list[Word] = []
+    typed_rules = []
+    for is_dot, words in groupby(page.words, key=lambda word: word.text == "."):
+        run = list(words)
+        if is_dot and len(run) >= _FEWEST_SPACED_DOTS:
+            continue
+        for word in run:
+            if _TYPED_RULE.fullmatch(word.text) and not word.is_turned:
+                typed_rules.append(Rule(word.middle, word.left, word.right))
+            elif word.is_turned and kept and _reads_on(kept[-1], word):
+                last = kept[-1]
+                last.left, last.top, last.right, last.bottom = edges_around([last, word])
+                last.text, last.baseline = f"{last.text} {word.text}", last.bottom
+            else:
+                kept += _without_leader(word)
+    page.words = kept
+    page.horizontals = joined_rules(page.horizontals + typed_rules)
+
+
+def _reads_on(last: Word, word: Word) -> bool:
+    is_in_line = last.is_turned and last.shared_width(word) > word.width / 2
+    return is_in_line and last.shared_height(word) > -_WIDEST_SPACE * word.font.size
+
+
+def _without_leader(word: Word) -> list[Word]:
+    """What stands before and after a row of dots. Its letters are taken to be twice as wide as the dots."""
+    leader = _LEADER.search(word.text)
+    if not leader:
+        return [word]
+    before, after = word.text[: leader.start()], word.text[leader.end() :]
+    letter = word.width / (len(before) + len(after) + len(leader[0]) / 2)
+    letter = min(letter, word.font.size * 0.6)
+    parts = [
+        (before, word.left, word.left + letter * len(before)),
+        (after, word.right - letter * len(after), word.right),
+    ]
+    return [
+        Word(left, word.top, right, word.bottom, text, word.baseline, word.font)
+        for text, left, right in parts
+        if text
+    ]

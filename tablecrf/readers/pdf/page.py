@@ -1,0 +1,133 @@
+"""What is printed on a page. Lengths are in points, and grow rightwards and down the upright page."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+TOUCHING = 2.5
+"""Rules that are this near each other meet, or are one rule. pdfplumber's default for the same is 3."""
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def centre(self) -> float:
+        """Halfway across."""
+        return (self.left + self.right) / 2
+
+    @property
+    def middle(self) -> float:
+        """Halfway down."""
+        return (self.top + self.bottom) / 2
+
+    def contains(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+    def holds(self, other: "Box") -> bool:
+        """Whether the other box's midpoint is inside this one."""
+        return self.contains(other.centre, other.middle)
+
+    def shared_width(self, other: "Box") -> float:
+        """How far the two overlap from side to side. Negative if there is a gap between them."""
+        return min(self.right, other.right) - max(self.left, other.left)
+
+    def shared_height(self, other: "Box") -> float:
+        return min(self.bottom, other.bottom) - max(self.top, other.top)
+
+    def meets(self, other: "Box") -> bool:
+        return self.shared_width(other) >= 0 and self.shared_height(other) >= 0
+
+
+def edges_around(boxes: Iterable[Box]) -> tuple[float, float, float, float]:
+    lefts, tops, rights, bottoms = zip(*((box.left, box.top, box.right, box.bottom) for box in boxes))
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def box_around(boxes: Iterable[Box]) -> Box:
+    return Box(*edges_around(boxes))
+
+
+class Font(NamedTuple):
+    size: float
+    bold: bool
+    italic: bool
+    colour: str
+
+
+@dataclass(slots=True, eq=False)
+class Word(Box):
+    """Characters of one font with no space between them."""
+
+    text: str
+    baseline: float
+    font: Font
+    is_turned: bool = False
+    """It runs up or down the page."""
+    is_raised: bool = False
+    """It is a superscript. Its `baseline` is then that of the line that it belongs to."""
+
+
+@dataclass(slots=True, eq=False)
+class Fill(Box):
+    colour: str
+
+
+class Rule(NamedTuple):
+    """A horizontal line at the height `at`, or a vertical one at that distance from the left."""
+
+    at: float
+    start: float
+    end: float
+
+    def covers(self, position: float) -> bool:
+        return self.start - TOUCHING <= position <= self.end + TOUCHING
+
+
+@dataclass
+class Page:
+    number: int
+    """From 1."""
+    box: Box
+    words: list[Word] = field(default_factory=list)
+    horizontals: list[Rule] = field(default_factory=list)
+    verticals: list[Rule] = field(default_factory=list)
+    fills: list[Fill] = field(default_factory=list)
+    """Shaded rectangles, in the order in which they are painted."""
+    drawings: list[Box] = field(default_factory=list)
+    """Shapes with curves or slanted lines, as charts have."""
+    is_picture: bool = False
+    """Pictures cover most of the page, as on a scan."""
+    is_recognised: bool = False
+    """The text is invisible, as it is when OCR has laid it over a scan."""
+
+
+def joined_rules(rules: Iterable[Rule]) -> list[Rule]:
+    """The rules in order, with pieces and double lines made one. Nearby rules get the same `at`."""
+    in_line: list[list[Rule]] = []
+    for rule in sorted(rules):
+        if in_line and rule.at - in_line[-1][0].at <= TOUCHING:
+            in_line[-1].append(rule)
+        else:
+            in_line.append([rule])
+    joined: list[Rule] = []
+    for pieces in in_line:
+        at = (pieces[0].at + pieces[-1].at) / 2
+        for piece in sorted(pieces, key=lambda rule: rule.start):
+            if joined and joined[-1].at == at and piece.start <= joined[-1].end + TOUCHING:
+                joined[-1] = Rule(at, joined[-1].start, max(joined[-1].end, piece.end))
+            else:
+                joined.append(Rule(at, piece.start, piece.end))
+    return [rule for rule in joined if rule.end - rule.start > 2 * TOUCHING]

@@ -1,0 +1,208 @@
+"""Tables whose cells are drawn: finds each net of rules, and reads the cells between them."""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise, product
+
+from tablecrf.readers.pdf.layout import Cell, Layout
+from tablecrf.readers.pdf.lines import Line, Phrase, lines_of
+from tablecrf.readers.pdf.page import TOUCHING, Box, Page, Rule, Word, box_around
+from tablecrf.readers.pdf.rows import Placed, group_into_rows
+
+Slot = tuple[int, int]
+
+# Chosen by eye on government reports.
+_BLANK_LINE = 0.7  # In ems, between the bottom of one line and the top of the next.
+_FEWEST_UNRULED_RECORDS = 3
+
+
+@dataclass
+class Frame:
+    """Rules that touch each other."""
+
+    box: Box
+    horizontals: list[Rule]
+    verticals: list[Rule]
+
+
+def find_frames(page: Page) -> list[Frame]:
+    """The frames, smallest first, so that a table gets its words before the border around it does."""
+    frames = []
+    crossing = {v: [h for h in page.horizontals if v.covers(h.at) and h.covers(v.at)] for v in page.verticals}
+    crossed_by = defaultdict(list)
+    for vertical, horizontals in crossing.items():
+        for horizontal in horizontals:
+            crossed_by[horizontal].append(vertical)
+    while crossing:
+        verticals, horizontals = [next(iter(crossing))], []
+        for vertical in verticals:  # The list grows as more rules are reached.
+            for horizontal in crossing.pop(vertical, []):
+                if horizontal in crossed_by:
+                    horizontals.append(horizontal)
+                    verticals += crossed_by.pop(horizontal)
+        if horizontals:
+            verticals = sorted(set(verticals))
+            boxes = [Box(r.start, r.at, r.end, r.at) for r in horizontals]
+            boxes += [Box(r.at, r.start, r.at, r.end) for r in verticals]
+            frames.append(Frame(box_around(boxes), sorted(horizontals), verticals))
+    return sorted(frames, key=lambda frame: frame.box.width * frame.box.height)
+
+
+def read_ruled(frame: Frame, words: list[Word]) -> Layout | None:
+    """The cells that the frame draws. None if its rules are not what parts the columns."""
+    lines = lines_of(words, frame.verticals)
+    xs = _boundaries(frame.verticals, frame.box.left, frame.box.right, [word.centre for word in words])
+    ys = _boundaries(frame.horizontals, frame.box.top, frame.box.bottom, [word.middle for word in words])
+    if len(xs) < 3 or _has_unruled_columns(lines, xs):
+        return None
+    unruled = list(_unruled_row_boundaries(lines, xs, ys))
+    horizontals = frame.horizontals + [Rule(y, xs[0], xs[-1]) for y in unruled]
+    ys = sorted(ys + unruled)
+    phrases_in: dict[Slot, list[Phrase]] = defaultdict(list)
+    for line in lines:
+        for phrase in line.phrases:
+            phrases_in[_between(ys, phrase.middle), _between(xs, phrase.centre)].append(phrase)
+    walls = _Walls(xs, ys, horizontals, frame.verticals, frame.horizontals)
+    cells = [
+        cell
+        for rows, columns in walls.rooms()
+        for cell in _cells_of_room(rows, columns, phrases_in, xs)
+        if cell.words
+    ]
+    columns = [Box(left, frame.box.top, right, frame.box.bottom) for left, right in pairwise(xs)]
+    return Layout(frame.box, columns, cells, is_ruled=True)
+
+
+def _between(boundaries: list[float], position: float) -> int:
+    return bisect(boundaries, position, 1, len(boundaries) - 1) - 1
+
+
+def _boundaries(rules: list[Rule], start: float, end: float, positions: list[float]) -> list[float]:
+    """Where rows or columns meet. A strip with no text, such as a cell's padding, is not one of them."""
+    candidates = [start, *sorted({r.at for r in rules if start + TOUCHING < r.at < end - TOUCHING}), end]
+    filled = sorted({_between(candidates, position) for position in positions})
+    length: dict[float, float] = defaultdict(float)
+    for rule in rules:
+        length[rule.at] += rule.end - rule.start
+    inner = [
+        max(candidates[before + 1 : after + 1], key=length.__getitem__) for before, after in pairwise(filled)
+    ]
+    return [start, *inner, end]
+
+
+def _has_unruled_columns(lines: list[Line], xs: list[float]) -> bool:
+    """Whether most lines have an amount that stands well apart from other text between the same two rules."""
+    crowded = 0
+    for line in lines:
+        crowded += any(
+            _between(xs, before.centre) == _between(xs, phrase.centre)
+            and phrase.is_amount
+            and not phrase.text.startswith(("(", "["))
+            and any(map(str.isalnum, before.text))
+            for before, phrase in pairwise(line.phrases)
+        )
+    return crowded >= 2 and 2 * crowded >= sum(len(line.phrases) > 1 for line in lines)
+
+
+def _unruled_row_boundaries(lines: list[Line], xs: list[float], ys: list[float]) -> Iterator[float]:
+    """Many tables rule their columns and their header, but not each record."""
+    bands: dict[int, list[Placed]] = defaultdict(list)
+    for line in lines:
+        cells = defaultdict(list)
+        for phrase in line.phrases:
+            cells[_between(xs, phrase.centre)].append(phrase)
+        bands[_between(ys, line.middle)].append(Placed(line, {range(at, at + 1): cells[at] for at in cells}))
+    for at, band in bands.items():
+        is_most_of_table = 2 * len(band) > len(lines)
+        if _holds_several_records(band, is_most_of_table, is_first=at == 0):
+            rows = group_into_rows(band, [])
+            for upper, lower in pairwise(rows):
+                yield (upper[-1].line.middle + lower[0].line.middle) / 2
+        elif at > 0:
+            for above, below in pairwise(band):
+                is_after_gap = below.line.top - above.line.bottom > _BLANK_LINE * below.line.size
+                if is_after_gap and below.opens_record and band[0].label:
+                    yield (above.line.bottom + below.line.top) / 2
+
+
+def _holds_several_records(band: list[Placed], is_most_of_table: bool, is_first: bool) -> bool:
+    with_amounts = [each for each in band if each.has_amounts]
+    if is_first and not is_most_of_table:
+        return False  # It is the header.
+    # One record whose cells are lists or paragraphs has fewer lines of figures than of words.
+    if len(with_amounts) >= _FEWEST_UNRULED_RECORDS and 2 * len(with_amounts) >= len(band):
+        return True
+    if sum(each.opens_record for each in with_amounts) >= 2:
+        return True
+    return is_most_of_table and sum(each.opens_record for each in band) >= _FEWEST_UNRULED_RECORDS
+
+
+class _Walls:
+    """Says which slots have no rule between them, and so make one merged cell."""
+
+    def __init__(
+        self,
+        xs: list[float],
+        ys: list[float],
+        horizontals: list[Rule],
+        verticals: list[Rule],
+        drawn: list[Rule],
+    ) -> None:
+        self._xs, self._ys = xs, ys
+        self._horizontals = {y: [r for r in horizontals if abs(r.at - y) <= 2 * TOUCHING] for y in ys}
+        self._verticals = {x: [r for r in verticals if abs(r.at - x) <= 2 * TOUCHING] for x in xs}
+
+    def _is_open_on_left(self, row: int, column: int) -> bool:
+        middle = (self._ys[row] + self._ys[row + 1]) / 2
+        return not any(rule.start <= middle <= rule.end for rule in self._verticals[self._xs[column]])
+
+    def _is_open_above(self, row: int, column: int) -> bool:
+        centre = (self._xs[column] + self._xs[column + 1]) / 2
+        return not any(rule.start <= centre <= rule.end for rule in self._horizontals[self._ys[row]])
+
+    def rooms(self) -> Iterator[tuple[range, range]]:
+        """The rows and columns of each rectangle that has no rule inside."""
+        height, width = len(self._ys) - 1, len(self._xs) - 1
+        taken: set[Slot] = set()
+        for top, left in product(range(height), range(width)):
+            if (top, left) in taken:
+                continue
+            right, bottom = left + 1, top + 1
+            while right < width and (top, right) not in taken and self._is_open_on_left(top, right):
+                right += 1
+            while bottom < height and self._goes_on_down(bottom, range(left, right)):
+                bottom += 1
+            taken.update(product(range(top, bottom), range(left, right)))
+            yield range(top, bottom), range(left, right)
+
+    def _goes_on_down(self, row: int, columns: range) -> bool:
+        is_open_above = all(self._is_open_above(row, column) for column in columns)
+        return is_open_above and all(self._is_open_on_left(row, column) for column in columns[1:])
+
+
+def _cells_of_room(
+    rows: range, columns: range, phrases_in: dict[Slot, list[Phrase]], xs: list[float]
+) -> Iterator[Cell]:
+    """One merged cell, unless the text shows that the rules between its slots were only left out."""
+    by_row = [[phrase for column in columns for phrase in phrases_in.get((row, column), ())] for row in rows]
+    filled = [phrases for phrases in by_row if phrases]
+    are_amounts = len(filled) > 1 and all(any(p.is_amount for p in phrases) for phrases in filled)
+    labels = sum(not phrases[0].starts_in_lower_case for phrases in filled)
+    if are_amounts or (labels >= _FEWEST_UNRULED_RECORDS and 3 * labels > 2 * len(rows)):
+        for row in rows:
+            yield from _cells_of_room(range(row, row + 1), columns, phrases_in, xs)
+        return
+    by_column = {column: [p for row in rows for p in phrases_in.get((row, column), ())] for column in columns}
+    phrases = [phrase for each in by_row for phrase in each]
+    crosses = any(
+        p.left + TOUCHING < xs[column] < p.right - TOUCHING for p in phrases for column in columns[1:]
+    )
+    if (sum(map(bool, by_column.values())) > 1 and not crosses) or (
+        len(phrases) == 1 and phrases[0].is_amount and not crosses and len(columns) > 2 and columns.start == 0
+    ):
+        for column, own in by_column.items():
+            yield Cell(rows, range(column, column + 1), [word for phrase in own for word in phrase.words])
+    else:
+        yield Cell(rows, columns, [word for phrase in phrases for word in phrase.words])
