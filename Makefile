@@ -1,5 +1,6 @@
 PYTHON ?= python3
 CORPUS ?=
+IMTQA ?=
 BIN := .venv/bin
 CORPORA := $(addprefix $(CORPUS)/,web saus saus_csv troy statsheets fuste)
 
@@ -25,7 +26,9 @@ bench: .venv/installed-dev
 
 model: .venv/installed
 	$(if $(CORPUS),,$(error give the folder of the labelled corpora: make model CORPUS=FOLDER))
-	$(BIN)/tablecrf train $(CORPORA) data/annotated --split train --split dev -o models/default.tcrf
+	$(if $(IMTQA),,$(error give the folder of the IM-TQA tables: make model CORPUS=FOLDER IMTQA=FOLDER))
+	$(BIN)/python benchmarks/imtqa_corpus.py $(IMTQA) build/imtqa
+	$(BIN)/tablecrf train $(CORPORA) build/imtqa data/annotated --split train --split dev -o models/default.tcrf
 
 clean:
 	rm -rf .venv build dist *.egg-info

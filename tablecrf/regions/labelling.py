@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from tablecrf.corpus.annotations import Annotation
 from tablecrf.corpus.regions import annotated_regions, labels_do_not_fit
+from tablecrf.features.kinds.sample import SAMPLE_ROWS
 from tablecrf.grid import Grid
 from tablecrf.labels import DATA_KINDS, DOUBTFUL_BELOW, KINDS, SHAPE_OF_KIND, UNKNOWN, Labelling, Region
 from tablecrf.messages import Caution, Harm
@@ -18,11 +19,14 @@ from tablecrf.model import Model
 from tablecrf.regions.banners import without_banners
 from tablecrf.regions.side_by_side import side_by_side, trimmed
 from tablecrf.regions.stacked import split_stacked
+from tablecrf.values.shapes import Shape, usual_shape
 
 _GAP_BETWEEN_RECORDS = re.compile(r"[DA][^DABT]*[BT].*[DA]")
 """In row labels: a blank row or a title, with records above and below it."""
 _DEEPEST_CUT = 3
 """How often a block that was cut out of a sheet may be cut again. It only bounds the work."""
+_SHORTEST_SERIES = 10
+"""So many rows that begin with a date or a number are records, not fields. Chosen by eye."""
 
 
 class _Kind(NamedTuple):
@@ -47,10 +51,7 @@ class _Labeller:
     def kind(self) -> _Kind:
         if self.correction.kind:
             return _Kind(self.correction.kind, 1.0)
-        if self.grid.obvious_layout:
-            guess = _Kind("formatting", 1.0)
-        else:
-            guess = _Kind(*self.model.classify(self.grid))
+        guess = _Kind("formatting", 1.0) if self.grid.obvious_layout else _classify(self.grid, self.model)
         # A person who labels rows as records means the table to be extracted, and read downwards.
         if "D" in (self.correction.rows or "") and SHAPE_OF_KIND[guess.name] in ("none", "horizontal"):
             return _Kind("vertical", 1.0)
@@ -81,6 +82,16 @@ def _labeller(grid: Grid, model: Model, correction: Annotation | None = None) ->
             grid, f"has {len(grid.rows)} rows, but {len(correction.rows)} labels are given"
         )
     return _Labeller(grid, model, correction or Annotation(grid.source, grid.id))
+
+
+def _classify(grid: Grid, model: Model) -> _Kind:
+    """The model sees only the first rows, which in a time series may all be a header of descriptions."""
+    kind = _Kind(*model.classify(grid))
+    if kind.name == "horizontal" and len(grid.rows) > SAMPLE_ROWS:
+        later_names = [row.texts[0] for row in grid.rows[SAMPLE_ROWS:] if row.texts[0]]
+        if len(later_names) >= _SHORTEST_SERIES and usual_shape(later_names) in (Shape.NUMBER, Shape.DATE):
+            return _Kind("vertical", 1.0)
+    return kind
 
 
 def _regions(labeller: _Labeller, kinds: Collection[str]) -> list[Region]:
@@ -142,7 +153,7 @@ def _parts_downwards(labeller: _Labeller) -> list[Region]:
 def _with_own_kind(part: Region, model: Model) -> Region:
     """One of several tables down a sheet, classified alone. It has records, so it stays a data table."""
     block = trimmed(part.grid)
-    kind, confidence = model.classify(block)
+    kind, confidence = _classify(block, model)
     if kind == "horizontal":
         return _horizontal_region(block, model, confidence)
     if kind == "attribute_value":

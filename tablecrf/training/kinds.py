@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from tablecrf.corpus.examples import Example
 from tablecrf.features.kinds import Measures, Sample, quick_measures, table_measures, with_close_measures
+from tablecrf.features.kinds.direction import NAME
 from tablecrf.labels import DOUBTFUL_BELOW, KINDS, SHAPE_OF_KIND
 from tablecrf.model.kinds import CONSTANT, KindClassifier, Tree, Weights, linear_inputs
 from tablecrf.training.augment_kinds import kind_variants
@@ -94,7 +95,7 @@ def _fit_trees(tables: list[MeasuredTable], groups: Counter[str]) -> dict[str, l
     from sklearn.ensemble import GradientBoostingClassifier
 
     common = [name for name, count in groups.items() if count >= _LEAST_GROUPS_FOR_TREES]
-    names = sorted(name for name in common if not name.startswith("word:"))
+    names = sorted(name for name in common if not name.startswith(("word:", NAME)))
     shapes = [SHAPE_OF_KIND[table.kind] for table in tables]
     if not names or len(set(shapes)) < 2:
         return {}

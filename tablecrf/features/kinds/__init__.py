@@ -1,7 +1,8 @@
 """Measures of a whole grid, from which the classifier tells its kind.
 
 They are named numbers, most of them shares, taken from a `sample` of the grid's first cells. One that is
-missing counts as 0. The `quick` ones settle most grids, and the `close` ones are added for the rest.
+missing counts as 0. The `quick` ones settle most grids, and the `close` ones are added for the rest,
+with those of `direction`.
 
 A name such as `top:bold` begins with a part of the grid: the `corner` cell, the rest of the `top` row, the
 rest of the first column (the `side`), or the `inside`.

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from tablecrf.features.content import MISSING, broad_types, content_of
 from tablecrf.features.frozen_words import NAMING_CLASSES, words_of
+from tablecrf.features.kinds.direction import direction_measures
 from tablecrf.features.kinds.sample import LINKS, Measures, Sample, trait_shares
 
 _COMPARED_ROWS, _COMPARED_COLUMNS = 12, 8
@@ -66,6 +67,7 @@ def with_close_measures(sample: Sample, quick: Measures) -> Measures:
     measures["title:comparison"] = not NAMING_CLASSES["comparison"].isdisjoint(words_of(title))
     measures |= trait_shares("last", [line[-1] for line in sample.traits[1:]])
     measures |= _orientation([line[1:] for line in block[1:]]) | _sequences(block) | _alternation(block)
+    measures |= direction_measures([[cell.text if cell else "" for cell in line] for line in block])
     get = measures.get
     return measures | {name: get(first, 0) - get(second, 0) for name, first, second in _CONTRASTS}
 

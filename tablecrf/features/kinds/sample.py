@@ -16,7 +16,7 @@ from tablecrf.grid import Extra, Grid, Row, Style
 
 Measures = dict[str, float]
 
-_ROWS, _COLUMNS = 16, 12
+SAMPLE_ROWS, _COLUMNS = 16, 12
 _SLOTS = 36
 """The columns are looked for among this many slots, since many may be spacers."""
 
@@ -42,7 +42,7 @@ class Sample:
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
-        self.rows = list(islice((row for row in grid.rows if not row.blank), _ROWS))
+        self.rows = list(islice((row for row in grid.rows if not row.blank), SAMPLE_ROWS))
         self.texts: Sequence[Sequence[str]] = [row.texts for row in self.rows]
         self.traits: Sequence[Sequence[int]] = list(map(_row_traits, self.rows))
         used = list(map(any, zip(*self.traits)))
