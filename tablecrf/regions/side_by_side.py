@@ -1,7 +1,7 @@
 """Tables that stand side by side on a sheet, found by geometry alone.
 
-A blank column parts two tables only if the block on its right has row labels of its own.
-Otherwise it is a spacer.
+A blank column parts two tables only if the block on its right has row labels of its own, or each block
+has a title. Otherwise it is a spacer.
 """
 
 from collections.abc import Sequence
@@ -83,10 +83,20 @@ class _Block:
         body = [row for row in self.filled.values() if len(row) >= min(2, self.width)]
         self.corner = body[0].get(slots.start, "") if body else ""
         self.stub = [row.get(slots.start, "") for row in body[1:]]
-        self.has_figures = any(
-            usual_shape(row.get(slot, "") for row in body[1:]) in (Shape.NUMBER, Shape.DATE)
-            for slot in slots[1:]
-        )
+        self.title_row = self._title_row(slots.start)
+        shapes = {usual_shape(row.get(slot, "") for row in body[1:]) for slot in slots[1:]}
+        self.has_figures = not shapes.isdisjoint((Shape.NUMBER, Shape.DATE))
+        self.has_words = Shape.TEXT in shapes
+
+    def _title_row(self, first_slot: int) -> int | None:
+        """The last row above the body that has only words in the block's first column."""
+        found = None
+        for at, row in self.filled.items():
+            if len(row) > 1:
+                return found
+            if any(map(str.isalpha, row.get(first_slot, ""))):
+                found = at
+        return None
 
     def absorb(self, right: "_Block") -> None:
         self.filled.update(right.filled)
@@ -123,8 +133,12 @@ def _stand_apart(left: _Block, right: _Block) -> bool:
         return False
     if right.corner == left.corner and any(map(str.isalpha, right.corner)):
         return True
-    if not right.has_row_labels():
-        return False
     right_bottom = max(right.filled)
     is_shorter = any(at > right_bottom and len(row) > 1 for at, row in left.filled.items())
+    # Over columns of figures, such a title may be a spanner, and the rows go on across the blank column.
+    are_titled = left.title_row is not None and left.title_row == right.title_row
+    if are_titled and (right.has_row_labels() or right.has_words or is_shorter or right_bottom > bottom):
+        return True
+    if not right.has_row_labels():
+        return False
     return (left.has_figures and right.has_figures) or is_shorter or bool(overhang)
