@@ -39,7 +39,7 @@ def fold_columns(
     texts: list[Sequence[str]] = list(zip(*[row.texts for row in body]))
     for slot, positions in continued.items():
         texts[slot] = ["" if at in positions else text for at, text in enumerate(texts[slot])]
-    heads = header_cells(header, list(map(any, texts)), may_be_flattened=may_be_flattened)
+    heads = header_cells(header, list(map(_has_data, texts)), may_be_flattened=may_be_flattened)
     fold_affixes(texts, heads)
     values = _stored_values(body, len(texts))
     extras = _extras(body, len(texts), continued)
@@ -52,6 +52,10 @@ def fold_columns(
     for left, right in pairwise(strips):
         _repeat_spans(left, right, continued.get(right.slot, set()), records)
     return strips
+
+
+def _has_data(texts: Sequence[str]) -> bool:
+    return any(is_figure(text) or not is_mark(text) for text in filter(None, texts))
 
 
 def _continued(body: Sequence[Row]) -> dict[int, set[int]]:
