@@ -1,10 +1,16 @@
-"""Drafts an attribute/value table, such as an infobox, as one record with a field for each pair."""
+"""Drafts an attribute/value table, such as an infobox, as one record with a field for each pair.
 
+Rows need not be alike: one may hold a pair, the next two pairs, and a third a name in two parts. So the
+columns only give each row its cells, and which of those are names is decided row by row.
+"""
+
+import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import NamedTuple
 
-from tablecrf.grid import Extra, Row, cells
+from tablecrf.grid import Extra, Grid, Row, cells, continues
 from tablecrf.labels import Region
 from tablecrf.schema.draft import Draft, Field
 from tablecrf.schema.structure.placement import Labelled, Outline, notes_of, title_of
@@ -12,16 +18,39 @@ from tablecrf.schema.structure.records import body_fields
 from tablecrf.values import Shape, split_marks
 from tablecrf.values.lines import line_text
 from tablecrf.values.shapes import usual_shape
+from tablecrf.values.words import is_only_sum
 
 _SEPARATORS = frozenset((":", "：", "=", "-", "–"))
 _DISTINCT_NAMES = 0.7
 """The share of a column's texts that must differ for it to hold names. Chosen by eye on the corpus."""
 
 
+_LEAST_INDENT = 1.0
+"""In spaces. Padding alone often differs by less."""
+_BULLETS = "•·◦▪"
+_PAIR_IN_ONE_CELL = re.compile(r"([^\W\d_][^:：.,;]{0,29})(?:: |：)\s*(\S.*)")
+"""A short name, a colon and a value, as in `Serving size: 40 g`."""
+
+_Cell = Field
+"""A field with one cell: the name or a value of one row."""
+
+
+class _Pair(NamedTuple):
+    names: list[_Cell]
+    """Outer first, as in `Size | Width | 4`."""
+    values: list[_Cell]
+
+
 @dataclass
 class _Section:
-    heading: Row | None
-    fields: list[Field]
+    """Fields that may take the same words before their names."""
+
+    name: str
+    heading: Row | None = None
+    """None if the name is that of the pair above, whose parts these fields are."""
+    fields: list[Field] = field(default_factory=list)
+    is_bulleted: bool = False
+    is_indented: bool = False
 
 
 def draft_pairs(region: Region, rows: Labelled) -> Draft:
@@ -33,8 +62,8 @@ def draft_pairs(region: Region, rows: Labelled) -> Draft:
     # `Property | Value` names nothing. Over several values for each name, a header tells them apart.
     if header and (len(columns) < 3 or _holds_several_pairs(columns)):
         header, columns = [], _columns(region, [], body)
-    sections = _sections(rows, first, columns)
-    used_headings = _prefix_clashing_names(sections)
+    sections = _sections(region.grid, rows, first, columns)
+    used_headings = _put_sections_in_names(sections)
     titles = [row for label, row in rows[:first] if label == "T"]
     used = {id(row) for row in (*header, *body, *used_headings, *titles)}
     notes = _unused_headers(columns)
@@ -104,36 +133,106 @@ def _holds_several_pairs(columns: list[Field]) -> bool:
     return True
 
 
-def _sections(rows: Labelled, first: int, columns: list[Field]) -> list[_Section]:
+def _sections(grid: Grid, rows: Labelled, first: int, columns: list[Field]) -> list[_Section]:
     """The fields under each heading. `first` is the position of the first pair among the rows."""
-    size = 2 if _holds_several_pairs(columns) else max(len(columns), 1)
-    sections, at = [_Section(None, [])], 0
+    takes_turns = _holds_several_pairs(columns)
+    sections, at = [_Section("")], 0
+    above: Row | None = None
     for position, (label, row) in enumerate(rows):
         if label in "DA":
-            taken = [column.take([at]) for column in columns]
-            for start in range(0, len(taken), size):
-                _add_pair(sections[-1].fields, taken[start : start + size], row, may_continue=len(taken) == 2)
+            if above is not None:
+                _follow_indentation(sections, above, row)
+            pairs = _pairs_of(row, _cells_of(grid, row, columns, at), takes_turns)
+            for pair in pairs:
+                _add_pair(sections[-1].fields, pair, row, may_continue=len(pairs) == 1)
             at += 1
         elif label == "G" or (label == "T" and position > first) or (label == "H" and len(cells(row)) == 1):
-            sections.append(_Section(row, []))
+            sections.append(_Section(_key_text(line_text(row))[0], row))
+        else:
+            continue
+        above = row
     return sections
 
 
-def _add_pair(fields: list[Field], pair: list[Field], row: Row, *, may_continue: bool) -> None:
-    key, *values = pair
+def _follow_indentation(sections: list[_Section], above: Row, row: Row) -> None:
+    """Bullets list the parts of the row above them. A section ends where its bullets or indentation do."""
+    current = sections[-1]
+    if _is_bulleted(row):
+        if _is_bulleted(above):
+            return
+        if above is current.heading:
+            current.is_bulleted = True
+        elif current.fields:
+            sections.append(_Section(current.fields[-1].header or "", is_bulleted=True))
+    elif current.is_bulleted:
+        if row.texts[0]:
+            sections.append(_Section(""))
+    elif current.heading and above is current.heading:
+        current.is_indented = row.indent >= above.indent + _LEAST_INDENT
+    elif current.heading and current.is_indented and row.indent < current.heading.indent + _LEAST_INDENT:
+        sections.append(_Section(""))
+
+
+def _is_bulleted(row: Row) -> bool:
+    return line_text(row).startswith(tuple(_BULLETS))
+
+
+def _cells_of(grid: Grid, row: Row, columns: list[Field], at: int) -> list[_Cell]:
+    """The row's cells, empty ones too, but not the further columns that a merged cell covers."""
+    covered = {grid.position_of(row, slot) for slot in row.spans or () if continues(row, slot)}
+    return [column.take([at]) for column in columns if column.texts[at] or column.cell(at) not in covered]
+
+
+def _pairs_of(row: Row, row_cells: list[_Cell], takes_turns: bool) -> list[_Pair]:
+    """`takes_turns` says that the table's columns hold names and values by turns."""
+    if len(row_cells) > 2 and (pairs := _marked_pairs(row, row_cells)):
+        return pairs
+    if takes_turns and len(row_cells) % 2 == 0:
+        return [_Pair([name], [value]) for name, value in zip(row_cells[::2], row_cells[1::2])]
+    return [_Pair(row_cells[:1], row_cells[1:])] if row_cells else []
+
+
+def _marked_pairs(row: Row, row_cells: list[_Cell]) -> list[_Pair]:
+    """The pairs of a row whose names are `th` cells or end in a colon. Empty if they are not."""
+    headers = {text for text, style in zip(row.texts, row.styles or ()) if style.header}
+    filled = [cell for cell in row_cells if cell.texts[0]]
+    if filled and filled[0].texts[0] == "image":  # an icon before the name
+        del filled[0]
+    pairs: list[_Pair] = []
+    for cell in filled:
+        text = cell.texts[0]
+        if text in headers or (len(text) > 1 and text.endswith((":", "："))):
+            # One name straight after another is its inner part, unless a colon has closed the first.
+            if not pairs or pairs[-1].values or pairs[-1].names[-1].texts[0].endswith((":", "：")):
+                pairs.append(_Pair([], []))
+            pairs[-1].names.append(cell)
+        elif pairs:
+            pairs[-1].values.append(cell)
+        else:
+            return []
+    return pairs if any(pair.values for pair in pairs) else []
+
+
+def _add_pair(fields: list[Field], pair: _Pair, row: Row, *, may_continue: bool) -> None:
+    key = pair.names[-1]
     name, marks = _key_text(key.texts[0])
-    filled = [value for value in values if value.texts[0]]
+    levels = (*[_key_text(outer.texts[0])[0] for outer in pair.names[:-1]], name) if name else ()
+    filled = [value for value in pair.values if value.texts[0]]
     is_named_here = key.texts[0] in cells(row).values()
-    continues_above = may_continue and fields and not is_named_here and name in ("", *fields[-1].levels)
-    if not filled and (not values or _fills_row(row)):
+    has_no_new_name = not is_named_here and bool(fields) and name in ("", *fields[-1].levels)
+    if not filled and (inner := _PAIR_IN_ONE_CELL.fullmatch(key.texts[0])):
+        fields.append(replace(key, levels=(inner[1].strip(),), texts=[inner[2]], header_cell=key.cell(0)))
+    elif not filled and _fills_row(row):
         if name:  # What stands in the name's place is a value.
             fields.append(replace(key, levels=()))
-    elif filled and continues_above:
+    elif len(filled) == 1 and not filled[0].levels and may_continue and has_no_new_name:
         _extend(fields[-1], filled[0])
     elif name or filled:
         marks += key.extras[0].marks if key.extras else ()
-        for value in filled or values[:1]:
-            value.levels = (name, *value.levels) if name else value.levels
+        for value in (
+            filled or pair.values[:1] or [replace(key, levels=(), texts=[""], extras={}, values=None)]
+        ):
+            value.levels = (*levels, *value.levels)
             value.header_cell = key.cell(0)
             value.header_marks = [*value.header_marks, *((mark, key.cell(0)) for mark in marks)]
             fields.append(value)
@@ -145,7 +244,7 @@ def _fills_row(row: Row) -> bool:
 
 
 def _key_text(name: str) -> tuple[str, tuple[str, ...]]:
-    return split_marks(name.lstrip("•· ").rstrip(":： ") or name)
+    return split_marks(name.lstrip(_BULLETS + " ").rstrip(":： ") or name)
 
 
 def _extend(field: Field, more: Field) -> None:
@@ -157,13 +256,21 @@ def _extend(field: Field, more: Field) -> None:
     field.texts, field.values = [" ".join(parts)], None
 
 
-def _prefix_clashing_names(sections: list[_Section]) -> list[Row]:
-    """Put a section's heading before its names where they would clash, and give the headings so used."""
-    counts = Counter(field.levels for section in sections for field in section.fields)
-    used = []
+def _put_sections_in_names(sections: list[_Section]) -> list[Row]:
+    """Put a section's name before those of its fields, where they need it. Gives the headings so used."""
+    counts = Counter(each.levels for section in sections for each in section.fields)
+    used: list[Row] = []
     for section in sections:
-        if section.heading and any(not field.levels or counts[field.levels] > 1 for field in section.fields):
-            used.append(section.heading)
-            for field in section.fields:
-                field.levels = (_key_text(line_text(section.heading))[0], *field.levels)
+        clashes = any(each.levels and counts[each.levels] > 1 for each in section.fields)
+        named = [each for each in section.fields if clashes or section.is_bulleted or _says_little(each)]
+        if section.name and named:
+            used += filter(None, [section.heading])
+            for each in named:
+                each.levels = (section.name, *each.levels)
     return used
+
+
+def _says_little(pair: Field) -> bool:
+    """True for no name, and for one such as `Total` or `2019`, which does not say of what."""
+    name = pair.header or ""
+    return not any(map(str.isalpha, name)) or is_only_sum(name)

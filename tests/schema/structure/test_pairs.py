@@ -1,0 +1,56 @@
+from tests.schema.helpers import from_html, headers
+
+
+def record(text):
+    (table,) = from_html(text, "attribute_value")
+    return dict(zip(headers(table), *table.rows, strict=True))
+
+
+def test_one_row_of_two_pairs_leaves_the_other_rows_alone():
+    assert record(
+        """D <td colspan=2>Type|<td colspan=2>Tower
+           D <td colspan=2>Owner|<td colspan=2>Trust
+           D Height|Tall|Range|Far"""
+    ) == {"Type": "Tower", "Owner": "Trust", "Height": "Tall", "Range": "Far"}
+
+
+def test_header_cells_are_names_however_many_a_row_has():
+    assert record(
+        """D <th colspan=2>Beds|9
+           D <th rowspan=2>Staff|<th>Full time|6
+           D <th>Part time|2"""
+    ) == {"Beds": 9, "Staff Full time": 6, "Staff Part time": 2}
+
+
+def test_colons_mark_names():
+    assert record("D Cost:|4|Size:|9\nD |Town:|Ely|") == {"Cost": 4, "Size": 9, "Town": "Ely"}
+
+
+def test_a_pair_in_one_cell_is_split_but_a_time_is_not():
+    found = record("D <td colspan=2>Calories: 481\nD Fat|27\nD <td colspan=2>Noon to 14:30")
+    assert found == {"Calories": 481, "Fat": 27, None: "Noon to 14:30"}
+
+
+def test_a_section_ends_with_its_bullets():
+    found = record("G Area\nD • Total|4\nD Height|12\nG People\nD • Total|9\nD • Urban|7\nD Mayor|Ann")
+    assert list(found) == ["Area Total", "Height", "People Total", "People Urban", "Mayor"]
+
+
+def test_a_section_ends_with_its_indentation():
+    part = "<td style='padding-left:2em'>"
+    found = record(f"G Men\nD {part}Young|4\nG Women\nD {part}Young|9\nD Mayor|Ann")
+    assert list(found) == ["Men Young", "Women Young", "Mayor"]
+
+
+def test_bullets_under_a_pair_are_its_parts():
+    found = record("D Exports|2018 estimate\nD • Per head|40\nD Imports|2019 estimate\nD • Per head|31")
+    assert list(found) == ["Exports", "Exports Per head", "Imports", "Imports Per head"]
+
+
+def test_a_name_that_says_little_takes_its_heading():
+    assert list(record("D Mayor|Ann\nG People\nD 2010|800\nD Total|900\nD Motto|Onward")) == [
+        "Mayor",
+        "People 2010",
+        "People Total",
+        "Motto",
+    ]
