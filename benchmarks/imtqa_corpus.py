@@ -33,7 +33,9 @@ def main(source: Path, output: Path) -> None:
         if kind := kind_of(table):
             document = f"docs/{table['document']}"
             shutil.copyfile(source / document, output / document)
-            lines.append({"document": document, "table": 0, "kind": kind, "rows": None, "group": table["group"]})
+            lines.append(
+                {"document": document, "table": 0, "kind": kind, "rows": None, "group": table["group"]}
+            )
     (output / "labels.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines), "utf-8")
 
 

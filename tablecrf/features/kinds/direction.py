@@ -116,7 +116,7 @@ def _overlap(first: _Cell, second: _Cell) -> float:
 
 
 def _names(top: Sequence[str], side: Sequence[str]) -> Measures:
-    """A word counts up in the side and down in the top, so that it is learnt from tables of both directions."""
+    """A word counts up in the side and down in the top, so that tables of both directions teach it."""
     measures: Measures = {}
     for sign, texts in (1, side), (-1, top):
         words = dict.fromkeys(word for text in texts for word in _words(text[:_NAME_LENGTH]))
