@@ -28,6 +28,14 @@ class Column:
     type: ColumnType
     """Values are None or, by type: str, int (64 bits), Decimal, bool, date, time, datetime."""
     unit: str | None = None
+    levels: tuple[str, ...] = ()
+    """The header's lines, the outermost first. If none are given, the header is its own only level."""
+    scale: int | None = None
+    """1000 where the source says "in thousands". The values stay as they were printed."""
+
+    def __post_init__(self) -> None:
+        if self.header and not self.levels:
+            object.__setattr__(self, "levels", (self.header,))
 
 
 class Mark(NamedTuple):

@@ -9,6 +9,7 @@ from tablecrf.schema.draft import Draft
 from tablecrf.schema.keys import primary_key
 from tablecrf.schema.names import name_for_table
 from tablecrf.schema.reshape import split_cells, unpivoted, with_links
+from tablecrf.schema.scale import with_scales
 from tablecrf.schema.structure import draft_region
 from tablecrf.schema.structure.nested import GridId, absorb_nested
 from tablecrf.schema.typed_fields import TypedFields, cell_marks, move_total_labels, type_fields
@@ -41,6 +42,8 @@ def finish_table(draft: Draft, options: Options) -> Table:
     grid = draft.region.grid
     title = draft.title or grid.caption or grid.heading
     has_unused_caption = grid.caption not in ("", title)
+    notes = [grid.caption, *draft.notes] if has_unused_caption else draft.notes
+    marks = cell_marks(shaped, typed)
     rows = list(zip(*typed.values))
     return Table(
         name=name_for_table(title, grid),
@@ -48,12 +51,12 @@ def finish_table(draft: Draft, options: Options) -> Table:
         table=grid.id,
         kind=draft.region.kind,
         title=title or None,
-        columns=typed.columns,
+        columns=with_scales(typed.columns, shaped.fields, title, notes, marks),
         rows=rows[: shaped.records],
         aggregates=rows[shaped.records :],
         primary_key=primary_key(typed.columns, typed.values, shaped.records) if options.keys else [],
-        notes=[*([grid.caption] if has_unused_caption else []), *draft.notes, *grid.notes],
-        marks=cell_marks(shaped, typed),
+        notes=notes,
+        marks=marks,
         warnings=[*grid.warnings, *draft.warnings, *typed.warnings, *total_warnings],
     )
 

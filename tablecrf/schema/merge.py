@@ -90,7 +90,16 @@ def _common_column(family: list[Table], at: int, warnings: list[str]) -> Column:
                 f"column {column.name} mixes units, which are kept in the notes: {', '.join(units)}",
             )
         )
-    return replace(column, type=common, unit=units[0] if len(units) == 1 else None)
+    scales = {other.scale for other in filled}
+    if len(scales - {None}) > 1:
+        text = f"column {column.name} mixes scales, which are kept in the notes"
+        warnings.append(Caution(Harm.WRONG, "merged scales", text))
+    return replace(
+        column,
+        type=common,
+        unit=units[0] if len(units) == 1 else None,
+        scale=column.scale if len(scales) == 1 else None,
+    )
 
 
 def _has_values(table: Table, at: int) -> bool:
@@ -104,6 +113,8 @@ def _append(merged: Table, table: Table, origin: str) -> None:
     for own, common in zip(table.columns, merged.columns):
         if own.unit and own.unit != common.unit:
             merged.notes.append(f"{origin}: {own.name} is in {own.unit}")
+        if own.scale and own.scale != common.scale:
+            merged.notes.append(f"{origin}: {own.name} is in units of {own.scale:,}")
     merged.rows += _converted(table.rows, table.columns, merged.columns, origin)
     merged.aggregates += _converted(table.aggregates, table.columns, merged.columns, origin)
 

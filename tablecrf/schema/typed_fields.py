@@ -47,7 +47,7 @@ def type_fields(draft: Draft, options: Options) -> TypedFields:
         else:
             cells = next(inferred)
         _mark_mixed_currencies(name, units, cells)
-        typed.columns.append(Column(name, field.header, cells.type, cells.unit))
+        typed.columns.append(Column(name, field.header, cells.type, cells.unit, field.levels))
         typed.cells.append(cells)
     return typed
 

@@ -1,9 +1,16 @@
 """Reading one row as a whole: its cells, its text as a line, and whether it holds figures."""
 
+import re
+
 from tablecrf.grid import Row, cells
+from tablecrf.values.marks import NOTE_SIGNS, SUPERSCRIPT_DIGITS
 from tablecrf.values.shapes import Shape, classify, is_amount, is_figure
 
 _LONGEST_QUOTE = 70
+_FOOTNOTE_KEY = re.compile(
+    rf"[{NOTE_SIGNS}{SUPERSCRIPT_DIGITS}]|\\\d"
+    r"|[(\[](?:\d\d?|[a-zA-Z]|\*+)[)\]]|(?:\d\d?|[a-z])[)/]? (?=[A-Z])"
+)
 
 
 def line_text(row: Row) -> str:
@@ -30,3 +37,8 @@ def holds_amounts(row: Row) -> bool:
     rest = list(cells(row).values())[1:]
     present = sum(classify(text) != Shape.MISSING for text in rest)
     return sum(map(is_amount, rest)) > present / 2
+
+
+def begins_with_mark(text: str) -> bool:
+    """True for a footnote: `* Estimated`, `(1) Restated`, `a Includes fees`."""
+    return _FOOTNOTE_KEY.match(text) is not None

@@ -43,12 +43,21 @@ def catalog_rows(table: Table, stored_in: Sequence[str], warnings: Sequence[str]
         *(_Entry("stored_in", name) for name in stored_in),
         *(_Entry("header", column.header, column.name) for column in table.columns),
         *(_Entry("unit", column.unit, column.name) for column in table.columns),
+        *(_Entry("scale", str(column.scale), column.name) for column in table.columns if column.scale),
+        *_levels(table),
         *(_Entry("note", note) for note in table.notes),
         *(_Entry("warning", warning) for warning in [*table.warnings, *warnings]),
         *_marks(table),
     ]
     known = (entry for entry in entries if entry.value is not None)
     return [(FORMAT_VERSION, table.name, table.source, at, *entry) for at, entry in enumerate(known, 1)]
+
+
+def _levels(table: Table) -> Iterator[_Entry]:
+    """Only for a header of several levels: one of a single level is in the entry `header`."""
+    for column in table.columns:
+        if len(column.levels) > 1:
+            yield from (_Entry("level", level, column.name) for level in column.levels)
 
 
 def _marks(table: Table) -> Iterator[_Entry]:

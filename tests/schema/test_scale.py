@@ -1,0 +1,99 @@
+import json
+import sqlite3
+
+import pytest
+
+import tablecrf
+from tests.schema.helpers import from_csv
+from tests.support import run_cli
+
+K, M, B = 10**3, 10**6, 10**9
+ROWS = "D Sales,900,800\nD Costs,600,550"
+
+
+def scales(text):
+    return [column.scale for column in from_csv(text.replace(",", "|"))[0].columns]
+
+
+@pytest.mark.parametrize(
+    ("line", "scale"),
+    [
+        ("N (In thousands)", K),
+        ("N (Dollars in millions)", M),
+        ("N All amounts in € billions", B),
+        ("N Millions of dollars", M),
+        ("N [In thousands (793 represents 793 000)]", K),
+        ("N £'000", K),
+        ("N Angaben in Mio. EUR", M),
+        ("N En miles de millones de euros", B),
+        ("N （単位：百万円）", M),
+        ("T Turnover by region in thousands of euros", K),
+        ("T Turnover ($m)", M),
+        ("N (In millions except per share data)", None),
+        ("N (In millions unless noted)", None),
+        ("N Dollars in millions; shares in thousands", None),
+        ("N Shares in thousands", None),
+        ("N (1) In thousands", None),
+        ("N Includes $40 million of fees", None),
+        ("T Deaths per thousand", None),
+        ("T Thousands flee the floods", None),
+        ("T Distances in miles", None),
+        ("T Towns of over 1 million", None),
+    ],
+)
+def test_a_title_or_a_note_states_the_scale_of_the_table(line, scale):
+    assert scales(f"{line},,\nH Item,2024,2023\n{ROWS}") == [None, scale, scale]
+
+
+@pytest.mark.parametrize(
+    ("header", "scale"),
+    [
+        ("Farms (1 000)", K),
+        ("Value (million dollars)", M),
+        ("2024 $ millions", M),
+        ("People (x 1000)", K),
+        ("Sales ($000)", K),
+        ("Sales €bn", B),
+        ("Births (per 1000)", None),
+        ("$1 million or more", None),
+        ("(1 000 or more)", None),
+        ("Million-dollar homes", None),
+        ("Thousand Oaks", None),
+        ("Length (m)", None),
+        ("Length (miles)", None),
+    ],
+)
+def test_a_header_states_the_scale_of_its_column(header, scale):
+    assert scales(f"H Item,{header},Other\n{ROWS}") == [None, scale, None]
+
+
+def test_years_rates_and_other_units_take_no_scale_from_the_table():
+    text = "N (In thousands)\nH Item,Opened,Visits,Growth,Life (years)\nD A,1999,40,3,7\nD B,2004,55,4,9"
+    assert scales(text) == [None, None, K, None, None]
+
+
+@pytest.mark.parametrize("row", ["Earnings per share,2,3", "Margin,33%,31%", "Shares (thousands),41,42"])
+def test_a_row_in_another_measure_is_an_exception(row):
+    assert scales(f"H (In millions),2024,2023\n{ROWS}") == [None, M, M]
+    assert scales(f"H (In millions),2024,2023\n{ROWS}\nD {row}") == [None, None, None]
+
+
+def test_levels_and_scale_are_in_jsonl_and_the_catalog():
+    page = """<table><tr><th rowspan=2>Port<th colspan=2>Tons (thousands)<tr><th>In<th>Out
+        <tr><td>Ash<td>40<td>31<tr><td>Elm<td>95<td>12<tr><td>Oak<td>27<td>66</table>"""
+    columns = json.loads(run_cli("extract", "-", "--format", "jsonl", input=page).stdout)["columns"]
+    assert [(column["levels"], column["scale"]) for column in columns[:2]] == [
+        (["Port"], None),
+        (["Tons (thousands)", "In"], K),
+    ]
+    database = sqlite3.connect(":memory:")
+    database.executescript(tablecrf.extract(page.encode())[0].to_sql())
+    query = (
+        "SELECT entry, value FROM tablecrf_catalog WHERE column_name = 'tons_thousands_in' ORDER BY ordinal"
+    )
+    assert database.execute(query).fetchall()[1:] == [
+        ("scale", "1000"),
+        ("level", "Tons (thousands)"),
+        ("level", "In"),
+    ]
+    database.close()
