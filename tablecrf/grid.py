@@ -139,6 +139,17 @@ class Row:
         return texts
 
 
+class Context(NamedTuple):
+    """The text that belongs to a table of a page, but stands outside its element."""
+
+    title: str = ""
+    """Empty where the page gives none that is better than `Grid.heading`."""
+    above: tuple[str, ...] = ()
+    """The lines between the title and the table."""
+    below: tuple[str, ...] = ()
+    """The footnotes and the source line."""
+
+
 @dataclass(slots=True)
 class Grid:
     """One `table` element, sheet or CSV file. A slot is one row's place in one column."""
@@ -170,6 +181,8 @@ class Grid:
     """If so, `Row.index` counts source columns and `columns` source rows."""
     hidden_columns: frozenset[int] = frozenset()
     """Those of `columns` that were hidden rows before the grid was transposed."""
+    context: Context = field(default_factory=Context)
+    """Kept apart from `caption` and `heading`, which the features of stored models read."""
 
     notes: tuple[str, ...] = ()
     """Footnotes and source lines that the reader found outside the rows."""

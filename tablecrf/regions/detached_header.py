@@ -69,6 +69,7 @@ def joined(head: Grid, body: Grid) -> Grid:
         body,
         rows=rows + body.rows,
         caption=body.caption or head.caption,
+        context=head.context._replace(below=body.context.below),
         warnings=head.warnings + body.warnings,
     )
 

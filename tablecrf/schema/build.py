@@ -12,6 +12,7 @@ from tablecrf.schema.reshape import split_cells, unpivoted, with_links
 from tablecrf.schema.scale import with_scales
 from tablecrf.schema.structure import draft_region
 from tablecrf.schema.structure.nested import GridId, absorb_nested
+from tablecrf.schema.titles import title_and_notes
 from tablecrf.schema.typed_fields import TypedFields, cell_marks, move_total_labels, type_fields
 from tablecrf.table import Skipped, Table
 
@@ -40,9 +41,7 @@ def finish_table(draft: Draft, options: Options) -> Table:
     move_total_labels(shaped, typed)
 
     grid = draft.region.grid
-    title = draft.title or grid.caption or grid.heading
-    has_unused_caption = grid.caption not in ("", title)
-    notes = [grid.caption, *draft.notes] if has_unused_caption else draft.notes
+    title, notes = title_and_notes(draft)
     marks = cell_marks(shaped, typed)
     rows = list(zip(*typed.values))
     return Table(

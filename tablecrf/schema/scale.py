@@ -13,7 +13,7 @@ from tablecrf.schema.draft import Field
 from tablecrf.table import Column, Mark
 from tablecrf.values import currencies
 from tablecrf.values.lines import begins_with_mark
-from tablecrf.values.scales import makes_exception, names_other_measure, scale_statements
+from tablecrf.values.scales import Statement, makes_exception, names_other_measure, scale_statements
 from tablecrf.values.shapes import is_year_or_date, loose_number
 from tablecrf.values.words import says_rate
 
@@ -46,12 +46,12 @@ def with_scales(
     return scaled
 
 
-def _scale_of_table(columns: list[Column], title: str, notes: Sequence[str]) -> int | None:
+def _scale_of_table(columns: list[Column], title: str, notes: Sequence[str]) -> Statement | None:
     """From the title, the notes, and the header over the row labels."""
     first = columns[0]
     corner = first.levels if first.type not in _NUMERIC else ()
-    factors = set()
-    is_for_all = False
+    factors: set[int] = set()
+    for_all = []
     for text in (title, *corner, *notes):
         statements = [each for each in scale_statements(text) if each.is_plain]
         if statements and makes_exception(text):
@@ -59,14 +59,14 @@ def _scale_of_table(columns: list[Column], title: str, notes: Sequence[str]) -> 
         factors.update(each.factor for each in statements)
         # A footnote speaks of the cells that carry its mark. A title speaks of the table, whatever it names.
         if not begins_with_mark(text):
-            is_for_all |= any(each.is_general or text is title for each in statements)
+            for_all += [each for each in statements if each.is_general or text is title]
     if any(makes_exception(note) and note.startswith(("(", "[")) for note in notes):
         return None
-    return factors.pop() if is_for_all and len(factors) == 1 else None
+    return for_all[0] if for_all and len(factors) == 1 else None
 
 
 def _scale_of_column(
-    at: int, columns: list[Column], fields: Sequence[Field], common: int | None
+    at: int, columns: list[Column], fields: Sequence[Field], common: Statement | None
 ) -> int | None:
     column, field = columns[at], fields[at]
     if column.type not in _NUMERIC or column.unit == "%":
@@ -80,10 +80,11 @@ def _scale_of_column(
     header = column.header or ""
     if says_rate(header) or _OWN_UNIT.search(header) or _COUNT_OR_CODE.search(header):
         return None
-    # Beside columns of money, one with no currency may be a count.
-    if not column.unit and any(currencies.has_sign(other.unit or "") for other in columns):
+    # `Dollars in millions` says nothing of a column with no currency, beside others that have one.
+    has_money = any(currencies.has_sign(other.unit or "") for other in columns)
+    if common.is_of_money and has_money and not column.unit:
         return None
-    return common
+    return common.factor
 
 
 def _scale_of_header(levels: Sequence[str]) -> int | None:

@@ -41,12 +41,13 @@ _CLAUSE_START = re.compile(r".*[(\[（,;:：.–—-]")
 _GENERAL_SUBJECT = re.compile(
     rf"(?:\s|{_MONEY}|\b{any_of(words_for('amounts', 'in'))}\b|\d{{4}}\b)*+", re.IGNORECASE
 )
+_MENTIONS_MONEY = re.compile(rf"{currencies.SIGN}|{mention_of(words_for('money'))}", re.IGNORECASE)
 _EXCEPTION = re.compile(mention_of(words_for("except")), re.IGNORECASE)
 _OTHER_MEASURE = re.compile(
     rf"(?<![\d ]) ?%|(?<!\d )(?:{mention_of(words_for('percent'))})|(?<!\bas) per \w|\bEPS\b", re.IGNORECASE
 )
 _CONTEXT = 40
-"""How many characters before a scale are read. It only bounds the work."""
+"""How many characters around a scale are read. It only bounds the work."""
 
 
 class Statement(NamedTuple):
@@ -57,6 +58,9 @@ class Statement(NamedTuple):
     """It is a scale even in running text, as `in millions` is. `Sales millions` is one only in a header."""
     is_general: bool
     """It is said of all figures (`Amounts in millions`), and not of some (`shares in thousands`)."""
+    leads: bool
+    """It is in the text's first clause."""
+    is_of_money: bool
 
 
 @lru_cache(maxsize=4096)
@@ -74,7 +78,15 @@ def scale_statements(text: str) -> tuple[Statement, ...]:
         stands_alone = not before.rpartition(", ")[2] and _UNIT_FOLLOWS.match(after)
         is_plain = not word or is_unspaced(word) or _LEAD_IN.search(before) or stands_alone
         is_general = _GENERAL_SUBJECT.fullmatch(_CLAUSE_START.sub("", before))
-        statements.append(Statement(_factor(match), bool(is_plain), bool(is_general)))
+        statements.append(
+            Statement(
+                _factor(match),
+                is_plain=bool(is_plain),
+                is_general=bool(is_general),
+                leads=not _CLAUSE_START.match(before),
+                is_of_money=bool(_MENTIONS_MONEY.search(before + match[0] + after[:_CONTEXT])),
+            )
+        )
     return tuple(statements)
 
 

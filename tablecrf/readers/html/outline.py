@@ -44,6 +44,8 @@ class PageTable:
     around: Surroundings
     heading: LexborNode | None
     follows: int | str | None
+    is_frame: bool | None = None
+    """Kept here once `lines.is_frame` has worked it out."""
 
 
 class PageOutline:

@@ -13,8 +13,10 @@ from tablecrf.readers.css.cascade import Cascade
 from tablecrf.readers.css.rule_index import RuleIndex
 from tablecrf.readers.css.stylesheets import page_rules
 from tablecrf.readers.html.cells import CellReader, InnerTable
+from tablecrf.readers.html.context import ContextReader
 from tablecrf.readers.html.elements import obvious_layout
 from tablecrf.readers.html.hints import table_hints
+from tablecrf.readers.html.lines import is_frame, nearby_elements
 from tablecrf.readers.html.outline import PageOutline, PageTable
 from tablecrf.readers.html.rows import RowReader
 from tablecrf.readers.text import clean_text
@@ -88,7 +90,14 @@ class Page:
                 nested[table.node.mem_id] = _as_nested(grid, levels[table])
             grid.caption = grid.caption or clean_text(table.node.attrs.get("aria-label") or "")
         self._add_headings(grids, cells, cascade)
+        contexts = ContextReader(self._outline, cascade, cells)
+        for table in self._with_context(grids):
+            grids[table].context = contexts.read(table)
         cascade.release()
+
+    def _with_context(self, grids: dict[PageTable, Grid]) -> list[PageTable]:
+        """The tables that could hold data. The lines around the others are not read."""
+        return [table for table, grid in grids.items() if not grid.obvious_layout and not is_frame(table)]
 
     def _add_headings(self, grids: dict[PageTable, Grid], cells: CellReader, cascade: Cascade) -> None:
         title = (self._tree.head or self._tree).css_first("title")
@@ -116,6 +125,10 @@ class Page:
         roots += [node for node in headings.values() if not self._outline.holds_table(node)]
         classes = {node.attrs.get("class") for node in self._having("class", roots)}
         ids = {node.id for node in self._having("id", roots)}
+        for table in self._with_context(grids):
+            for node in nearby_elements(table, self._outline):
+                classes.add(node.attrs.get("class"))
+                ids.add(node.id)
         class_names = {f".{name}" for names in classes if names for name in names.split()}
         return class_names | {f"#{name}" for name in ids}
 

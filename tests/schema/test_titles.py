@@ -1,0 +1,26 @@
+import pytest
+
+from tests.schema.helpers import from_csv
+
+BODY = "H Port|Tons\nD Ash|40\nD Elm|95\nN Table 9. Something else"
+
+
+@pytest.mark.parametrize(
+    ("top", "title", "notes"),
+    [
+        (
+            "T National Office of Harbours\nB \nT Table 4. Cargo",
+            "Table 4. Cargo",
+            ["National Office of Harbours"],
+        ),
+        ("T Acme Ltd\nN (In tons)\nN Cargo", "Cargo", ["Acme Ltd", "(In tons)"]),
+        ("T Back to contents\nN Cargo", "Cargo", ["Back to contents"]),
+        ("N Table 4. Cargo", "Table 4. Cargo", []),
+        ("T Acme Ltd\nN Source: the ports", "Acme Ltd", ["Source: the ports"]),
+        ("T Cargo\nN Table 4. Tons", "Cargo", ["Table 4. Tons"]),
+        ("N Provisional", None, ["Provisional"]),
+    ],
+)
+def test_a_publisher_is_the_title_only_if_no_other_line_above_is(top, title, notes):
+    (table,) = from_csv(f"{top}\n{BODY}")
+    assert (table.title, table.notes[:-1]) == (title, notes)
