@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import inspect
+import io
 import logging
+import os
+import re
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,6 +20,7 @@ from tablecrf.options import Options
 from tablecrf.result import Table, exportable
 from tablecrf.run import Source, extractions
 from tablecrf.run.settings import RunSettings
+from tablecrf.sources.context import is_url
 from tablecrf.sources.settings import WebSettings
 from tablecrf.table import Extraction
 
@@ -30,6 +34,7 @@ Corpora = Location | Sequence[Location] | None
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
 
+_TAG = re.compile(r"<[A-Za-z!][^<>]*>")
 _log = logging.getLogger("tablecrf")
 
 
@@ -56,7 +61,7 @@ def _with_parameters_of(
 
 @_with_parameters_of(_ExtractArguments)
 def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
-    """Return the data tables of a file, folder, URL, bytes or file object, or of a list of them.
+    """Return the data tables of a file, folder, URL, string of HTML, bytes or file object, or a list of them.
 
     >>> import tablecrf
     >>> prices = b"Town;Price\\nUlm;1.250\\nJena;980\\n"
@@ -68,6 +73,9 @@ def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
     The options are the flags of `tablecrf extract --help`, with `_` for `-`. A flag such as `--no-keys` is
     `keys=False`, and None stands for an option's default. Those most often needed:
 
+        match="net income"           only tables with this in their title, headers or cells
+        table=3, table="Sheet1"      only this table
+        totals="inline"              keep totals among the records
         locale="de"                  how numbers and dates are written
         types={"zip": "text"}        the type of a column, by its name or header
         min_rows=3, min_columns=2    skip small tables
@@ -83,7 +91,8 @@ def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
     tables: list[Table] = []
     failures: list[SourceError] = []
     documents = 0
-    for outcome in extractions(_as_list(source), keep_regions=True, **options):
+    sources = list(map(_markup_as_file, _as_list(source)))
+    for outcome in extractions(sources, keep_regions=True, **options):
         if isinstance(outcome, SourceError):
             failures.append(outcome)
         elif isinstance(outcome, Extraction):
@@ -155,6 +164,15 @@ def evaluate(
         return score_model(scored, examples)
     families = scored.families if features is None else parse_families(features)
     return cross_validate(examples, cv, families, scored.settings, jobs, progress)
+
+
+def _markup_as_file(source: Source) -> Source:
+    """A string with a tag in it is a page, unless it is a URL or a file has that name."""
+    if isinstance(source, str) and _TAG.search(source) and not is_url(source) and not os.path.lexists(source):
+        page = io.StringIO(source)
+        page.name = "<string>"
+        return page
+    return source
 
 
 def _as_list(given: Any) -> list[Any]:

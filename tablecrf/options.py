@@ -4,8 +4,9 @@ Each field is a keyword of `tablecrf.extract`. cli/panels.py describes each one,
 """
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from tablecrf.errors import SourceError, UsageError
 from tablecrf.labels import DATA_KINDS, KINDS
@@ -38,6 +39,8 @@ class Options:
     min_rows: int = 1
     """Counts records, so a table of a header alone is skipped."""
     min_columns: int = 1
+    match: str | re.Pattern[str] | None = None
+    table: int | str | Sequence[int | str] = ()
 
     # Types
     locale: str | None = None
@@ -51,6 +54,10 @@ class Options:
     split_prefixes: bool = False
     unpivot: bool = False
     merge: bool = False
+    totals: Literal["apart", "inline"] = "apart"
+    rename: Mapping[str, str] = field(default_factory=dict)
+    from_source: Mapping[str, str] = field(default_factory=dict)
+    name: str | None = None
     prefix: str = ""
 
     # Limits, which stop a hostile or broken document from taking all the memory. They are round numbers, not
@@ -67,6 +74,27 @@ class Options:
         _require_known("kind", self.kinds, KINDS)
         _require_known("type", self.types.values(), COLUMN_TYPES)
         self.chosen_pages(0)
+        _require_known("--totals", [self.totals], ("apart", "inline"))
+        for flag, pairs in (("--rename", self.rename), ("--from-source", self.from_source)):
+            if not isinstance(pairs, Mapping):
+                raise UsageError(f"{flag} takes a dictionary in Python, not {pairs!r}")
+        for name in (self.name, *self.rename.values(), *self.from_source):
+            if name is not None and not any(map(str.isalnum, name)):
+                raise UsageError(f"{name!r} cannot be a name: it needs a letter or a digit")
+        _require_pattern("--match", self.match or "")
+        for pattern in self.from_source.values():
+            _require_pattern("--from-source", pattern)
+
+    @property
+    def table_ids(self) -> list[str]:
+        """What `table` names, which may be one id or several."""
+        if isinstance(self.table, int | str):
+            return [str(self.table)]
+        return list(map(str, self.table))
+
+    @property
+    def picks_tables(self) -> bool:
+        return self.match is not None or bool(self.table_ids)
 
     def chosen_pages(self, count: int) -> list[int]:
         """The numbers of the pages to read from a PDF that has `count` of them."""
@@ -97,3 +125,10 @@ def _require_known(noun: str, given: Collection[str], known: Collection[str]) ->
     for name in given:
         if name not in known:
             raise UsageError(f"unknown {noun} {name!r}: choose from {', '.join(known)}")
+
+
+def _require_pattern(flag: str, pattern: str | re.Pattern[str]) -> None:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise UsageError(f"{flag} {pattern!r} is not a regular expression: {error}") from None

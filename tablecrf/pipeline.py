@@ -20,8 +20,9 @@ from tablecrf.model import Model
 from tablecrf.options import Options
 from tablecrf.readers import read
 from tablecrf.regions import find_regions, label_grid
+from tablecrf.regions.picking import candidates, could_be_data, grids_named, likely_title, with_nested
 from tablecrf.schema.build import build_tables
-from tablecrf.table import Extraction, Table
+from tablecrf.table import NOT_PICKED, Extraction, Skipped, Table
 
 
 def label_document(
@@ -46,7 +47,8 @@ def extract_document(
     # A correction may turn what looks like layout into a data table.
     needs_layout = bool(given) or "formatting" in options.kinds
     grids, warnings = read(document, options, skip_layout=not needs_layout)
-    extraction = extract_grids(document.location, grids, options, model, given, keep_regions=keep_regions)
+    extract = _extract_picked if options.picks_tables else extract_grids
+    extraction = extract(document.location, grids, options, model, given, keep_regions=keep_regions)
     ids = {grid.id for grid in grids}
     extraction.warnings = warnings + [
         Caution(
@@ -81,6 +83,30 @@ def extract_grids(
         else:
             extraction.skipped.append(outcome)
     extraction.label_counts = {label: counts[label] for label in LABELS if counts[label]}
+    return extraction
+
+
+def _extract_picked(
+    source: str,
+    grids: list[Grid],
+    options: Options,
+    model: Model,
+    given: Mapping[int | str, Annotation],
+    *,
+    keep_regions: bool,
+) -> Extraction:
+    """As `extract_grids`, but a grid that `--table` or `--match` rules out is never labelled."""
+    wanted = candidates(grids, options, given)
+    needed = with_nested(grids, wanted)
+    extraction = extract_grids(source, needed, options, model, given, keep_regions=keep_regions)
+    extraction.tables = [table for table in extraction.tables if table.table in wanted]
+    extraction.skipped = [skipped for skipped in extraction.skipped if skipped.table in wanted]
+    extraction.skipped += [
+        Skipped(source, grid.id, NOT_PICKED, likely_title(grid))
+        for grid in grids
+        if grid.id not in wanted and could_be_data(grid)
+    ]
+    extraction.found_ids = [wanted_id for wanted_id in options.table_ids if grids_named(grids, wanted_id)]
     return extraction
 
 

@@ -7,8 +7,10 @@ writer when it is called, since pandas is slow to load.
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
+from warnings import warn
 
 from tablecrf import table
+from tablecrf.errors import UsageError
 
 if TYPE_CHECKING:
     import pandas
@@ -17,11 +19,24 @@ if TYPE_CHECKING:
 class Table(table.Table):
     """One extracted table: its columns, its records in `rows`, and its totals in `aggregates`."""
 
-    def to_pandas(self) -> pandas.DataFrame:
-        """The records as a DataFrame with nullable types."""
+    def to_pandas(self, *, totals: bool = False) -> pandas.DataFrame:
+        """The records as a DataFrame with nullable types. Its `attrs` hold the title, units, scale and notes.
+
+        With `totals`, the totals stand among the records as in the source, and `row_kind` tells them apart.
+        """
+        from tablecrf.schema.inline_totals import with_totals_inline
         from tablecrf.writers.frame import to_frame
 
-        return to_frame(self)
+        return to_frame(with_totals_inline(self) if totals else self)
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """Arrow's PyCapsule interface, through which polars, DuckDB and pyarrow read the records."""
+        try:
+            from tablecrf.writers.arrow import to_arrow
+        except ImportError:
+            raise UsageError("reading a Table as Arrow needs: pip install 'tablecrf[parquet]'") from None
+
+        return to_arrow(self, warn).__arrow_c_stream__(requested_schema)
 
     def to_sql(self, *, dialect: str = "sqlite") -> str:
         """A script that creates and fills this table, its totals and its catalog entries."""

@@ -17,6 +17,8 @@ LONGEST_NAME = 63
 """Of a table or a column, in bytes. PostgreSQL cuts longer names short."""
 TOTALS_SUFFIX = "_totals"
 """Added to a table's name to name the SQL table, or the file, that holds its aggregates."""
+NOT_PICKED = "not picked"
+"""Why a table is skipped, if `--match` or `--table` rules it out."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,10 @@ class Table:
     warnings: list[str] = field(default_factory=list)
     _region: Region | None = field(default=None, compare=False)
     """The labelled source, to draw beside the result. Dropped where nothing is drawn."""
+    _records_before: list[int] = field(default_factory=list, compare=False)
+    """For each aggregate, how many records stood above it in the source."""
+    _origin_columns: int = field(default=0, compare=False)
+    """How many of the last columns say where a record is from. `row_kind` goes before them."""
 
     def __repr__(self) -> str:
         return f"<Table {self.name}: {len(self.rows)} rows, {len(self.columns)} columns, from {self.source}>"
@@ -81,6 +87,8 @@ class Skipped:
     table: int | str
     reason: str
     """A few words, equal for like cases so that they can be counted: `navigational`, `no records`."""
+    title: str = ""
+    """Of a table that `--match` or `--table` passed over, for the message if they find nothing."""
 
 
 @dataclass
@@ -93,5 +101,7 @@ class Extraction:
     warnings: list[str] = field(default_factory=list)
     """Of the document as a whole. Each table has its own."""
     label_counts: dict[str, int] = field(default_factory=dict)
+    found_ids: list[str] = field(default_factory=list)
+    """Those of the ids given with `--table` that this document has."""
     corrected_by: list[str] = field(default_factory=list)
     """The `document` of each line of a labels file that is about this one."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tablecrf.cli.flags import SCALAR_TYPES, Flag, Kind, Panel
+from tablecrf.cli.panels import EXTRACT, FINDING
 from tablecrf.errors import UsageError
 from tablecrf.run.settings import suggestion
 
@@ -18,9 +19,25 @@ _EXPECTED: dict[Kind, str] = {
     "number": "a number",
     "switch": "true or false",
     "texts": "a list of strings",
+    "ids": "an index, a sheet's name, or a list of them",
     "names": "a list of strings",
     "pairs": "a table of strings",
 }
+
+
+def sources_and_settings(
+    sources: list[str] | None, config: str | None, given: dict[str, Any]
+) -> tuple[list[str], dict[str, Any]]:
+    """Those of the command line, laid over those of the configuration file. Raises UsageError."""
+    configured = {} if config is None else read_config(config, [*EXTRACT, FINDING])
+    if "output" in given or "db" in given:  # One destination replaces the other.
+        configured = {name: value for name, value in configured.items() if name not in ("output", "db")}
+    settings = configured | given
+    configured_sources = settings.pop("sources", None)
+    sources = sources or configured_sources
+    if not sources:
+        raise UsageError("name at least one SOURCE: a file, a folder, a URL, or - for standard input")
+    return sources, settings
 
 
 def read_config(path: str, panels: Iterable[Panel]) -> dict[str, Any]:
@@ -40,6 +57,9 @@ def read_config(path: str, panels: Iterable[Panel]) -> dict[str, Any]:
             raise UsageError(f"{path}: unknown key {written!r}{suggestion(key, by_key)}")
         if flag.name in settings:
             raise UsageError(f"{path}: {written!r} sets --{flag.key} a second time")
+        if flag.kind == "ids":
+            ids = value if isinstance(value, list) else [value]
+            value = [str(each) if type(each) is int else each for each in ids]
         if isinstance(value, str) and flag.kind not in SCALAR_TYPES:
             value = [value]
         if not _fits(value, flag.kind):

@@ -5,14 +5,15 @@ from typing import Annotated, Any
 import typer
 
 from tablecrf.cli import panels
-from tablecrf.cli.config import read_config
+from tablecrf.cli.config import sources_and_settings
 from tablecrf.cli.flags import with_flags
 from tablecrf.cli.output import write_tables
-from tablecrf.errors import UsageError
 
 EXAMPLES = """Examples:
 
 `tablecrf extract page.html | sqlite3 tables.db`
+
+`tablecrf extract report.html --match "net income" --name income --totals inline`
 
 `tablecrf extract reports/ --jobs 2 --format csv -o tables/`
 
@@ -22,29 +23,19 @@ EXAMPLES = """Examples:
 """
 
 
+Sources = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="SOURCE", help="Files, folders, URLs, WARC archives, or - for stdin."),
+]
+Config = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Read options and sources from TOML. Flags win.")
+]
+
+
 @with_flags(*panels.EXTRACT)
-def extract(
-    sources: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="SOURCE", help="Files, folders, URLs, WARC archives, or - for stdin."),
-    ] = None,
-    config: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Read options and sources from TOML. Flags win.")
-    ] = None,
-    **settings: Any,
-) -> None:
+def extract(sources: Sources = None, config: Config = None, **settings: Any) -> None:
     """Extract the data tables of pages, workbooks and CSV files. The default output is a SQLite script."""
-    if config is not None:
-        settings = _overlay(read_config(config, panels.EXTRACT), settings)
-    configured = settings.pop("sources", None)
-    sources = sources or configured
-    if not sources:
-        raise UsageError("name at least one SOURCE: a file, a folder, a URL, or - for standard input")
+    sources, settings = sources_and_settings(sources, config, settings)
+    for flag in panels.FINDING.flags:  # One configuration file serves both `list` and `extract`.
+        settings.pop(flag.name, None)
     raise typer.Exit(write_tables(sources, settings))
-
-
-def _overlay(configured: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
-    """The settings of a configuration file, with those of the command line laid over them."""
-    if "output" in given or "db" in given:  # One destination replaces the other.
-        configured = {name: value for name, value in configured.items() if name not in ("output", "db")}
-    return configured | given

@@ -9,9 +9,10 @@ import typer
 
 from tablecrf.errors import UsageError
 
-Kind = Literal["text", "integer", "number", "switch", "texts", "names", "pairs"]
-"""The last three may be repeated. `texts` gives a list; `names` too, and also splits at commas; `pairs` gives
-a dictionary, from `NAME=VALUE` or `NAME:VALUE`, whichever the flag's spelling shows."""
+Kind = Literal["text", "integer", "number", "switch", "texts", "ids", "names", "pairs"]
+"""The last four may be repeated. `texts` gives a list. So do `ids`, which may be numbers in a configuration
+file, and `names`, which also splits at commas. `pairs` gives a dictionary,
+from `NAME=VALUE` or `NAME:VALUE`, whichever the flag's spelling shows."""
 
 SCALAR_TYPES: dict[Kind, Any] = {"text": str, "integer": int, "number": float, "switch": bool}
 
@@ -56,7 +57,9 @@ class Flag:
         return given
 
     def _pair(self, text: str) -> tuple[str, str]:
-        if "=" in self.spelling:
+        if self.spelling.endswith("=REGEX"):
+            name, found, value = text.partition("=")
+        elif "=" in self.spelling:
             name, found, value = text.rpartition("=")  # A column's name may hold an equals sign.
         else:
             name, found, value = text.partition(":")  # An HTTP header's value may hold a colon.

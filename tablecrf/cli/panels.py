@@ -24,6 +24,7 @@ OUTPUT = Panel(
         Flag("--dialect NAME", "text", "sqlite (default), postgresql, mysql or duckdb."),
         Flag("--db URL", "text", "Load into a database, such as sqlite:///tables.db."),
         Flag("--if-exists ACTION", "text", "With --db: fail (default), replace or append."),
+        Flag("--name NAME", "text", "Call the table this. Several tables become one."),
         Flag("--prefix TEXT", "text", "Start every table's name with this."),
         Flag("--no-csv-escape", "switch", "Leave text that a spreadsheet would run as a formula as it is."),
     ],
@@ -55,6 +56,8 @@ MODEL = Panel(
 TABLES = Panel(
     "Which tables",
     [
+        Flag("--match REGEX", "text", "Only tables with this in their title, headers or cells."),
+        Flag("--table ID", "ids", "Only this table: its index from 0, or a sheet's name. Repeatable."),
         Flag(
             "--kinds KIND,...",
             "names",
@@ -77,6 +80,9 @@ RECORDS = Panel(
         Flag("--split-prefixes", "switch", "Make prefixes, as in 'PT: Tabela, GE: Tabelle', a column."),
         Flag("--unpivot", "switch", "A record for each cell of a matrix."),
         Flag("--merge", "switch", "Join tables with the same columns, adding a source column."),
+        Flag("--totals apart|inline", "text", "In a table of their own (default), or in place."),
+        Flag("--rename OLD=NEW", "pairs", "Rename a column, by its name or header. Repeatable."),
+        Flag("--from-source COLUMN=REGEX", "pairs", "Add a column from the file's name or URL. Repeatable."),
     ],
 )
 FETCHING = Panel(
@@ -129,5 +135,14 @@ LIMITS = Panel(
         _limit("max_split_rows", "Records from splitting one row"),
     ],
 )
+
+FINDING = Panel(
+    "Finding",
+    [
+        Flag("--search WORDS", "text", "Only tables that have some of these words, the best first."),
+        Flag("--joins NAME", "text", "Only tables that can be joined with this one, each with its JOIN."),
+    ],
+)
+"""Flags of `list` alone."""
 
 EXTRACT = (OUTPUT, TABLES, RECORDS, READING, MODEL, FETCHING, CRAWLING, WORKERS, MESSAGES, LIMITS)

@@ -28,10 +28,14 @@ _SECONDS_BEFORE_BAR = 0.5
 class Reporter(ExitStack):
     """Give it each outcome of a run with `add`, then call `finish`."""
 
-    def __init__(self, context: Context, *, quiet: bool, log: str | None, results_on_stdout: bool) -> None:
+    def __init__(
+        self, context: Context, *, quiet: bool, log: str | None, results_on_stdout: bool, brief: bool = False
+    ) -> None:
+        """With `brief`, what is said of a single table goes only to the log."""
         super().__init__()
         self.summary = Summary()
         self._context = context
+        self._brief = brief
         self._noun = "page" if context.web.crawl else "document"
         self._shown = {"error"} if quiet else {"error", "warning", "note"}
         self._log = None if log is None else self._open_log(log)
@@ -44,7 +48,7 @@ class Reporter(ExitStack):
 
     def add(self, outcome: Outcome[Extraction]) -> None:
         self.summary.add(outcome)
-        for event in events(outcome):
+        for event in events(outcome, brief=self._brief):
             self._tell(event)
         if self._wants_bar and time.monotonic() - self._started > _SECONDS_BEFORE_BAR:
             self._advance()

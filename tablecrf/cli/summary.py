@@ -13,7 +13,7 @@ from tablecrf.messages import Caution, counted, placed
 from tablecrf.run.results import HeldBack, Merged
 from tablecrf.run.workers import Outcome
 from tablecrf.sources.items import Notice
-from tablecrf.table import Extraction
+from tablecrf.table import NOT_PICKED, Extraction
 
 
 class Event(NamedTuple):
@@ -22,31 +22,32 @@ class Event(NamedTuple):
     text: str
 
 
-def events(outcome: Outcome[Extraction]) -> Iterator[Event]:
+def events(outcome: Outcome[Extraction], *, brief: bool = False) -> Iterator[Event]:
     if isinstance(outcome, SourceError):
         yield Event("error", str(outcome))
     elif not isinstance(outcome, Notice):
-        yield from _extraction_events(outcome)
+        yield from _extraction_events(outcome, brief)
     elif outcome.warning:
         yield Event("warning", placed(outcome.location, outcome.warning))
     else:
         yield Event("detail", f"{outcome.location}: passed over: {outcome.reason}")
 
 
-def _extraction_events(extraction: Extraction) -> Iterator[Event]:
+def _extraction_events(extraction: Extraction, brief: bool) -> Iterator[Event]:
     for warning in extraction.warnings:
         yield Event("warning", placed(extraction.source, warning))
     for table in extraction.tables:
         size = f"{counted(len(table.rows), 'record')}, {counted(len(table.columns), 'column')}"
         yield Event("detail", f"{table.source}: table {table.table} kept as {table.name}: {size}")
         for warning in table.warnings:
-            yield Event("warning", placed(f"{table.source}: {table.name}", warning))
+            yield Event("detail" if brief else "warning", placed(f"{table.source}: {table.name}", warning))
     for skipped in extraction.skipped:
         yield Event("detail", f"{skipped.source}: table {skipped.table} skipped: {skipped.reason}")
     if not extraction.tables and not isinstance(extraction, HeldBack):
         reasons = Counter(skipped.reason for skipped in extraction.skipped)
         why = f"no data table: skipped {_by_reason(reasons)}" if reasons else "no table found"
-        yield Event("note", f"{extraction.source}: {why}")
+        # When one table is picked from a folder, most documents give none.
+        yield Event("detail" if NOT_PICKED in reasons else "note", f"{extraction.source}: {why}")
 
 
 class WarningsByCause:

@@ -16,6 +16,7 @@ from tablecrf import sources
 from tablecrf.corpus.corrections import Corrections, load_corrections
 from tablecrf.document import Document
 from tablecrf.errors import SourceError, UsageError
+from tablecrf.run.picking import require_picks
 from tablecrf.run.read_ahead import read_ahead
 from tablecrf.run.results import drop_repeats, merged, named, with_unused_settings
 from tablecrf.run.settings import split_keywords
@@ -90,6 +91,8 @@ class Run(ExitStack):
             keep_regions=keep_regions,
         )
         outcomes = with_unused_settings(self.map(extract), self.options.types, self.corrections)
+        if self.options.picks_tables:
+            outcomes = require_picks(outcomes, self.options)
         if self._drops_repeats:
             outcomes = drop_repeats(outcomes)
         if self.options.merge:

@@ -14,6 +14,31 @@ from tablecrf.sources.settings import WebSettings
 if TYPE_CHECKING:
     from tablecrf.model import Model
 
+_ROWS_ARE_FOUND = "header, title and note rows are found by the model, and labels=FILE corrects it"
+_PANDAS_KEYWORDS = {
+    "header": _ROWS_ARE_FOUND,
+    "skiprows": _ROWS_ARE_FOUND,
+    "skipfooter": _ROWS_ARE_FOUND,
+    "na_values": 'use na=["..."]',
+    "keep_default_na": "use infer_types=False to keep every cell as text",
+    "attrs": 'pick a table with match="words in it" or table=INDEX',
+    "sheet_name": 'use table="NAME"',
+    "thousands": 'use locale, such as locale="de"',
+    "decimal": 'use locale, such as locale="de"',
+    "dayfirst": 'use locale, such as locale="en-GB"',
+    "dtype": 'use types={"COLUMN": "text"}',
+    "converters": 'use types={"COLUMN": "text"}',
+    "parse_dates": 'dates are recognised, and types={"COLUMN": "date"} insists',
+    "names": 'use rename={"OLD": "NEW"}',
+    "index_col": "use to_pandas().set_index(...)",
+    "sep": "use delimiter",
+    "displayed_only": "use include_hidden=True",
+    "extract_links": "use links=True",
+    "storage_options": 'use headers={"NAME": "VALUE"}',
+    "flavor": "there is one parser, so leave it out",
+}
+"""What to do instead. The nearest spelling would mislead: `headers` is for HTTP."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class RunSettings:
@@ -33,6 +58,8 @@ def split_keywords(keywords: Mapping[str, Any]) -> tuple[Options, WebSettings, R
     """Deal keywords out to the settings that they belong to. None stands for the default."""
     known = [field.name for group in (Options, WebSettings, RunSettings) for field in fields(group)]
     for name, value in keywords.items():
+        if name in _PANDAS_KEYWORDS:
+            raise UsageError(f"{name!r} is an option of pandas, not of tablecrf: {_PANDAS_KEYWORDS[name]}")
         if name not in known:
             raise UsageError(f"unknown option {name!r}{suggestion(name, known)}")
         if name.startswith(("min_", "max_")) and value is not None and value < 0:

@@ -6,7 +6,9 @@ from tablecrf.labels import Region
 from tablecrf.options import Options
 from tablecrf.schema.checks.totals import check_totals
 from tablecrf.schema.draft import Draft
+from tablecrf.schema.inline_totals import places_of_totals, with_totals_inline
 from tablecrf.schema.keys import primary_key
+from tablecrf.schema.matching import matches
 from tablecrf.schema.names import name_for_table
 from tablecrf.schema.reshape import split_cells, unpivoted, with_links
 from tablecrf.schema.scale import with_scales
@@ -14,7 +16,7 @@ from tablecrf.schema.structure import draft_region
 from tablecrf.schema.structure.nested import GridId, absorb_nested
 from tablecrf.schema.titles import title_and_notes
 from tablecrf.schema.typed_fields import TypedFields, cell_marks, move_total_labels, type_fields
-from tablecrf.table import Skipped, Table
+from tablecrf.table import NOT_PICKED, Skipped, Table
 
 
 def build_tables(
@@ -26,7 +28,14 @@ def build_tables(
         if isinstance(draft, Skipped):
             outcomes.append(draft)
             continue
+        if options.match is not None:
+            title, _ = title_and_notes(draft)
+            if not matches(draft, title, options.match):
+                outcomes.append(Skipped(draft.region.grid.source, draft.region.grid.id, NOT_PICKED, title))
+                continue
         table = finish_table(draft, options)
+        if options.totals == "inline":
+            table = with_totals_inline(table)
         if keep_regions:
             table._region = draft.region
         outcomes.append(table)
@@ -57,6 +66,7 @@ def finish_table(draft: Draft, options: Options) -> Table:
         notes=notes,
         marks=marks,
         warnings=[*grid.warnings, *draft.warnings, *typed.warnings, *total_warnings],
+        _records_before=places_of_totals(shaped),
     )
 
 

@@ -17,7 +17,14 @@ def to_frame(table: Table) -> pandas.DataFrame:
         column.name: _series(column.type, list(map(itemgetter(at), table.rows)))
         for at, column in enumerate(table.columns)
     }
-    return pandas.DataFrame(columns)
+    frame = pandas.DataFrame(columns)
+    frame.attrs = {
+        "title": table.title,
+        "units": {column.name: column.unit for column in table.columns if column.unit},
+        "scale": {column.name: column.scale for column in table.columns if column.scale},
+        "notes": list(table.notes),
+    }
+    return frame
 
 
 def _series(type: ColumnType, values: list[Any]) -> "pandas.Series[Any]":

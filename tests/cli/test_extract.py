@@ -158,4 +158,5 @@ def test_a_small_page_loads_no_heavy_library():
 def test_help_and_version():
     shown = run_cli("extract", "--help").stdout
     assert all(word in shown for word in ("Crawling", "Limits", "Examples"))
+    assert "<bool>" not in shown + run_cli("--help").stdout
     assert run_cli("--version").stdout.startswith("tablecrf 0.")

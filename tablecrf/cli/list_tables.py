@@ -1,0 +1,161 @@
+"""`tablecrf list`."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from typing import Annotated, Any, Literal
+
+import typer
+
+from tablecrf.cli import panels
+from tablecrf.cli.config import sources_and_settings
+from tablecrf.cli.extract import Config, Sources
+from tablecrf.cli.flags import with_flags
+from tablecrf.cli.reporter import Reporter
+from tablecrf.cli.terminal import printable, say
+from tablecrf.errors import UsageError
+from tablecrf.messages import counted
+from tablecrf.options import Options
+from tablecrf.run import Run
+from tablecrf.run.settings import suggestion
+from tablecrf.table import Extraction, Table
+
+EXAMPLES = """Examples:
+
+`tablecrf list report.html`
+
+`tablecrf list reports/ --search "net income"`
+
+`tablecrf list reports/ --joins population_by_county`
+"""
+
+# Chosen by eye, for a wide terminal.
+_LONGEST_TITLE = 56
+_LONGEST_COLUMNS = 44
+
+Entry = dict[str, Any]
+"""What is shown of one table: a line of `--format jsonl`."""
+
+
+@with_flags(
+    panels.FINDING,
+    panels.OUTPUT.only("name", "prefix"),
+    *(panel for panel in panels.EXTRACT if panel is not panels.OUTPUT),
+)
+def list_tables(
+    sources: Sources = None,
+    output_format: Annotated[
+        Literal["table", "jsonl"], typer.Option("--format", help="jsonl gives a line of JSON for each table.")
+    ] = "table",
+    config: Config = None,
+    **settings: Any,
+) -> None:
+    """Show a line for each table that `extract` would give: its id, title, size, columns and doubts."""
+    sources, settings = sources_and_settings(sources, config, settings)
+    for flag in panels.OUTPUT.flags:  # One configuration file serves both `list` and `extract`.
+        if not hasattr(Options, flag.name):
+            settings.pop(flag.name, None)
+    search, joins = settings.pop("search", None), settings.pop("joins", None)
+    quiet, log = settings.pop("quiet", False), settings.pop("log", None)
+    if search is not None and joins is not None:
+        raise UsageError("give --search or --joins, not both")
+    with (
+        Run(sources, **settings) as run,
+        Reporter(run.context, quiet=quiet, log=log, results_on_stdout=False, brief=True) as reporter,
+    ):
+        tables = _tables(run, reporter)
+        if search is not None:
+            entries = _best_first(tables, search)
+        elif joins is not None:
+            entries = _joined_with(tables, joins)
+        else:
+            entries = list(map(_entry, tables))
+    if output_format == "jsonl":
+        for entry in entries:
+            print(json.dumps(entry))
+    else:
+        _show(entries, with_sources=reporter.summary.documents > 1)
+    if not entries and reporter.summary.tables and not quiet:
+        wanted = f"has any of {search!r}" if joins is None else f"shares a key with {joins}"
+        say(f"{counted(reporter.summary.tables, 'table')} read, and none {wanted}")
+    raise typer.Exit(1 if reporter.summary.errors else 0)
+
+
+def _tables(run: Run, reporter: Reporter) -> Iterator[Table]:
+    for outcome in run.extractions():
+        reporter.add(outcome)
+        if isinstance(outcome, Extraction):
+            yield from outcome.tables
+
+
+def _entry(table: Table) -> Entry:
+    return {
+        "name": table.name,
+        "source": table.source,
+        "table": table.table,
+        "kind": table.kind,
+        "title": table.title,
+        "records": len(table.rows),
+        "totals": len(table.aggregates),
+        "columns": [column.name for column in table.columns],
+        "warnings": table.warnings,
+    }
+
+
+def _best_first(tables: Iterable[Table], words: str) -> list[Entry]:
+    from tablecrf.finding.search import SearchIndex
+
+    entries = []
+    with closing(SearchIndex(words)) as index:
+        for table in tables:
+            index.add(table)
+            entries.append(_entry(table))
+        return [entries[at] for at in index.ranked()]
+
+
+def _joined_with(tables: Iterable[Table], name: str) -> list[Entry]:
+    """Those with the most values in common come first."""
+    from tablecrf.finding.joins import best_join, join_columns
+
+    by_name = {table.name: (_entry(table), join_columns(table)) for table in tables}
+    if name not in by_name:
+        hint = suggestion(name, by_name) or ": `tablecrf list` shows the names"
+        raise UsageError(f"--joins: no table is named {name!r}{hint}")
+    _, own_columns = by_name.pop(name)
+    entries = []
+    for entry, columns in by_name.values():
+        if join := best_join(own_columns, columns):
+            entries.append(entry | {"shared": join.shared, "join": join.sql})
+    return sorted(entries, key=lambda entry: -entry["shared"])
+
+
+def _show(entries: list[Entry], *, with_sources: bool) -> None:
+    from rich.cells import cell_len, set_cell_size  # These know that a Chinese character is two wide.
+
+    if not entries:
+        return
+    lines = [["source", "table", "title", "size", "columns", "doubts", "name"], *map(_cells, entries)]
+    if not with_sources:
+        lines = [line[1:] for line in lines]
+    widths = [max(map(cell_len, column)) for column in zip(*lines)]
+    for line, entry in zip(lines, [{}, *entries]):
+        print("  ".join(map(set_cell_size, line, widths)).rstrip())
+        if "join" in entry:
+            print(f"    {entry['join']}  -- {counted(entry['shared'], 'value')} in common")
+
+
+def _cells(entry: Entry) -> list[str]:
+    cells = [
+        entry["source"],
+        str(entry["table"]),
+        _shortened(entry["title"] or "", _LONGEST_TITLE),
+        f"{entry['records']:,} x {len(entry['columns']):,}",
+        _shortened(", ".join(entry["columns"]), _LONGEST_COLUMNS),
+        str(len(entry["warnings"]) or ""),
+        entry["name"],
+    ]
+    return list(map(printable, cells))
+
+
+def _shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"

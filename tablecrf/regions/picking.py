@@ -1,0 +1,87 @@
+"""`--table` and `--match`: which grids are worth labelling at all.
+
+`--match` is decided on the finished table, whose header may be joined from several cells. So the test here
+only rules out the grids that lack one of the pattern's words altogether.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import chain
+
+from tablecrf.corpus.annotations import Annotation
+from tablecrf.grid import Grid
+from tablecrf.options import Options
+from tablecrf.regions.detached_header import detached_headers
+
+GridId = int | str
+
+_BETWEEN_WORDS = re.compile(r"\\[bs][*+]?|\\[^\w|]|\.[*+]?|[\s^$,'’&/:%-]")
+_LETTERS_AND_BARS = re.compile(r"[\w |]*")
+
+
+def grids_named(grids: list[Grid], wanted: str) -> list[Grid]:
+    """The grid with this id or, in a workbook with no such sheet, the sheet with this index."""
+    named = [grid for grid in grids if str(grid.id) == wanted]
+    named = named or [grid for grid in grids if str(grid.id).strip().casefold() == wanted.strip().casefold()]
+    if named:
+        return named
+    return [grid for at, grid in enumerate(grids) if grid.format == "sheet" and str(at) == wanted]
+
+
+def candidates(grids: list[Grid], options: Options, corrections: Mapping[GridId, Annotation]) -> set[GridId]:
+    """The ids of the grids whose tables may be wanted."""
+    headers = detached_headers(grids, corrections)
+    named = {grid.id for wanted in options.table_ids for grid in grids_named(grids, wanted)}
+    alternatives = None if options.match is None else required_words(options.match)
+    chosen: set[GridId] = set()
+    for grid in grids:
+        parts = [headers[grid.id], grid] if grid.id in headers else [grid]
+        if options.table_ids and named.isdisjoint(part.id for part in parts):
+            continue
+        if alternatives is None or _has_words(parts, alternatives):
+            chosen.update(part.id for part in parts)
+    return chosen
+
+
+def with_nested(grids: list[Grid], ids: set[GridId]) -> list[Grid]:
+    """The grids with these ids, and those inside them, which may become their columns."""
+    needed = set(ids)
+    for grid in grids:  # A grid comes after the one that holds it.
+        if grid.parent in needed:
+            needed.add(grid.id)
+    return [grid for grid in grids if grid.id in needed]
+
+
+def required_words(pattern: str | re.Pattern[str]) -> list[list[str]] | None:
+    """For each alternative of a simple pattern, the words that a match must have. None for any other."""
+    if isinstance(pattern, re.Pattern):
+        if pattern.flags & re.VERBOSE:
+            return None
+        pattern = pattern.pattern
+    words = _BETWEEN_WORDS.sub(" ", pattern)
+    if not _LETTERS_AND_BARS.fullmatch(words):
+        return None
+    return [alternative.split() for alternative in words.split("|")]
+
+
+def _has_words(grids: list[Grid], alternatives: list[list[str]]) -> bool:
+    text = " ".join(chain.from_iterable(map(_texts, grids)))
+    return any(all(re.search(word, text, re.IGNORECASE) for word in words) for words in alternatives)
+
+
+def _texts(grid: Grid) -> Iterator[str]:
+    yield from (grid.caption, grid.heading, grid.context.title)
+    for row in grid.rows:
+        yield from row.texts
+
+
+def could_be_data(grid: Grid) -> bool:
+    """False where a grid is plainly no table, without the model: it has one line of text or none."""
+    return not grid.obvious_layout and sum(any(row.texts) for row in grid.rows) > 1
+
+
+def likely_title(grid: Grid) -> str:
+    """What a grid that was not labelled is probably called."""
+    if grid.format == "html":
+        return grid.caption or grid.context.title or grid.heading
+    return next((text for row in grid.rows for text in row.texts if text), "")

@@ -1,0 +1,66 @@
+"""A `--match` or `--table` that finds nothing in the whole run is an error, which says what there is."""
+
+from collections.abc import Iterable, Iterator
+from textwrap import shorten
+
+from tablecrf.errors import UsageError
+from tablecrf.options import Options
+from tablecrf.run.workers import Outcome
+from tablecrf.table import NOT_PICKED, Extraction, Skipped
+
+# Chosen by eye, to keep the message to a few lines of a terminal.
+_MOST_LISTED = 20
+_LONGEST_TITLE = 60
+
+
+def require_picks(outcomes: Iterable[Outcome[Extraction]], options: Options) -> Iterator[Outcome[Extraction]]:
+    """The same outcomes. Raises UsageError after the last, before any output is committed."""
+    unmet = dict.fromkeys(options.table_ids)
+    documents = tables = 0
+    passed_over: list[Skipped] = []
+    for outcome in outcomes:
+        if isinstance(outcome, Extraction):
+            documents += 1
+            tables += len(outcome.tables)
+            for found in outcome.found_ids:
+                unmet.pop(found, None)
+            if len(passed_over) <= _MOST_LISTED:
+                passed_over += _worth_listing(outcome, options)
+        yield outcome
+    if documents and (unmet or not tables):
+        there_is = _listed(passed_over, with_sources=documents > 1)
+        raise UsageError(f"{_what_is_missing(list(unmet), options)}. {there_is}")
+
+
+def _worth_listing(extraction: Extraction, options: Options) -> list[Skipped]:
+    """Every table, and what `--table` named but is no data table, with the reason in place of its title."""
+    source = extraction.source
+    listed = [Skipped(source, table.table, NOT_PICKED, table.title or "") for table in extraction.tables]
+    for skipped in extraction.skipped:
+        if skipped.reason == NOT_PICKED:
+            listed.append(skipped)
+        elif options.table_ids:
+            listed.insert(0, Skipped(source, skipped.table, skipped.reason, f"skipped: {skipped.reason}"))
+    return listed
+
+
+def _what_is_missing(unmet: list[str], options: Options) -> str:
+    if unmet:
+        return f"there is no table {', '.join(map(repr, unmet))}"
+    flags = [f"--table {wanted}" for wanted in options.table_ids]
+    if options.match is not None:
+        flags.append(f"--match {getattr(options.match, 'pattern', options.match)!r}")
+    return f"no data table fits {' '.join(flags)}"
+
+
+def _listed(tables: list[Skipped], *, with_sources: bool) -> str:
+    if not tables:
+        return "There is no other table"
+    entries = []
+    for table in tables[:_MOST_LISTED]:
+        entry = f"{table.source} {table.table!r}" if with_sources else repr(table.table)
+        if table.title:
+            entry += f" ({shorten(table.title, _LONGEST_TITLE, placeholder='…')})"
+        entries.append(entry)
+    more = ", and more that `tablecrf list` shows" if len(tables) > _MOST_LISTED else ""
+    return f"The tables are: {', '.join(entries)}{more}"

@@ -1,0 +1,76 @@
+"""`--totals inline`: the totals go back among the records, for a statement that is read line by line."""
+
+from bisect import bisect_right
+from dataclasses import replace
+
+from tablecrf.grid import Value, parse_cell_name
+from tablecrf.schema.draft import Draft
+from tablecrf.schema.keys import is_unique
+from tablecrf.schema.names import column_names
+from tablecrf.table import Column, Mark, Table
+
+_ROW_KIND = "row_kind"
+
+
+def places_of_totals(draft: Draft) -> list[int]:
+    """For each aggregate, how many records stood above it."""
+    aggregates = range(draft.records, draft.height)
+    if not aggregates:
+        return []
+    if draft.order and len(draft.order.records_before) == len(aggregates):
+        return draft.order.records_before
+    # Reshaping has multiplied the rows, but each still knows the source cell that it came from.
+    grid = draft.region.grid
+    displayed_at = {row.index: at for at, row in enumerate(grid.rows)}
+
+    def source_row(at: int) -> int:
+        name = next(filter(None, (field.cell(at) for field in draft.fields)))
+        row, column = parse_cell_name(name)
+        return displayed_at.get(column if grid.is_transposed else row, len(grid.rows))
+
+    return [bisect_right(range(draft.records), source_row(at), key=source_row) for at in aggregates]
+
+
+def with_totals_inline(table: Table) -> Table:
+    """All rows in source order, with a column `row_kind` that is `record` or `total`."""
+    if any(column.name.startswith(_ROW_KIND) and column.header is None for column in table.columns):
+        return table
+    order = _source_order(table)
+    at = len(table.columns) - table._origin_columns
+    rows: list[tuple[Value, ...]] = []
+    for part, index in order:
+        row = getattr(table, part)[index]
+        rows.append((*row[:at], "record" if part == "rows" else "total", *row[at:]))
+
+    names = [column.name for column in table.columns]
+    row_kind = Column(column_names([*names, _ROW_KIND])[-1], None, "text")
+    columns = [*table.columns[:at], row_kind, *table.columns[at:]]
+    names.insert(at, row_kind.name)
+    return replace(
+        table,
+        columns=columns,
+        rows=rows,
+        aggregates=[],
+        marks=_moved_marks(table.marks, order),
+        primary_key=[key for key in table.primary_key if is_unique([row[names.index(key)] for row in rows])],
+        _records_before=[],
+    )
+
+
+def _source_order(table: Table) -> list[tuple[str, int]]:
+    """Each row as the name of its list, `rows` or `aggregates`, and its index there."""
+    places = table._records_before
+    if len(places) != len(table.aggregates):  # A program has changed the table.
+        places = [len(table.rows)] * len(table.aggregates)
+    # At an equal place, a total sorts before the record, since `aggregates` sorts before `rows`.
+    totals = [(place, "aggregates", index) for index, place in enumerate(places)]
+    records = [(index, "rows", index) for index in range(len(table.rows))]
+    return [(part, index) for _, part, index in sorted(totals + records)]
+
+
+def _moved_marks(marks: list[Mark], order: list[tuple[str, int]]) -> list[Mark]:
+    new_rows = {old: new for new, old in enumerate(order)}
+    return [
+        mark if mark.row is None else mark._replace(part="rows", row=new_rows[mark.part, mark.row])
+        for mark in marks
+    ]

@@ -1,0 +1,37 @@
+"""`--rename`: gives columns new names, so that headers which drift from day to day meet in one column."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+
+from tablecrf.schema.names import column_names
+from tablecrf.table import Column, Table
+from tablecrf.values.lines import comparable
+
+
+def renamed(table: Table, renames: Mapping[str, str]) -> Table:
+    """The table with its new names. The headers stay as they were printed."""
+    wanted = {comparable(old): column_names([new])[0] for old, new in renames.items()}
+    names = {column.name: _new_name(column, wanted) for column in table.columns}
+    warnings = []
+    # To give two columns one name would lose one of them. Undoing one rename may make another clash.
+    while clashes := _clashing(names):
+        for old in clashes:
+            warnings.append(f"column {old} is not renamed: another column of the table is {names[old]}")
+            names[old] = old
+    return replace(
+        table,
+        columns=[replace(column, name=names[column.name]) for column in table.columns],
+        primary_key=[names[key] for key in table.primary_key],
+        marks=[mark._replace(column=names[mark.column]) for mark in table.marks],
+        warnings=[*table.warnings, *warnings],
+    )
+
+
+def _new_name(column: Column, wanted: Mapping[str, str]) -> str:
+    return wanted.get(comparable(column.name)) or wanted.get(comparable(column.header or "")) or column.name
+
+
+def _clashing(names: Mapping[str, str]) -> list[str]:
+    uses = Counter(names.values())
+    return [old for old, new in names.items() if old != new and uses[new] > 1]
