@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 
@@ -56,3 +57,21 @@ def counted(number: int, noun: str) -> str:
     """A number with its noun: `1 table`, `1,200 tables`."""
     ending = "" if number == 1 else "s"
     return f"{number:,} {noun}{ending}"
+
+
+def rename_advice(new: Sequence[str], known: Sequence[str]) -> str:
+    """The end of a message about columns that do not fit: the `--rename` that would probably join them.
+
+    `new` has the names that only the new table has, and `known` those that only the earlier one has.
+    """
+    from difflib import get_close_matches
+
+    flags = []
+    left = list(known)
+    for name in new:
+        # With as many on each side, the columns have most likely kept their places.
+        nearest = get_close_matches(name, left, n=1) or (left[:1] if len(new) == len(known) else [])
+        if nearest:
+            left.remove(nearest[0])
+            flags.append(f"--rename {name}={nearest[0]}")
+    return f". If only the header has changed, add {' '.join(flags)}" if flags else ""

@@ -82,6 +82,5 @@ def could_be_data(grid: Grid) -> bool:
 
 def likely_title(grid: Grid) -> str:
     """What a grid that was not labelled is probably called."""
-    if grid.format == "html":
-        return grid.caption or grid.context.title or grid.heading
-    return next((text for row in grid.rows for text in row.texts if text), "")
+    first_text = next((text for row in grid.rows for text in row.texts if text), "")
+    return grid.caption or grid.context.title or grid.heading or first_text

@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import IO, TYPE_CHECKING, Any, TypeVar
 
@@ -18,7 +19,7 @@ from tablecrf.document import Document
 from tablecrf.errors import SourceError, UsageError
 from tablecrf.run.picking import require_picks
 from tablecrf.run.read_ahead import read_ahead
-from tablecrf.run.results import drop_repeats, merged, named, with_unused_settings
+from tablecrf.run.results import drop_repeats, each_table, merged, named, with_unused_settings
 from tablecrf.run.settings import split_keywords
 from tablecrf.run.workers import Outcome, apply
 from tablecrf.sources.context import Context
@@ -76,28 +77,39 @@ class Run(ExitStack):
     @property
     def _drops_repeats(self) -> bool:
         if self.settings.dedupe is None:
-            return self.context.web.crawl
+            # In a dated series, a day on which nothing changed is still a day.
+            return self.context.web.crawl and not self.options.from_source
         return self.settings.dedupe
 
     def extractions(self, *, keep_regions: bool = False) -> Iterator[Outcome[Extraction]]:
         """What each document gives, with names that are unique in the run. Merged tables come last."""
         from tablecrf.pipeline import extract_document
+        from tablecrf.schema.names import slug
+        from tablecrf.schema.series.from_source import with_source_columns
+        from tablecrf.schema.series.renaming import renamed, types_before_renaming
 
+        options = self.options
         extract = partial(
             extract_document,
-            options=self.options,
+            options=replace(options, types=types_before_renaming(options.types, options.rename)),
             model=self.model,
             corrections=self.corrections,
             keep_regions=keep_regions,
         )
-        outcomes = with_unused_settings(self.map(extract), self.options.types, self.corrections)
-        if self.options.picks_tables:
-            outcomes = require_picks(outcomes, self.options)
+        named_later = set(map(slug, [*options.rename.values(), *options.from_source]))
+        typed_columns = [name for name in options.types if slug(name) not in named_later]
+        outcomes = with_unused_settings(self.map(extract), typed_columns, self.corrections)
+        if options.picks_tables:
+            outcomes = require_picks(outcomes, options)
+        if options.rename:
+            outcomes = each_table(outcomes, partial(renamed, renames=options.rename))
         if self._drops_repeats:
             outcomes = drop_repeats(outcomes)
-        if self.options.merge:
-            outcomes = merged(outcomes)
-        return named(outcomes, self.options.prefix)
+        if options.merge or options.name is not None:
+            outcomes = merged(outcomes, options)
+        if options.from_source:
+            outcomes = each_table(outcomes, partial(with_source_columns, options=options))
+        return named(outcomes, options.prefix)
 
     def map(self, function: Callable[[Document], _Result]) -> Iterator[Outcome[_Result]]:
         """`function` of each document, in order. With workers it must pickle, and is sent once to each."""

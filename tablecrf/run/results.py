@@ -1,10 +1,11 @@
 """The steps that need to see the tables of every document: repeats, merging and names."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from tablecrf.corpus.corrections import Corrections
 from tablecrf.messages import Caution, Harm
+from tablecrf.options import Options
 from tablecrf.run.workers import Outcome
 from tablecrf.sources.items import Notice
 from tablecrf.table import Extraction, Skipped, Table
@@ -61,9 +62,10 @@ def _digest(table: Table) -> bytes:
     return hashlib.blake2b(content.encode(), digest_size=16).digest()
 
 
-def merged(outcomes: Iterable[Outcome[Extraction]]) -> Iterator[Outcome[Extraction]]:
+def merged(outcomes: Iterable[Outcome[Extraction]], options: Options) -> Iterator[Outcome[Extraction]]:
     """Hold every table back, and give them merged at the end."""
     from tablecrf.schema.merge import merge_tables
+    from tablecrf.schema.series.one_table import as_one_table
 
     tables: list[Table] = []
     for outcome in outcomes:
@@ -72,8 +74,21 @@ def merged(outcomes: Iterable[Outcome[Extraction]]) -> Iterator[Outcome[Extracti
             yield HeldBack(outcome.source, [], outcome.skipped, outcome.warnings, outcome.label_counts)
         else:
             yield outcome
-    if tables:
+    if not tables:
+        return
+    if options.name is None:
         yield Merged("merged tables", merge_tables(tables))
+    else:
+        yield Merged(tables[0].source, [as_one_table(tables, options.name, always_with_source=options.merge)])
+
+
+def each_table(
+    outcomes: Iterable[Outcome[Extraction]], change: Callable[[Table], Table]
+) -> Iterator[Outcome[Extraction]]:
+    for outcome in outcomes:
+        if isinstance(outcome, Extraction):
+            outcome.tables = list(map(change, outcome.tables))
+        yield outcome
 
 
 def named(outcomes: Iterable[Outcome[Extraction]], prefix: str) -> Iterator[Outcome[Extraction]]:

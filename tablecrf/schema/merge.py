@@ -17,7 +17,7 @@ def merge_tables(tables: Iterable[Table]) -> list[Table]:
     alike: dict[object, list[Table]] = {}
     for table in tables:
         alike.setdefault(_likeness(table), []).append(table)
-    return [_merged(family) if len(family) > 1 else family[0] for family in alike.values()]
+    return [merge_family(family) if len(family) > 1 else family[0] for family in alike.values()]
 
 
 def _likeness(table: Table) -> object:
@@ -28,7 +28,8 @@ def _likeness(table: Table) -> object:
     return table.table, tuple(column.type for column in table.columns)
 
 
-def _merged(family: list[Table]) -> Table:
+def merge_family(family: list[Table]) -> Table:
+    """One table from several that have the same column names in the same order."""
     first = family[0]
     warnings: list[str] = [placed(table.source, warning) for table in family for warning in table.warnings]
     columns = [_common_column(family, at, warnings) for at in range(len(first.columns))]
@@ -42,6 +43,8 @@ def _merged(family: list[Table]) -> Table:
         notes=list(dict.fromkeys(note for table in family for note in table.notes)),
         warnings=warnings,
         _region=None,
+        _records_before=[],
+        _origin_columns=1,
     )
     for table, label in zip(family, _origins(family)):
         _append(merged, table, label)
@@ -115,6 +118,7 @@ def _append(merged: Table, table: Table, origin: str) -> None:
             merged.notes.append(f"{origin}: {own.name} is in {own.unit}")
         if own.scale and own.scale != common.scale:
             merged.notes.append(f"{origin}: {own.name} is in units of {own.scale:,}")
+    merged._records_before += [len(merged.rows) + place for place in table._records_before]
     merged.rows += _converted(table.rows, table.columns, merged.columns, origin)
     merged.aggregates += _converted(table.aggregates, table.columns, merged.columns, origin)
 

@@ -21,7 +21,7 @@ def title_and_notes(draft: Draft) -> tuple[str, list[str]]:
     title = next(filter(None, candidates), "")
     inside = [text for text in [*reversed(own), *draft.notes] if text != title]
     above = [text for text in above if text != title and text not in inside]
-    return title, [*above, *inside, *grid.context.below]
+    return title, [*above, *inside, *grid.notes, *grid.context.below]
 
 
 def _title_among_notes(draft: Draft) -> list[str]:

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from tablecrf.schema.names import column_names
+from tablecrf.messages import Caution, Harm
+from tablecrf.schema.names import column_names, slug
 from tablecrf.table import Column, Table
 from tablecrf.values.lines import comparable
 
@@ -17,7 +18,8 @@ def renamed(table: Table, renames: Mapping[str, str]) -> Table:
     # To give two columns one name would lose one of them. Undoing one rename may make another clash.
     while clashes := _clashing(names):
         for old in clashes:
-            warnings.append(f"column {old} is not renamed: another column of the table is {names[old]}")
+            text = f"column {old} is not renamed: another column of the table is {names[old]}"
+            warnings.append(Caution(Harm.LEFT_OUT, "rename clashes", text))
             names[old] = old
     return replace(
         table,
@@ -35,3 +37,9 @@ def _new_name(column: Column, wanted: Mapping[str, str]) -> str:
 def _clashing(names: Mapping[str, str]) -> list[str]:
     uses = Counter(names.values())
     return [old for old, new in names.items() if old != new and uses[new] > 1]
+
+
+def types_before_renaming(types: Mapping[str, str], renames: Mapping[str, str]) -> dict[str, str]:
+    """Columns are typed before they are renamed, so a `--type` for a new name must hold for the old too."""
+    by_name = {slug(name): kind for name, kind in types.items()}
+    return {old: by_name[slug(new)] for old, new in renames.items() if slug(new) in by_name} | dict(types)

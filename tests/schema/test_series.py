@@ -1,0 +1,79 @@
+"""`--rename`, `--name` and `--from-source`."""
+
+from datetime import date
+
+import pytest
+
+import tablecrf
+
+DATE = {"date": r"(\d\d-\d\d-\d{4})"}
+
+
+@pytest.fixture
+def days(tmp_path):
+    pages = {
+        "02-04-2024": "Code,Cases*\nA1,40\nB2,95\nC3,27\nTotal,162",
+        "03-04-2024": "Code,Confirmed cases\nA1,44\nB2,97\nC3,30\nTotal,171",
+        "13-04-2024": "Tests,Code,Cases\n500,A1,51\n700,B2,99\n300,C3,38",
+    }
+    for day, text in pages.items():
+        (tmp_path / f"report-{day}.csv").write_text(text)
+    return tmp_path
+
+
+def names(table):
+    return [column.name for column in table.columns]
+
+
+def test_days_become_one_dated_table(days):
+    (table,) = tablecrf.extract(
+        days, name="Daily cases", rename={"confirmed CASES": "cases"}, from_source=DATE
+    )
+    assert (table.name, names(table)) == ("daily_cases", ["tests", "code", "cases", "source", "date"])
+    assert [(row[0], row[2], row[4]) for row in table.rows[::3]] == [
+        (None, 40, date(2024, 4, 2)),
+        (None, 44, date(2024, 4, 3)),
+        (500, 51, date(2024, 4, 13)),
+    ]
+    assert [row[2::2] for row in table.aggregates] == [(162, date(2024, 4, 2)), (171, date(2024, 4, 3))]
+
+
+def test_a_header_that_drifts_is_kept_and_the_warning_has_the_rename(days):
+    (table,) = tablecrf.extract(days, name="cases")
+    assert [row[names(table).index("confirmed_cases")] for row in table.rows[::3]] == [None, 44, None]
+    assert any("--rename confirmed_cases=cases" in warning for warning in table.warnings)
+
+
+def test_row_kind_comes_before_the_columns_that_say_where_a_record_is_from(days):
+    options = {"name": "cases", "rename": {"confirmed_cases": "cases"}, "from_source": DATE}
+    inline = tablecrf.extract(days, totals="inline", **options)[0].to_pandas()
+    assert list(inline.columns)[-3:] == ["row_kind", "source", "date"]
+    assert list(inline.index[inline.row_kind == "total"]) == [3, 7]
+    assert tablecrf.extract(days, **options)[0].to_pandas(totals=True).equals(inline)
+
+
+def test_one_named_table_gains_no_column_and_a_rename_moves_its_key_and_marks(days):
+    renames = {"code": "Area code", "Cases": "n", "absent": "x"}
+    (table,) = tablecrf.extract(days / "report-02-04-2024.csv", name="one", rename=renames)
+    assert (table.name, names(table), table.primary_key) == ("one", ["area_code", "n"], ["area_code"])
+    assert ([mark.column for mark in table.marks], table.warnings) == (["n"], [])
+
+
+def test_a_rename_never_puts_two_columns_under_one_name(days):
+    page = days / "report-13-04-2024.csv"
+    (table,) = tablecrf.extract(page, rename={"tests": "cases"})
+    assert (names(table), len(table.warnings)) == (["tests", "code", "cases"], 1)
+    (swapped,) = tablecrf.extract(page, rename={"tests": "cases", "cases": "tests"})
+    assert names(swapped) == ["cases", "code", "tests"]
+
+
+def test_a_type_may_be_given_for_a_new_name(days):
+    options = {"rename": {"Confirmed cases": "cases"}, "from_source": {"day": r"report-(\d+)"}}
+    tables = tablecrf.extract(days, types={"cases": "text", "day": "integer"}, **options)
+    assert tables[1].rows[0] == ("A1", "44", 3)
+
+
+def test_a_location_that_does_not_match_gives_an_empty_cell_and_a_warning(days):
+    (table,) = tablecrf.extract(days / "report-13-04-2024.csv", from_source={"year": "2024", "q": "Q[1-4]"})
+    assert table.rows[0][-2:] == (2024, None)
+    assert "does not match 'Q[1-4]'" in table.warnings[-1]
