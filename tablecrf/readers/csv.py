@@ -43,7 +43,7 @@ def read_csv(document: Document, options: Options) -> tuple[list[Grid], list[str
     swaps_quotes = delimiter != "'" and has_single_quotes(text)
     if swaps_quotes:
         text = text.translate(_SWAP_QUOTES)
-        doubts.append("the single quotes round the cells are read as CSV quotes, and are left out")
+        doubts.append(Caution(Harm.FORM, "single quotes", "the single quotes round the cells are left out"))
     if delimiter is None:
         delimiter, guesses = choose_delimiter(text)
         doubts += guesses

@@ -17,8 +17,10 @@ NOTE_SIGNS = f"{STARS}{DAGGERS}§¶※"
 SUPERSCRIPT_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 FLAG_LETTER = "[eprEPR]"
 """Estimated, provisional or revised."""
-SPACED_FLAG = "(?:[bcdfnu]|be?p?|ep|de)"
-"""Eurostat's other flags, which count only after a space."""
+# Units and words that happen to be flags in alphabetical order. `cr` and `dr` are credit and debit.
+_NOT_FLAGS = "bis|bn|bps|cfs|cfu|cps|cr|dr|er|eur?|fps|fr|ins?|is|nr|ns|ps|rs"
+SPACED_FLAG = f"(?:[bcdfnu]|pe|(?=[a-z]{{2}})(?!(?:{_NOT_FLAGS})$)b?c?d?e?f?i?n?p?r?s?u?z?)"
+"""Eurostat's other flags, which count only after a space. It writes several in alphabetical order: `bep`."""
 
 _STAR_OR_DAGGER = f"[{STARS}{DAGGERS}]"
 _NUMBERED = r"\\\d{1,2}|\d{1,2}/|\d\)"
@@ -35,9 +37,10 @@ _MARK = (
     rf"|(?<= )(?P<numbered>{_NUMBERED})"
 )
 _TEXT_MARK = re.compile(rf"(?:{_MARK})\Z")
+_UNITS = "[kcm]m|[km]g|ml|ms|ha|ft|lb"
 _VALUE_MARK = re.compile(
     rf"(?:{_MARK}|#{{1,2}}|\^|\((?:[a-z]|[EPRF]|est\.?|prov\.?|rev\.?|[Nn]ote \d\d?)\)"
-    r"|\[(?:[a-z]{{2}}|est|prov|rev)\])\Z"
+    rf"|\[(?!(?:{_UNITS})\])(?:[a-z]{{2}}|est|prov|rev)\])\Z"
 )
 _LEADING_MARK = re.compile(
     rf"([{STARS}]{{1,3}}|[{DAGGERS}§]{{1,2}}|\({FLAG_LETTER}\)|\[[a-z]\]|\\\d{{1,2}}(?= )) ?"

@@ -120,16 +120,26 @@ class Cells:
 
     def _take_flags(self) -> None:
         flagged = {form for form in self.forms if form[-1].isalpha() and split_flag(form)[1]}
-        if not flagged or (len(flagged) == len(self.forms) and not self.among_stored):
-            return  # On every value, a letter is a unit or part of a code.
-        printed = "".join(self.forms)
-        if "£" in printed:
-            return  # 50p is half a pound.
-        has_separators = "." in printed or "," in printed
-        if not has_separators and not all(map(_is_flagged_whole_number, flagged)):
+        if not flagged or not (self._are_surely_flags(flagged) or self._are_likely_flags(flagged)):
             return
         split = {at: split_flag(self.bare[at]) for at in self._positions(flagged)}
         self._take({at: (stem, (flag,)) for at, (stem, flag) in split.items()})
+
+    def _are_surely_flags(self, flagged: set[str]) -> bool:
+        """As Eurostat writes them: after a space, and with several letters or with `:` for no value."""
+        if not all(" " in form for form in flagged):
+            return False
+        flags = {split_flag(form)[1] for form in flagged}
+        has_several_letters = len(flags) > 1 and max(map(len, flags)) > 1
+        return has_several_letters or any(text.startswith(":") for text in self.marks)
+
+    def _are_likely_flags(self, flagged: set[str]) -> bool:
+        if len(flagged) == len(self.forms) and not self.among_stored:
+            return False  # On every value, a letter is a unit or part of a code.
+        printed = "".join(self.forms)
+        if "£" in printed:
+            return False  # 50p is half a pound.
+        return "." in printed or "," in printed or all(map(_is_flagged_whole_number, flagged))
 
     def _positions(self, forms: set[str]) -> Iterable[int]:
         return compress(range(len(self.patterns)), map(forms.__contains__, self.patterns))

@@ -19,6 +19,7 @@ Span = Callable[[], tuple[int | Decimal, int | Decimal]]
 _OTHER = {".": ",", ",": "."}
 _NAMES = {".": "point", ",": "comma"}
 _BELOW_ONE = {point: re.compile(rf"\n[^\d\n]*0[{point}].*") for point in _OTHER}
+_CODES = re.compile(r"(?:[1-9]\d?|0)(?:,[1-9]\d?)?")
 # The weight of each kind of evidence. Only their order was chosen, and no measurement set them.
 _PROVEN_BY_TABLE, _SHOWN_BY_PADDING, _DECLARED, _SUGGESTED = 4, 3, 2, 1
 _OUTNUMBERED = 4
@@ -47,6 +48,7 @@ class DecimalMark:
         table, aggregates = self._setting.table, self._setting.aggregates
         if self._proven and not self._typing_error:
             table.points[self._proven] += 1
+            table.possible_lists += self._may_be_lists
             return
         if not self._proven and self._ambiguous and (self._weight_of_grouping or self._are_counts_or_sums):
             table.hints[_OTHER[self._separator]] += 1
@@ -61,6 +63,10 @@ class DecimalMark:
         if self._proven:
             if self._typing_error and leader(table.points) != self._proven:
                 raise self._typing_error
+            if self._may_be_lists and table.points["."] and not table.points[","]:
+                raise StaysText(
+                    f"{quote(self._proof(',') or '')} may be a list, as the table has decimal points"
+                )
             return self._proven
         if not self._ambiguous:
             return "."
@@ -98,6 +104,21 @@ class DecimalMark:
             return None
         return odd_values(few, f"written like {quote(many[0])}")
 
+    @cached_property
+    def _may_be_lists(self) -> bool:
+        """Whether `1,3` could be the answers 1 and 3. Unless they are in order, some must stand alone."""
+        locale = self._setting.table.locale
+        if self._proven != "," or self._setting.forced or (locale and locale.point == ","):
+            return False
+        if not all(map(_CODES.fullmatch, self._cells.bare)):
+            return False
+        lists = [[int(code) for code in text.split(",")] for text in self._cells.bare]
+        pairs = [codes for codes in lists if len(codes) > 1]
+        if all(first < second for first, second in pairs):
+            return True
+        are_digits = max(map(max, lists)) < 10
+        return are_digits and len(pairs) < len(lists) and all(first != second for first, second in pairs)
+
     def _weigh_evidence(self, warnings: list[str]) -> str:
         """For a column in which every separator stands before three digits."""
         table, votes = self._setting.table, self._votes()
@@ -111,7 +132,8 @@ class DecimalMark:
             form = self._ambiguous[0]
             sample = self._cells.bare[self._cells.patterns.index(form)]
             value = self._numerals[form].plain(sample, point)
-            reading = f"{quote(sample)} is read as {value}, taking the {_NAMES[point]} as the decimal mark"
+            role = "the decimal mark" if point == self._separator else "a thousands separator"
+            reading = f"{quote(sample)} is read as {value}, taking the {_NAMES[self._separator]} as {role}"
             warnings.append(
                 Caution(
                     Harm.WRONG, "guessed decimal mark", f"{reading}, which is a guess; --locale settles it"

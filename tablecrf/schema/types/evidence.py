@@ -47,6 +47,13 @@ class TableEvidence:
     """How many prove each order of day, month and year."""
     units: set[str] = field(default_factory=set)
     has_bracketed_minus: bool = False
+    possible_lists: int = 0
+    """How many of the columns that seem to prove a decimal comma could be lists of codes, such as `1,3`."""
+
+    def settle_lists(self) -> None:
+        """They are lists, and prove nothing, if the table has decimal points and no other decimal comma."""
+        if self.points["."] and self.points[","] == self.possible_lists:
+            del self.points[","]
 
     @property
     def locale(self) -> Locale | None:

@@ -71,6 +71,7 @@ def type_columns(columns: list[RawColumn], *, language: str, options: Options) -
     chosen = require_locale(options.locale) if options.locale else None
     table = TableEvidence(chosen, find_locale(language), [column.header or "" for column in columns])
     surveys = [_survey(column, table, _forced_type(column, options)) for column in columns]
+    table.settle_lists()
     return [_read(survey) if isinstance(survey, _Survey) else survey for survey in surveys]
 
 

@@ -177,3 +177,47 @@ def test_what_babel_prints_reads_back(locale):
         numbers = [number.scaleb(-places) for number in numbers]
         texts = [format_decimal(number, locale=locale, decimal_quantization=False) for number in numbers]
         assert typed(texts, locale=locale).values == numbers, texts
+
+
+@pytest.mark.parametrize(
+    ("texts", "values", "marks"),
+    [
+        ("12.5[pr]|3.0|4.1 [est]", "12.5|3.0|4.1", ["[pr]", "[est]"]),
+        ("65.8 bu|70.4 bdep|: cu|71.0", "65.8|70.4||71.0", ["bu", "bdep", ": cu"]),
+        ("512 bu|48 d|7", "512|48|7", ["bu", "d"]),
+        ("73.5 p|78.6 ep|59.0 u", "73.5|78.6|59.0", ["p", "ep", "u"]),
+        ("73 p|:|59 p", "73||59", ["p", ":", "p"]),
+        ("11.42|NAN|9.95", "11.42||9.95", ["NAN"]),
+    ],
+)
+def test_flags_of_several_letters_are_marks(texts, values, marks):
+    column = typed(texts)
+    assert (shown(column), [mark for _, mark in column.marks]) == (values, marks)
+
+
+@pytest.mark.parametrize(
+    "texts", ["1.5 bn|300.0", "12.50 cr|3.00 dr|0", "2.5 in|3.0", "12.5 [kg]|3.0", "4 bu|5"]
+)
+def test_units_are_no_flags(texts):
+    assert typed(texts).type == "text"
+
+
+@pytest.mark.parametrize("codes", ["1,3|2|2,4", "1,12|3,10", "3,1|2|4,2"])
+def test_lists_of_codes_stay_text_where_the_table_has_decimal_points(codes):
+    first, second, rating, people = typed_table(codes, codes, "4.5|3.0", "1,203|4,500")
+    assert (first.type, shown(second), rating.type, shown(people)) == ("text", codes, "decimal", "1203|4500")
+    assert "may be a list" in first.warnings[0]
+    assert typed(codes).type == "decimal"
+    assert typed_table(codes, "4.5|3.0", locale="de")[0].type == "decimal"
+    assert typed_table(codes, "4.5|3.0", "17,25|8,00")[0].type == "decimal"
+
+
+@pytest.mark.parametrize(
+    ("texts", "message"),
+    [
+        ("1,203|4,511", "1203, taking the comma as a thousands separator"),
+        ("1.203|4.511", "the point as the decimal"),
+    ],
+)
+def test_a_guess_names_the_separator_that_is_there(texts, message):
+    assert message in typed(texts).warnings[0]
