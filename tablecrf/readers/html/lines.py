@@ -113,7 +113,9 @@ def _walk(
         sibling = node.prev if upwards else node.next
         if sibling is None:
             parent = node.parent
-            if parent is None or not parent.is_element_node or _leaves_data_cell(parent, table, outline):
+            if parent is None or not parent.is_element_node or parent.tag in _OTHER_PARTS_OF_PAGE:
+                return
+            if _leaves_data_cell(parent, table, outline):
                 return
             node = parent
             yield node

@@ -37,6 +37,7 @@ def tables(body):
         ("<h2>Loans</h2><nav><b>Menu</b></nav>", "Loans", []),
         ("<h2>Loans</h2><p><b>Careful</b>" + PROSE * 6, "Loans", []),
         ("<h2>Results</h2><figure><figcaption>Loans</figcaption>", "Loans", []),
+        ("<h2>Loans</h2><p><b>Share this story</b></p><aside>", "Loans", []),
         (PROSE, "site-2024", []),
     ],
 )
