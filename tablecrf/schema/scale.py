@@ -78,7 +78,9 @@ def _scale_of_column(
     if common is None or at == 0 or all(map(is_year_or_date, filter(None, field.texts))):
         return None
     header = column.header or ""
-    if says_rate(header) or _OWN_UNIT.search(header) or _COUNT_OR_CODE.search(header):
+    if says_rate(header) or names_other_measure(header):
+        return None
+    if _OWN_UNIT.search(header) or _COUNT_OR_CODE.search(header):
         return None
     # `Dollars in millions` says nothing of a column with no currency, beside others that have one.
     has_money = any(currencies.has_sign(other.unit or "") for other in columns)

@@ -30,7 +30,7 @@ _ONE_AND_ZEROS = (
 _SCALE = re.compile("|".join([_WORD, _LETTER, _BARE_ZEROS, _ONE_AND_ZEROS]), re.IGNORECASE)
 
 _NOT_A_SCALE_AFTER = re.compile(
-    rf"(?:(?<!\d)(?!{YEAR} )\d+ ?|\b(?:a|one|half|{any_of(words_for('per'))}) |/ ?)\Z", re.IGNORECASE
+    rf"(?:(?<!\d)(?!{YEAR} )\d+ ?|\b(?:a|one|half|{any_of(words_for('per'))}) \(?|/ ?)\Z", re.IGNORECASE
 )
 """An amount (`40 million`, but not `2024 millions`) or a rate (`per million`)."""
 _PART_OF_A_NAME = re.compile(r"\w+-\w|[A-Z][a-z]+[dn] [A-Z][a-z]+$")

@@ -9,6 +9,7 @@ from tablecrf.values.vocabulary import any_of, words_for
 _TABLE_NUMBER = rf"{any_of(words_for('table'))}\.? ?(?:[A-Z]{{0,3}}[-.]?\d[\w.-]*|(?-i:[IVX]+)\b)"
 _NUMBERED = re.compile(rf"{_TABLE_NUMBER}(?:$|\s*[:.–—-]| (?-i:[^a-z]))", re.IGNORECASE)
 """`Table 3: Ports`, but not the sentence `Table 3 shows the ports`."""
+_MENTIONED_NUMBER = re.compile(_TABLE_NUMBER, re.IGNORECASE)
 _ONLY_NUMBER = re.compile(rf"{_TABLE_NUMBER}\W*", re.IGNORECASE)
 _SOURCE = re.compile(rf"[(\[（]?{any_of(words_for('source'))}(?:\(s\))? ?[:：)）·]", re.IGNORECASE)
 _BRACKETED = re.compile(r"[(\[（].*[)\]）][.:]?")
@@ -30,7 +31,7 @@ _AGENCY = re.compile(
     r"(?: [A-Z]\w+| and){1,4}|(?:(?:U\.S\.|[A-Z]\w+) ){1,4}(?:Bureau|Administration|Agency)"
 )
 _NAVIGATION = re.compile(
-    r"(?:(?:back|return|go) to |table of )(?:the )?(?:contents?|index|top)|contents"
+    r"(?:(?:back|return|go) to |table of )(?:the )?(?:contents?|index|top)|contents|index"
     r"|.*(?:\| |\bpage )\d{1,4}(?: of \d+)?",
     re.IGNORECASE,
 )
@@ -51,6 +52,10 @@ _SUBJECT_END = re.compile(r",? (?:\(|as (?:of|at) |for the |during |at [A-Z]\w+ 
 def is_numbered_title(text: str) -> bool:
     """True for `Table 3` and `Table 3: Ports`."""
     return _NUMBERED.match(text) is not None
+
+
+def mentions_table_number(text: str) -> bool:
+    return _MENTIONED_NUMBER.search(text) is not None
 
 
 def is_only_table_number(text: str) -> bool:

@@ -55,6 +55,7 @@ def test_a_title_or_a_note_states_the_scale_of_the_table(line, scale):
         ("Sales ($000)", K),
         ("Sales €bn", B),
         ("Births (per 1000)", None),
+        ("Beds per (thousand)", None),
         ("$1 million or more", None),
         ("(1 000 or more)", None),
         ("Million-dollar homes", None),
@@ -68,7 +69,7 @@ def test_a_header_states_the_scale_of_its_column(header, scale):
 
 
 def test_years_rates_and_other_units_take_no_scale_from_the_table():
-    text = "N (In thousands)\nH Item,Opened,Visits,Growth,Life (years)\nD A,1999,40,3,7\nD B,2004,55,4,9"
+    text = "N (In thousands)\nH Item,Opened,Visits,Ratios,Life (years)\nD A,1999,40,3,7\nD B,2004,55,4,9"
     assert scales(text) == [None, None, K, None, None]
 
 

@@ -17,7 +17,11 @@ BODY = "H Port|Tons\nD Ash|40\nD Elm|95\nN Table 9. Something else"
         ("T Back to contents\nN Cargo", "Cargo", ["Back to contents"]),
         ("N Table 4. Cargo", "Table 4. Cargo", []),
         ("T Acme Ltd\nN Source: the ports", "Acme Ltd", ["Source: the ports"]),
-        ("T Cargo\nN Table 4. Tons", "Cargo", ["Table 4. Tons"]),
+        ("T Yearbook 2024\nN Table 4. Cargo", "Table 4. Cargo", ["Yearbook 2024"]),
+        ("T Table 4. Cargo\nN Table 5: see next sheet", "Table 4. Cargo", ["Table 5: see next sheet"]),
+        ("T Index\nT Cargo", "Cargo", ["Index"]),
+        ("T Index\nT of cargo prices", "Index of cargo prices", []),
+        ("T Cargo\nN Provisional", "Cargo", ["Provisional"]),
         ("N Provisional", None, ["Provisional"]),
     ],
 )
