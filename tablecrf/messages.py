@@ -69,8 +69,10 @@ def rename_advice(new: Sequence[str], known: Sequence[str]) -> str:
     flags = []
     left = list(known)
     for name in new:
-        # With as many on each side, the columns have most likely kept their places.
-        nearest = get_close_matches(name, left, n=1) or (left[:1] if len(new) == len(known) else [])
+        if len(new) == len(known):  # Each has most likely taken the place of another.
+            nearest = get_close_matches(name, left, n=1) or left[:1]
+        else:
+            nearest = [other for other in left if name in other or other in name]
         if nearest:
             left.remove(nearest[0])
             flags.append(f"--rename {name}={nearest[0]}")

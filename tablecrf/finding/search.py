@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections import Counter
 from itertools import chain
+from math import inf
 
 from tablecrf.errors import UsageError
 from tablecrf.table import Table
@@ -23,7 +24,7 @@ class SearchIndex:
         self._terms = list(dict.fromkeys(word for word in query.split() if any(map(str.isalnum, word))))
         if not self._terms:
             raise UsageError(f"--search {query!r} has no word to look for")
-        self._count = 0
+        self._title_lengths: list[int] = []
         self._database = sqlite3.connect("")  # A temporary file, so that a large crawl needs no memory.
         self._database.execute(
             f"CREATE VIRTUAL TABLE words USING fts5({', '.join(_WEIGHTS)}, content='', "
@@ -41,15 +42,15 @@ class SearchIndex:
         )
         self._database.execute(
             f"INSERT INTO words (rowid, {', '.join(_WEIGHTS)}) VALUES (?, ?, ?, ?, ?)",
-            (self._count, *map(_indexed, texts)),
+            (len(self._title_lengths), *map(_indexed, texts)),
         )
-        self._count += 1
+        self._title_lengths.append(len(texts[0].split()))
 
     def ranked(self) -> list[int]:
         """The positions, as they were added, of the tables that have any of the words. The best is first.
 
         A table with more of the words wins. Among equals, the one wins that has them in better places, and
-        together as a phrase. BM25 breaks the ties that remain.
+        together as a phrase, and then the one whose title has least else in it. BM25 breaks other ties.
         """
         words_found: Counter[int] = Counter()
         points: Counter[int] = Counter()
@@ -59,8 +60,10 @@ class SearchIndex:
             points.update(weights)
         if len(self._terms) > 1:
             points.update(self._best_weights(" ".join(self._terms)))
-        by_bm25 = self._matching(" OR ".join(map(_phrase, self._terms)))
-        return sorted(by_bm25, key=lambda at: (-words_found[at], -points[at]))
+        any_word = " OR ".join(map(_phrase, self._terms))
+        title_lengths = {at: self._title_lengths[at] for at in self._matching(f"title : ({any_word})")}
+        by_bm25 = self._matching(any_word)
+        return sorted(by_bm25, key=lambda at: (-words_found[at], -points[at], title_lengths.get(at, inf)))
 
     def close(self) -> None:
         self._database.close()

@@ -36,7 +36,7 @@ _NAVIGATION = re.compile(
     re.IGNORECASE,
 )
 _SUBJECT_FOLLOWS = re.compile(
-    r"(?:the )?(?:following (?:tables?|is a)|tables? below) (?:(?:table|summary) )?\w+(?: forth| out)? "
+    r"(?:the )?(?:following is|(?:following tables?|tables? below) \w+(?: forth| out)?) "
     r"(?:(?:a summary|information|details) (?:of|about|on|regarding) )?(?:the |our |an? )?(?P<subject>.+)",
     re.IGNORECASE,
 )

@@ -27,7 +27,7 @@ def with_source_columns(table: Table, options: Options) -> Table:
         texts = [_matched_text(pattern, location) for location in distinct]
         raw = RawColumn(name, header, texts, None, None, len(texts))
         (typed,) = type_columns([raw], language="", options=options)
-        columns.append(Column(name, None, typed.type, typed.unit))
+        columns.append(Column(name, header, typed.type, typed.unit))
         warnings += typed.warnings
         for location, text, value in zip(distinct, texts, typed.values):
             added[location] += (value,)

@@ -66,9 +66,11 @@ def test_without_headings_anything_that_tells_tables_apart_beats_the_title_of_th
         f"<p><i>Lending</i>{PROSE * 6}TABLE"
         "<p>It was a good year. The following table shows fines by branch (in thousands):</p>TABLE"
         "<p>Visits to each branch were as follows:</p>TABLE"
+        "<p>The following is a count of loans:</p>TABLE"
     )
-    assert [table.title for table in found] == ["Lending", "Fines by branch", "Visits to each branch"]
-    assert [table.columns[1].scale for table in found] == [None, 1000, None]
+    titles = ["Lending", "Fines by branch", "Visits to each branch", "Count of loans"]
+    assert [table.title for table in found] == titles
+    assert [table.columns[1].scale for table in found] == [None, 1000, None, None]
 
 
 def test_an_exception_in_the_line_above_leaves_a_note_and_no_scale():
