@@ -1,7 +1,8 @@
 """Tables that stand side by side on a sheet, found by geometry alone.
 
 A blank column parts two tables only if the block on its right has row labels of its own, or each block
-has a title. Otherwise it is a spacer.
+has a title. Otherwise it is a spacer. A line of a CSV file is usually one record, so there the blocks must
+also differ in length.
 """
 
 from collections.abc import Sequence
@@ -31,7 +32,7 @@ def side_by_side(grid: Grid) -> list[Grid]:
     left = _Block(sample, runs[0])
     for run in runs[1:]:
         right = _Block(sample, run)
-        if _stand_apart(left, right):
+        if _stand_apart(left, right, is_csv=grid.format == "csv"):
             cuts.append(run.start)
             left = right
         else:
@@ -116,7 +117,7 @@ class _Block:
         return is_in_order or usual_shape(periods) is Shape.DATE
 
 
-def _stand_apart(left: _Block, right: _Block) -> bool:
+def _stand_apart(left: _Block, right: _Block, *, is_csv: bool) -> bool:
     """True if the blank column between two blocks parts two tables."""
     if left.width < 2:
         return False
@@ -141,4 +142,7 @@ def _stand_apart(left: _Block, right: _Block) -> bool:
         return True
     if not right.has_row_labels():
         return False
+    if is_csv:
+        rows_beyond = sum(at > right_bottom for at in left.filled)
+        return right.has_figures and rows_beyond >= max(2, _OVERHANG_SHARE * len(left.filled))
     return (left.has_figures and right.has_figures) or is_shorter or bool(overhang)

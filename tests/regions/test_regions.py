@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tablecrf.regions.side_by_side import side_by_side
@@ -66,7 +68,23 @@ def test_a_record_taken_for_a_header_starts_no_table():
     ],
 )
 def test_a_blank_column_parts_tables_only_before_new_row_labels(text, ranges):
-    assert [block.source_range() for block in side_by_side(csv_grid(text))] == ranges
+    sheet = replace(csv_grid(text), format="sheet")
+    assert [block.source_range() for block in side_by_side(sheet)] == ranges
+
+
+@pytest.mark.parametrize(
+    ("text", "blocks"),
+    [
+        ("Post|Pay||Unit|Staff\nP1|4||Law|30\nP2|9||Tax|12", 1),
+        ("Post|Pay||Unit|Staff\nP1|4||Law|30\nP2|9||Tax|12\nP3|2", 1),
+        ("Post|Pay||Note|By\nP1|4||Acting|Ann\nP2|9||New|Bo\nP3|2\nP4|3\nP5|6", 1),
+        ("Post|Pay||Grade|Rate\nP1|4||Low|30\nP2|9||High|12\nP3|2\nP4|3\nP5|6", 2),
+        ("Post|Pay||Post|Pay\nP1|4||P3|30\nP2|9||P4|12", 2),
+        ("Staff|||Rooms\nName|Role||Room|Use\nAnn|Cook||Hall|Dance\nBo|Host||Gym|Judo", 2),
+    ],
+)
+def test_a_blank_column_does_not_cut_the_records_of_a_csv_file(text, blocks):
+    assert len(side_by_side(csv_grid(text))) == blocks
 
 
 def test_a_header_table_joins_the_body_after_it():
