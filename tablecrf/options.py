@@ -19,6 +19,8 @@ _LIMIT_UNITS = {
     "max_unpacked_bytes": "bytes once unpacked",
     "max_nesting": "levels of nesting",
     "max_cells": "cells once spans and repeats are expanded",
+    "max_cell_length": "characters in one cell",
+    "max_elements": "HTML elements outside tables",
     "max_css_work": "steps of style sheet matching",
     "max_split_rows": "records from splitting the values of one row",
 }
@@ -66,6 +68,8 @@ class Options:
     max_unpacked_bytes: int = 1_000_000_000
     max_nesting: int = 5_000
     max_cells: int = 20_000_000
+    max_cell_length: int = 50_000_000
+    max_elements: int = 4_000_000
     max_css_work: int = 2_000_000
     max_split_rows: int = 1_000
     max_pdf_pages: int = 5_000

@@ -130,6 +130,8 @@ LIMITS = Panel(
         _limit("max_unpacked_bytes", "Its size once unpacked"),
         _limit("max_nesting", "Depth of nested elements"),
         _limit("max_cells", "Cells, with spans and repeats expanded"),
+        _limit("max_cell_length", "Characters of one cell"),
+        _limit("max_elements", "HTML elements outside tables"),
         _limit("max_css_work", "Steps of style sheet matching"),
         _limit("max_pdf_pages", "Pages read from one PDF"),
         _limit("max_split_rows", "Records from splitting one row"),

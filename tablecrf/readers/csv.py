@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from tablecrf.document import Document
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 
 _SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n]|\Z)', re.IGNORECASE)
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_LINE = re.compile(r"(?=.)[^\r\n]*+(?:\r\n?|\n)?", re.DOTALL)
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
 _SWAP_QUOTES = str.maketrans("'\"", "\"'")
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t"}
@@ -47,7 +48,8 @@ def read_csv(document: Document, options: Options) -> tuple[list[Grid], list[str
     if delimiter is None:
         delimiter, guesses = choose_delimiter(text)
         doubts += guesses
-    records = _Records(text, delimiter or _NO_DELIMITER)
+    check_length = partial(options.check_limit, "max_cell_length", location=document.location)
+    records = _Records(text, delimiter or _NO_DELIMITER, check_length)
     if len(text) > options.max_cells:
         options.check_limit("max_cells", records.least_cells(), document.location)
     cells = map(_with_quotes_swapped, records) if swaps_quotes else records
@@ -74,8 +76,9 @@ class _Records:
     Left to itself, the module lets one unclosed quote swallow every row up to the next quote.
     """
 
-    def __init__(self, text: str, delimiter: str) -> None:
+    def __init__(self, text: str, delimiter: str, check_length: Callable[[int], None]) -> None:
         self._text = text
+        self._check_length = check_length
         self._delimiter = delimiter
         self._read_to = 0
         self._stray_quotes: list[int] = []
@@ -125,7 +128,10 @@ class _Records:
     def _lines(self, start: int) -> Iterator[str]:
         quote_after_space = self._delimiter + ' "'
         for match in _LINE.finditer(self._text, start):
-            line, self._read_to = match[0], match.end()
+            if match.end() - start > _CHUNK_CHARACTERS:
+                raise csv.Error("the line may hold a cell that is too long to copy")
+            line = match[0]
+            start = self._read_to = match.end()
             if quote_after_space in line:
                 raise csv.Error("the module would split inside these quotes")
             yield line
@@ -133,6 +139,7 @@ class _Records:
     def _tolerant_record(self, start: int, number: int) -> tuple[list[str], int]:
         record = []
         for field in self._field.finditer(self._text, start):
+            self._check_length(field.start("end") - field.start())
             if field["quoted"] is not None:
                 record.append(field["quoted"].replace('""', '"'))
             elif field["escaped"]:

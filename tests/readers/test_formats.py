@@ -144,6 +144,9 @@ PAST_A_LIMIT = {
     "gzip": (gzip.compress(b"a,b\n" * 999), {"max_unpacked_bytes": 2000}),
     "zip": (raw_xlsx(" " * 99_999), {"max_unpacked_bytes": 90_000}),
     "csv": (b"a,b\n" * 9, {"max_cells": 17}),
+    "long csv cell": (b'a,b\n1,"' + b"x " * 99_999 + b'"', {"max_cell_length": 150_000}),
+    "long html cell": (PAGE.replace("1", "x" * 99).encode(), {"max_cell_length": 90}),
+    "paragraphs": (("<p>a</p>" * 9 + PAGE + "<p>b" * 9).encode(), {"max_elements": 17}),
     "csv padding": (b"a\n" * 9 + b"a," * 9, {"max_cells": 50, "delimiter": ","}),
     "xls": (FILES["xls"], {"max_cells": 1}),
     "xlsx": (raw_xlsx(ONE_CELL * 99), {"max_cells": 98}),
@@ -161,6 +164,10 @@ def test_a_refusal_names_the_limit(case):
     content, options = PAST_A_LIMIT[case]
     with pytest.raises(SourceError, match="raise --" + next(iter(options)).replace("_", "-")):
         grids_of(content, **options)
+
+
+def test_the_elements_of_tables_do_not_count_against_the_limit_for_the_rest():
+    assert len(grids_of(PAGE * 9 + "<p>a", max_elements=1)) == 9
 
 
 @pytest.mark.parametrize("format", ["xlsx", "xls", "ods"])

@@ -18,6 +18,7 @@ from tablecrf.readers.encoding import decode
 from tablecrf.readers.html.comments import comments_with_tables, reveal
 from tablecrf.readers.html.nesting import estimate_nesting
 from tablecrf.readers.html.page import Page
+from tablecrf.readers.html.size import check_size
 from tablecrf.readers.html.xhtml import as_html, is_xhtml
 
 _TABLE_TAG = re.compile("<table", re.IGNORECASE)
@@ -76,6 +77,7 @@ def read_generated_html(body: str, document: Document, options: Options) -> tupl
 
 
 def _parse(text: str, document: Document, options: Options) -> LexborHTMLParser:
+    check_size(text, document.location, options)
     _check_nesting(text, document, options)
     try:
         return LexborHTMLParser(text.encode("utf-8", "replace"), options=LexborDocumentOptions.WO_EVENTS)

@@ -1,0 +1,41 @@
+"""Refuses a page that is too large to parse, before the parser takes the memory.
+
+`--max-cells` bounds the tables. These two limits bound the rest of the page, and a single text.
+"""
+
+import re
+
+from tablecrf.options import Options
+
+_TABLE_EDGE = re.compile(r"<(/?)table[\s>]", re.IGNORECASE)
+
+
+def check_size(text: str, location: str, options: Options) -> None:
+    if _has_longer_text(text, options.max_cell_length):
+        options.check_limit("max_cell_length", options.max_cell_length + 1, location)
+    if len(text) > options.max_elements * len("<p>"):
+        options.check_limit("max_elements", _start_tags_outside_tables(text), location)
+
+
+def _has_longer_text(text: str, length: int) -> bool:
+    """Whether more than `length` characters pass without a tag."""
+    start = 0
+    while len(text) - start > length:
+        start = text.rfind("<", start, start + length + 1) + 1
+        if not start:
+            return True
+    return False
+
+
+def _start_tags_outside_tables(text: str) -> int:
+    count = depth = start = 0
+    for edge in _TABLE_EDGE.finditer(text):
+        if not depth:
+            count += _start_tags(text, start, edge.start())
+        depth = max(depth - 1, 0) if edge[1] else depth + 1
+        start = edge.end()
+    return count if depth else count + _start_tags(text, start, len(text))
+
+
+def _start_tags(text: str, start: int, end: int) -> int:
+    return text.count("<", start, end) - text.count("</", start, end)
