@@ -150,6 +150,18 @@ class Context(NamedTuple):
     """The footnotes and the source line."""
 
 
+class Gap(NamedTuple):
+    """The few lines of a page between a table and the one before it."""
+
+    previous: int | str
+    """The id of the table before."""
+    foot: tuple[str, ...]
+    """The lines above the page break."""
+    has_page_break: bool
+    head: tuple[str, ...]
+    """The lines below the page break, or all of them if there is none."""
+
+
 @dataclass(slots=True)
 class Grid:
     """One `table` element, sheet or CSV file. A slot is one row's place in one column."""
@@ -183,6 +195,7 @@ class Grid:
     """Those of `columns` that were hidden rows before the grid was transposed."""
     context: Context = field(default_factory=Context)
     """Kept apart from `caption` and `heading`, which the features of stored models read."""
+    gap: Gap | None = None
 
     notes: tuple[str, ...] = ()
     """Footnotes and source lines that the reader found outside the rows."""

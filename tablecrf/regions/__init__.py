@@ -2,7 +2,8 @@
 
 A grid is not always one table. A sheet may hold several, side by side (`side_by_side`) or one below the
 other (`stacked`), and a page may keep a header and its body in two `table` elements (`detached_header`).
-An infobox may hold a table of records (`embedded`).
+A table may go on after a page break (`continued`), and an infobox may hold a table of records (`embedded`).
+
 So a table's boundary is decided here. That needs the model's labels, and the labels in turn depend on the
 boundary, which is why `labelling` does both for one grid. A horizontal table is transposed here, so that
 in every Region the records run down; `banners` keeps its titles and notes out of them.
@@ -15,6 +16,7 @@ from tablecrf.corpus.annotations import Annotation
 from tablecrf.grid import Grid
 from tablecrf.labels import Region
 from tablecrf.model import Model
+from tablecrf.regions.continued import join_continued
 from tablecrf.regions.detached_header import detached_headers, joined, under_header
 from tablecrf.regions.embedded import split_embedded
 from tablecrf.regions.labelling import label_grid, regions_of_grid
@@ -42,4 +44,5 @@ def find_regions(
             # A correction counts the body's own rows, so the header is added after it is applied.
             first, *rest = regions_of_grid(grid, model, correction, kinds)
             regions += [under_header(header, first), *rest]
+    regions = join_continued(regions, grids, model, corrections)
     return [part for region in regions for part in split_embedded(region)]

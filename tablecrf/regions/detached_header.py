@@ -32,11 +32,11 @@ def is_header_of(head: Grid, body: Grid) -> bool:
         return False
     names = [row for row in head.rows if any(row.texts) and not row.hidden]
     first_record = next((row for row in body.rows if not row.blank and not row.hidden), None)
-    if not names or first_record is None or _is_marked_header(first_record):
+    if not names or first_record is None or is_marked_header(first_record):
         return False
     if not _fits_columns(names, head.width, body.width):
         return False
-    if all(map(_is_marked_header, names)):
+    if all(map(is_marked_header, names)):
         return True
     # With no markup to say so, it must be one row of words over a body that has figures.
     sample = [row.texts for row in body.rows[:_SAMPLE_ROWS]]
@@ -52,7 +52,7 @@ def _fits_columns(names: list[Row], head_width: int, body_width: int) -> bool:
     return named_columns > 1 and named_columns >= body_width / 2
 
 
-def _is_marked_header(row: Row) -> bool:
+def is_marked_header(row: Row) -> bool:
     """True in a `thead`, and for several texts that are all `th` or bold."""
     styles = [style for style, text in zip(row.styles or (), row.texts) if text]
     return row.section == "head" or (len(styles) > 1 and all(style.header or style.bold for style in styles))

@@ -22,6 +22,8 @@ Meaning = Literal[
     "missing",  # Says only that there is no value. Abbreviations such as `n/a` are in `missing.py`.
     "yes",
     "no",
+    "value",  # Heads the values of a table of pairs, and names nothing: `Property | Value`.
+    "continued",  # Ends the title of a table that goes on from the page before.
     # What titles and notes say.
     "thousand",
     "million",
@@ -90,6 +92,9 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "except": "except, excepting, unless, other than",
         "source": "source, sources, data source, note, notes, footnote, footnotes, nb",
         "table": "table, tab, exhibit, schedule",
+        "value": """value, values, detail, details, description, specification, specifications, spec, specs,
+            amount, data, info, information, answer, response, result, setting, per""",
+        "continued": "continued, cont'd, contd, cont., (concluded)",
     },
     "ar": {
         "total": "المجموع, الإجمالي",
@@ -146,6 +151,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "except": "außer, ausser, ausgenommen, sofern nicht, soweit nicht",
         "source": "quelle, quellen, anmerkung, anmerkungen, hinweis",
         "table": "tabelle",
+        "value": "wert, werte, angabe, angaben, beschreibung, betrag, daten",
+        "continued": "fortsetzung, forts., fortgesetzt",
     },
     "el": {
         "total": "σύνολο",
@@ -182,6 +189,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "except": "excepto, salvo",
         "source": "fuente, fuentes, nota, notas",
         "table": "tabla, cuadro",
+        "value": "valor, valores, detalle, descripción, importe",
+        "continued": "continuación, (continúa)",
     },
     "et": {
         "yes": "jah",
@@ -220,6 +229,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "except": "sauf, excepté",
         "source": "source, sources, note, lecture, champ",
         "table": "tableau",
+        "value": "valeur, valeurs, détails, montant",
+        "continued": "(suite), - suite, – suite",
     },
     "he": {
         "yes": "כן",
@@ -267,6 +278,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "except": "eccetto, tranne",
         "source": "fonte, fonti, nota",
         "table": "tabella, tavola",
+        "value": "valore, descrizione, dettagli",
+        "continued": "(segue), (continua)",
     },
     "ja": {
         "total": "合計, 総計, 小計, 総数, 総額, 計",
@@ -288,6 +301,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "billion": "十億円",
         "source": "出典, 出所, 資料, 注",
         "table": "表",
+        "value": "値, 内容, 詳細, 仕様",
+        "continued": "つづき, 続き",
     },
     "ko": {
         "total": "합계, 총계, 소계",
@@ -318,6 +333,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "except": "behalve, tenzij",
         "source": "bron",
         "table": "tabel",
+        "value": "waarde, omschrijving",
+        "continued": "vervolg",
     },
     "no": {
         "total": "totalt, sum",
@@ -340,6 +357,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "in": "w",
         "source": "źródło",
         "table": "tabela",
+        "value": "wartość, opis",
+        "continued": "cd., ciąg dalszy",
     },
     "pt": {
         "total": "total, totais, subtotal, subtotais, soma",
@@ -367,6 +386,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "except": "exceto, excepto",
         "source": "fonte, fontes, nota, notas",
         "table": "tabela, quadro",
+        "value": "valor, descrição, detalhes",
+        "continued": "continuação, (continua)",
     },
     "ro": {
         "yes": "da",
@@ -395,6 +416,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "except": "кроме, за исключением",
         "source": "источник, примечание",
         "table": "таблица",
+        "value": "значение, описание",
+        "continued": "продолжение, продолжение таблицы",
     },
     "sk": {
         "total": "spolu",
@@ -439,6 +462,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "million": "百万元",
         "source": "来源, 资料来源, 注",
         "table": "表",
+        "value": "数值, 内容, 金额, 说明, 情况",
+        "continued": "(续), （续）, 续表, (續), （續）, 續表",
     },
 }
 

@@ -1,4 +1,4 @@
-"""What the words of a label say about its figures: that they are a total, a grand total, or a rate."""
+"""What the words of a label say: that its figures are a total or a rate, or that its table goes on."""
 
 import re
 
@@ -17,6 +17,9 @@ _TOTAL = re.compile(
 )
 _GRAND = re.compile(mention_of(words_for("grand")), re.IGNORECASE)
 _RATE = re.compile("%|" + mention_of(words_for("average", "rate")), re.IGNORECASE)
+_CONTINUED = re.compile(
+    rf"(?:{mention_of(words_for('continued'))})(?:[\W\d]*| (?:from|on) .{{0,12}}page[\W\d]*)$", re.IGNORECASE
+)
 
 
 def is_only_sum(text: str) -> bool:
@@ -37,3 +40,8 @@ def says_grand(text: str) -> bool:
 def says_rate(text: str) -> bool:
     """True if the words name an average, a rate or the like, which is not added up."""
     return _RATE.search(text) is not None
+
+
+def says_continued(text: str) -> bool:
+    """True for a title such as `Table 2 (continued)`, but not for `Sales continued to rise`."""
+    return _CONTINUED.search(text) is not None

@@ -50,7 +50,7 @@ class _Run(NamedTuple):
 def nearby_elements(table: PageTable, outline: PageOutline) -> Iterator[LexborNode]:
     """The elements whose style the lines around a table may need."""
     for upwards in (True, False):
-        steps = _walk(table, outline, upwards, lambda node: False)
+        steps = walk(table, outline, upwards, lambda node: False)
         yield from (node for node in islice(steps, _STEPS_WITH_STYLE_SHEETS) if node.is_element_node)
 
 
@@ -62,7 +62,7 @@ def lines_from(table: PageTable, outline: PageOutline, cascade: Cascade, *, upwa
 
     runs: list[_Run] = []
     links_open = False
-    for node in islice(_walk(table, outline, upwards, is_hidden), _MOST_STEPS):
+    for node in islice(walk(table, outline, upwards, is_hidden), _MOST_STEPS):
         text, parent = node.text_content, node.parent
         if text is not None and parent is not None:
             state = cascade.state_of(parent)
@@ -104,10 +104,10 @@ def _line_of(runs: list[_Run]) -> Iterator[Line]:
     )
 
 
-def _walk(
+def walk(
     table: PageTable, outline: PageOutline, upwards: bool, is_hidden: Callable[[LexborNode], bool]
 ) -> Iterator[LexborNode]:
-    """Each text once, and each element as it is entered and again as it is left."""
+    """Each text once, and each element as it is entered and as it is left. It ends with another table."""
     node = table.node
     while True:
         sibling = node.prev if upwards else node.next
@@ -125,7 +125,10 @@ def _walk(
             if node.is_text_node:
                 yield node
                 break
-            if node.tag in _OTHER_PARTS_OF_PAGE or _is_other_table(node, outline):
+            if node.tag in _OTHER_PARTS_OF_PAGE:
+                return
+            if _is_other_table(node, outline):
+                yield node
                 return
             if not node.is_element_node or node.tag in _NOT_READ or is_hidden(node):
                 break

@@ -117,7 +117,7 @@ class PageOutline:
                     return None
                 node = node.parent
             node = node.prev
-            while node.mem_id not in self.tables and node.last_child is not None and not _is_hidden(node):
+            while node.mem_id not in self.tables and node.last_child is not None and not is_hidden(node):
                 node = node.last_child
             if node.mem_id in self.tables:
                 return self.tables[node.mem_id].id
@@ -125,7 +125,7 @@ class PageOutline:
                 return None
 
 
-def _is_hidden(node: LexborNode) -> bool:
+def is_hidden(node: LexborNode) -> bool:
     attributes = node.attributes
     if node.tag in NEVER_SHOWN or "hidden" in attributes:
         return True

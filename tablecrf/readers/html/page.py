@@ -15,6 +15,7 @@ from tablecrf.readers.css.stylesheets import page_rules
 from tablecrf.readers.html.cells import CellReader, InnerTable
 from tablecrf.readers.html.context import ContextReader
 from tablecrf.readers.html.elements import obvious_layout
+from tablecrf.readers.html.gaps import gap_above
 from tablecrf.readers.html.hints import table_hints
 from tablecrf.readers.html.lines import is_frame, nearby_elements
 from tablecrf.readers.html.outline import PageOutline, PageTable
@@ -93,6 +94,7 @@ class Page:
         contexts = ContextReader(self._outline, cascade, cells)
         for table in self._with_context(grids):
             grids[table].context = contexts.read(table)
+            grids[table].gap = gap_above(table, self._outline)
         cascade.release()
 
     def _with_context(self, grids: dict[PageTable, Grid]) -> list[PageTable]:

@@ -18,6 +18,7 @@ from tablecrf.schema.structure.records import body_fields
 from tablecrf.values import Shape, split_marks
 from tablecrf.values.lines import line_text
 from tablecrf.values.shapes import usual_shape
+from tablecrf.values.vocabulary import mention_of, words_for
 from tablecrf.values.words import is_only_sum
 
 _SEPARATORS = frozenset((":", "：", "=", "-", "–"))
@@ -27,6 +28,7 @@ _DISTINCT_NAMES = 0.7
 
 _LEAST_INDENT = 1.0
 """In spaces. Padding alone often differs by less."""
+_NAMES_VALUES = re.compile(mention_of(words_for("value")), re.IGNORECASE).search
 _BULLETS = "•·◦▪"
 _PAIR_IN_ONE_CELL = re.compile(r"([^\W\d_][^:：.,;]{0,29})(?:: |：)\s*(\S.*)")
 """A short name, a colon and a value, as in `Serving size: 40 g`."""
@@ -55,7 +57,8 @@ class _Section:
 
 def draft_pairs(region: Region, rows: Labelled) -> Draft:
     """Find the columns of names and values, make a field of each pair, and keep all other text as notes."""
-    first = next((at for at, (label, _) in enumerate(rows) if label in "DA"), len(rows))
+    rows = _with_subject_as_pair(region, rows)
+    first = _first_pair(rows)
     header = [row for label, row in rows[:first] if label == "H" and len(cells(row)) > 1]
     body = [row for label, row in rows if label in "DA"]
     columns = _columns(region, header, body)
@@ -70,6 +73,24 @@ def draft_pairs(region: Region, rows: Labelled) -> Draft:
     notes += notes_of([row for _, row in rows if id(row) not in used])
     fields = [field for section in sections for field in section.fields]
     return Draft(region, fields, min(len(fields), 1), title_of(titles), notes)
+
+
+def _first_pair(rows: Labelled) -> int:
+    return next((at for at, (label, _) in enumerate(rows) if label in "DA"), len(rows))
+
+
+def _with_subject_as_pair(region: Region, rows: Labelled) -> Labelled:
+    """A plain header such as `Company | Acme` names the record, as the top row of a horizontal table does."""
+    headers = [at for at in range(_first_pair(rows)) if rows[at][0] == "H"]
+    if len(headers) != 1 or region.grid.width != 2:
+        return rows
+    at = headers[0]
+    row = rows[at][1]
+    is_corrected = region.confidence[region.grid.rows.index(row)] == 1
+    is_plain = row.section != "head" and not (row.styles and (row.styles[1].header or row.styles[1].bold))
+    if is_corrected or not is_plain or len(cells(row)) < 2 or _NAMES_VALUES(row.texts[1]):
+        return rows
+    return [*rows[:at], ("D", row), *rows[at + 1 :]]
 
 
 def _unused_headers(columns: list[Field]) -> list[str]:

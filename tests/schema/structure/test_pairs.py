@@ -1,4 +1,9 @@
-from tests.schema.helpers import from_html, headers
+import pytest
+
+from tablecrf.labels import Region
+from tablecrf.options import Options
+from tablecrf.schema.build import build_tables
+from tests.schema.helpers import csv_grid, from_html, headers
 
 
 def record(text):
@@ -54,3 +59,13 @@ def test_a_name_that_says_little_takes_its_heading():
         "People Total",
         "Motto",
     ]
+
+
+@pytest.mark.parametrize(
+    ("top", "confidence", "first"),
+    [("Company|Acme", 0.9, "Company"), ("Property|Value", 0.9, "Town"), ("Company|Acme", 1.0, "Town")],
+)
+def test_a_plain_header_that_names_the_subject_is_a_pair_unless_a_person_gave_it(top, confidence, first):
+    region = Region(csv_grid(f"{top}\nTown|Ely\nStaff|12"), "attribute_value", "HDD", [confidence] * 3)
+    (table,) = build_tables([region], Options())
+    assert headers(table)[0] == first
