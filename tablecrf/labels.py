@@ -1,6 +1,7 @@
 """The roles of rows, the kinds of table, and a grid that has been given both."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from tablecrf.grid import Grid
 
@@ -36,6 +37,41 @@ _MOST_PAIRS = 400
 A round number, well under the 1,017 columns that MariaDB allows."""
 
 
+class Unsure(float):
+    """The probability of a label that may be wrong. It also knows how likely the row is to be a record.
+
+    Whether a line is a title or a note matters little. Whether it is a record decides every sum.
+    """
+
+    of_record: float
+
+
+def record_doubt(label: str, confidence: float) -> float:
+    """The probability that a row is on the wrong side: a record that is none, or the other way round."""
+    if label != "D" and isinstance(confidence, Unsure):
+        return confidence.of_record
+    return 1 - confidence
+
+
+@dataclass(frozen=True)
+class Placing:
+    """A person's corrections to the row tree. Rows are known by `Row.index`."""
+
+    parents: Mapping[int, int | None] = field(default_factory=dict)
+    """None puts a row at the top level."""
+    joins: Mapping[int, int | None] = field(default_factory=dict)
+    """The row that each row continues. None keeps a row apart."""
+
+    def __bool__(self) -> bool:
+        return bool(self.parents or self.joins)
+
+    def owner_of(self, index: int) -> int:
+        """The row at the end of a chain of joins."""
+        while (following := self.joins.get(index)) is not None:
+            index = following
+        return index
+
+
 @dataclass(frozen=True)
 class Region:
     """One table's worth of a grid."""
@@ -46,6 +82,7 @@ class Region:
     labels: str
     """A letter for each of `grid.rows`."""
     confidence: list[float]
+    placing: Placing = field(default_factory=Placing)
 
     @property
     def holds_pairs(self) -> bool:

@@ -68,6 +68,8 @@ class Table:
     notes: list[str] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    doubtful_rows: list[int] = field(default_factory=list)
+    """The source rows, from 1, that a warning doubts."""
     _region: Region | None = field(default=None, compare=False)
     """The labelled source, to draw beside the result. Dropped where nothing is drawn."""
     _records_before: list[int] = field(default_factory=list, compare=False)

@@ -8,13 +8,13 @@ from typing import Any
 
 from tablecrf.errors import SourceError
 from tablecrf.grid import parse_cell_name
-from tablecrf.labels import KINDS, LABELS, UNKNOWN
+from tablecrf.labels import KINDS, LABELS, UNKNOWN, Placing
 
 FORMAT_VERSION = 1
 """Also that of a line with no `version`."""
 
 _OPTIONAL_TEXTS = ("kind", "rows", "group", "split", "unmarked")
-_KNOWN_KEYS = frozenset(("document", "table", "regions", *_OPTIONAL_TEXTS))
+_KNOWN_KEYS = frozenset(("document", "table", "regions", "parents", "joins", *_OPTIONAL_TEXTS))
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,8 @@ class Annotation:
     unmarked: str | None = None
     other: Mapping[str, Any] = field(default_factory=dict)
     """Keys that tablecrf does not use, kept so that rewriting a file loses nothing."""
+    placing: Placing = field(default_factory=Placing)
+    """The keys `parents` and `joins`."""
 
     @classmethod
     def from_json(cls, line: object) -> "Annotation":
@@ -66,7 +68,9 @@ class Annotation:
             _check_kind(texts["kind"])
         _check_labels(texts["rows"] or "", "rows")
         other = {key: value for key, value in line.items() if key not in _KNOWN_KEYS}
-        return cls(document, table, regions=_regions(line.get("regions")), other=other, **texts)
+        placing = Placing(_row_links(line, "parents"), _row_links(line, "joins"))
+        regions = _regions(line.get("regions"))
+        return cls(document, table, regions=regions, other=other, placing=placing, **texts)
 
     def to_json(self) -> dict[str, Any]:
         line: dict[str, Any] = {"document": self.document, "table": self.table}
@@ -75,6 +79,11 @@ class Annotation:
         line["rows"] = self.rows
         if self.regions is not None:
             line["regions"] = [{"range": r.range, "kind": r.kind, "labels": r.labels} for r in self.regions]
+        for key, links in ("parents", self.placing.parents), ("joins", self.placing.joins):
+            if links:
+                line[key] = {
+                    str(row + 1): None if to is None else to + 1 for row, to in sorted(links.items())
+                }
         rest = {"group": self.group, "split": self.split, "unmarked": self.unmarked}
         return line | dict(self.other) | {key: value for key, value in rest.items() if value is not None}
 
@@ -106,6 +115,27 @@ def _optional_text(line: dict[str, Any], key: str) -> str | None:
     if value is None or isinstance(value, str):
         return value
     raise ValueError(f'"{key}" must be text')
+
+
+def _row_links(line: dict[str, Any], key: str) -> dict[int, int | None]:
+    """`{"7": 4, "9": null}`, whose rows count from 1, with the rows counted from 0."""
+    given = line.get(key) or {}
+    if not isinstance(given, dict) or not all(map(_is_link, given, given.values())):
+        raise ValueError(f'"{key}" must give a row number or null for each row number, as in {{"7": 4}}')
+    links = {int(row) - 1: None if to is None else to - 1 for row, to in given.items()}
+    for start in links:
+        row = links[start]
+        for _ in links:
+            if row == start:
+                raise ValueError(f'"{key}" leads from row {start + 1} back to itself')
+            if row is None:
+                break
+            row = links.get(row)
+    return links
+
+
+def _is_link(row: str, to: object) -> bool:
+    return row.isdecimal() and int(row) > 0 and (to is None or (type(to) is int and to > 0))
 
 
 def _check_kind(kind: str) -> None:

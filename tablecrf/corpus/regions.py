@@ -5,7 +5,7 @@ from typing import Any
 from tablecrf.corpus.annotations import Annotation, RegionAnnotation
 from tablecrf.errors import SourceError
 from tablecrf.grid import Grid
-from tablecrf.labels import Labelling, Region
+from tablecrf.labels import Labelling, Placing, Region
 
 
 def labels_do_not_fit(grid: Grid, cause: str) -> SourceError:
@@ -34,13 +34,23 @@ def _annotated_region(grid: Grid, given: RegionAnnotation) -> Region:
     return Region(part, given.kind, labels, [1.0] * len(labels))
 
 
+def check_placing(grid: Grid, regions: list[Region], placing: Placing) -> None:
+    """Raises SourceError unless each corrected row and the row that it is tied to are in one table."""
+    tables = [{row.index for row in region.grid.rows} for region in regions]
+    for row, other in (*placing.parents.items(), *placing.joins.items()):
+        if not any(row in rows and (other is None or other in rows) for rows in tables):
+            named = f"row {row + 1}" if other is None else f"rows {row + 1} and {other + 1} together"
+            raise labels_do_not_fit(grid, f"does not have {named}")
+
+
 def to_annotation(labelling: Labelling) -> dict[str, Any]:
     """The line of `labels.jsonl` for a labelling, which as a correction gives the same tables."""
     grid, regions = labelling.grid, labelling.regions
     is_plain = not grid.width or not grid.rows or (len(regions) == 1 and regions[0].grid is grid)
     described = None if is_plain else tuple(map(_describe, regions))
     rows = "".join(grid.in_source_order(labelling.labels))
-    return Annotation(grid.source, grid.id, labelling.kind, rows, described).to_json()
+    placing = regions[0].placing if regions else Placing()
+    return Annotation(grid.source, grid.id, labelling.kind, rows, described, placing=placing).to_json()
 
 
 def _describe(region: Region) -> RegionAnnotation:

@@ -6,12 +6,11 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
 from itertools import compress
 from math import log2
-from operator import or_
 from typing import NamedTuple
 
-from tablecrf.features.arithmetic import NO_MATCH, Match, Vector, means, sweep
+from tablecrf.features.arithmetic import NO_MATCH, Match, Vector, means
 from tablecrf.features.content import TEXTS, broad_types, content_of
-from tablecrf.features.figures import LONG_TABLE, read_figures
+from tablecrf.features.figures import LONG_TABLE, Sums, find_sums
 from tablecrf.features.magnitudes import Magnitudes, Prominence
 from tablecrf.features.profile import Profile, Tokens, share_bin, size_bin
 
@@ -35,20 +34,16 @@ class _Grade(NamedTuple):
 
 
 def arithmetic_cues(profile: Profile) -> Iterator[Tokens]:
-    rows, vectors = read_figures(profile)
-    cues = dict(zip(rows, _figure_cues(profile, rows, vectors))) if len(rows) > 1 else {}
+    sums = profile.shared(find_sums)
+    cues = dict(zip(sums.rows, _figure_cues(profile, sums))) if sums.rows else {}
     for at, keyword in enumerate(profile.keywords):
         yield cues.get(at) or (f"no_figures|{keyword}",)
 
 
-def _figure_cues(profile: Profile, rows: list[int], vectors: list[Vector]) -> Iterator[Tokens]:
+def _figure_cues(profile: Profile, sums: Sums) -> Iterator[Tokens]:
+    rows, vectors, looks, found = sums
     keywords = [profile.keywords[at] for at in rows]
-    looks = [
-        Prominence(profile.levels[at], profile.emphasis[at], word != "none")
-        for at, word in zip(rows, keywords)
-    ]
     short = len(rows) <= LONG_TABLE
-    found = _find_totals(vectors, looks, short)
     starts = [at == 0 or rows[at - 1] + 1 < row or looks[at - 1].has_keyword for at, row in enumerate(rows)]
     wants_means = short or "average" in "".join(set(keywords))
     averages = means(vectors, starts) if wants_means else [NO_MATCH] * len(rows)
@@ -128,36 +123,6 @@ def _others_add_up(keys: Sequence[Hashable], adds_up: list[bool]) -> Iterator[st
     rows, totals = Counter(keys), Counter(compress(keys, adds_up))
     for key, own in zip(keys, adds_up):
         yield share_bin(totals.get(key, 0) - own, rows[key] - 1) if rows[key] > 1 else "alone"
-
-
-class _Totals(NamedTuple):
-    above: list[Match]
-    below: list[Match]
-    differences: list[Match]
-    is_part: list[bool]
-
-
-def _find_totals(vectors: list[Vector], looks: list[Prominence], thorough: bool) -> _Totals:
-    """Sweep both ways and, if `thorough`, again passing over the totals that the other way found."""
-
-    def upwards(ignored: list[bool]) -> tuple[list[Match], list[bool]]:
-        found = sweep(vectors[::-1], looks[::-1], ignored[::-1], differences=False)
-        last = len(vectors) - 1
-        sums = [m._replace(far_end=last - m.far_end) if m.parts else m for m in reversed(found.sums)]
-        return sums, found.is_part[::-1]
-
-    nothing = [False] * len(vectors)
-    down = sweep(vectors, looks, nothing, differences=thorough)
-    above, (below, is_part) = down.sums, upwards(nothing)
-    sums_above, sums_below = [match.convincing for match in above], [match.convincing for match in below]
-    has_difference = any(match.convincing for match in down.differences)
-    if thorough and has_difference:
-        above = list(map(max, above, sweep(vectors, looks, nothing, differences=False).sums))
-    if thorough and any(sums_below):
-        above = list(map(max, above, sweep(vectors, looks, sums_below, differences=False).sums))
-    if thorough and any(sums_above):
-        below = list(map(max, below, upwards(sums_above)[0]))
-    return _Totals(above, below, down.differences, list(map(or_, down.is_part, is_part)))
 
 
 def _grade(match: Match, look: Prominence, far_end: Prominence) -> _Grade | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, repeat
 
 from tablecrf.errors import UsageError
 from tablecrf.features.arithmetic_cues import arithmetic_cues
@@ -12,6 +12,8 @@ from tablecrf.features.layout_cues import position_cues, shape_cues
 from tablecrf.features.markup_cues import markup_cues
 from tablecrf.features.profile import Profile, Tokens
 from tablecrf.features.published import published_tokens, raw_count_tokens
+from tablecrf.features.structure.exports import export_cues, plain_record_tokens, plain_records
+from tablecrf.features.structure.tree_cues import tree_cues
 from tablecrf.features.word_cues import word_cues
 from tablecrf.grid import Grid
 
@@ -27,6 +29,8 @@ _CUES: dict[str, Family] = {
     "words": word_cues,
     "columns": column_cues,
     "arithmetic": arithmetic_cues,
+    "tree": tree_cues,
+    "exports": export_cues,
 }
 FAMILIES = (*_COUNTS, *_CUES)
 ALL_FEATURES = ("published", *_CUES)
@@ -58,11 +62,17 @@ def row_tokens(
         filled[at] = True
     cues = zip(*(_CUES[name](profile) for name in families if name in _CUES))
     counted = zip(*(compress(tokens, filled) for tokens in counts))
+    is_plain = profile.shared(plain_records) if "exports" in families else repeat(False)
+    rows = zip(profile.stubs, is_plain, cues)
     for is_filled in filled:
-        if is_filled:
-            yield _with_medium(grid.medium.feature, sum(next(cues), ())) + sum(next(counted, ()), ())
-        else:
+        if not is_filled:
             yield BLANK
+            continue
+        (stub, is_plain_record, own_cues), own_counts = next(rows), next(counted, ())
+        if is_plain_record:
+            yield plain_record_tokens(stub)
+        else:
+            yield _with_medium(grid.medium.feature, sum(own_cues, ())) + sum(own_counts, ())
 
 
 def _with_medium(medium: str, cues: Tokens) -> Tokens:

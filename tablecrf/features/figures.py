@@ -1,12 +1,15 @@
-"""The numbers of a table as vectors, one a row, for arithmetic."""
+"""The numbers of a table as vectors, one a row, and the sums that are found among them."""
 
 import re
 from functools import lru_cache
 from itertools import compress
 from math import ceil
+from operator import or_
 from typing import NamedTuple
 
+from tablecrf.features.arithmetic import Match, Vector, sweep
 from tablecrf.features.content import NUMBERS
+from tablecrf.features.magnitudes import Prominence
 from tablecrf.features.profile import Profile
 from tablecrf.grid import Row
 from tablecrf.values import loose_number, uses_decimal_comma
@@ -81,3 +84,52 @@ def _column(rows: list[Row], slot: int, decimal_comma: bool) -> list[float]:
         if whole >= _MOSTLY_WHOLE * len(sample):
             break
     return values if scale == 1 else [round(value * scale, 3) for value in values]
+
+
+class _Totals(NamedTuple):
+    above: list[Match]
+    below: list[Match]
+    differences: list[Match]
+    is_part: list[bool]
+
+
+class Sums(NamedTuple):
+    """The rows of figures, if there are several, and what each of them may add up."""
+
+    rows: list[int]
+    vectors: list[Vector]
+    looks: list[Prominence]
+    found: _Totals
+
+
+def find_sums(profile: Profile) -> Sums:
+    rows, vectors = read_figures(profile)
+    if len(rows) < 2:
+        return Sums([], [], [], _Totals([], [], [], []))
+    looks = [
+        Prominence(profile.levels[at], profile.emphasis[at], profile.keywords[at] != "none") for at in rows
+    ]
+    return Sums(rows, vectors, looks, _find_totals(vectors, looks, thorough=len(rows) <= LONG_TABLE))
+
+
+def _find_totals(vectors: list[Vector], looks: list[Prominence], thorough: bool) -> _Totals:
+    """Sweep both ways and, if `thorough`, again passing over the totals that the other way found."""
+
+    def upwards(ignored: list[bool]) -> tuple[list[Match], list[bool]]:
+        found = sweep(vectors[::-1], looks[::-1], ignored[::-1], differences=False)
+        last = len(vectors) - 1
+        sums = [m._replace(far_end=last - m.far_end) if m.parts else m for m in reversed(found.sums)]
+        return sums, found.is_part[::-1]
+
+    nothing = [False] * len(vectors)
+    down = sweep(vectors, looks, nothing, differences=thorough)
+    above, (below, is_part) = down.sums, upwards(nothing)
+    sums_above, sums_below = [match.convincing for match in above], [match.convincing for match in below]
+    has_difference = any(match.convincing for match in down.differences)
+    if thorough and has_difference:
+        above = list(map(max, above, sweep(vectors, looks, nothing, differences=False).sums))
+    if thorough and any(sums_below):
+        above = list(map(max, above, sweep(vectors, looks, sums_below, differences=False).sums))
+    if thorough and any(sums_above):
+        below = list(map(max, below, upwards(sums_above)[0]))
+    return _Totals(above, below, down.differences, list(map(or_, down.is_part, is_part)))

@@ -1,11 +1,11 @@
 """What several feature families need to know about a grid, worked out once."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from statistics import mode
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from tablecrf.features import content
 from tablecrf.features.content import broad_types, content_of
@@ -59,6 +59,13 @@ class Profile:
         self.contents = [shared.setdefault(sorts, sorts) for sorts in rows]
         self.positions = [at for at, row in enumerate(grid.rows) if not row.blank]
         self.rows = [grid.rows[at] for at in self.positions]
+        self._shared: dict[object, Any] = {}
+
+    def shared(self, work_out: "Callable[[Profile], _Item]") -> _Item:
+        """The result of a function that several families need, worked out for the first of them."""
+        if work_out not in self._shared:
+            self._shared[work_out] = work_out(self)
+        return cast("_Item", self._shared[work_out])
 
     @cached_property
     def own_contents(self) -> list[bytes]:

@@ -9,6 +9,7 @@ CRFsuite knows each token by a number, since copying and hashing long names take
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,7 +19,7 @@ import pycrfsuite
 from tablecrf.errors import SourceError
 from tablecrf.features.arithmetic_cues import MAY_ADD_UP
 from tablecrf.features.families import BLANK
-from tablecrf.labels import LABELS, UNKNOWN
+from tablecrf.labels import LABELS, UNKNOWN, Unsure
 
 Item = Sequence[str] | dict[str, float]
 _Coded = list[bytes] | dict[bytes, float]
@@ -30,6 +31,8 @@ _WINDOW, _OVERLAP = 2000, 40
 # `_SAMPLED_EVERY`, among a table's first `_SAMPLED_ROWS` rows, so that odd records are seen too.
 _RUN_ENDS = 6
 _SAMPLED_EVERY, _SAMPLED_ROWS = 8, 200
+_SURE = 0.95
+"""No rule looks at the rivals of a label that is more probable than this."""
 
 
 class Settings(NamedTuple):
@@ -67,6 +70,10 @@ class Crf:
             self._local.tagger.open_inmemory(self.weights)
         return self._local.tagger
 
+    @cached_property
+    def _labels(self) -> list[str]:
+        return list(self._tagger.labels())
+
     def tag(self, items: Iterable[Item], *, marginals: bool = False) -> list[Tagged]:
         """A label for each item. With `marginals`, also the probability of every other label."""
         blank: list[bool] = []
@@ -96,10 +103,14 @@ class Crf:
         tagger = self._tagger
         labels, rows = tagger.tag(items)[start:stop], range(start, stop)
         confidences = list(map(tagger.marginal, labels, rows))
+        if "D" in self._labels:
+            for number, confidence in enumerate(confidences):
+                if confidence < _SURE:
+                    confidences[number] = unsure = Unsure(confidence)
+                    unsure.of_record = tagger.marginal("D", start + number)
         if not marginals:
             return map(Tagged, labels, confidences)
-        known = tagger.labels()
-        chances = [{label: tagger.marginal(label, at) for label in known} for at in rows]
+        chances = [{label: tagger.marginal(label, at) for label in self._labels} for at in rows]
         return map(Tagged, labels, confidences, chances)
 
     def state_weights(self) -> dict[tuple[str, str], float]:

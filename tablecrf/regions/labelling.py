@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tablecrf.corpus.annotations import Annotation
-from tablecrf.corpus.regions import annotated_regions, labels_do_not_fit
+from tablecrf.corpus.regions import annotated_regions, check_placing, labels_do_not_fit
 from tablecrf.features.kinds.sample import SAMPLE_ROWS
 from tablecrf.grid import Grid
 from tablecrf.labels import DATA_KINDS, DOUBTFUL_BELOW, KINDS, SHAPE_OF_KIND, UNKNOWN, Labelling, Region
@@ -66,14 +66,14 @@ class _Labeller:
 def label_grid(grid: Grid, model: Model, correction: Annotation | None = None) -> Labelling:
     """The grid with its kind, its regions and a label for every row, even if it is not a data table."""
     labeller = _labeller(grid, model, correction)
-    return Labelling(grid, *labeller.kind, *labeller.rows, _regions(labeller, KINDS))
+    return Labelling(grid, *labeller.kind, *labeller.rows, _placed_regions(labeller, KINDS))
 
 
 def regions_of_grid(
     grid: Grid, model: Model, correction: Annotation | None, kinds: Collection[str]
 ) -> list[Region]:
     """The regions alone, with no more labelling than they need. One not of the `kinds` may have no labels."""
-    return _regions(_labeller(grid, model, correction), kinds)
+    return _placed_regions(_labeller(grid, model, correction), kinds)
 
 
 def _labeller(grid: Grid, model: Model, correction: Annotation | None = None) -> _Labeller:
@@ -92,6 +92,15 @@ def _classify(grid: Grid, model: Model) -> _Kind:
         if len(later_names) >= _SHORTEST_SERIES and usual_shape(later_names) in (Shape.NUMBER, Shape.DATE):
             return _Kind("vertical", 1.0)
     return kind
+
+
+def _placed_regions(labeller: _Labeller, kinds: Collection[str]) -> list[Region]:
+    """The regions, each with what a person has corrected of the row tree."""
+    regions, placing = _regions(labeller, kinds), labeller.correction.placing
+    if not placing:
+        return regions
+    check_placing(labeller.grid, regions, placing)
+    return [replace(region, placing=placing) for region in regions]
 
 
 def _regions(labeller: _Labeller, kinds: Collection[str]) -> list[Region]:

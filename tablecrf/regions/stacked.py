@@ -1,84 +1,18 @@
 """Where one table ends and the next begins, going down a labelled grid."""
 
 import re
-from collections.abc import Iterator, Sequence
-from enum import Enum, auto
+from collections.abc import Iterator
 
 from tablecrf.grid import Row, cells
 from tablecrf.labels import SHAPE_OF_KIND, Region
-from tablecrf.values import currencies, split_marks
-from tablecrf.values.lines import comparable, holds_amounts, line_text
+from tablecrf.tree.frame import start_of_body
+from tablecrf.tree.headers import Header, LaterHeader, says_continued
+from tablecrf.values.lines import line_text
 
 _BETWEEN_DATA = re.compile(r"(?<=[DA?])[^DA?]+(?=[DA?])")
 """In row labels: a run of other rows between two rows of data."""
-_CONTINUED = re.compile(
-    r"\b(?:cont(?:inued|inuação|inuación|inua|'?d|\.)|suite|fortsetzung|segue|продолжение)(?!\w)|つづき|続き|[（(]续",
-    re.IGNORECASE,
-)
-_UNIT = re.compile(rf"[(\[].*[)\]]|%|{currencies.SIGN}")
 _RECORDS_COMPARED = 20
 """How many of a table's first rows show where its columns end. Chosen by eye."""
-
-_Signature = tuple[tuple[int, str], ...]
-"""A row's texts with their slots, in a form that ignores case and footnote marks."""
-
-
-class LaterHeader(Enum):
-    """What a header row that comes after records is, to the table that it stands in."""
-
-    REPEAT = auto()
-    RENAMED = auto()
-    """A repeat but for its first cell, which names the section: `West | Won | Lost`."""
-    SPANNER = auto()
-    """One text over the value columns, or a line of units."""
-    FIGURES = auto()
-    """More like a record than like a header: no reason to start a table."""
-    DIFFERENT = auto()
-
-
-class Header:
-    """The header and title rows of a table. Whether a later row repeats them is decided here alone."""
-
-    def __init__(self, rows: Sequence[Row], titles: Sequence[Row] = ()) -> None:
-        self._titles = {comparable(line_text(row)) for row in titles}
-        self._rows = set(map(_signature, rows))
-        self._rows_without_corner = {
-            signature[1:] for signature in self._rows if len(signature) > 1 and _has_corner(signature)
-        }
-
-    def is_title_again(self, row: Row) -> bool:
-        """True if the row repeats the title or says "continued", as after a page break."""
-        text = line_text(row)
-        return comparable(text) in self._titles or _CONTINUED.search(text) is not None
-
-    def role_of(self, row: Row) -> LaterHeader:
-        signature = _signature(row)
-        if not signature or signature in self._rows:
-            return LaterHeader.REPEAT
-        if _has_corner(signature):
-            if signature[1:] in self._rows_without_corner or signature[1:] in self._rows:
-                return LaterHeader.RENAMED
-        elif signature in self._rows_without_corner:
-            return LaterHeader.REPEAT
-        if is_spanner(row):
-            return LaterHeader.SPANNER
-        return LaterHeader.FIGURES if holds_amounts(row) else LaterHeader.DIFFERENT
-
-
-def _has_corner(signature: _Signature) -> bool:
-    """True if the row has a text in its first slot."""
-    first_slot, _ = signature[0]
-    return first_slot == 0
-
-
-def _signature(row: Row) -> _Signature:
-    return tuple((slot, comparable(split_marks(text)[0])) for slot, text in cells(row).items())
-
-
-def is_spanner(row: Row) -> bool:
-    """True for one text, however often it is written, or a line of units."""
-    texts = set(cells(row).values())
-    return len(texts) == 1 or all(map(_UNIT.fullmatch, texts))
 
 
 def split_stacked(region: Region) -> list[Region]:
@@ -102,6 +36,8 @@ def stacked_parts(region: Region) -> Iterator[range]:
     start = 0
     top = _TableTop(rows, labels, start)
     for gap in _BETWEEN_DATA.finditer(labels):
+        if gap.start() < top.first:  # Only a total that stands above the header comes before this gap.
+            continue
         has_header_or_title = "H" in gap[0] or "T" in gap[0]
         if has_header_or_title and top.ends_at(
             range(*gap.span()), on_sheet=region.grid.medium.may_hold_several
@@ -124,8 +60,8 @@ class _TableTop:
 
     def __init__(self, rows: list[Row], labels: str, start: int) -> None:
         self._rows, self._labels = rows, labels
-        self._first = next((at for at in range(start, len(labels)) if labels[at] in "DA?"), len(labels))
-        above = range(start, self._first)
+        self.first = start + start_of_body(labels[start:].replace("?", "D"))
+        above = range(start, self.first)
         self._header = Header(self._labelled("H", above), self._labelled("T", above))
 
     def _labelled(self, label: str, positions: range) -> list[Row]:
@@ -135,7 +71,7 @@ class _TableTop:
         """True if the headers and titles in a gap between records begin another table."""
         roles = {self._header.role_of(row) for row in self._labelled("H", gap)}
         titles = [row for row in self._labelled("T", gap) if cells(row)]
-        is_continued = any(_CONTINUED.search(line_text(row)) for row in titles)
+        is_continued = any(says_continued(line_text(row)) for row in titles)
         is_retitled = not is_continued and not all(map(self._header.is_title_again, titles))
         if LaterHeader.DIFFERENT in roles or (is_retitled and roles):
             return True
@@ -146,5 +82,5 @@ class _TableTop:
 
     def _fills_same_columns(self, row: Row, end: int) -> bool:
         """True if the row's last text is in a slot where one of this table's first rows ends too."""
-        above = self._rows[self._first : min(end, self._first + _RECORDS_COMPARED)]
+        above = self._rows[self.first : min(end, self.first + _RECORDS_COMPARED)]
         return max(cells(row), default=0) in {max(cells(other), default=0) for other in above}

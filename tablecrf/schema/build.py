@@ -67,6 +67,7 @@ def finish_table(draft: Draft, options: Options) -> Table:
         marks=marks,
         warnings=[*grid.warnings, *draft.warnings, *typed.warnings, *total_warnings],
         _records_before=places_of_totals(shaped),
+        doubtful_rows=draft.doubtful_rows,
     )
 
 

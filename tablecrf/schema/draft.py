@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from tablecrf.grid import Extra, Value
 from tablecrf.labels import Region
+from tablecrf.tree.result import Parts
 
 
 @dataclass
@@ -27,6 +28,10 @@ class Field:
     """The name of a column that tablecrf adds, such as a group column."""
     is_verbatim: bool = False
     """True for texts that a reader does not see, such as links. They are not typed, and have no marks."""
+    slot: int = -1
+    """The slot of the grid that most of its cells come from, if it is one of the table's own columns."""
+    holds_labels: bool = False
+    """True if the tree found it among the columns that say what a row is about, before those of figures."""
 
     @property
     def header(self) -> str | None:
@@ -77,8 +82,8 @@ class Order:
 
     records_before: list[int]
     """For each aggregate, how many records stand above it."""
-    indents: list[float]
-    """For each record."""
+    parts: dict[int, Parts]
+    """What each aggregate adds up. It and its parts are known by their positions among a field's cells."""
     has_hidden_records: bool
 
 
@@ -93,6 +98,7 @@ class Draft:
     warnings: list[str] = field(default_factory=list)
     order: Order | None = None
     """None where there is no total to check."""
+    doubtful_rows: list[int] = field(default_factory=list)
 
     @property
     def height(self) -> int:

@@ -7,6 +7,7 @@ from random import Random
 from tablecrf.corpus.examples import Example
 from tablecrf.features.content import NUMBERS, content_of
 from tablecrf.grid import PLAIN, Extra, Row, Span
+from tablecrf.training import augment_continuations, augment_trees
 from tablecrf.training.augment_lists import plain_lists
 from tablecrf.training.augment_stacks import stacked_tables
 from tablecrf.training.augment_statements import as_statement
@@ -20,6 +21,23 @@ from tablecrf.training.edits import (
     seeded,
     without_markup,
 )
+from tablecrf.training.made_up import MadeUpTable, names_and_header
+
+_WRITERS = {
+    augment_trees.with_parents: 8,
+    augment_trees.with_named_totals: 3,
+    augment_trees.with_closed_groups: 2,
+    augment_trees.with_units: 2,
+    augment_trees.with_heading_above_header: 1,
+    augment_continuations.with_wrapped_labels: 2,
+    augment_continuations.with_run_ons: 1,
+    augment_continuations.with_descriptions: 1,
+    augment_continuations.with_remarks: 1,
+    augment_continuations.with_empty_cells: 3,
+    augment_continuations.with_instrument_header: 1,
+}
+"""The sorts of made-up table, each with how often it is drawn."""
+_MADE_UP_EACH = 2
 
 _NEXT_PAGE = (
     "Next",
@@ -43,7 +61,19 @@ def row_variants(examples: Sequence[Example]) -> Iterator[Example]:
         if example.kind in ("vertical", None) and has_one_header(example.labels or ""):
             yield from _lists(example, random)
             yield from _excerpts(example, random)
+        yield from _made_up(example)
     yield from stacked_tables(examples)
+
+
+def _made_up(example: Example) -> Iterator[Example]:
+    borrowed = names_and_header(example)
+    if borrowed is None:
+        return
+    random = Random(example.fingerprint)
+    for write in random.choices(list(_WRITERS), list(_WRITERS.values()), k=_MADE_UP_EACH):
+        table = MadeUpTable(example, *borrowed, random)
+        write(table)
+        yield table.example()
 
 
 def _restyled(example: Example, random: Random) -> Iterator[Example]:

@@ -19,6 +19,8 @@ Meaning = Literal[
     "grand",  # Makes a total the total of the whole table.
     "average",
     "rate",  # Any other figure that is not added up.
+    "of_which",  # Opens the label of a part of the row above.
+    "connective",  # No label ends with it, so one that does goes on in the next row.
     "missing",  # Says only that there is no value. Abbreviations such as `n/a` are in `missing.py`.
     "yes",
     "no",
@@ -55,6 +57,9 @@ Meaning = Literal[
 
 LANGUAGES: dict[str, dict[Meaning, str]] = {
     "en": {
+        "of_which": "of which, thereof",
+        "connective": """and, or, of, for, the, from, with, without, except, than, including, excluding,
+            before""",
         "total": "total, totals, subtotal, subtotals, sum",
         "total_compound": "*total",
         "grand": "grand, overall, general",
@@ -120,6 +125,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "continental": "dato",
     },
     "de": {
+        "of_which": "davon, darunter",
+        "connective": "und, oder, für, von, der, aus, mit, ohne",
         "total": """summe, gesamt, insgesamt, zusammen, gesamtsumme, zwischensumme, endsumme, gesamtbetrag,
             gesamtergebnis""",
         "total_compound": "gesamt*, *summe",
@@ -160,6 +167,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "no": "όχι",
     },
     "es": {
+        "of_which": "de los cuales, de las cuales, del cual",
+        "connective": "de, del, para, con",
         "total": "total, totales, subtotal, subtotales, suma",
         "grand": "general, generale",
         "average": "promedio, media, medio",
@@ -202,6 +211,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "no": "ei",
     },
     "fr": {
+        "of_which": "dont",
+        "connective": "et, ou, de, des, du, pour",
         "total": "total, totaux, somme, ensemble",
         "grand": "général, générale",
         "average": "moyenne, moyen",
@@ -256,6 +267,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "date": "tanggal",
     },
     "it": {
+        "of_which": "di cui",
+        "connective": "di, della, dei, delle",
         "total": "totale, totali, subtotale, somma, complessivo",
         "total_compound": "*totale",
         "grand": "generale",
@@ -282,6 +295,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "continued": "(segue), (continua)",
     },
     "ja": {
+        "of_which": "うち",
         "total": "合計, 総計, 小計, 総数, 総額, 計",
         "grand": "総計",
         "average": "平均",
@@ -317,6 +331,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "date": "*날짜, *일자",
     },
     "nl": {
+        "of_which": "waarvan",
+        "connective": "van, voor",
         "total": "totaal, subtotaal",
         "total_compound": "totaal*, *totaal",
         "average": "gemiddeld, gemiddelde",
@@ -342,6 +358,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "no": "nei",
     },
     "pl": {
+        "of_which": "w tym",
+        "connective": "oraz",
         "total": "razem, ogółem, łącznie, suma",
         "average": "średnia, średnio",
         "missing": "brak danych",
@@ -361,6 +379,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "continued": "cd., ciąg dalszy",
     },
     "pt": {
+        "of_which": "dos quais, das quais, do qual",
+        "connective": "de, da, dos, das, para, com",
         "total": "total, totais, subtotal, subtotais, soma",
         "grand": "geral",
         "average": "média, médio",
@@ -394,6 +414,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "no": "nu",
     },
     "ru": {
+        "of_which": "в том числе, из них",
+        "connective": "и, или, для",
         "total": "итого, всего, итог, сумма",
         "grand": "всего",
         "average": "средн*",
@@ -445,6 +467,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "no": "ні",
     },
     "zh": {
+        "of_which": "其中",
         "total": "合计, 总计, 總計, 小计, 总数, 總數, 共计, 总额, 计",
         "grand": "总计, 總計",
         "average": "平均",

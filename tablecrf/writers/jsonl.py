@@ -45,7 +45,12 @@ def _pieces(table: Table) -> Iterator[str]:
         "primary_key": table.primary_key,
     }
     marks = [mark._asdict() for mark in table.marks]
-    after = {"notes": table.notes, "warnings": table.warnings, "marks": marks}
+    after = {
+        "notes": table.notes,
+        "warnings": table.warnings,
+        "doubtful_rows": table.doubtful_rows,
+        "marks": marks,
+    }
     yield json.dumps(before, ensure_ascii=False).removesuffix("}") + ', "rows": ['
     yield from _rows(table, table.rows)
     yield '], "aggregates": ['

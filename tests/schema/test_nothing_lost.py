@@ -17,6 +17,7 @@ from tablecrf.pipeline import extract_document
 from tablecrf.regions.stacked import stacked_parts
 from tablecrf.schema.build import build_tables
 from tablecrf.table import Table
+from tablecrf.tree import build_tree
 from tests.schema.helpers import as_html
 
 WORD = re.compile(r"[Ww]\d+x|\b7\d{4}\b")
@@ -53,7 +54,13 @@ def places(table):
         words(column.header for column in table.columns),
         words(table.notes),
         words(row[at] for row in body for at in range(len(row)) if at not in own),
-        *(words(row[at] for at in own) for row in body),
+        *(words(row[at] for at in own) for row in table.rows),
+        *(
+            words(
+                [*(row[at] for at in own), *(m.text for m in table.marks if m[1:3] == ("aggregates", number))]
+            )
+            for number, row in enumerate(table.aggregates)
+        ),
     ]
 
 
@@ -66,7 +73,7 @@ def extracted(seed, kind):
     assert [at for part in parts for at in part] == list(range(len(labels)))
     for part in parts:
         region = Region(grid.select(part), kind, labels[part.start : part.stop], [1.0] * len(part))
-        (outcome,) = build_tables([region], Options(infer_types=False))
+        (outcome,) = build_tables([region], Options(infer_types=False), keep_regions=True)
         visible = [
             (label, row)
             for label, row in zip(region.labels, region.grid.rows)
@@ -82,13 +89,20 @@ def test_each_row_ends_in_exactly_one_place():
     for seed in range(3000):
         for table, visible in extracted(seed, "vertical"):
             found = places(table)
-            assert len(table.rows) == sum(label in "D?" for label, _ in visible), seed
-            assert len(table.aggregates) == sum(label == "A" for label, _ in visible), seed
+            pieces = [table._region.labels[at] for at in build_tree(table._region).continues]
+            records = sum(label in "D?" for label, _ in visible) - sum(label in "D?" for label in pieces)
+            assert len(table.rows) == records, seed
+            assert len(table.aggregates) == sum(label == "A" for label, _ in visible) - pieces.count("A"), (
+                seed
+            )
             assert set().union(*found) == words(text for _, row in visible for text in row.texts), seed
-            for _, row in visible:
-                assert [words(row.texts) <= place for place in found if words(row.texts) & place] == [True], (
-                    seed
-                )
+            for label, row in visible:
+                own = words(row.texts)
+                # A parent with figures also lends its label to a group column.
+                holding = [
+                    place for place in found if own & place and not (label in "DA?" and place is found[3])
+                ]
+                assert [own <= place for place in holding] == [True], seed
 
 
 @pytest.mark.parametrize("kind", ["attribute_value", "enumeration"])

@@ -50,6 +50,7 @@ def test_jsonl_follows_the_contract(capsys):
         "rows": [["North", "1.5"], ["South", "2.25"]],
         "aggregates": [["Total", "3.75"]],
         "notes": ["* Estimated"],
+        "doubtful_rows": [],
         "warnings": ["a guess"],
         "marks": [
             {"text": "*", "part": "rows", "row": 1, "column": "cost", "cell": "B3"},

@@ -1,10 +1,10 @@
 """A labelled Region comes in, and a Draft goes out: columns, headers and groups, still as text.
 
-A label says what a row is, but not yet what it becomes. A table whose records run down is drafted by
-`records`, and an attribute/value table by `pairs`. They are built from these:
+A table whose records run down is drafted by `records`, from its tree: `tablecrf.tree` has decided which rows
+are its groups, and each level becomes a group column. An attribute/value table is drafted by `pairs`. They
+are built from these:
 
-    placement   gives each row its one place: title, header, record, aggregate, group or note
-    groups      decides which headings a row stands under; each level becomes a group column
+    titles      makes the title and the notes
     header      finds the header cells over each slot
     columns     folds the grid's slots into the columns that a reader sees
     affixes     puts a `$` or `%` that has a cell of its own back on its number
@@ -18,13 +18,14 @@ from dataclasses import replace
 from tablecrf.labels import Region
 from tablecrf.options import Options
 from tablecrf.regions.banners import banner_texts, without_banners
-from tablecrf.schema.checks.rows import hidden_warning, row_warnings
+from tablecrf.schema.checks.rows import hidden_warning, row_doubts
 from tablecrf.schema.draft import Draft
 from tablecrf.schema.structure.enumerations import as_one_column
 from tablecrf.schema.structure.footnotes import take_explained_marks
 from tablecrf.schema.structure.pairs import draft_pairs
-from tablecrf.schema.structure.placement import visible_rows
 from tablecrf.schema.structure.records import draft_records
+from tablecrf.tree import build_tree
+from tablecrf.tree.frame import visible_entries
 
 __all__ = ["draft_region"]
 
@@ -42,9 +43,17 @@ def draft_region(region: Region, options: Options) -> Draft:
 
 
 def _draft_upright(region: Region, include_hidden: bool) -> Draft:
-    rows = visible_rows(region, include_hidden)
-    draft = draft_pairs(region, rows) if region.holds_pairs else draft_records(region, rows)
-    draft.warnings += row_warnings(region, include_hidden)
+    if not region.holds_pairs:
+        return _draft_with_tree(region, include_hidden)
+    draft = draft_pairs(region, [(label, row) for _, label, row in visible_entries(region, include_hidden)])
+    draft.warnings, draft.doubtful_rows = row_doubts(region, None, include_hidden)
+    return draft
+
+
+def _draft_with_tree(region: Region, include_hidden: bool) -> Draft:
+    tree = build_tree(region, include_hidden)
+    draft = draft_records(region, tree)
+    draft.warnings, draft.doubtful_rows = row_doubts(region, tree, include_hidden)
     return draft
 
 
@@ -55,8 +64,8 @@ def _draft_horizontal(region: Region, include_hidden: bool) -> Draft:
     shown = grid.select(columns=[slot for slot, source in enumerate(grid.columns) if source not in hidden])
     banners_above, other_banners = banner_texts(shown)
     body = replace(region, grid=without_banners(shown))
-    draft = draft_records(body, visible_rows(body, include_hidden))
+    draft = _draft_with_tree(body, include_hidden)
     title, *subtitles = [*banners_above, draft.title]
     notes = [*filter(None, subtitles), *draft.notes, *other_banners]
-    warnings = row_warnings(body, include_hidden) + hidden_warning(sorted(hidden))
+    warnings = draft.warnings + hidden_warning(sorted(hidden))
     return replace(draft, region=region, title=title, notes=notes, warnings=warnings)

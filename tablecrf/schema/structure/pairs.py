@@ -13,13 +13,16 @@ from typing import NamedTuple
 from tablecrf.grid import Extra, Grid, Row, cells, continues
 from tablecrf.labels import Region
 from tablecrf.schema.draft import Draft, Field
-from tablecrf.schema.structure.placement import Labelled, Outline, notes_of, title_of
 from tablecrf.schema.structure.records import body_fields
+from tablecrf.schema.structure.titles import notes_of, title_of
 from tablecrf.values import Shape, split_marks
 from tablecrf.values.lines import line_text
 from tablecrf.values.shapes import usual_shape
 from tablecrf.values.vocabulary import mention_of, words_for
 from tablecrf.values.words import is_only_sum
+
+Labelled = list[tuple[str, Row]]
+"""The visible rows, each with its label."""
 
 _SEPARATORS = frozenset((":", "：", "=", "-", "–"))
 _DISTINCT_NAMES = 0.7
@@ -101,7 +104,7 @@ def _unused_headers(columns: list[Field]) -> list[str]:
 
 def _columns(region: Region, header: list[Row], body: list[Row]) -> list[Field]:
     """The columns of names and of values, without those of icons or colons."""
-    columns = body_fields(region.grid, Outline(header=header, records=body))
+    columns = body_fields(region.grid, header, body, len(body))
     for at, row in enumerate(body):
         if row.spans:
             _blank_repeats(columns, at, Counter(cells(row).values()))

@@ -1,19 +1,23 @@
 """Drafts a table whose records run down: one field a column, and one more for each level of groups."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace
 
-from tablecrf.grid import Extra, Grid, Row, raised_marks
+from tablecrf.grid import Extra, Grid, Row, continues, raised_marks
 from tablecrf.labels import Region
-from tablecrf.schema.draft import Draft, Field, Order
+from tablecrf.schema.draft import Draft, Field, Order, gathered
 from tablecrf.schema.structure.columns import Strip, fold_columns
-from tablecrf.schema.structure.groups import Path
 from tablecrf.schema.structure.header import levels_of
-from tablecrf.schema.structure.placement import Labelled, Outline, notes_of, outline_of, title_of
+from tablecrf.schema.structure.titles import title_and_notes
+from tablecrf.tree import Tree
+from tablecrf.tree.result import Group
 from tablecrf.values import Shape
 from tablecrf.values.marks import split_header_marks
-from tablecrf.values.shapes import usual_shape
+from tablecrf.values.shapes import is_figure, usual_shape
 
 _GROUP_NAME = "row_group"
+_DESCRIPTION_NAME = "description"
 
 # These were chosen by eye on the corpus.
 _LONGEST_NAME = 90
@@ -24,17 +28,78 @@ _SHORTEST_ECHO = 3
 """A header of fewer characters, or over fewer cells, could begin each cell by chance."""
 
 
-def draft_records(region: Region, rows: Labelled) -> Draft:
-    """Place the rows, fold the slots into columns, and add a column for each level of groups."""
-    outline = outline_of(rows)
-    fields, captions = _without_captions(body_fields(region.grid, outline))
-    fields += _group_fields(region.grid, outline.paths)
-    notes = captions + notes_of(outline.notes)
-    draft = Draft(region, fields, len(outline.records), title_of(outline.titles), notes)
-    if outline.aggregates:
-        has_hidden = any(row.hidden and not row.blank for row in region.grid.rows)
-        draft.order = Order(outline.records_before, [row.indent for row in outline.records], has_hidden)
+def draft_records(region: Region, tree: Tree) -> Draft:
+    """Fold the slots into columns, then add those of the records' second lines, and one a level of groups."""
+    grid, body = region.grid, tree.records + tree.totals
+    header = _without_corner(tree.frame.header) if tree.frame.corner_names_section else tree.frame.header
+    fields = body_fields(grid, header, [tree.rows[at] for at in body], len(tree.records))
+    fields, captions = _without_captions(fields)
+    for field in fields:
+        field.holds_labels = field.slot in tree.label_slots
+    fields = _without_totals_only(fields, len(tree.records))
+    fields += _second_line_fields(grid, tree, body) + _group_fields(grid, tree, body)
+    title, notes = title_and_notes(tree.frame)
+    draft = Draft(region, fields, len(tree.records), title, captions + notes)
+    if tree.totals:
+        draft.order = _order(grid, tree, body)
     return draft
+
+
+def _order(grid: Grid, tree: Tree, body: list[int]) -> Order:
+    records_before = [bisect_left(tree.records, total) for total in tree.totals]
+    cell_of = {at: cell for cell, at in enumerate(body)}
+    parts = {
+        cell_of[at]: found._replace(rows=[cell_of[row] for row in found.rows])
+        for at, found in tree.parts.items()
+        if cell_of[at] >= len(tree.records)
+    }
+    has_hidden = any(row.hidden and not row.blank for row in grid.rows)
+    return Order(records_before, parts, has_hidden)
+
+
+def _without_totals_only(fields: list[Field], records: int) -> list[Field]:
+    """An unnamed column with nothing but the labels of totals goes. Each label moves to another column."""
+    leaving = [
+        field
+        for field in fields
+        if records
+        and not field.levels
+        and not any(field.texts[:records])
+        and not any(map(is_figure, filter(None, field.texts)))
+    ]
+    kept = [field for field in fields if not any(field is other for other in leaving)]
+    if not kept:
+        return fields
+    for field in leaving:
+        _move_labels(field, kept[0])
+    return kept
+
+
+def _move_labels(source: Field, target: Field) -> None:
+    """Into an empty cell, or else beside the cell's value as a mark."""
+    texts = list(target.texts)
+    for at, label in enumerate(source.texts):
+        marks = source.extras[at].marks if at in source.extras else ()
+        if label and texts[at]:
+            marks = (label, *marks)
+        elif label:
+            texts[at] = label
+        if marks:
+            extra = target.extras.get(at, Extra())
+            target.extras[at] = replace(extra, marks=extra.marks + marks)
+    target.texts = texts
+
+
+def _second_line_fields(grid: Grid, tree: Tree, body: list[int]) -> list[Field]:
+    owners = [at for at in body if at in tree.second_lines]
+    lines = [tree.rows[tree.second_lines[at]] for at in owners]
+    line_of = {at: line for line, at in enumerate(owners)}
+    fields = []
+    for field in body_fields(grid, tree.second_header, lines, len(lines)):
+        picks = [(field, line_of[at]) if at in line_of else None for at in body]
+        spread = gathered(picks, field.levels, "" if field.levels else _DESCRIPTION_NAME)
+        fields.append(replace(spread, header_marks=field.header_marks, header_cell=field.header_cell))
+    return fields
 
 
 def _without_captions(fields: list[Field]) -> tuple[list[Field], list[str]]:
@@ -62,13 +127,11 @@ def _is_caption(field: Field, neighbour: Field | None) -> bool:
     return is_sparse and has_sentence and neighbour is not None and usual_shape(neighbour.texts) is Shape.TEXT
 
 
-def body_fields(grid: Grid, outline: Outline) -> list[Field]:
-    """The table's own columns, without those for its groups."""
-    body = outline.records + outline.aggregates
+def body_fields(grid: Grid, header: Sequence[Row], body: Sequence[Row], records: int) -> list[Field]:
+    """The table's own columns. The first `records` rows of the body are records, and the rest totals."""
     if not body:
         return []
-    header = _without_corner(outline.header) if outline.corner_is_group else outline.header
-    strips = fold_columns(header, body, len(outline.records), may_be_flattened=grid.medium.may_hold_several)
+    strips = fold_columns(header, body, records, may_be_flattened=grid.medium.may_hold_several)
     fields = [_field(grid, header, body, strip) for strip in strips]
     if grid.format == "html":
         _remove_echoed_headers(fields)
@@ -100,7 +163,8 @@ def _without_corner(header: list[Row]) -> list[Row]:
     rows = []
     for row in header:
         if row.texts[0] == corner:
-            row = Row(row.index, ["", *row.texts[1:]], spans=row.spans, extras=row.extras)
+            width = next((slot for slot in range(1, len(row.texts)) if not continues(row, slot)), 1)
+            row = Row(row.index, [""] * width + row.texts[width:], spans=row.spans, extras=row.extras)
         rows.append(row)
     return rows
 
@@ -115,7 +179,7 @@ def _field(grid: Grid, header: Sequence[Row], body: Sequence[Row], strip: Strip)
 
     leaf = max(strip.heads, default=None)
     header_cell = grid.position_of(header[leaf.level], leaf.slot) if leaf else ""
-    return Field(levels, strip.texts, position, strip.values, strip.extras, marks, header_cell)
+    return Field(levels, strip.texts, position, strip.values, strip.extras, marks, header_cell, slot=slot)
 
 
 def _header_marks(grid: Grid, header: Sequence[Row], strip: Strip) -> list[tuple[str, str]]:
@@ -132,25 +196,27 @@ def _header_marks(grid: Grid, header: Sequence[Row], strip: Strip) -> list[tuple
     return marks
 
 
-def _group_fields(grid: Grid, paths: list[Path]) -> list[Field]:
-    return [_group_field(grid, paths, level) for level in range(max(map(len, paths), default=0))]
+def _group_fields(grid: Grid, tree: Tree, body: list[int]) -> list[Field]:
+    if not tree.groups:
+        return []
+    paths = [tree.groups.get(at, ()) for at in body]
+    return [
+        _group_field(grid, tree, [path[level] if level < len(path) else None for path in paths])
+        for level in range(max(map(len, paths)))
+    ]
 
 
-def _group_field(grid: Grid, paths: list[Path], level: int) -> Field:
-    headings = [path[level] if level < len(path) else None for path in paths]
-
+def _group_field(grid: Grid, tree: Tree, groups: list[Group | None]) -> Field:
     def position(at: int) -> str:
-        heading = headings[at]
-        if heading is None:
-            return ""
-        slot = next(slot for slot, text in enumerate(heading.row.texts) if text)
-        return grid.position_of(heading.row, slot)
+        group = groups[at]
+        return grid.position(group.at, group.slot) if group else ""
 
-    # A heading's marks are listed once, at its first row.
-    first_rows = {heading: at for at, heading in reversed(list(enumerate(headings))) if heading}
+    # A heading's marks are listed once, at its first row. Those of a row of figures are listed with that row.
+    first_rows = {group: at for at, group in reversed(list(enumerate(groups))) if group}
+    has_figures = {*tree.records, *tree.totals}
     extras = {}
-    for heading, at in first_rows.items():
-        if marks := raised_marks(heading.row):
+    for group, at in first_rows.items():
+        if group.at not in has_figures and (marks := raised_marks(tree.rows[group.at])):
             extras[at] = Extra(marks=tuple(marks))
-    texts = [heading.text if heading else "" for heading in headings]
+    texts = [group.text if group else "" for group in groups]
     return Field((), texts, position, extras=extras, made_name=_GROUP_NAME)

@@ -102,10 +102,14 @@ def test_a_list_with_figures_beside_it_keeps_its_columns():
     assert from_html("D Ash|4\nD Elm|7", "enumeration")[0].rows == [("Ash", 4), ("Elm", 7)]
 
 
-def test_a_doubtful_row_that_is_kept_out_is_quoted():
+def test_doubtful_rows_are_quoted_whether_they_are_kept_in_or_out():
     region = Region(csv_grid("A|B\nx|1\ny|2\nAll|3"), "vertical", "HDDA", [0.99, 0.5, 0.9, 0.6])
     (table,) = build_tables([region], Options())
-    assert table.warnings == ['row 4 was read as an aggregate, 60% sure: "All | 3"']
+    assert table.warnings == [
+        'row 2 was read as a record, 50% sure: "x | 1"',
+        'row 4 was read as an aggregate, 60% sure: "All | 3"',
+    ]
+    assert table.doubtful_rows == [2, 4]
 
 
 def test_hidden_rows_are_left_out_with_a_warning():

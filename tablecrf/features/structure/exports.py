@@ -1,0 +1,229 @@
+"""The plain records of a machine-made export.
+
+A model that is right about 9,999 rows in 10,000 still loses five records of 50,000. In an export, though,
+what a row looks like says little: empty cells fall anywhere, and some record is bound to equal a sum by
+chance. So a row that fits its columns gets one token that says so, in place of a hundred that could mislead.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from math import log2, prod
+from operator import eq
+from statistics import mode
+from typing import NamedTuple
+
+from tablecrf.features.content import broad_types
+from tablecrf.features.figures import find_sums
+from tablecrf.features.frozen_words import summary_keyword
+from tablecrf.features.profile import Profile, Tokens
+
+PLAIN_RECORD = "plain_record"
+
+# These were chosen by eye, on the corpus and on generated exports.
+_LEAST_ROWS = 24
+_SAMPLE_ROWS = 1000
+_NAMED_SHARE = 0.7
+"""Of the columns, those that the first row names in words."""
+_USUAL_SHARE = 0.02
+"""A type of value that a smaller share of a column's cells have does not fit it."""
+_BITS_BEYOND_CHANCE = 12
+"""What a sum needs, beside the bits that the table's length gives by chance."""
+_BITS_IF_UNNAMED = 3
+_END_ROWS = 4
+_SHORT_EXPORT = 300
+_BARE_WORDS = ("total_only", "average_only")
+_RECURRING_SHARE = 0.8
+_RECURRING_NAME = 2
+
+_LETTERS, _DIGITS = re.compile(r"[^\W\d]+(?:[ '’.-][^\W\d]+)*"), re.compile(r"\d+")
+
+
+class _Export(NamedTuple):
+    lone_rows: str
+    """What the rows of one cell seem to be: `records`, `headings`, or `unknown`."""
+    fits: list[bool]
+    """For each row, whether its cells are of the sorts that their columns hold."""
+
+
+def plain_record_tokens(first_text: str) -> Tokens:
+    """The row's name comes too, so that a user's own model can learn that `EU27` is a total."""
+    return PLAIN_RECORD, f"{PLAIN_RECORD}={first_text[:24].lower()}"
+
+
+def export_cues(profile: Profile) -> Iterator[Tokens]:
+    """For the rows of an export that are not plain records, and those of one too short to be sure of."""
+    export = profile.shared(_read_export)
+    for at, makeup in enumerate(profile.makeups):
+        if export is None:
+            yield ()
+        elif at == 0:
+            yield ("export_header",)
+        elif makeup.filled <= 1:
+            yield (f"export_lone={export.lone_rows}|fits={export.fits[at]}",)
+        else:
+            yield (f"export_row|fits={export.fits[at]}|named={profile.keywords[at] != 'none'}",)
+
+
+def plain_records(profile: Profile) -> list[bool]:
+    """For each row that is not blank, whether it is plainly a record of an export."""
+    count = len(profile.rows)
+    export = profile.shared(_read_export) if count >= _LEAST_ROWS else None
+    if export is None:
+        return [False] * count
+    totals = _possible_totals(profile)
+    # Where totals stand among the records, others may not quite add up.
+    inner = [at for at, is_sum in totals.items() if is_sum and _END_ROWS < at < count - _END_ROWS]
+    has_subtotals = len(inner) > 1 + count // _SAMPLE_ROWS
+    plain = []
+    for at, makeup in enumerate(profile.makeups):
+        if not export.fits[at] or at in totals:
+            plain.append(False)
+        elif makeup.filled <= 1:
+            plain.append(export.lone_rows == "records")
+        else:
+            plain.append(not has_subtotals)
+    return plain
+
+
+def _possible_totals(profile: Profile) -> dict[int, bool]:
+    """The rows that the model should look at closely, each with whether its figures are plainly a sum.
+
+    The longer a table is, the more it takes: a word, a place at either end or a sum may each be chance.
+    """
+    count, sums = len(profile.rows), profile.shared(find_sums)
+    named = _named_like_totals(profile)
+    totals = {at: False for at, keyword in enumerate(profile.keywords) if keyword in _BARE_WORDS}
+    totals |= {at: False for at in named if count <= _SHORT_EXPORT or not _END_ROWS <= at < count - _END_ROWS}
+    for at, match in zip(sums.rows, map(max, sums.found.above, sums.found.below)):
+        if not match.convincing or match.share <= 0.5:
+            continue
+        covers_all = match.parts > len(sums.rows) / 2
+        is_unnamed = profile.makeups[at].first > 0 and count <= _SHORT_EXPORT
+        needed = log2(count) + (_BITS_IF_UNNAMED if is_unnamed else _BITS_BEYOND_CHANCE)
+        if at in named or at in totals or match.bits >= needed or (at in (1, count - 1) and covers_all):
+            totals[at] = True
+    return totals
+
+
+def _named_like_totals(profile: Profile) -> set[int]:
+    """The rows with a word for a total, but for names that come again and again, as a firm's does."""
+    names = {
+        at: next((text for text in row.texts if summary_keyword(text) == keyword), "")
+        for at, (row, keyword) in enumerate(zip(profile.rows, profile.keywords))
+        if keyword != "none"
+    }
+    counts = Counter(names.values())
+    return {at for at, name in names.items() if counts[name] < _RECURRING_NAME}
+
+
+def _read_export(profile: Profile) -> _Export | None:
+    """None unless the first row names the columns, and the rest are all set alike."""
+    rows = profile.rows
+    if len(rows) < 4 or profile.holds_pairs or profile.grid.is_transposed or profile.grid.width < 2:
+        return None
+    header = broad_types(profile.own_contents[0])
+    if header.count(b"t") + header.count(b"c") < max(2, _NAMED_SHARE * len(header)):
+        return None
+    if len(set(rows[0].texts)) < _NAMED_SHARE * len(header):
+        return None
+    stands_out = _StandsOut(profile)
+    sample = range(1, len(rows), len(rows) // _SAMPLE_ROWS + 1)
+    if sum(map(stands_out, sample)) > _USUAL_SHARE * len(sample):
+        return None
+    types = list(map(broad_types, profile.own_contents))
+    counts = [Counter(column) for column in zip(*(types[at] for at in sample))]
+    fitting = [_usual_types(column) for column in counts]
+    fit_by_types = {each: all(map(set.__contains__, fitting, each)) for each in set(types)}
+    fits = [
+        fit_by_types[each] and not stands_out(at) and not _echoes(rows[at].texts, rows[0].texts)
+        for at, each in enumerate(types)
+    ]
+    lone = [at for at in range(1, len(rows)) if profile.makeups[at].filled <= 1]
+    whole = [at for at in sample if profile.makeups[at].filled > 1]
+    if not lone or not whole:
+        return _Export("unknown", fits)
+    columns = {
+        slot: [rows[at].texts[slot] for at in whole] for slot in {profile.makeups[at].first for at in lone}
+    }
+    shapes = {slot: _Shapes(texts) for slot, texts in columns.items()}
+    for at in lone:
+        is_an_end = at == len(rows) - 1 or profile.positions[at] > profile.positions[at - 1] + 1
+        fits[at] &= shapes[profile.makeups[at].first].has(profile.stubs[at], is_strict=is_an_end)
+    return _Export(_what_lone_rows_are(profile, lone, whole, fits), fits)
+
+
+def _echoes(texts: list[str], header: list[str]) -> bool:
+    return texts[1] == header[1] and sum(map(eq, texts, header)) > len(header) / 2 and any(texts[1:])
+
+
+class _StandsOut:
+    """Tells whether a row is set otherwise than the records of an export are."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
+        first_rows = profile.rows[1:_SAMPLE_ROWS]
+        self._indent = mode(row.indent for row in first_rows)
+        self._has_bold_keys = mode(bool(row.styles and row.styles[0].bold) for row in first_rows)
+
+    def __call__(self, at: int) -> bool:
+        row = self._profile.rows[at]
+        is_bold = self._profile.stub_styles[at].bold and not (self._has_bold_keys and row.texts[0])
+        return bool(row.spans) or row.indent != self._indent or is_bold or row.section == "foot"
+
+
+def _usual_types(counts: Counter[int]) -> set[int]:
+    """Text with digits and text without are one sort, as names may have either."""
+    filled = counts.total() - counts[ord(".")]
+    usual = {
+        sort for sort, count in counts.items() if count > _USUAL_SHARE * filled and count >= min(2, filled)
+    }
+    if usual & set(b"tc"):
+        usual |= set(b"tc")
+    return usual | set(b".-")
+
+
+class _Shapes:
+    """How the texts of a column are built: `AB-0018` as `a-9`, and any run of words as `a`."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._shapes = set(map(self._shape, texts))
+        self._longest = max(map(len, texts))
+        self._most_words = max(text.count(" ") for text in texts)
+
+    @staticmethod
+    def _shape(text: str) -> str:
+        return _DIGITS.sub("9", _LETTERS.sub("a", text))
+
+    def has(self, text: str, *, is_strict: bool) -> bool:
+        """Be strict where a note would stand."""
+        if not is_strict:
+            return len(text) <= 2 * self._longest and not text.endswith(":")
+        is_short = len(text) <= 1.3 * self._longest and text.count(" ") <= self._most_words
+        return is_short and self._shape(text) in self._shapes
+
+
+def _what_lone_rows_are(profile: Profile, lone: list[int], whole: list[int], fits: list[bool]) -> str:
+    """Headings begin above the first record, and are unlike the records' names. Gaps fall anywhere."""
+    rows, makeups = profile.rows, profile.makeups
+    if sum(fits[at] for at in lone) < _RECURRING_SHARE * len(lone) - 1:
+        return "unknown"
+    first = [at for at in lone if makeups[at].first == 0]
+    leads = 1 in first or (2 in first and profile.keywords[1] != "none")
+    if not leads:
+        return "records"
+    names = [rows[at].texts[0] for at in whole]
+    labels = [profile.stubs[at] for at in first]
+    empty_shares = [column.count("") / len(whole) for column in zip(*(rows[at].texts[1:] for at in whole))]
+    is_explained = len(first) <= 1 + 4 * prod(empty_shares) * len(rows) and any(empty_shares)
+    known_words = {word for name in names for word in name.split()}
+    words = [word for label in labels for word in label.split()]
+    recur = sum(map(known_words.__contains__, words)) >= _RECURRING_SHARE * len(words)
+    shapes = _Shapes(names)
+    are_codes = all(_DIGITS.search(label) and shapes.has(label, is_strict=True) for label in labels)
+    is_last = first[-1] == len(rows) - 1 and fits[-1] and len(first) > 1
+    crowded = sum(after == before + 2 for before, after in pairwise(first)) > len(first) / 2
+    if is_explained or recur or are_codes or is_last:
+        return "records"
+    return "unknown" if crowded or len(first) == 1 else "headings"

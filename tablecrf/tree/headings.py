@@ -1,0 +1,92 @@
+"""Which headings stand over which."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from tablecrf.grid import PLAIN
+from tablecrf.tree.lines import Line, Role
+
+
+class _Look(NamedTuple):
+    """How a heading looks. Looks sort from the outermost level in."""
+
+    is_below_sections: bool
+    slot: int
+    indent: int
+    smallness: float
+    plainness: int
+    is_lower_case: bool
+
+    @property
+    def but_for_case(self) -> tuple[object, ...]:
+        return self[:-1]
+
+
+def _look_of(heading: Line) -> _Look:
+    if heading.role is Role.SECTION:
+        return _Look(False, 0, 0, 0, 0, False)
+    style = heading.row.styles[heading.slot] if heading.row.styles else PLAIN
+    is_centred = style.align == "center"
+    emphasis = 4 * is_centred + 2 * style.bold + bool(style.background) + style.underline
+    slot = 0 if is_centred else heading.slot
+    return _Look(True, slot, round(heading.indent), -style.size, -emphasis, not heading.label.isupper())
+
+
+class HeadingLevels:
+    """The levels of one table's headings. Those that follow each other directly are the best evidence."""
+
+    def __init__(self, runs: Sequence[Sequence[Line]]) -> None:
+        """`runs` are the headings that stand together, with no figures between."""
+        self._looks = {heading: _look_of(heading) for run in runs for heading in run}
+        self._counts = Counter(self._looks.values())
+        pairs = [(self._looks[upper], self._looks[lower]) for run in runs for upper, lower in pairwise(run)]
+        self._seen_over = {(upper, lower) for upper, lower in pairs if upper != lower}
+        # Once, two like headings in a row are an empty group. More often, they are two levels.
+        self._has_like_levels = sum(upper == lower for upper, lower in pairs) > 1
+        # `USA` beside `Canada` is no level, unless the table shows capitals over lower case.
+        self._case_counts = any(
+            upper.but_for_case == lower.but_for_case and upper < lower for upper, lower in pairs
+        )
+
+    def nested(self, run: Sequence[Line]) -> list[Line]:
+        """The headings of a run that are open at its end, outer first. The others head nothing."""
+        kept: list[Line] = []
+        for heading in run:
+            while kept and not self._is_directly_over(kept[-1], heading):
+                kept.pop()
+            kept.append(heading)
+        return kept
+
+    def still_open(self, earlier: Sequence[Line], opening: Sequence[Line]) -> int:
+        """How many of the `earlier` open headings stand over the nested ones that are `opening`."""
+        outer = 0
+        while outer < len(earlier) and self._is_over(earlier[outer], opening[0]):
+            outer += 1
+        # Like headings replace only as many of the innermost levels as there are of them.
+        while self._has_like_levels and outer < len(earlier) - len(opening):
+            if self._looks[earlier[outer]] != self._looks[opening[0]]:
+                break
+            outer += 1
+        return outer
+
+    def _is_directly_over(self, upper: Line, lower: Line) -> bool:
+        return self._is_over(upper, lower) or (self._has_like_levels and not self._is_over(lower, upper))
+
+    def _is_over(self, upper: Line, lower: Line) -> bool:
+        one, other = self._looks[upper], self._looks[lower]
+        if one.but_for_case == other.but_for_case:
+            return self._case_counts and one < other
+        if one.is_below_sections != other.is_below_sections:
+            return other.is_below_sections
+        if upper.label == lower.label:
+            return False
+        is_seen, is_seen_reversed = (one, other) in self._seen_over, (other, one) in self._seen_over
+        if is_seen != is_seen_reversed:
+            return is_seen
+        if one.slot == other.slot and upper.children and other.indent < round(upper.children[0].indent):
+            return False
+        # One heading in another type is an oddity, not a level.
+        is_further_in = other.indent > one.indent + 1 or other.slot > one.slot
+        return one < other and (is_further_in or self._counts[other] > 1)

@@ -1,0 +1,108 @@
+"""A Line is one row of a table's body, with what the steps of the tree have found out about it."""
+
+import re
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from tablecrf.grid import PLAIN, Row
+from tablecrf.tree.columns import Columns
+from tablecrf.values import Shape, classify
+from tablecrf.values.lines import line_text
+from tablecrf.values.vocabulary import any_of, words_for
+
+_BULLETS = re.compile(r"(?:[-–—•·◦▪‣・└├↳] ?)+(?=[^\W\d].*(?<!-)$)|(?:[-–—•·◦▪‣・└├↳] )+(?=\d)")
+_OF_WHICH = re.compile(rf"\W*{any_of(words_for('of_which'))}(?![a-zà-я])", re.IGNORECASE)
+_ONE_LEVEL = 2
+"""How far a bullet, or the words `of which`, set a line in. It is in spaces, like `Row.indent`."""
+_LONGEST_ACRONYM = 5
+
+
+class Role(Enum):
+    RECORD = auto()
+    TOTAL = auto()
+    HEADING = auto()
+    SECTION = auto()
+    """A header that comes again under another name. It stands over every heading."""
+    UNITS = auto()
+    """A line over the figures alone, such as `percent`. It holds up to the next such line."""
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    at: int
+    """The position of its row in the region."""
+    row: Row
+    role: Role
+    label: str
+    """A heading's text, or the label of a row of figures, which may have none."""
+    slot: int
+    """Where the label stands."""
+    indent: float
+    emphasis: int
+    """Higher for a label that stands out more: 2 for bold, and 1 for capitals."""
+    number: int = 0
+    """Its position among the lines."""
+    end: int = 0
+    """For a row of figures that has children, the number of the first line after them."""
+    evidence: str = ""
+    """What showed that it has children, such as `indentation` or `sum`."""
+    closes: bool = False
+    """True for a total of rows above it."""
+    parent: "Line | None" = None
+    units: "Line | None" = None
+    children: list["Line"] = field(default_factory=list)
+    parts: list["Line"] = field(default_factory=list)
+    """The rows that it adds up, or would add up if it were a total."""
+
+    @property
+    def has_figures(self) -> bool:
+        return self.role is Role.RECORD or self.role is Role.TOTAL
+
+    @property
+    def is_total(self) -> bool:
+        return self.role is Role.TOTAL
+
+    def ancestors(self) -> list["Line"]:
+        """From the outermost in."""
+        found = []
+        line = self.parent
+        while line:
+            found.append(line)
+            line = line.parent
+        return found[::-1]
+
+
+def read_line(at: int, row: Row, role: Role, columns: Columns) -> Line:
+    slot = next((slot for slot, text in enumerate(row.texts) if text), 0)
+    if role is Role.RECORD or role is Role.TOTAL:
+        label = row.texts[slot] if slot in columns.labels else ""
+    elif role is Role.SECTION:
+        label = row.texts[slot]
+    else:
+        label = line_text(row)
+    style = row.styles[slot] if row.styles else PLAIN
+    in_capitals = label.isupper() and sum(map(str.isalpha, label)) > _LONGEST_ACRONYM
+    emphasis = 2 * style.bold + in_capitals
+    # The padding of a centred text says nothing about its level.
+    indent = 0.0 if style.align == "center" else row.indent
+    if bullets := _BULLETS.match(label):
+        indent += _ONE_LEVEL * len(bullets[0].replace(" ", ""))
+    elif role is not Role.HEADING and _OF_WHICH.match(label):
+        indent += _ONE_LEVEL
+    return Line(at, row, role, label, slot, indent, emphasis)
+
+
+def name_slot(line: Line, columns: Columns) -> int:
+    """The slot that names a parent: its words and not its code, and not a label that its children repeat."""
+    if not line.has_figures or not line.children:
+        return line.slot
+    texts, child = line.row.texts, line.children[0].row.texts
+    own = [slot for slot in columns.labels if texts[slot] and texts[slot] != child[slot]]
+    for slot in own:
+        if classify(texts[slot]) is Shape.TEXT and not _is_code(texts[slot]):
+            return slot
+    return own[0] if own else line.slot
+
+
+def _is_code(text: str) -> bool:
+    return " " not in text and any(map(str.isdigit, text))

@@ -1,0 +1,219 @@
+"""Rows of figures as parents. The labels are given, so only the tree is tested."""
+
+import random
+
+import pytest
+
+from tests.schema.helpers import from_csv, from_html, names
+
+
+def paths(table, own_columns):
+    return [(row[0], *row[own_columns:]) for row in table.rows]
+
+
+def test_a_parent_that_adds_up_is_a_total_and_a_group():
+    (table,) = from_csv("""
+        H Readers|Loans
+        A Adults|203
+        D   Novels|120
+        D   Poetry|83
+        A Children|291
+        D   Novels|210
+        D   Comics|81
+    """)
+    assert paths(table, 2) == [
+        ("Novels", "Adults"),
+        ("Poetry", "Adults"),
+        ("Novels", "Children"),
+        ("Comics", "Children"),
+    ]
+    assert table.aggregates == [("Adults", 203, None), ("Children", 291, None)]
+    assert table.warnings == []
+
+
+def test_sums_nest_rows_that_nothing_else_does():
+    (table,) = from_csv("""
+        H Place|Farms|Mills
+        A Realm|1459|377
+        A North|1024|216
+        A Coast|611|95
+        D Alnby|402|61
+        D Brora|209|34
+        D Hills|413|121
+        A South|435|161
+        D Eype|301|88
+        D Fleet|134|73
+    """)
+    assert paths(table, 3) == [
+        ("Alnby", "North", "Coast"),
+        ("Brora", "North", "Coast"),
+        ("Hills", "North", None),
+        ("Eype", "South", None),
+        ("Fleet", "South", None),
+    ]
+
+
+@pytest.mark.parametrize("top", ["A Realm|30", "A Total|30", "D Realm|30"])
+def test_the_only_row_at_the_top_is_no_group(top):
+    (table,) = from_csv(f"H Place|Farms\n{top}\nD   North|12\nD   South|18")
+    assert names(table) == ["place", "farms"]
+
+
+def test_any_other_row_at_its_level_keeps_a_parent_a_group():
+    (table,) = from_csv("H Tree|Count\nA Rare|30\nD   Ginkgo|12\nD   Medlar|18\nA Total|950")
+    assert paths(table, 2) == [("Ginkgo", "Rare"), ("Medlar", "Rare")]
+
+
+def test_a_rate_is_a_record_and_a_group_and_warns_of_nothing():
+    (table,) = from_csv(
+        "H Who|Rate\nD Men|5.5\nD   Young|9.1\nD   Old|3.2\nD Women|6.1\nD   Young|8\nD   Old|4"
+    )
+    assert [row[2] for row in table.rows] == [None, "Men", "Men", None, "Women", "Women"]
+    assert table.warnings == []
+
+
+def test_of_which_lines_give_one_warning_of_counting_twice():
+    (table,) = from_csv("""
+        H Crop|Tonnes
+        D Grain|900
+        D of which oats|140
+        D Roots|450
+        D of which beet|95
+        D Hay|70
+    """)
+    assert [row[2] for row in table.rows] == [None, "Grain", None, "Roots", None]
+    (warning,) = table.warnings
+    assert "twice" in warning
+    assert "row 2" in warning
+
+
+def test_repeated_children_tell_their_parents():
+    body = "".join(f"D {land}|{n}.5\nD Men|{n + 2}.1\nD Women|{n - 1}.9\n" for n, land in enumerate("XYZ", 7))
+    (table,) = from_csv("H Land|Rate\n" + body)
+    assert [row[2] for row in table.rows] == [None, "X", "X", None, "Y", "Y", None, "Z", "Z"]
+
+
+def test_codes_tell_parents_and_the_name_is_the_group():
+    (table,) = from_csv("""
+        H Code|Name|Spent
+        A 1|Staff|700
+        D 1.1|Wages|500
+        D 1.2|Training|140
+        A 2|Premises|330
+        D 2.1|Rent|200
+        D 2.2|Heat|90
+    """)
+    assert [row[3] for row in table.rows] == ["Staff", "Staff", "Premises", "Premises"]
+
+
+def test_bold_parents_may_hold_more_than_their_children():
+    (table,) = from_html("""
+        H Area|People
+        A <b>North</b>|<b>905</b>
+        D Alnby|500
+        D Brora|390
+        A <b>South</b>|<b>420</b>
+        D Eype|300
+        D Fleet|111
+    """)
+    assert [row[2] for row in table.rows] == ["North", "North", "South", "South"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "D <b>Ames</b>|5200\nD Boyd|4100\nD Cole|3900\nD <b>Dunn</b>|7300\nD Eads|7100\nD Ford|6600",
+        "D 1 Ames|52\nD 10 Boyd|41\nD 11 Cole|69\nD 2 Dunn|73\nD 20 Eads|71\nD 21 Ford|96",
+        "D Ames|52\nD &nbsp;Boyd|41\nD Cole|69\nD Dunn|73",
+        "D Ames|52\nD Other|4\nD Cole|69\nD Dunn|73\nD Other|9\nD Eads|12",
+    ],
+    ids=["winners in bold", "sorted ids", "a stray space", "a name that comes again"],
+)
+def test_a_flat_list_gets_no_groups(body):
+    (table,) = from_html("H Name|Votes\n" + body)
+    assert names(table) == ["name", "votes"]
+
+
+def test_the_results_of_a_statement_are_not_parents_of_the_next_items():
+    (table,) = from_csv("""
+        H Item|2023|2022
+        D   Sales|9412|8871
+        D   Cost of sales|5230|4916
+        A Gross profit|4182|3955
+        D   Wages|2117|2034
+        D   Rent|864|811
+        A Operating profit|1201|1110
+    """)
+    assert len(table.columns) == 3
+
+
+def test_a_line_of_units_is_a_group_up_to_the_next_across_headings():
+    (table,) = from_html("""
+        H Who|A|B
+        H |<td colspan=2>percent
+        G Sex
+        D &nbsp;&nbsp;Men|48|47
+        G Age
+        D &nbsp;&nbsp;Young|31|35
+        H |<td colspan=2>dollars
+        D Income|510|620
+    """)
+    assert paths(table, 3) == [
+        ("Men", "percent", "Sex"),
+        ("Young", "percent", "Age"),
+        ("Income", "dollars", None),
+    ]
+
+
+def test_an_unnamed_column_of_headings_and_totals_goes():
+    (table,) = from_csv("""
+        H |Payee|Amount
+        G Fuel
+        D |Hilltop|58
+        D |Route 9|63
+        A Total for Fuel||121
+        G Rent
+        D |Abbey|400
+        A Total for Rent||400
+    """)
+    assert names(table) == ["payee", "amount", "row_group"]
+    assert table.aggregates == [("Total for Fuel", 121, "Fuel"), ("Total for Rent", 400, "Rent")]
+
+
+def test_a_total_may_stand_above_the_header():
+    (table,) = from_csv("A Total|30\nH Place|Farms\nD North|12\nD South|18")
+    assert (names(table), table.aggregates) == (["place", "farms"], [("Total", 30)])
+
+
+def random_branch(chance, path, lines, expected, *, indent, leads):
+    """Writes a node and all below it, and gives its figures."""
+    name, pad = f"Node {chr(65 + len(lines) % 26)}{chr(97 + len(lines) // 26)}x", indent * len(path)
+    if path and (len(path) == 3 or chance.random() < 0.6):
+        figures = [chance.randint(1000, 90_000) for _ in range(3)]
+        lines.append(f"D {pad}{name}|" + "|".join(map(str, figures)))
+        expected.append((name, *path))
+        return figures
+    at = len(lines)
+    lines.append(f"G {pad}{name}")
+    parts = [
+        random_branch(chance, (*path, name), lines, expected, indent=indent, leads=leads)
+        for _ in range(chance.randint(2, 3))
+    ]
+    figures = list(map(sum, zip(*parts)))
+    printed = "|".join(map(str, figures))
+    if leads:
+        lines[at] = f"A {pad}{name}|{printed}"
+    else:
+        lines.append(f"A {pad}Total {name}|{printed}")
+    return figures
+
+
+@pytest.mark.parametrize(("indent", "leads"), [("  ", True), ("", True), ("  ", False)])
+def test_every_record_of_a_random_tree_keeps_all_its_parents(indent, leads):
+    for seed in range(60):
+        chance, lines, expected = random.Random(seed), [], []
+        for _ in range(chance.randint(2, 3)):
+            random_branch(chance, (), lines, expected, indent=indent, leads=leads)
+        (table,) = from_csv("H Name|A|B|C\n" + "\n".join(lines))
+        assert [tuple(filter(None, path)) for path in paths(table, 4)] == expected, seed
+        assert table.warnings == [], seed
