@@ -8,11 +8,13 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tablecrf.errors import UsageError
 
 CLDR_FILE = Path(__file__).with_name("cldr.json")
+NAMES_FILE = Path(__file__).with_name("cldr_names.json")
+"""Of countries and currencies. It is apart because only `--tidy` reads it."""
 # Spreadsheets write these, and CLDR does not have them.
 _OLDER_ABBREVIATIONS = (
     ("de", "mrz", 3),
@@ -80,6 +82,13 @@ def month_names() -> dict[str, dict[str, int]]:
     for language, name, month in _OLDER_ABBREVIATIONS:
         months.setdefault(name, {})[language] = month
     return months
+
+
+@cache
+def known_names(kind: Literal["countries", "currencies"]) -> frozenset[str]:
+    """The keys of their names in the main languages. Currencies also have their codes."""
+    by_language: dict[str, str] = json.loads(NAMES_FILE.read_bytes())[kind]
+    return frozenset("|".join(by_language.values()).split("|"))
 
 
 @cache

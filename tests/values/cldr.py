@@ -1,16 +1,20 @@
-"""Writes tablecrf/values/cldr.json from Babel: `python -m tests.values.cldr`."""
+"""Writes cldr.json and cldr_names.json in tablecrf/values from Babel: `python -m tests.values.cldr`."""
 
 import json
 import re
+from datetime import date
 
 from babel import Locale, localedata
+from babel.numbers import get_territory_currencies
 
-from tablecrf.values.locales import CLDR_FILE, name_key
+from tablecrf.values.locales import CLDR_FILE, NAMES_FILE, name_key
 
 LANGUAGES = (
     "af ar bg bn ca cs cy da de el en es et eu fi fr ga gl he hi hr hu id is it lt lv ms nb nl pl pt ro ru "
     "sk sl sq sr sv sw tr uk"
 )
+MAIN_LANGUAGES = "en de es fr it ja ko nl pl pt ru tr zh"
+SOURCE = "Unicode CLDR, through Babel. Copyright Unicode, Inc., under the Unicode License v3."
 VARIANTS = {"ar": ["ar_SY"], "de": ["de_AT"], "en": ["en_GB"], "es": ["es_MX", "es_PE"], "sr": ["sr_Latn"]}
 
 
@@ -54,7 +58,7 @@ def names(language, field, numbers):
 
 def build():
     return {
-        "source": "Unicode CLDR, through Babel. Copyright Unicode, Inc., under the Unicode License v3.",
+        "source": SOURCE,
         "locales": locales(),
         "months": {
             language: ",".join(names(language, "months", [month]) for month in range(1, 13))
@@ -64,5 +68,22 @@ def build():
     }
 
 
+def build_names():
+    regions = [code for code in Locale("en").territories if code.isalpha() and code != "ZZ"]
+    in_use = date(2025, 1, 1)
+    codes = sorted({code for region in regions for code in get_territory_currencies(region, in_use)})
+
+    def spelt(field, keys):
+        by_language = {language: getattr(Locale(language), field) for language in MAIN_LANGUAGES.split()}
+        return {
+            language: "|".join(sorted(name_key(known[key]) for key in keys if key in known))
+            for language, known in by_language.items()
+        }
+
+    currencies = spelt("currencies", codes) | {"codes": "|".join(codes).lower()}
+    return {"source": SOURCE, "countries": spelt("territories", regions), "currencies": currencies}
+
+
 if __name__ == "__main__":
-    CLDR_FILE.write_text(json.dumps(build(), ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
+    for file, facts in ((CLDR_FILE, build()), (NAMES_FILE, build_names())):
+        file.write_text(json.dumps(facts, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
