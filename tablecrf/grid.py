@@ -100,6 +100,12 @@ class Extra:
     """The currency or percent sign that a number format shows."""
     formula: str = ""
     """A spreadsheet formula that adds or averages cells, or one that has no stored result."""
+    alt: str = ""
+    """The alt text of the pictures that stand beside the cell's text."""
+    struck: str = ""
+    """The part of the text that is struck out."""
+    unstruck: str = ""
+    """The rest of the text, where some is struck out."""
 
 
 @dataclass(slots=True)

@@ -68,7 +68,7 @@ class State:
         is_legible = not computed.tiny and computed.colour != "transparent"
         self.shows_text = is_legible and not computed.invisible and not computed.hides_children
         self.may_mean_minus = computed.may_mean_minus or is_red(computed.colour)
-        self.is_plain = self.shows_text and not computed.preformatted and not computed.raised
+        self.is_plain = self.shows_text and not (computed.preformatted or computed.raised or computed.struck)
         self.children: dict[Hashable, State] = {}
         self.undecided: dict[Hashable, _Undecided] = {}
 

@@ -79,6 +79,7 @@ class ComputedStyle(NamedTuple):
     bold: bool = False
     italic: bool = False
     underline: bool = False
+    struck: bool = False
     colour: str = ""
     background: str = ""
     font: str = ""
@@ -117,6 +118,7 @@ def compute_style(
         bold=_is_bold(own["font-weight"]) if "font-weight" in own else parent.bold,
         italic=own["font-style"].startswith(("italic", "oblique")) if "font-style" in own else parent.italic,
         underline=parent.underline or "underline" in own.get("text-decoration", ""),
+        struck=parent.struck or "line-through" in own.get("text-decoration", ""),
         colour=colour,
         background=own.get("background", "transparent").replace("transparent", "") or parent.background,
         font=own.get("font-family", parent.font).partition(",")[0].strip("'\" "),

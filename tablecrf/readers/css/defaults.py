@@ -36,6 +36,7 @@ _TAG_RULES = {
     "b strong th h1 h2 h3 h4 h5 h6": "font-weight: bold",
     "i em cite var dfn address": "font-style: italic",
     "u ins": "text-decoration: underline",
+    "s strike del": "text-decoration: line-through",
     "center caption": "text-align: center",
     "code tt kbd samp pre": "font-family: monospace",
     "pre": "white-space: pre",

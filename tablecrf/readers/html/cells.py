@@ -106,11 +106,15 @@ class CellReader:
 
 
 def _add_special_text(content: Content, text: str, state: State) -> None:
-    """A superscript, or text whose spaces and line breaks are kept."""
+    """A superscript, struck-out text, or text whose spaces and line breaks are kept."""
     if state.computed.raised:
         content.pieces += (RAISE, text, RAISE)
         return
-    content.pieces.append(text.replace(" ", "\xa0").replace("\n", BREAK))
+    if state.computed.struck:
+        content.struck += (len(content.pieces),)
+    if state.computed.preformatted:
+        text = text.replace(" ", "\xa0").replace("\n", BREAK)
+    content.pieces.append(text)
     if length := len(text.strip()):
         content.weights[state] = content.weights.get(state, 0) + length
 

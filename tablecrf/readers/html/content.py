@@ -31,6 +31,8 @@ class Content:
     """What the walk through a cell has met so far."""
 
     image = has_icon = has_rule = control = has_list = heading = may_mean_minus = False
+    struck: tuple[int, ...] = ()
+    """Which of the pieces are struck out."""
     unseen = ""
     """Text for screen readers, which says what a picture or an icon means."""
 
@@ -58,7 +60,7 @@ class Content:
         if self.has_rule:  # An `hr` in a cell is drawn like a bottom border.
             style = grid_style(main.computed._replace(border_bottom=True))
         indent = text_indent(raw, first) if text else 0.0
-        return CellReading(text or self._stand_in(), style, indent, self._extra(parts, marks))
+        return CellReading(text or self._stand_in(), style, indent, self._extra(text, parts, marks))
 
     def _commonest_style(self) -> State:
         totals: dict[Style, int] = {}
@@ -72,11 +74,19 @@ class Content:
         text = clean_text(" ".join(dict.fromkeys(self.stand_ins))) or clean_text(self.unseen)
         return text or ("image" if self.image else "")
 
-    def _extra(self, parts: tuple[str, ...], marks: tuple[str, ...]) -> Extra | None:
+    def _extra(self, text: str, parts: tuple[str, ...], marks: tuple[str, ...]) -> Extra | None:
         flags = (self.image, self.control, self.has_list, self.heading)
-        if not (self.links or parts or marks or self.nested or True in flags):
+        if not (self.links or parts or marks or self.nested or self.struck or True in flags):
             return None
-        return Extra(tuple(dict.fromkeys(self.links)), marks, parts, *flags, tuple(self.nested))
+        extra = Extra(tuple(dict.fromkeys(self.links)), marks, parts, *flags, tuple(self.nested))
+        if text and self.image and not self.control:
+            extra.alt = clean_text(" ".join(dict.fromkeys(self.stand_ins)))
+        if self.struck:
+            struck = set(self.struck)
+            extra.struck = _read_lines(" ".join(self.pieces[at] for at in self.struck))[0]
+            rest = (piece for at, piece in enumerate(self.pieces) if at not in struck)
+            extra.unstruck = _read_lines("".join(rest))[0]
+        return extra
 
 
 def text_indent(raw: str, state: State) -> float:
