@@ -76,6 +76,7 @@ def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
         match="net income"           only tables with this in their title, headers or cells
         table=3, table="Sheet1"      only this table
         totals="inline"              keep totals among the records
+        tidy=True                    read `12 kg` and `4.2M` as numbers, fill and name columns
         locale="de"                  how numbers and dates are written
         types={"zip": "text"}        the type of a column, by its name or header
         min_rows=3, min_columns=2    skip small tables

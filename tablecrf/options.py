@@ -49,12 +49,18 @@ class Options:
     types: Mapping[str, str] = field(default_factory=dict)
     infer_types: bool = True
 
+    # Tidying
+    tidy: bool = False
+    na: str | Sequence[str] = ()
+    flags: bool = False
+
     # Shape and names
     keys: bool = True
     links: bool = False
     split_values: bool = False
     split_prefixes: bool = False
     unpivot: bool = False
+    id: str | Sequence[str] = ()
     merge: bool = False
     totals: Literal["apart", "inline"] = "apart"
     rename: Mapping[str, str] = field(default_factory=dict)
@@ -78,6 +84,8 @@ class Options:
         _require_known("kind", self.kinds, KINDS)
         _require_known("type", self.types.values(), COLUMN_TYPES)
         self.chosen_pages(0)
+        if self.id and not self.unpivot:
+            raise UsageError("--id names the columns that --unpivot keeps: add --unpivot")
         _require_known("--totals", [self.totals], ("apart", "inline"))
         for flag, pairs in (("--rename", self.rename), ("--from-source", self.from_source)):
             if not isinstance(pairs, Mapping):
@@ -88,6 +96,17 @@ class Options:
         _require_pattern("--match", self.match or "")
         for pattern in self.from_source.values():
             _require_pattern("--from-source", pattern)
+
+    @property
+    def missing_marks(self) -> list[str]:
+        """What `na` names, which may be one text or several."""
+        return [str(self.na)] if isinstance(self.na, str | int) else list(map(str, self.na))
+
+    @property
+    def id_columns(self) -> list[str]:
+        """What `id` names: a list, or one text with commas, as on the command line."""
+        names = self.id.split(",") if isinstance(self.id, str) else self.id
+        return [name.strip() for name in names if name.strip()]
 
     @property
     def table_ids(self) -> list[str]:

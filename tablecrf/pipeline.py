@@ -3,6 +3,7 @@
     readers   Document -> Grids     the cells, as a browser or a spreadsheet shows them
     regions   Grids -> Regions      each table's boundary, its kind and its row labels
     schema    Regions -> Tables     the header, records, groups and totals, and the columns' types
+    tidy      inside the schema     before types are decided, what `--tidy`, `--unpivot` and the like ask for
 
 `sources` gives the documents before this, and `writers` takes the tables after it.
 """
@@ -23,6 +24,7 @@ from tablecrf.regions import find_regions, label_grid
 from tablecrf.regions.picking import candidates, could_be_data, grids_named, likely_title, with_nested
 from tablecrf.schema.build import build_tables
 from tablecrf.table import NOT_PICKED, Extraction, Skipped, Table
+from tablecrf.tidy.steps import shape
 
 
 def label_document(
@@ -76,7 +78,7 @@ def extract_grids(
     regions = find_regions(grids, model, given, options.kinds)
     extraction = Extraction(source)
     counts: Counter[str] = Counter()
-    for region, outcome in zip(regions, build_tables(regions, options, keep_regions=keep_regions)):
+    for region, outcome in zip(regions, build_tables(regions, options, shape, keep_regions=keep_regions)):
         if isinstance(outcome, Table):
             extraction.tables.append(outcome)
             counts.update(_visible_labels(region, options))

@@ -34,6 +34,8 @@ class Column:
     """The header's lines, the outermost first. If none are given, the header is its own only level."""
     scale: int | None = None
     """1000 where the source says "in thousands". The values stay as they were printed."""
+    steps: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """In words, what `tidy`, `na`, `flags` and `unpivot` have done to the column."""
 
     def __post_init__(self) -> None:
         if self.header and not self.levels:

@@ -71,6 +71,9 @@ TABLES = Panel(
 RECORDS = Panel(
     "Types and shape",
     [
+        Flag("--tidy", "switch", "Clean up for analysis: read '12 kg' and '4.2M', fill and name columns."),
+        Flag("--na TEXT", "texts", "A cell with just this text is NULL. Repeatable."),
+        Flag("--flags", "switch", "Give statistical flags, as in '12.5 p', a column of their own."),
         Flag("--locale TAG", "text", "How numbers and dates are written, such as de or en-GB."),
         Flag("--type COLUMN=TYPE", "pairs", f"Set a type: {', '.join(COLUMN_TYPES)}. Repeatable.", "types"),
         Flag("--no-types", "switch", "Keep every column as text.", "infer_types"),
@@ -79,6 +82,7 @@ RECORDS = Panel(
         Flag("--split-values", "switch", "A record for each line or list item of a cell."),
         Flag("--split-prefixes", "switch", "Make prefixes, as in 'PT: Tabela, GE: Tabelle', a column."),
         Flag("--unpivot", "switch", "A record for each cell of a matrix."),
+        Flag("--id COLUMN,...", "names", "The columns that --unpivot keeps. Default: the row labels."),
         Flag("--merge", "switch", "Join tables with the same columns, adding a source column."),
         Flag("--totals apart|inline", "text", "In a table of their own (default), or in place."),
         Flag("--rename OLD=NEW", "pairs", "Rename a column, by its name or header. Repeatable."),

@@ -17,6 +17,7 @@ from tablecrf.messages import Caution, Harm, as_caution, counted
 from tablecrf.run.workers import Outcome
 from tablecrf.sources.context import Context
 from tablecrf.table import Extraction
+from tablecrf.tidy.hint import Hint
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -42,12 +43,20 @@ class Reporter(ExitStack):
         results_on_screen = results_on_stdout and sys.stdout.isatty()
         self._wants_bar = sys.stderr.isatty() and not quiet and not results_on_screen
         self._bar: Progress | None = None
+        is_heard = not (quiet and log is None)
+        self._hint = (
+            Hint()
+            if is_heard and not brief and context.options.infer_types and not context.options.tidy
+            else None
+        )
         self._started = time.monotonic()
         self._held = WarningsByCause()
         self.callback(self._say_warnings)  # A run that fails never reaches `finish`.
 
     def add(self, outcome: Outcome[Extraction]) -> None:
         self.summary.add(outcome)
+        if self._hint and isinstance(outcome, Extraction):
+            self._hint.look_at(outcome.tables)
         for event in events(outcome, brief=self._brief):
             self._tell(event)
         if self._wants_bar and time.monotonic() - self._started > _SECONDS_BEFORE_BAR:
@@ -61,6 +70,8 @@ class Reporter(ExitStack):
         self._say_warnings()
         for line in self.summary.lines(self._noun):
             self._tell(Event("note", line))
+        if self._hint and (hint := self._hint.line()):
+            self._tell(Event("note", hint))
 
     def _say_warnings(self) -> None:
         if self._bar:

@@ -4,7 +4,7 @@ Structure comes before types, because a column's type depends on which cells are
 a repeated header would turn a column of numbers into text. Between the two stands a `draft.Draft`.
 
     structure/     which rows are records, which slots are one column, the header, and the group columns
-    reshape        what flags ask for: `--unpivot`, `--split-values`, `--split-prefixes`, `--links`
+    reshape        what flags ask for: `--split-values`, `--split-prefixes`, `--links`
     types/         each column's type and values; `types.decimal_mark` decides what `1,203` means
     typed_fields   hands a draft's columns to `types/`, and gathers the marks taken off their cells
     names, keys    names that are valid in SQL, and the primary key

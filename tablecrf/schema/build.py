@@ -1,6 +1,6 @@
 """The steps from a document's labelled regions to its tables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tablecrf.labels import Region
 from tablecrf.options import Options
@@ -10,7 +10,6 @@ from tablecrf.schema.inline_totals import places_of_totals, with_totals_inline
 from tablecrf.schema.keys import primary_key
 from tablecrf.schema.matching import matches
 from tablecrf.schema.names import name_for_table
-from tablecrf.schema.reshape import split_cells, unpivoted, with_links
 from tablecrf.schema.scale import with_scales
 from tablecrf.schema.structure import draft_region
 from tablecrf.schema.structure.nested import GridId, absorb_nested
@@ -20,9 +19,16 @@ from tablecrf.table import NOT_PICKED, Skipped, Table
 
 
 def build_tables(
-    regions: Sequence[Region], options: Options, *, keep_regions: bool = False
+    regions: Sequence[Region],
+    options: Options,
+    shape: Callable[[Draft, Options], Draft] | None = None,
+    *,
+    keep_regions: bool = False,
 ) -> list[Table | Skipped]:
-    """For each region, in document order, its table or why it has none."""
+    """For each region, in document order, its table or why it has none.
+
+    `shape` may change each draft before it is typed, as `tablecrf.tidy` does.
+    """
     outcomes: list[Table | Skipped] = []
     for draft in _draft_regions(regions, options):
         if isinstance(draft, Skipped):
@@ -33,7 +39,8 @@ def build_tables(
             if not matches(draft, title, options.match):
                 outcomes.append(Skipped(draft.region.grid.source, draft.region.grid.id, NOT_PICKED, title))
                 continue
-        table = finish_table(draft, options)
+        shaped = shape(draft, options) if shape else draft
+        table = finish_table(draft, shaped, options)
         if options.totals == "inline":
             table = with_totals_inline(table)
         if keep_regions:
@@ -42,9 +49,8 @@ def build_tables(
     return outcomes
 
 
-def finish_table(draft: Draft, options: Options) -> Table:
-    """Reshape a draft, type its columns, check its totals, and give it a name and a key."""
-    shaped = _reshape(draft, options)
+def finish_table(draft: Draft, shaped: Draft, options: Options) -> Table:
+    """Type the columns of the shaped draft, check the totals of the printed one, and add a name and a key."""
     typed = type_fields(shaped, options)
     total_warnings = _check_totals(draft, shaped, typed, options)
     move_total_labels(shaped, typed)
@@ -65,7 +71,7 @@ def finish_table(draft: Draft, options: Options) -> Table:
         primary_key=primary_key(typed.columns, typed.values, shaped.records) if options.keys else [],
         notes=notes,
         marks=marks,
-        warnings=[*grid.warnings, *draft.warnings, *typed.warnings, *total_warnings],
+        warnings=[*grid.warnings, *shaped.warnings, *typed.warnings, *total_warnings],
         _records_before=places_of_totals(shaped),
         doubtful_rows=draft.doubtful_rows,
     )
@@ -112,16 +118,6 @@ def _why_too_small(draft: Draft, options: Options) -> str | None:
     if columns < options.min_columns:
         return "fewer columns than --min-columns"
     return None
-
-
-def _reshape(draft: Draft, options: Options) -> Draft:
-    if options.unpivot:
-        draft = unpivoted(draft)
-    if options.split_values or options.split_prefixes:
-        draft = split_cells(draft, options)
-    if options.links:
-        draft = with_links(draft)
-    return draft
 
 
 def _check_totals(draft: Draft, shaped: Draft, typed: TypedFields, options: Options) -> list[str]:

@@ -32,6 +32,19 @@ class Field:
     """The slot of the grid that most of its cells come from, if it is one of the table's own columns."""
     holds_labels: bool = False
     """True if the tree found it among the columns that say what a row is about, before those of figures."""
+    given_name: str = ""
+    """A name that `--tidy` has found, which goes before the header."""
+    unit: str = ""
+    """One that `--tidy` has taken off the texts."""
+    powers: dict[int, int] = field(default_factory=dict)
+    """The power of ten to multiply a cell by, where `--tidy` has taken off a magnitude such as `M`."""
+    steps: tuple[str, ...] = ()
+    """What options have done to the column, for the catalog."""
+
+    @property
+    def wanted_name(self) -> str:
+        """The text that the column's name is made from."""
+        return self.given_name or self.header or self.made_name
 
     @property
     def header(self) -> str | None:

@@ -39,7 +39,7 @@ def with_scales(
     with_percentages = {mark.column for mark in marks if mark.text == "%"}
     scaled = []
     for column, field, scale in zip(columns, fields, scales):
-        is_doubtful = column.name in with_percentages or _is_stored_in_full(field)
+        is_doubtful = column.name in with_percentages or _is_stored_in_full(field) or field.powers
         scaled.append(column if is_doubtful else replace(column, scale=scale))
     if _rows_differ(labels, set(filter(None, scales))):
         return columns

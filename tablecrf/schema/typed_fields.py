@@ -1,6 +1,7 @@
 """Names and types the fields of a draft, and gathers the marks that were taken off their cells."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from operator import itemgetter
 
 from tablecrf.grid import Value
@@ -11,6 +12,7 @@ from tablecrf.schema.names import column_names
 from tablecrf.schema.types.infer import RawColumn, TypedColumn, type_columns
 from tablecrf.table import Column, Mark
 from tablecrf.values import Shape, classify
+from tablecrf.values.conversion import fit
 
 
 @dataclass
@@ -31,7 +33,7 @@ class TypedFields:
 
 
 def type_fields(draft: Draft, options: Options) -> TypedFields:
-    names = column_names([field.header or field.made_name for field in draft.fields])
+    names = column_names([field.wanted_name for field in draft.fields])
     units_by_field = [_format_units(field) for field in draft.fields]
     raw = [
         RawColumn(name, field.header, field.texts, field.values, _only_unit(units), draft.records)
@@ -47,9 +49,28 @@ def type_fields(draft: Draft, options: Options) -> TypedFields:
         else:
             cells = next(inferred)
         _mark_mixed_currencies(name, units, cells)
-        typed.columns.append(Column(name, field.header, cells.type, cells.unit, field.levels))
+        if field.powers and cells.type in ("integer", "decimal"):
+            _multiply(cells, field.powers)
+        typed.columns.append(
+            Column(name, field.header, cells.type, field.unit or cells.unit, field.levels, steps=field.steps)
+        )
         typed.cells.append(cells)
     return typed
+
+
+def _multiply(column: TypedColumn, powers: dict[int, int]) -> None:
+    """Apply magnitudes exactly, now that the decimal mark is settled. Whole products make integers."""
+    numbers = [fit(value, "decimal") for value in column.values]
+    for at, power in powers.items():
+        number = numbers[at]
+        if isinstance(number, Decimal):
+            sign, digits, exponent = number.as_tuple()
+            product = Decimal((sign, digits, int(exponent) + power))
+            numbers[at] = Decimal(f"{product:f}")
+    try:
+        column.type, column.values = "integer", [fit(number, "integer") for number in numbers]
+    except ValueError:
+        column.type, column.values = "decimal", numbers
 
 
 def _format_units(field: Field) -> dict[int, str]:

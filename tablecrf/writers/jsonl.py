@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from json.encoder import encode_basestring
 
-from tablecrf.table import Extraction, Table
+from tablecrf.table import Column, Extraction, Table
 from tablecrf.values.conversion import decimal_text, plain_text
 from tablecrf.writers.base import Encoder
 from tablecrf.writers.cells import CONTROLS, SURROGATES, Record, each, formatted_batches
@@ -41,7 +41,7 @@ def _pieces(table: Table) -> Iterator[str]:
         "table": table.table,
         "kind": table.kind,
         "title": table.title,
-        "columns": [asdict(column) for column in table.columns],
+        "columns": list(map(_column, table.columns)),
         "primary_key": table.primary_key,
     }
     marks = [mark._asdict() for mark in table.marks]
@@ -56,6 +56,13 @@ def _pieces(table: Table) -> Iterator[str]:
     yield '], "aggregates": ['
     yield from _rows(table, table.aggregates)
     yield "], " + json.dumps(after, ensure_ascii=False).removeprefix("{")
+
+
+def _column(column: Column) -> dict[str, object]:
+    keys = asdict(column)
+    if not column.steps:
+        del keys["steps"]
+    return keys
 
 
 def _rows(table: Table, rows: Sequence[Record]) -> Iterator[str]:

@@ -48,8 +48,8 @@ def test_links():
 
 def test_unpivot():
     (table,) = from_csv("H Area|2020|2021\nG North\nD a|1|2.5\nD b|3|\nA Total|4|2.5", "matrix", unpivot=True)
-    assert names(table) == ["area", "variable", "value", "row_group"]
-    assert [row[:3] for row in table.rows] == [
+    assert names(table) == ["area", "row_group", "variable", "value"]
+    assert [(row[0], *row[2:]) for row in table.rows] == [
         ("a", 2020, 1),
         ("a", 2021, Decimal("2.5")),
         ("b", 2020, 3),

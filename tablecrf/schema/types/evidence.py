@@ -13,7 +13,7 @@ from tablecrf.values.vocabulary import Meaning, any_of, words_for
 
 Topic = Literal[
     "phone", "postcode", "code", "version", "place", "date", "birth", "duration", "clock", "score", "count",
-    "scaled", "continental",
+    "scaled", "measure", "amount", "identifier", "change", "rank", "rating", "remark", "year", "continental",
 ]  # fmt: skip
 
 # `Phone` and `Phone no.` hold numbers to dial, but `Phone sales` does not.

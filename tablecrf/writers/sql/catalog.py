@@ -45,6 +45,7 @@ def catalog_rows(table: Table, stored_in: Sequence[str], warnings: Sequence[str]
         *(_Entry("unit", column.unit, column.name) for column in table.columns),
         *(_Entry("scale", str(column.scale), column.name) for column in table.columns if column.scale),
         *_levels(table),
+        *(_Entry("step", step, column.name) for column in table.columns for step in column.steps),
         *(_Entry("note", note) for note in table.notes),
         *(_Entry("warning", warning) for warning in [*table.warnings, *warnings]),
         *_marks(table),

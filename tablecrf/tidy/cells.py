@@ -1,0 +1,123 @@
+"""The steps that look at one cell at a time: `--na`, struck-out text, list items and pictures."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from tablecrf.schema.draft import Draft, Field
+from tablecrf.schema.types.cells import quote
+from tablecrf.schema.types.evidence import is_about
+from tablecrf.tidy.fields import beside, each_field, rewritten
+from tablecrf.tidy.grammar import DOWN, UP, read_cell
+from tablecrf.values.characters import fold
+from tablecrf.values.vocabulary import mention_of, words_for
+
+_BULLETS = "•·▪●‣-–*"
+_FILE_NAME = re.compile(
+    r"\.(?:png|gif|jpe?g|svg|webp)$|^(?:image|icon|logo|photo|picture|flag)$", re.IGNORECASE
+)
+_RISE = re.compile(mention_of(words_for("rise")), re.IGNORECASE)
+_FALL = re.compile(mention_of(words_for("fall")), re.IGNORECASE)
+_MEDAL = re.compile(r"(gold|🥇)|(silver|🥈)|(bronze|🥉)", re.IGNORECASE)
+"""The number of the group that matches is the place."""
+_PICTURED_SHARE = 1 / 3
+"""Fewer pictures are ornaments of single cells. Chosen by eye."""
+
+
+def drop_missing(draft: Draft, missing: Collection[str]) -> Draft:
+    """`--na`: empty the cells that hold just one of these texts, which becomes the cell's mark."""
+    wanted = {fold(" ".join(text.split())) for text in missing} - {""}
+
+    def drop(field: Field) -> Sequence[Field]:
+        present = {text for text in set(field.texts) if fold(text) in wanted}
+        if not present:
+            return [field]
+        found = {at: (text,) for at, text in enumerate(field.texts) if text in present}
+        step = f"{', '.join(map(quote, sorted(present)))} read as missing"
+        return [rewritten(field, step, dict.fromkeys(found, ""), found)]
+
+    return each_field(draft, drop)
+
+
+def drop_struck_text(draft: Draft) -> Draft:
+    """Keep what is in force, such as the new price. What is struck out becomes a mark."""
+
+    def drop(field: Field) -> Sequence[Field]:
+        struck = {at: extra for at, extra in field.extras.items() if extra.struck and field.texts[at]}
+        if not struck:
+            return [field]
+        # A cell that is struck out whole has no other value, so it keeps its own.
+        texts = {at: extra.unstruck for at, extra in struck.items() if extra.unstruck}
+        marks = {at: (f"struck out: {extra.struck}",) for at, extra in struck.items()}
+        return [rewritten(field, "struck-out text is in the marks", texts, marks)]
+
+    return each_field(draft, drop)
+
+
+def part_list_items(draft: Draft) -> Draft:
+    """Put `; ` between the items of a list. Other line breaks may only wrap a sentence, and stay spaces."""
+
+    def part(field: Field) -> Sequence[Field]:
+        texts = {}
+        for at, extra in field.extras.items():
+            if len(extra.parts) < 2 or field.texts[at] != " ".join(extra.parts):
+                continue
+            if all(line[0] in _BULLETS and line[1:2] == " " for line in extra.parts):
+                texts[at] = _joined([line[2:] for line in extra.parts])
+            elif extra.has_list:
+                texts[at] = _joined(extra.parts)
+        return [rewritten(field, "list items are parted by '; '", texts) if texts else field]
+
+    return each_field(draft, part)
+
+
+def _joined(items: Sequence[str]) -> str:
+    *leading, last = items
+    return " ".join([*(item if item.endswith((":", ";", ",")) else f"{item};" for item in leading), last])
+
+
+def read_pictures(draft: Draft) -> Draft:
+    """Use the alt texts: an arrow beside a number, a medal for a rank, or a flag beside a name."""
+
+    def read(field: Field) -> Sequence[Field]:
+        alts = {at: extra.alt for at, extra in field.extras.items() if extra.alt and field.texts[at]}
+        arrows = {at: arrow for at, alt in alts.items() if (arrow := _as_arrow(alt, field.texts[at]))}
+        if arrows:
+            field = rewritten(field, "pictures of arrows are read as arrows", arrows)
+        if is_about(field.header or "", "rank"):
+            field = _medals_as_places(field)
+        told = {at: alt for at, alt in alts.items() if at not in arrows and _adds_to(alt, field.texts[at])}
+        if not told or len(told) < _PICTURED_SHARE * draft.records:
+            return [field]
+        texts = [told.get(at, "") for at in range(draft.height)]
+        step = "holds the alt texts of the pictures in the column before"
+        return [field, beside(field, "picture", texts, step)]
+
+    return each_field(draft, read)
+
+
+def _as_arrow(alt: str, text: str) -> str | None:
+    """The text with an arrow for its picture, if that shows a rise or a fall and the text is a number."""
+    rises, falls = bool(_RISE.search(alt)), bool(_FALL.search(alt))
+    cell = read_cell(text) if rises != falls else None
+    if not cell or not cell.quantity or cell.quantity.lead:
+        return None
+    return f"{UP[0] if rises else DOWN[0]} {text}"
+
+
+def _medals_as_places(field: Field) -> Field:
+    places = {}
+    for at, text in enumerate(field.texts):
+        is_picture = len(text) == 1 or (at in field.extras and field.extras[at].image)
+        medal = _MEDAL.match(text) if is_picture else None
+        if medal:
+            places[at] = str(medal.lastindex)
+    if not places:
+        return field
+    marks = {at: (field.texts[at],) for at in places}
+    return rewritten(field, "medals are read as places", places, marks)
+
+
+def _adds_to(alt: str, text: str) -> bool:
+    """False for a file's name, and for a photo or logo that is described by the name beside it."""
+    alt, text = alt.casefold(), text.casefold()
+    return not (_FILE_NAME.search(alt) or alt in text or text in alt)

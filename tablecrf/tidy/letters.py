@@ -1,0 +1,251 @@
+"""What the letters and arrows round a column's numbers mean, which no cell can say alone.
+
+`30 m` is a height in metres or a population in millions, and `12K` is a count or a seat. The other cells and
+the header decide. Where they do not, the cell is no number.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+from math import gcd
+
+from tablecrf.schema.types.evidence import Topic, is_about
+from tablecrf.tidy.grammar import DOWN, LEVEL, UP, Quantity
+from tablecrf.tidy.units import LETTER_POWERS
+from tablecrf.values.dates import POSSIBLE_YEAR
+from tablecrf.values.locales import month_names, name_key
+
+CHANGE_SIGNS = re.compile(r"\+ ?/ ?[-−–]|[±Δ]")
+"""A header that is a sign for `change`."""
+
+_PLAIN_LETTER_UNITS = frozenset("gmlthLWV")
+"""Seldom the end of a code."""
+_DOUBTFUL_LETTER_UNITS = frozenset("sdxpAJNKMTCF")
+"""Units too, but also the ends of `1990s`, `1080p` and `3A`."""
+_STATISTICAL_FLAG = re.compile(r"[A-Za-z]|be?p?|ep|de")
+_DEBIT, _CREDIT = "dr", "cr"
+_DENOMINATORS = (2, 3, 4, 8, 16, 32, 64)
+"""Those of recipes and inches."""
+_MAXIMUMS = ("5", "10", "20", "100")
+"""Of ratings."""
+_YEAR = re.compile(POSSIBLE_YEAR)
+# These two were chosen by eye on the corpus.
+_FEWEST_WITH_OWN_UNIT = 3
+"""So many cells must end in a word that we do not know, for it to be their unit."""
+_LONGEST_RANK = 5
+"""In digits. `#123456` is a colour."""
+
+
+class Letters:
+    """The evidence of one column. `settle` applies it to each of its quantities."""
+
+    def __init__(self, quantities: Sequence[Quantity], header: str, language: str) -> None:
+        self._all, self._header, self._language = quantities, header, language
+        self._lettered = [quantity for quantity in quantities if quantity.letters]
+        self._letters = {quantity.letters for quantity in self._lettered}
+
+    def settle(self, quantity: Quantity) -> Quantity | None:
+        """The quantity with only digits, a power, units and marks left, or None if it may be no number."""
+        settled: Quantity | None = quantity
+        if quantity.slashed:
+            settled = self._settle_slash(quantity)
+        if settled and (quantity.letters or quantity.unit in LETTER_POWERS):
+            settled = self._settle_letters(settled)
+        if settled and settled.lead:
+            settled = self._settle_lead(settled)
+        return settled
+
+    def _about(self, *topics: Topic) -> bool:
+        return is_about(self._header, *topics)
+
+    # Letters
+
+    def _settle_letters(self, quantity: Quantity) -> Quantity | None:
+        letters = quantity.letters
+        if not letters:  # `mm` is known as a unit, but finance writes millions so.
+            if quantity.currency:
+                return replace(quantity, unit="", power=LETTER_POWERS[quantity.unit])
+            return quantity
+        plain = replace(quantity, letters="")
+        side = letters.lower().rstrip(".")
+        if side in (_DEBIT, _CREDIT) and self._has_debits:
+            return _negated(plain) if side == _DEBIT else plain
+        if quantity.unit:
+            return self._as_flag(plain, letters)
+        if letters in LETTER_POWERS and not quantity.power and (quantity.currency or self._are_magnitudes):
+            return replace(plain, power=LETTER_POWERS[letters])
+        if letters == "e" and self._are_ranks:  # The French 2e.
+            return plain
+        if letters in self._units or side == _CREDIT:  # With no debits, Cr may also be crores.
+            return replace(plain, unit=letters)
+        return self._as_flag(plain, letters)
+
+    def _as_flag(self, plain: Quantity, letters: str) -> Quantity | None:
+        """A letter after a few of the figures is a flag. After whole numbers it may make codes: `12a`."""
+        if not _STATISTICAL_FLAG.fullmatch(letters) or self._names_things or letters in LETTER_POWERS:
+            return None
+        if plain.is_spaced or self._has_separators:
+            return replace(plain, marks=(*plain.marks, letters)) if self._may_have_flags else None
+        return None
+
+    @cached_property
+    def _may_have_flags(self) -> bool:
+        return len(self._lettered) < len(self._all) or (len(self._letters) > 1 and self._has_separators)
+
+    @cached_property
+    def _has_debits(self) -> bool:
+        return any(letters.lower().rstrip(".") == _DEBIT for letters in self._letters)
+
+    @cached_property
+    def _has_separators(self) -> bool:
+        return any("." in quantity.digits or "," in quantity.digits for quantity in self._all)
+
+    @cached_property
+    def _names_things(self) -> bool:
+        is_named = self._about("identifier", "code", "version")
+        return is_named and not self._about("measure", "amount", "count")
+
+    @cached_property
+    def _are_magnitudes(self) -> bool:
+        if self._names_things or self._about("measure") or not self._letters <= LETTER_POWERS.keys():
+            return False
+        if any(quantity.unit and not quantity.power for quantity in self._all):
+            return False  # `800 m` beside `1.2 km`, or `512 B` beside `3 KB`.
+        if self._about("amount", "count") or any(other.power or other.currency for other in self._all):
+            return True
+        if self._letters == {"m"}:
+            return False
+        kinds = {letters.upper() for letters in self._letters}
+        if len(kinds) == 1 and all(quantity.is_spaced for quantity in self._all):
+            return False  # Kelvins, or moles.
+        # A seat or a flat has a whole number, and a small one.
+        has_hundreds = any(len(quantity.digits) > 2 for quantity in self._all)
+        is_mixed = len(kinds) > 1 or len(self._lettered) < len(self._all)
+        return self._has_separators or (is_mixed and has_hundreds and "K" in kinds) or kinds == {"K", "M"}
+
+    @cached_property
+    def _units(self) -> set[str]:
+        """Which of the column's letters are units."""
+        if self._names_things or not self._lettered:
+            return set()
+        has_known_units = any(quantity.unit for quantity in self._all)
+        units = set(_PLAIN_LETTER_UNITS)
+        if self._about("measure", "duration") or has_known_units:
+            units |= _DOUBTFUL_LETTER_UNITS | {"B"}
+        is_on_all = all(quantity.letters or quantity.unit or _is_zero(quantity) for quantity in self._all)
+        if is_on_all and len(self._letters) == 1 and (self._has_separators or self._lettered[0].is_spaced):
+            units |= _DOUBTFUL_LETTER_UNITS
+        if self._letters <= units and (is_on_all or has_known_units):
+            return self._letters
+        if is_on_all and self._is_own_unit():
+            return self._letters
+        return self._letters & _PLAIN_LETTER_UNITS if has_known_units else set()
+
+    def _is_own_unit(self) -> bool:
+        """True for a word that counts things, as in `429 runs`, but not for `1896 Athens` or `22 June`."""
+        stems = {letters.lower().removesuffix("s") for letters in self._letters}
+        if len(stems) > 1 or not all(quantity.is_spaced for quantity in self._lettered):
+            return False
+        (stem,) = stems
+        digits = {quantity.digits for quantity in self._lettered}
+        if len(stem) < 3 or name_key(stem).rstrip(".") in month_names() or all(map(_YEAR.fullmatch, digits)):
+            return False
+        return stem in self._header.lower() or (
+            len(self._lettered) >= _FEWEST_WITH_OWN_UNIT and len(digits) > 1
+        )
+
+    # Leads
+
+    def _settle_lead(self, quantity: Quantity) -> Quantity | None:
+        lead, plain = quantity.lead, replace(quantity, lead="")
+        marked = replace(plain, marks=(*plain.marks, lead))
+        if lead[0] in UP + DOWN + LEVEL:
+            if lead[0] in LEVEL or not self._arrows_are_signs:
+                return marked
+            if lead[0] in DOWN or self._triangles_are_minus:
+                return None if plain.digits.startswith("+") else _negated(plain)
+            return None if plain.digits.startswith(("-", "(")) else plain
+        if lead == "'":
+            return plain
+        if lead in ("±", "+/-", "+-"):
+            return marked
+        if (
+            not plain.digits.isdecimal()
+            or len(plain.digits) > _LONGEST_RANK
+            or plain.full_unit
+            or plain.power
+        ):
+            return None
+        if lead.startswith("T") or "=" in lead:  # A tie, but also a terminal or a formula.
+            return marked if self._are_ranks else None
+        return None if self._names_things else plain
+
+    @cached_property
+    def _are_ranks(self) -> bool:
+        return self._about("rank") or any(quantity.lead in ("er", "re", "st", "nd") for quantity in self._all)
+
+    @cached_property
+    def _arrows_are_signs(self) -> bool:
+        """`▼ 3%` is a fall, but `Revenue: ▼ $3 billion` is a revenue that has fallen."""
+        if self._about("change") or CHANGE_SIGNS.search(self._header):
+            return True
+        if self._triangles_are_minus:
+            return True
+        if len(self._all) == 1 or self._about("rank", "rating"):
+            return False
+        is_level = self._about("amount", "count", "measure", "scaled")
+        if all(quantity.unit == "%" for quantity in self._all):
+            return not self._about("scaled")
+        return not is_level and not any(quantity.power or quantity.letters for quantity in self._all)
+
+    @cached_property
+    def _triangles_are_minus(self) -> bool:
+        """As in Japanese accounts, which have no sign for a rise."""
+        if not {quantity.lead for quantity in self._all} <= {"", "▲", "△"}:
+            return False
+        if self._language:
+            return self._language == "ja"
+        texts = self._header + "".join(quantity.full_unit for quantity in self._all)
+        return any("\u3040" <= character <= "\u9fff" for character in texts)
+
+    # Slashes
+
+    def _settle_slash(self, quantity: Quantity) -> Quantity | None:
+        above, below = quantity.slashed.split("/")
+        if self._maximum:
+            return replace(quantity, digits=above, value=None, unit=f"/{below}", marks=())
+        is_reduced = int(above) < int(below) and gcd(int(above), int(below)) == 1
+        if is_reduced and int(below) in _DENOMINATORS and self._has_fractions:
+            return quantity
+        return None
+
+    @cached_property
+    def _maximum(self) -> bool:
+        """True if every cell is a rating out of the same maximum, such as `7/10`."""
+        ends = {"/" + other.slashed.partition("/")[2] if other.slashed else other.unit for other in self._all}
+        if len(ends) > 1 or ends.pop()[1:] not in _MAXIMUMS or self._about("date"):
+            return False
+        return self._about("rating") or not all(quantity.slashed for quantity in self._all)
+
+    @cached_property
+    def _has_fractions(self) -> bool:
+        """True if something shows that `3/4` is not a date, a score or the odds of a bet."""
+        if self._about("date", "score") or self._names_things:
+            return False
+        if self._about("measure", "amount") or any(quantity.full_unit for quantity in self._all):
+            return True
+        return any(quantity.value is not None and not quantity.slashed for quantity in self._all)
+
+
+def _is_zero(quantity: Quantity) -> bool:
+    return not quantity.digits.strip("0.,")
+
+
+def _negated(quantity: Quantity) -> Quantity:
+    """With a minus. One that it has already is not undone: `▼ -3` says the same thing twice."""
+    digits = quantity.digits.strip("-()")
+    if quantity.value is not None:
+        return replace(quantity, digits=f"-{digits}", value=-abs(Decimal(quantity.value)))
+    return replace(quantity, digits=digits if _is_zero(quantity) else f"-{digits}")

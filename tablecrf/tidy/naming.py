@@ -1,0 +1,163 @@
+"""Names for the columns that have no header, and context for the headers that repeat."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from tablecrf.grid import Value
+from tablecrf.schema.draft import Draft, Field
+from tablecrf.schema.names import slug
+from tablecrf.schema.series.renaming import renamed
+from tablecrf.schema.types.cells import distinct_texts
+from tablecrf.schema.types.evidence import leader
+from tablecrf.table import Column, Table
+from tablecrf.tidy.fields import with_fields
+from tablecrf.tidy.letters import CHANGE_SIGNS
+from tablecrf.values import Shape, classify, split_marks
+from tablecrf.values.characters import fold, pattern_of
+from tablecrf.values.dates import YEAR, read_layout
+from tablecrf.values.locales import known_names, month_names, name_key, weekday_names
+from tablecrf.values.shapes import is_year_or_date, usual_shape
+from tablecrf.values.vocabulary import any_of, words_for
+
+_LABEL, _VALUE = "label", "value"
+_NO_BETTER_NAME = "named for want of a header"
+
+# These were chosen by eye on the corpus.
+_SAMPLE = 60
+_MOST = 0.75
+"""The share of its values that must be of one kind. Lists of countries also have regions and old names."""
+_FEWEST_KNOWN = 3
+"""So many values must be the same as in another table, for its header to be taken."""
+_MOST_REMEMBERED = 100_000
+
+_YEAR = re.compile(rf"{YEAR}(?:\.0|年| ?\\.*)?")
+_BY = re.compile(
+    rf"\b(?P<by>(?i:{any_of(words_for('by'))})) (?:(?:the|l[aeo]s?|el|[oa]) |l['’])?"
+    r"(?P<what>[^\W\d_]+(?: [^\W\d_]+){0,2}?)(?= ?[,:;.(]| [-–—\d]| (?:in|en|em|for) |$)"
+)
+_JOINS_TWO = re.compile(r" (?:and|und|et|y|e|en|i|и) ")
+
+
+def name_columns(draft: Draft) -> Draft:
+    """Name each column without a header: by its values, else by the title, else `label` or `value`."""
+    fields = list(draft.fields)
+    for at, field in enumerate(fields):
+        if slug(field.wanted_name):
+            continue
+        name, how = _name_of(field, draft, is_first=at == 0)
+        fields[at] = replace(field, given_name=name, steps=(*field.steps, how))
+    return with_fields(draft, fields)
+
+
+def _name_of(field: Field, draft: Draft, *, is_first: bool) -> tuple[str, str]:
+    if CHANGE_SIGNS.fullmatch(field.header or ""):
+        return "change", "named for its sign"
+    distinct = distinct_texts(field.texts[: draft.records])
+    sample = [split_marks(text)[0] for text in distinct[:: len(distinct) // _SAMPLE + 1]]
+    for name, is_one in _KINDS.items():
+        if sample and sum(map(is_one, sample)) >= _MOST * len(sample):
+            return name, "named for its values"
+    if is_first and (name := _rows_in_title(draft)):
+        return name, "named from the title"
+    holds_values = usual_shape(sample) is Shape.NUMBER and not is_first
+    return _VALUE if holds_values else _LABEL, _NO_BETTER_NAME
+
+
+def _is_date(text: str) -> bool:
+    layout = read_layout(pattern_of(fold(text)))
+    return bool(layout and layout.calendar)
+
+
+def _is_month(text: str) -> bool:
+    """True for `May` and `May 2024`."""
+    return name_key(re.sub(rf"\.?[ -]*(?:{YEAR})?$", "", text)) in month_names()
+
+
+_KINDS: dict[str, Callable[[str], bool]] = {
+    "year": lambda text: bool(_YEAR.fullmatch(text)),
+    "date": _is_date,
+    "time": lambda text: bool(read_layout(pattern_of(fold(text)))),
+    "month": _is_month,
+    "weekday": lambda text: name_key(text.removesuffix(".").removesuffix("-feira")) in weekday_names(),
+    "period": lambda text: classify(text) is Shape.DATE or bool(re.fullmatch(r"Q[1-4]", text)),
+    "country": lambda text: name_key(text) in known_names("countries"),
+    "currency": lambda text: name_key(text) in known_names("currencies"),
+}
+
+
+def _rows_in_title(draft: Draft) -> str:
+    """`region` from `Sales by region, 2024`, if that is not what the columns are."""
+    grid = draft.region.grid
+    title = draft.title or grid.caption or grid.heading
+    found = list(_BY.finditer(title))
+    if len(found) != 1 or _JOINS_TWO.search(found[0]["what"]):
+        return ""
+    by, what = found[0]["by"], found[0]["what"]
+    # `Songs by Adele` names a person. German capitalises every noun, and so do some titles.
+    is_title_case = all(word[0].isupper() for word in re.findall(r"[^\W\d_]{4,}", title))
+    is_dimension = is_title_case and what.lower() in words_for("dimension")
+    is_noun = what.islower() or by.lower() == "nach" or is_dimension
+    is_across = any(what.lower() in field.wanted_name.lower() for field in draft.fields)
+    is_period = is_year_or_date(what) or what.lower() in ("year", "month", "quarter")
+    return what if is_noun and not is_across and not is_period else ""
+
+
+def explain_repeated_headers(draft: Draft) -> Draft:
+    """Put before a repeated header what the columns to its left are about: `members change`."""
+    fields = list(draft.fields)
+    counts = Counter(field.header for field in fields if field.header)
+    for header in [header for header, count in counts.items() if count > 1]:
+        places = [at for at, field in enumerate(draft.fields) if field.header == header]
+        contexts = [_context(draft.fields[:at], counts) for at in places]
+        if all(contexts) and len(set(contexts)) == len(contexts):
+            for at, context in zip(places, contexts):
+                field = fields[at]
+                steps = (*field.steps, f"its header, which repeats, is explained by {context!r}")
+                fields[at] = replace(field, levels=(context, *field.levels), steps=steps)
+    return with_fields(draft, fields)
+
+
+def _context(before: Sequence[Field], counts: Counter[str]) -> str:
+    """The nearest header that does not repeat, or the words that it shares with the one before it."""
+    headers = [field.header or "" for field in before]
+    while headers and counts[headers[-1]] > 1:
+        headers.pop()
+    if not headers:
+        return ""
+    earlier = headers[-2].split() if len(headers) > 1 and counts[headers[-2]] == 1 else []
+    shared = " ".join(word for word in headers[-1].split() if word in earlier)
+    return shared if slug(shared) else headers[-1]
+
+
+class KnownHeaders:
+    """Remembers the header of each text, so that a later table of the run with the same texts can take it."""
+
+    def __init__(self) -> None:
+        self._header_of: dict[Value, str] = {}
+
+    def named(self, table: Table) -> Table:
+        """The table with better names for the columns that are called `label` only for want of a header."""
+        for at, column in enumerate(table.columns):
+            if column.type != "text":
+                continue
+            values = {row[at] for row in table.rows[:_SAMPLE]} - {None}
+            if _NO_BETTER_NAME in column.steps:
+                table = self._with_known_name(table, column, values)
+            elif slug(column.header or "") and len(self._header_of) < _MOST_REMEMBERED:
+                self._header_of.update(dict.fromkeys(values - self._header_of.keys(), column.header or ""))
+        return table
+
+    def _with_known_name(self, table: Table, column: Column, values: set[Value]) -> Table:
+        votes = Counter(self._header_of[value] for value in values if value in self._header_of)
+        header = leader(votes)
+        if not header or votes[header] < max(_FEWEST_KNOWN, _MOST * len(values)):
+            return table
+        if any(slug(header) == other.name for other in table.columns):
+            return table
+        steps = tuple(
+            "named as in another table" if step == _NO_BETTER_NAME else step for step in column.steps
+        )
+        columns = [replace(other, steps=steps) if other is column else other for other in table.columns]
+        return renamed(replace(table, columns=columns), {column.name: header})

@@ -1,0 +1,39 @@
+"""The steps between a table's structure and its types, in order. With no option given, there are none."""
+
+from tablecrf.options import Options
+from tablecrf.schema.draft import Draft
+from tablecrf.schema.reshape import split_cells, with_links
+from tablecrf.tidy.cells import drop_missing, drop_struck_text, part_list_items, read_pictures
+from tablecrf.tidy.columns import read_values
+from tablecrf.tidy.filling import fill_dittos, fill_outer_labels
+from tablecrf.tidy.flags import with_flags
+from tablecrf.tidy.folded import unfold_blocks
+from tablecrf.tidy.naming import explain_repeated_headers, name_columns
+from tablecrf.tidy.unpivot import unpivoted
+
+
+def shape(draft: Draft, options: Options) -> Draft:
+    """The draft as the options ask for it: the very same object if they change nothing."""
+    if options.na:
+        draft = drop_missing(draft, options.missing_marks)
+    if options.tidy:
+        draft = unfold_blocks(draft)
+        draft = fill_outer_labels(draft)
+        draft = fill_dittos(draft)
+        draft = drop_struck_text(draft)
+        draft = explain_repeated_headers(draft)
+        draft = name_columns(draft)
+    if options.unpivot:
+        draft = unpivoted(draft, options)
+    if options.split_values or options.split_prefixes:
+        draft = split_cells(draft, options)
+    if options.tidy:
+        draft = part_list_items(draft)
+        draft = read_pictures(draft)
+    if options.tidy or options.flags:
+        draft = read_values(draft, options)
+    if options.flags:
+        draft = with_flags(draft, options)
+    if options.links:
+        draft = with_links(draft)
+    return draft

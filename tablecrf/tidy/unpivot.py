@@ -1,0 +1,218 @@
+"""`--unpivot`: a wide table becomes a long one, with a record for each inner cell.
+
+The inner columns are those that hold one quantity. The others, the labels, are repeated in each record.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from itertools import groupby, takewhile, zip_longest
+from math import isclose
+
+from tablecrf.messages import Caution, Harm
+from tablecrf.options import Options
+from tablecrf.schema.draft import Draft, Field, gathered
+from tablecrf.schema.names import column_names
+from tablecrf.values import Shape, classify, currencies, loose_number
+from tablecrf.values.dates import YEAR
+from tablecrf.values.lines import comparable
+from tablecrf.values.locales import month_names, name_key, weekday_names
+from tablecrf.values.shapes import is_year_or_date, usual_shape
+from tablecrf.values.words import is_only_sum, mentions_total
+
+_HAS_YEAR = re.compile(rf"(?<!\d){YEAR}(?!\d)").search
+_WORDS = re.compile(r"[^\W\d_]+").findall
+# These were chosen by eye.
+_SAMPLE = 50
+_FEWEST_ALIKE = 3
+"""Two columns of words, or two headers that begin alike, are too often just two attributes."""
+_FEWEST_ROWS_THAT_ADD_UP = 3
+
+
+def unpivoted(draft: Draft, options: Options) -> Draft:
+    """The labels and groups, a column for each level of the header, and the value; or a warning."""
+    own = [field for field in draft.fields if not field.made_name]
+    inner = _all_but(options.id_columns, own) if options.id_columns else _find_inner(draft, own)
+    if isinstance(inner, str):
+        warning = Caution(Harm.LEFT_OUT, "not unpivoted", f"--unpivot leaves the table as it is: {inner}")
+        return replace(draft, warnings=[*draft.warnings, warning])
+    outer = [field for field in draft.fields if not _among(field, inner)]
+    levels = list(zip_longest(*(field.levels or (field.wanted_name,) for field in inner), fillvalue=""))
+    size = draft.height * len(inner) * (len(outer) + len(levels) + 1)
+    options.check_limit("max_cells", size, draft.region.grid.source)
+
+    totals = _total_columns(inner, draft.records)
+    cells = [(at, column) for at in range(draft.height) for column in range(len(inner))]
+    records = [(at, column) for at, column in cells if at < draft.records and column not in totals]
+    cells = records + [(at, column) for at, column in cells if at >= draft.records or column in totals]
+
+    values = gathered([(inner[column], at) for at, column in cells], made_name="value")
+    values.header_marks = [mark for field in inner for mark in field.header_marks]
+    earlier_steps = dict.fromkeys(step for field in inner for step in field.steps)
+    values.steps = (*earlier_steps, f"unpivoted from {len(inner)} columns")
+    variables = [
+        Field((), [level[column] for _, column in cells], values.cell, made_name="variable")
+        for level in levels
+    ]
+    rows = [at for at, _ in cells]
+    fields = [*(field.take(rows) for field in outer), *variables, values]
+    return replace(draft, fields=fields, records=len(records), order=None)
+
+
+def _among(field: Field, fields: Sequence[Field]) -> bool:
+    return any(field is other for other in fields)
+
+
+def _all_but(ids: Sequence[str], own: Sequence[Field]) -> list[Field] | str:
+    """The columns that `--id` does not name, or why there are none."""
+    names = column_names([field.wanted_name for field in own])
+    spellings = [{name, comparable(field.header or "")} for name, field in zip(names, own)]
+    wanted = set(map(comparable, ids))
+    for name in ids:
+        if not any(comparable(name) in spelt for spelt in spellings):
+            return f"it has no column {name!r}, only {', '.join(names)}"
+    return [field for field, spelt in zip(own, spellings) if not spelt & wanted] or "--id names every column"
+
+
+def _find_inner(draft: Draft, own: Sequence[Field]) -> list[Field] | str:
+    """The columns that hold one quantity, or why there are none."""
+    if draft.region.holds_pairs:
+        return "it is one record of names and values"
+    if len(own) < 3:
+        return "it has only one column of values"
+    if not any(field.levels for field in own[1:]):
+        return "its columns have no headers"
+    rest = [field for field in own[1:] if field.levels]
+    inner = _under_a_series(rest) or _figures(rest, draft) or _with_shared_words(rest, draft.records)
+    if not inner and draft.region.kind == "matrix":
+        inner = rest
+    return inner if len(inner) > 1 else "its columns hold different things; --id names those to keep"
+
+
+def _under_a_series(fields: Sequence[Field]) -> list[Field]:
+    """The columns whose headers are periods, or are numbered or begin alike, with the totals beside them."""
+    figures = sum(usual_shape(field.texts) is Shape.NUMBER and not field.holds_labels for field in fields)
+    for series in (
+        [field for field in fields if any(map(_is_period, field.levels))],
+        _largest_family(fields, _numbered_stem, 2),
+        _largest_family(fields, _first_word, _FEWEST_ALIKE),
+    ):
+        shapes = {usual_shape(field.texts) for field in series} - {Shape.EMPTY}
+        totals = [
+            field for field in fields if mentions_total(field.header or "") and not _among(field, series)
+        ]
+        totals = [
+            field for field in totals if usual_shape(field.texts) is Shape.NUMBER and Shape.NUMBER in shapes
+        ]
+        is_most = len(series) + len(totals) > figures / 2
+        if len(series) > 1 and is_most and (len(shapes) < 2 or len(series) > len(fields) / 2):
+            return [field for field in fields if _among(field, [*series, *totals])]
+    return []
+
+
+def _is_period(header: str) -> bool:
+    key = name_key(header.removesuffix("."))
+    is_named = len(key) > 2 and (key in month_names() or key in weekday_names())
+    return is_named or is_year_or_date(header) or bool(_HAS_YEAR(header))
+
+
+def _numbered_stem(field: Field) -> Hashable:
+    """The same for `Ep. 1` and `Ep. 12`, for `1 bed` and `2 beds`, and for `7` and `8`."""
+    header = field.header or ""
+    if not any(map(str.isdigit, header)):
+        return None
+    return tuple(word.lower().removesuffix("s") for word in _WORDS(header))
+
+
+def _first_word(field: Field) -> Hashable:
+    words = _WORDS(field.header or "")
+    return (words[0].lower(), _notation(field)) if len(words) > 1 else None
+
+
+def _largest_family(fields: Sequence[Field], key: Callable[[Field], Hashable], fewest: int) -> list[Field]:
+    """The most columns that have the same key, if it is not None and they are all that have such values."""
+    keys = list(map(key, fields))
+    for commonest, count in Counter(each for each in keys if each is not None).most_common(1):
+        family = [field for field, each in zip(fields, keys) if each == commonest]
+        # `0-14` and `15-64` have a stem, but `65 and over` is one of them too.
+        after = fields[len(keys) - keys[::-1].index(commonest) :]
+        goes_on = any(_notation(field) == _notation(family[-1]) and not _is_total(field) for field in after)
+        if count >= fewest and not goes_on:
+            return family
+    return []
+
+
+def _is_total(field: Field) -> bool:
+    return mentions_total(field.header or "")
+
+
+def _figures(fields: Sequence[Field], draft: Draft) -> list[Field]:
+    """The run of columns of numbers after the labels, if they are in one unit or the table is a matrix."""
+    candidates = [field for field in fields if not field.holds_labels]
+    runs = [list(run) for is_number, run in groupby(candidates, _holds_numbers) if is_number]
+    longest = max(runs, key=len, default=[])
+    # Years before the figures say when, and are no part of them.
+    years = list(takewhile(lambda field: all(map(is_year_or_date, field.texts[: draft.records])), longest))
+    if len(years) < len(longest):
+        longest = longest[len(years) :]
+    units = {_notation(field) for field in longest if any(field.texts)}
+    is_one_quantity = draft.region.kind == "matrix" or len(units) == 1
+    return longest if len(longest) > 1 and is_one_quantity else []
+
+
+def _holds_numbers(field: Field) -> bool:
+    return usual_shape(field.texts) in (Shape.NUMBER, Shape.EMPTY)
+
+
+def _notation(field: Field) -> tuple[Shape, str]:
+    """What a column holds, and the percent or currency signs of its numbers."""
+    numbers = "".join(text for text in field.texts[:_SAMPLE] if classify(text) is Shape.NUMBER)
+    signs = {sign for sign in numbers if sign == "%" or sign in currencies.SIGNS}
+    return usual_shape(field.texts), "".join(sorted(signs))
+
+
+def _with_shared_words(fields: Sequence[Field], records: int) -> list[Field]:
+    """The columns of words that draw on one stock, as grades or ticks do."""
+    words = [field for field in fields if usual_shape(field.texts) is Shape.TEXT]
+    stocks = [set(field.texts[:records]) - {""} for field in words]
+    uses = Counter(text for stock in stocks for text in stock)
+    sharing = [
+        field for field, stock in zip(words, stocks) if 2 * sum(uses[t] > 1 for t in stock) >= len(stock)
+    ]
+    return sharing if len(sharing) >= _FEWEST_ALIKE or len(sharing) == len(fields) else []
+
+
+def _total_columns(inner: Sequence[Field], records: int) -> set[int]:
+    """The positions of the inner columns that add up others, by their headers or by their figures."""
+    totals = {at for at, field in enumerate(inner) if _is_headed_as_total(field, inner)}
+    if totals or len(inner) < 3:
+        return totals
+    return {at for at in (0, len(inner) - 1) if _adds_up_the_others(at, inner, records)}
+
+
+def _is_headed_as_total(field: Field, inner: Sequence[Field]) -> bool:
+    """True for `Total` beside two or more parts, and for `Total sales` or `Year total` beside periods."""
+    for depth, level in enumerate(field.levels):
+        if mentions_total(level):
+            siblings = {
+                other.levels[depth]
+                for other in inner
+                if len(other.levels) > depth and other.levels[:depth] == field.levels[:depth]
+            }
+            parts = [sibling for sibling in siblings if not mentions_total(sibling)]
+            are_a_series = all(_is_period(part) or any(map(str.isdigit, part)) for part in parts)
+            if len(parts) > 1 and (is_only_sum(level) or are_a_series):
+                return True
+    return False
+
+
+def _adds_up_the_others(total: int, inner: Sequence[Field], records: int) -> bool:
+    telling = 0
+    for row in zip(*(field.texts[: min(records, _SAMPLE)] for field in inner)):
+        numbers = [number[0] if (number := loose_number(text)) else 0.0 for text in row]
+        whole = numbers.pop(total)
+        if not isclose(whole, sum(numbers)):
+            return False
+        telling += sum(map(bool, numbers)) > 1
+    return telling >= _FEWEST_ROWS_THAT_ADD_UP
