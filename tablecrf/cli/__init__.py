@@ -8,6 +8,7 @@ Every command's module is loaded for every run, so each imports its heavy parts 
 """
 
 import gc
+import io
 import signal
 import sys
 from typing import NoReturn
@@ -35,6 +36,7 @@ class _Signalled(BaseException):
 def main() -> NoReturn:
     if sys.stdout is None:
         sys.exit("error: standard output is closed")
+    _let_stdout_take_any_text()
     collect_less_often()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _on_signal)
@@ -45,6 +47,13 @@ def main() -> NoReturn:
         discard_standard_output()
     gc.freeze()  # Python would walk every object once more on its way out.
     sys.exit(status)
+
+
+def _let_stdout_take_any_text() -> None:
+    """A file or a pipe gets UTF-8, as from `extract`. A terminal gets escapes for what it cannot show."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def _on_signal(number: int, frame: object) -> NoReturn:

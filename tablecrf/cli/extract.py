@@ -38,4 +38,4 @@ def extract(sources: Sources = None, config: Config = None, **settings: Any) -> 
     sources, settings = sources_and_settings(sources, config, settings)
     for flag in panels.FINDING.flags:  # One configuration file serves both `list` and `extract`.
         settings.pop(flag.name, None)
-    raise typer.Exit(write_tables(sources, settings))
+    raise typer.Exit(write_tables(sources, settings, config))

@@ -7,6 +7,7 @@ from typing import Any
 
 from tablecrf.atomic import is_stream
 from tablecrf.cli import panels
+from tablecrf.cli.overwriting import Inputs, OverwriteGuard
 from tablecrf.cli.reporter import Reporter
 from tablecrf.errors import UsageError
 from tablecrf.options import Options
@@ -20,7 +21,7 @@ class _NothingRead(Exception):
     """Abandons the output, so that a mistyped source does not replace an earlier result with nothing."""
 
 
-def write_tables(sources: list[str], settings: dict[str, Any]) -> int:
+def write_tables(sources: list[str], settings: dict[str, Any], config: str | None = None) -> int:
     """Extract from the sources, write the tables, and return the exit status."""
     from tablecrf.writers import open_writer
     from tablecrf.writers.formats import choose_format
@@ -31,20 +32,27 @@ def write_tables(sources: list[str], settings: dict[str, Any]) -> int:
     if writing.get("output", "-") != "-":
         output = Path(writing["output"])
     format = choose_format(writing.get("format"), output)
-    if output is not None and (source := _overwritten(sources, output, format)):
-        raise UsageError(f"-o {output} could overwrite {source}, which is also a source")
     if settings.get("crawl") and "state" not in settings:
         settings["state"] = _default_state(output)
+    other_inputs = [config, settings.get("labels"), settings.get("model")]
+    inputs = Inputs([*sources, *filter(None, other_inputs)])
+    _check_destinations(inputs, output, writing.get("db"), log)
+    if output is not None:
+        inputs.refuse_to_mix(output, format)
     on_stdout = output is None and "db" not in writing
+    # To append, a table may have to be read again in the types that the database stores.
+    adds_rows = writing.get("if_exists", "fail") not in ("fail", "replace")
     with (
         Run(sources, **settings) as run,
         Reporter(run.context, quiet=quiet, log=log, results_on_stdout=on_stdout) as reporter,
     ):
-        outcomes = run.extractions(keep_regions=format == "html")
-        with suppress(_NothingRead), open_writer(**writing, warn=reporter.warn) as writer:
+        outcomes = run.extractions(keep_regions=format == "html" or adds_rows)
+        guard = OverwriteGuard(inputs, merges=run.options.merge or run.options.name is not None)
+        with suppress(_NothingRead), open_writer(**writing, warn=reporter.warn, guard=guard) as writer:
             for outcome in outcomes:
                 if isinstance(outcome, Extraction):
                     writer.write(outcome)
+                guard.add(outcome)
                 reporter.add(outcome)
             if reporter.summary.errors and not reporter.summary.documents:
                 raise _NothingRead
@@ -52,19 +60,15 @@ def write_tables(sources: list[str], settings: dict[str, Any]) -> int:
     return 1 if reporter.summary.errors else 0
 
 
-def _overwritten(sources: list[str], output: Path, format: str) -> str | None:
-    """A source that the output would replace. In a folder, a table's file may get a source's name."""
-    for source in map(Path, sources):
-        with suppress(OSError):
-            if source.is_dir():
-                clashes = output.samefile(source) and format in ("csv", "html")
-            elif output.is_dir():
-                clashes = output.samefile(source.parent) and source.suffix.lower() == f".{format}"
-            else:
-                clashes = output.is_file() and output.samefile(source)
-            if clashes:
-                return str(source)
-    return None
+def _check_destinations(inputs: Inputs, output: Path | None, db: str | None, log: str | None) -> None:
+    """Those that are known before the run. The writer asks about files that are named after tables."""
+    results = [Path(path) for path in (output, db) if path]
+    for path in results:
+        inputs.refuse_to_overwrite(path)
+    if log and not is_stream(Path(log)):
+        inputs.refuse_to_overwrite(Path(log))
+        if os.path.realpath(log) in map(os.path.realpath, results):
+            raise UsageError(f"--log {log} is also the output")
 
 
 def _default_state(output: Path | None) -> str:

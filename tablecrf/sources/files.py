@@ -31,7 +31,7 @@ def file(location: str, context: Context) -> Iterator[Item]:
         raise SourceError(
             f"{location[:_SHOWN_CHARACTERS]}...", "not a path or a URL: give a document's content as bytes"
         )
-    path = _path_of(location) if location.startswith("file://") else Path(location)
+    path = path_of(location) if location.startswith("file://") else Path(location)
     status = path.stat()
     if stat.S_ISREG(status.st_mode):
         size = None if suffix_of(path.name) in (".warc", ".zip") else status.st_size
@@ -137,7 +137,7 @@ def _located_at(document: Document, path: Path) -> Document:
     return replace(document, base_url=path.as_uri(), stylesheets=_LocalStylesheets(path.parent))
 
 
-def _path_of(url: str) -> Path:
+def path_of(url: str) -> Path:
     parts = urlsplit(url)
     if parts.scheme != "file" or parts.netloc not in ("", "localhost"):
         raise SourceError(url, "not a local file")
@@ -153,7 +153,7 @@ class _LocalStylesheets:
 
     def __call__(self, url: str) -> bytes | None:
         try:
-            path = _path_of(url).resolve()
+            path = path_of(url).resolve()
             if not path.is_relative_to(self.folder.resolve()) or not path.is_file():
                 return None
             return path.read_bytes() if path.stat().st_size <= _MAX_STYLESHEET_BYTES else None

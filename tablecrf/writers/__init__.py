@@ -11,7 +11,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from tablecrf.errors import UsageError
-from tablecrf.writers.base import Settings, Writer
+from tablecrf.writers.base import Guard, Settings, Writer
 from tablecrf.writers.files import open_file, open_folder
 from tablecrf.writers.formats import choose_format
 from tablecrf.writers.sql.dialects import get_dialect
@@ -28,15 +28,16 @@ def open_writer(
     if_exists: str = "fail",
     csv_escape: bool = True,
     warn: Callable[[str], None],
+    guard: Guard | None = None,
 ) -> AbstractContextManager[Writer]:
     """A writer that commits on a clean exit, and leaves nothing half-written on an exception."""
     if if_exists not in IF_EXISTS:
         raise UsageError(f"unknown --if-exists {if_exists!r}: choose from {', '.join(IF_EXISTS)}")
-    settings = Settings(get_dialect(dialect or "sqlite").name, csv_escape, warn)
+    settings = Settings(get_dialect(dialect or "sqlite").name, csv_escape, warn, guard or Guard())
     if db is not None:
         if output is not None or format not in (None, "sql"):
             raise UsageError("--db loads a database, so it goes with neither -o nor --format")
-        return _open_database(db, dialect, if_exists, warn)
+        return _open_database(db, dialect, if_exists, settings)
     if if_exists != "fail":
         raise UsageError("--if-exists needs --db: a script always fails on a table that exists")
     if output is None or output == "-":
@@ -50,7 +51,7 @@ def open_writer(
 
 
 def _open_database(
-    location: str, dialect: str | None, if_exists: str, warn: Callable[[str], None]
+    location: str, dialect: str | None, if_exists: str, settings: Settings
 ) -> AbstractContextManager[Writer]:
     from tablecrf.writers.sql.connection import Database  # Late, as SQLAlchemy is slow to load.
     from tablecrf.writers.sql.load import open_database
@@ -58,4 +59,4 @@ def _open_database(
     database = Database(location)
     if dialect and get_dialect(dialect) is not database.dialect:
         raise UsageError(f"--dialect is {dialect}, but --db names a {database.dialect.title} database")
-    return open_database(database, if_exists, warn)
+    return open_database(database, if_exists, settings)

@@ -1,9 +1,10 @@
 """What all the writers share."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import BinaryIO, Protocol
 
@@ -22,6 +23,16 @@ class Writer(Protocol):
     def write(self, extraction: Extraction) -> None: ...
 
 
+class Guard:
+    """Is asked before anything is replaced, and raises to keep it. This one allows everything."""
+
+    def check_file(self, path: Path) -> None:
+        """`path` is about to be written, and may exist."""
+
+    def check_table(self, name: str, earlier_sources: Collection[str]) -> None:
+        """A database's table is about to be replaced. Its catalog says that it came from these sources."""
+
+
 @dataclass(frozen=True)
 class Settings:
     """What an encoder is told about the run."""
@@ -29,6 +40,7 @@ class Settings:
     dialect: str
     csv_escape: bool
     warn: Callable[[str], None]
+    guard: Guard = field(default_factory=Guard)
 
 
 class Encoder:

@@ -1,9 +1,10 @@
 """Where encoded tables go: standard output, one file, or a folder with one file for each table."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -30,9 +31,11 @@ def open_file(path: Path | None, format: str, settings: Settings) -> Iterator[Wr
         if format in ONE_TABLE_A_FILE:
             only = _OnlyTable(format, name)
             yield only
+            _check(path, settings)
             only.write_to(writer, path, settings)
         else:
             yield writer
+            _check(path, settings)
         with reporting(name):
             encoder.finish()
             file.flush()
@@ -42,7 +45,25 @@ def open_file(path: Path | None, format: str, settings: Settings) -> Iterator[Wr
 def open_folder(path: Path, format: str, settings: Settings) -> Iterator[Writer]:
     make_encoder = encoder_class(format)
     with atomic_folder(path) as draft:
-        yield _Reporting(_Folder(draft, format, make_encoder, settings), str(path))
+        folder = _Folder(draft, format, make_encoder, settings)
+        yield _Reporting(folder, str(path))
+        with reporting(path):
+            for file in sorted(draft.iterdir()):
+                settings.guard.check_file(path / file.name)
+    for name in folder.without_totals:
+        _warn_of_old_totals(path / f"{name}{TOTALS_SUFFIX}.{format}", settings)
+
+
+def _check(path: Path | None, settings: Settings) -> None:
+    if path is not None:
+        settings.guard.check_file(path)
+
+
+def _warn_of_old_totals(path: Path, settings: Settings) -> None:
+    """It is not deleted, since it may be the user's own."""
+    if os.path.isfile(path):  # noqa: PTH113 (Path raises on a long name)
+        text = f"{path} is not from this run: the records beside it now have no totals"
+        settings.warn(Caution(Harm.WRONG, f"old totals in {path}", text))
 
 
 @dataclass
@@ -63,12 +84,18 @@ class _Folder:
     format: str
     make_encoder: type[Encoder]
     settings: Settings
+    without_totals: list[str] = field(default_factory=list)
+    """The tables that would have a second file, if they had totals."""
 
     def write(self, extraction: Extraction) -> None:
         for table in extraction.tables:
             self._write_table(table)
-            if table.aggregates and self.format in ONE_TABLE_A_FILE:
+            if self.format not in ONE_TABLE_A_FILE:
+                continue
+            if table.aggregates:
                 self._write_table(_totals(table))
+            else:
+                self.without_totals.append(table.name)
 
     def _write_table(self, table: Table) -> None:
         path = self.path / f"{table.name}.{self.format}"
@@ -99,22 +126,15 @@ class _OnlyTable:
         if table is None:
             return
         writer.write(Extraction(table.source, [table]))
-        if not table.aggregates:
-            return
         if path is None or is_stream(path):
-            count = len(table.aggregates)
-            settings.warn(
-                about(
-                    table,
-                    Caution(
-                        Harm.LEFT_OUT,
-                        "totals left out",
-                        f"its totals ({count:,}) are left out: -o FOLDER/ writes them too",
-                    ),
-                )
-            )
+            if table.aggregates:
+                text = f"its totals ({len(table.aggregates):,}) are left out: -o FOLDER/ writes them too"
+                settings.warn(about(table, Caution(Harm.LEFT_OUT, "totals left out", text)))
             return
         beside = path.with_stem(path.stem + TOTALS_SUFFIX)
+        if not table.aggregates:
+            _warn_of_old_totals(beside, settings)
+            return
         with open_file(beside, self.format, settings) as totals:
             totals.write(Extraction(table.source, [_totals(table)]))
         settings.warn(

@@ -1,7 +1,9 @@
 """A database's URL becomes a connection, and the driver's errors one line with no password in it."""
 
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -62,15 +64,40 @@ class Database:
     @contextmanager
     def connect(self) -> Iterator["Connection"]:
         """A connection in a transaction, which is rolled back unless it is committed."""
+        is_new = self.file is not None and not os.path.lexists(self.file)
         with self.reporting():
             raw = self._engine.connect().execution_options(no_parameters=True)
-        with raw:
+        try:
             connection = Connection(self, raw)
             if self.dialect.name == "sqlite":
-                connection.run("BEGIN IMMEDIATE")  # The driver would leave CREATE TABLE outside.
+                self._lock_file(connection)
             for statement in self.dialect.session:
                 connection.run(statement)
-            yield connection
+            # Another run may have made the file at the same moment. Only under the lock can that be told.
+            is_ours = is_new and not connection.table_names()
+            try:
+                yield connection
+            except BaseException:
+                if is_ours and self.file and not connection.has_committed:
+                    with suppress(OSError):
+                        self.file.unlink()
+                raise
+        finally:
+            with suppress(SQLAlchemyError):  # A lost connection cannot roll back, and the server has done so.
+                raw.close()
+
+    def _lock_file(self, connection: "Connection") -> None:
+        """Wait for other writers of a SQLite file. DuckDB has its lock once it is connected."""
+        opened = self._inode()
+        connection.run("BEGIN IMMEDIATE")  # The driver would leave CREATE TABLE outside.
+        if self._inode() != opened or (opened is None and not self.name.startswith("file:")):
+            raise self.failure("another run made the file, failed, and removed it: try again")
+
+    def _inode(self) -> int | None:
+        try:
+            return Path(self.name).stat().st_ino
+        except OSError:
+            return None
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -89,6 +116,14 @@ class Connection:
     def __init__(self, database: Database, raw: sqlalchemy.Connection) -> None:
         self._database = database
         self._raw = raw
+        self.has_committed = False
+
+    @cached_property
+    def statement_bytes(self) -> int | None:
+        """The longest statement that the server takes, if it has a limit that a table may reach."""
+        if self._database.dialect.name != "mysql":
+            return None
+        return int(self.query("SELECT @@max_allowed_packet")[0][0])
 
     def run(self, statement: str) -> None:
         with self._database.reporting():
@@ -109,6 +144,7 @@ class Connection:
     def commit(self) -> None:
         with self._database.reporting():
             self._raw.commit()
+        self.has_committed = True
 
 
 def _parse(location: str) -> sqlalchemy.URL:

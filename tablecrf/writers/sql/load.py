@@ -1,33 +1,30 @@
 """`--db`: the statements of a script, sent straight to a database. A failed load changes nothing."""
 
-import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from tablecrf.messages import Caution, Harm
 from tablecrf.table import Extraction, Table
-from tablecrf.writers.base import CATALOG, Writer, about
+from tablecrf.writers.base import CATALOG, Settings, Writer, about
 from tablecrf.writers.sql.appending import CannotAppendError, fit
 from tablecrf.writers.sql.catalog import FORMAT_VERSION
 from tablecrf.writers.sql.changes import Changes, StagedChanges
 from tablecrf.writers.sql.connection import Connection, Database
-from tablecrf.writers.sql.relations import Relation, forget, store
+from tablecrf.writers.sql.relations import Relation, Stored, forget, store
 
 
 @contextmanager
-def open_database(database: Database, if_exists: str, warn: Callable[[str], None]) -> Iterator[Writer]:
-    new_file = database.file if database.file and not os.path.lexists(database.file) else None
+def open_database(database: Database, if_exists: str, settings: Settings) -> Iterator[Writer]:
     changes = StagedChanges(database) if database.dialect.name == "mysql" else Changes(database)
     try:
         with database.connect() as connection:
-            yield _Loader(database, connection, changes, if_exists, warn)
+            loader = _Loader(database, connection, changes, if_exists, settings.warn)
+            yield loader
+            for name, earlier_sources in loader.replaced.items():
+                settings.guard.check_table(name, earlier_sources)
             changes.commit(connection)
-        new_file = None
     finally:
-        changes.clean_up(warn)
-        if new_file:
-            with suppress(OSError):
-                new_file.unlink()
+        changes.clean_up(settings.warn)
 
 
 class _Loader:
@@ -48,28 +45,33 @@ class _Loader:
         self._if_exists = if_exists
         self._warn = warn
         self._existing = connection.table_names()
+        self._sources: dict[str, set[str]] = {}
         self._catalogued = self._read_catalog()
+        self.replaced: dict[str, set[str]] = {}
+        """For each table that was dropped, the sources that it came from."""
 
     def write(self, extraction: Extraction) -> None:
         for table in extraction.tables:
             self._load(table)
 
     def _read_catalog(self) -> dict[str, list[str]]:
-        """The SQL tables that hold each table of earlier runs."""
+        """The SQL tables that hold each table of earlier runs. Their sources are noted too."""
         if CATALOG not in self._existing:
             self._changes.create_catalog(self._connection)
         stored_in: dict[str, list[str]] = {}
-        for version, table, value in self._connection.query(
-            f"SELECT format_version, table_name, value FROM {CATALOG} "
+        for version, table, source, value in self._connection.query(
+            f"SELECT format_version, table_name, source, value FROM {CATALOG} "
             f"WHERE entry = 'stored_in' OR format_version > {FORMAT_VERSION}"
         ):
             if version > FORMAT_VERSION:
                 raise self._database.failure(f"its {CATALOG} has format {version}: upgrade tablecrf")
             stored_in.setdefault(table, []).append(value)
+            self._sources.setdefault(table, set()).add(source)
         return stored_in
 
     def _load(self, table: Table) -> None:
         stored = store(table, self._dialect)
+        self._refuse_long_rows(table, stored)
         names = [relation.name for relation in stored.relations]
         taken = [name for name in names if name in self._existing]
         if taken and self._if_exists == "fail":
@@ -77,6 +79,8 @@ class _Loader:
                 f"table {taken[0]} exists: use --prefix, or --if-exists replace or append"
             )
         if self._if_exists == "replace":
+            if table.name in self._existing:
+                self.replaced[table.name] = self._sources.get(table.name, set())
             earlier_parts = self._catalogued.get(table.name, [])
             for name in sorted(self._existing.intersection(names + earlier_parts)):
                 self._changes.drop(self._connection, name)
@@ -91,6 +95,12 @@ class _Loader:
         self._insert(stored.catalog)
         for warning in stored.warnings:
             self._warn(about(table, warning))
+
+    def _refuse_long_rows(self, table: Table, stored: Stored) -> None:
+        """MySQL answers a statement that is too long by hanging up, which would not tell the cause."""
+        limit = self._connection.statement_bytes
+        if limit is not None and (problem := stored.row_longer_than(limit, self._dialect)):
+            raise self._database.failure(about(table, problem))
 
     def _append(self, table: Table, relation: Relation) -> None:
         name = self._dialect.string(relation.name)

@@ -17,6 +17,9 @@ from tablecrf.writers.sql.dialects import LONGEST_KEY, Dialect
 _ROWS_IN_AN_INSERT = 500
 _CHARACTERS_IN_AN_INSERT = 200_000  # Even at four bytes each, under any server's default packet size.
 _BYTES_A_CHARACTER = 4
+_MOST_BYTES_ESCAPED = 10
+"""For one character of a row's text: twice four in hexadecimal, and room for the rest of the statement."""
+_PACKET_HEADER_BYTES = 8
 # Generous estimates of what a value takes in a stored row, in bytes, with its length and padding.
 _TEXT_OVERHEAD = 4
 _DECIMAL_OVERHEAD = 16
@@ -75,6 +78,23 @@ class Stored:
     relations: list[Relation]
     catalog: Relation
     warnings: list[str]
+
+    def row_longer_than(self, limit: int, dialect: Dialect) -> str | None:
+        """What to tell the user, if the INSERT of one row passes MySQL's limit of `limit` bytes."""
+        for relation in [*self.relations, self.catalog]:
+            texts = [at for at, field in enumerate(relation.fields) if field.type == "text"]
+            for number, row in enumerate(relation.rows, 1):
+                characters = sum([len(row[at] or "") for at in texts])  # type: ignore[arg-type]
+                if characters * _MOST_BYTES_ESCAPED < limit:
+                    continue
+                (statement,) = replace(relation, rows=[row]).inserts(dialect)
+                size = len(statement.encode()) + _PACKET_HEADER_BYTES
+                if size > limit:
+                    return (
+                        f"row {number:,} of {relation.name} is too large: it takes {size:,} bytes, and "
+                        f"max_allowed_packet is {limit:,}; raise that setting on the server"
+                    )
+        return None
 
 
 def store(table: Table, dialect: Dialect) -> Stored:

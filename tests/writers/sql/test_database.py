@@ -1,14 +1,18 @@
 import socket
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date, datetime, time
 from decimal import Decimal
+from itertools import compress
 
 import pytest
+import sqlalchemy
 
 from tablecrf.errors import OutputError, UsageError
 from tablecrf.table import Column, Extraction
 from tablecrf.writers import open_writer
+from tests.support import run_cli
 from tests.writers.samples import clinics, every_type, table, write
 
 
@@ -181,3 +185,52 @@ def test_plain_path_and_file_that_is_no_database(tmp_path):
 def test_database_in_memory_is_refused():
     with pytest.raises(UsageError, match="names no file"):
         write(clinics(), db="sqlite://")
+
+
+@pytest.mark.parametrize("target", ["sqlite", "duckdb"], indirect=True)
+def test_a_failed_run_spares_the_file_that_another_made_meanwhile(target, monkeypatch):
+    connect = sqlalchemy.Engine.connect
+
+    def after_the_other_run(engine):
+        monkeypatch.undo()
+        write(clinics(), db=target.url)
+        return connect(engine)
+
+    monkeypatch.setattr(sqlalchemy.Engine, "connect", after_the_other_run)
+    with pytest.raises(OutputError, match="exists"):
+        write(clinics(), db=target.url)
+    assert len(target.rows("clinics")) == 2
+
+
+@pytest.mark.parametrize("suffix", ["db", "duckdb"])
+def test_runs_that_start_together_keep_what_they_loaded(tmp_path, suffix):
+    (tmp_path / "t.csv").write_text("a,b\nx,1\ny,2\n")
+    database = tmp_path / f"new.{suffix}"
+
+    def succeeds(prefix):
+        return run_cli("extract", tmp_path / "t.csv", "--db", database, "--prefix", prefix).returncode == 0
+
+    with ThreadPoolExecutor() as pool:
+        loaded = list(compress("ab", pool.map(succeeds, "ab")))
+    assert loaded
+    with pytest.raises(OutputError, match="exists"):
+        write(one(f"{loaded[-1]}_t", "integer", 1), db=str(database))
+
+
+@pytest.mark.parametrize("target", ["mysql"], indirect=True)
+def test_a_row_past_the_packet_size_names_the_cause_and_leaves_nothing(target):
+    ((limit,),) = target.query("SELECT @@max_allowed_packet")
+    with pytest.raises(OutputError, match=r"row 1 of big is too large.*max_allowed_packet"):
+        write(clinics(), one("big", "text", "é" * (limit // 2)), db=target.url)
+    assert target.contents() == {}
+    write(one("big", "text", "x" * (limit // 4)), db=target.url)
+    assert target.query("SELECT length(v) FROM big") == [(limit // 4,)]
+
+
+@pytest.mark.parametrize("target", ["mysql"], indirect=True)
+def test_a_lost_connection_leaves_no_working_tables(target, monkeypatch):
+    monkeypatch.setattr("tablecrf.writers.sql.connection.Connection.statement_bytes", None)
+    ((limit,),) = target.query("SELECT @@max_allowed_packet")
+    with pytest.raises(OutputError):
+        write(clinics(), one("big", "text", "x" * limit), db=target.url)
+    assert target.contents() == {}

@@ -1,0 +1,113 @@
+"""What a run must not replace: the files that it reads, and a whole result when it has only a part."""
+
+import os
+import stat
+import sys
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from tablecrf.errors import OutputError, SourceError, UsageError
+from tablecrf.options import Options
+from tablecrf.run.workers import Outcome
+from tablecrf.sources import files
+from tablecrf.sources.context import Context
+from tablecrf.sources.items import Deferred
+from tablecrf.table import Extraction
+from tablecrf.writers.base import Guard
+
+_Identity = tuple[int, int]
+"""A file's device and inode, which are the same through any link or spelling of its path."""
+
+
+class Inputs:
+    """The files that a command reads."""
+
+    def __init__(self, locations: Iterable[str]) -> None:
+        """`locations` are the sources, and the files that flags such as `--labels` name."""
+        self._locations = list(locations)
+
+    def refuse_to_overwrite(self, path: Path) -> None:
+        """Raises UsageError if the file at `path` is one of the inputs."""
+        identity = _identity(path)
+        if identity is not None and identity in self._by_identity:
+            source = self._by_identity[identity]
+            raise UsageError(f"writing {path} would overwrite {source}, which is also a source")
+
+    def refuse_to_mix(self, folder: Path, format: str) -> None:
+        """Refuse to write among sources of the same format, before the run: tables take their names."""
+        for source in map(Path, self._locations):
+            with suppress(OSError):
+                if source.is_dir():
+                    clashes = folder.samefile(source) and format in ("csv", "html")
+                else:
+                    clashes = folder.samefile(source.parent) and source.suffix.lower() == f".{format}"
+                if clashes:
+                    raise UsageError(f"-o {folder} could overwrite {source}, which is also a source")
+
+    @cached_property
+    def _by_identity(self) -> dict[_Identity | None, str]:
+        """Made only when an output exists already, since it walks the folders."""
+        found = {}
+        for location in self._locations:
+            if location == "-":
+                with suppress(OSError, ValueError, AttributeError):  # It may be closed.
+                    found[_identity(sys.stdin.fileno())] = "standard input"
+            else:
+                found.update({_identity(path): path for path in _local_files(location)})
+        return found
+
+
+class OverwriteGuard(Guard):
+    """Give it each outcome of the run with `add`. The writer asks it at the end, before it commits."""
+
+    def __init__(self, inputs: Inputs, *, merges: bool) -> None:
+        self._inputs = inputs
+        self._merges = merges
+        self._read: set[str] = set()
+        self._first_failure: str | None = None
+
+    def add(self, outcome: Outcome[Extraction]) -> None:
+        if isinstance(outcome, Extraction):
+            self._read.add(outcome.source)
+        elif isinstance(outcome, SourceError) and self._first_failure is None:
+            self._first_failure = outcome.location
+
+    def check_file(self, path: Path) -> None:
+        self._inputs.refuse_to_overwrite(path)
+        if self._first_failure and self._merges and _identity(path) and path.stat().st_size:
+            raise self._only_a_part(str(path))
+
+    def check_table(self, name: str, earlier_sources: Collection[str]) -> None:
+        # Without merging too: if the first of two like tables fails, the second takes its name.
+        if self._first_failure and (self._merges or not self._read.issuperset(earlier_sources)):
+            raise self._only_a_part(f"table {name}")
+
+    def _only_a_part(self, what: str) -> OutputError:
+        return OutputError(
+            f"nothing was written: {what} is not replaced, since the new one would lack the rows of "
+            f"{self._first_failure}; mend that source or leave it out"
+        )
+
+
+def _local_files(location: str) -> Iterator[str]:
+    if location.startswith("file://"):
+        with suppress(SourceError):
+            yield str(files.path_of(location))
+    elif os.path.isdir(location):  # noqa: PTH112 (Path raises on a long name)
+        with suppress(OSError):  # The run itself reports a folder that cannot be listed.
+            for item in files.folder(location, Context(Options())):
+                if isinstance(item, Deferred):
+                    yield item.location
+    else:
+        yield location
+
+
+def _identity(file: str | Path | int) -> _Identity | None:
+    """None unless it is a regular file: a terminal or a pipe can be both read and written."""
+    try:
+        status = os.stat(file)  # noqa: PTH116 (it may be a descriptor)
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
