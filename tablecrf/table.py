@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
@@ -74,6 +75,8 @@ class Table:
     """The source rows, from 1, that a warning doubts."""
     _region: Region | None = field(default=None, compare=False)
     """The labelled source, to draw beside the result. Dropped where nothing is drawn."""
+    _rebuild: Callable[[Mapping[str, ColumnType]], Table] | None = field(default=None, compare=False)
+    """Builds the table again, with these types for the columns of these names. Kept only where needed."""
     _records_before: list[int] = field(default_factory=list, compare=False)
     """For each aggregate, how many records stood above it in the source."""
     _origin_columns: int = field(default=0, compare=False)

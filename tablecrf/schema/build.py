@@ -1,6 +1,8 @@
 """The steps from a document's labelled regions to its tables."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
 from tablecrf.labels import Region
 from tablecrf.options import Options
@@ -15,7 +17,7 @@ from tablecrf.schema.structure import draft_region
 from tablecrf.schema.structure.nested import GridId, absorb_nested
 from tablecrf.schema.titles import title_and_notes
 from tablecrf.schema.typed_fields import TypedFields, cell_marks, move_total_labels, type_fields
-from tablecrf.table import NOT_PICKED, Skipped, Table
+from tablecrf.table import NOT_PICKED, ColumnType, Skipped, Table
 
 
 def build_tables(
@@ -40,13 +42,21 @@ def build_tables(
                 outcomes.append(Skipped(draft.region.grid.source, draft.region.grid.id, NOT_PICKED, title))
                 continue
         shaped = shape(draft, options) if shape else draft
-        table = finish_table(draft, shaped, options)
-        if options.totals == "inline":
-            table = with_totals_inline(table)
+        table = _build(draft, shaped, options, {})
+        if keep_regions or options.merge or options.name is not None:
+            table._rebuild = partial(_build, draft, shaped, options)
         if keep_regions:
             table._region = draft.region
         outcomes.append(table)
     return outcomes
+
+
+def _build(draft: Draft, shaped: Draft, options: Options, types: Mapping[str, ColumnType]) -> Table:
+    """`types` come from a table that this one is to join, and go before those of the options."""
+    if types:
+        options = replace(options, types={**options.types, **types})
+    table = finish_table(draft, shaped, options)
+    return with_totals_inline(table) if options.totals == "inline" else table
 
 
 def finish_table(draft: Draft, shaped: Draft, options: Options) -> Table:

@@ -1,23 +1,62 @@
 """`--merge`: tables with the same columns become one, with a column that says where each record is from."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 
 from tablecrf.grid import Value
-from tablecrf.messages import Caution, Harm, placed
+from tablecrf.messages import Caution, Harm, placed, rename_advice
 from tablecrf.schema.keys import is_unique
 from tablecrf.schema.names import column_names
-from tablecrf.table import Column, Table
+from tablecrf.schema.types.retyping import retyped
+from tablecrf.table import Column, ColumnType, Table
 from tablecrf.values.conversion import common_type, fit
+
+_MOST_COMPARED = 100
+"""A table is compared with this many of the largest, so that a crawl's thousands do not take long."""
 
 
 def merge_tables(tables: Iterable[Table]) -> list[Table]:
-    """In order of first appearance. A table with no like stays as it is."""
+    """In order of first appearance. A table with no like gets the column `source` too."""
     alike: dict[object, list[Table]] = {}
     for table in tables:
         alike.setdefault(_likeness(table), []).append(table)
-    return [merge_family(family) if len(family) > 1 else family[0] for family in alike.values()]
+    families = list(alike.values())
+    merged = [merge_family(family) for family in families]
+    largest_first = sorted(zip(families, merged), key=lambda pair: -len(pair[0]))
+    for rank, (family, table) in enumerate(largest_first):
+        for larger, _ in largest_first[: min(rank, _MOST_COMPARED)]:
+            if _nearly_match(family, larger):
+                table.warnings.append(_near_match_warning(family[0], larger[0]))
+                break
+    return merged
+
+
+def _nearly_match(one: list[Table], other: list[Table]) -> bool:
+    """True if one seems to be the other with a changed header: no document has both, and they are alike."""
+    ours, theirs = one[0], other[0]
+    shared = _headed_names(ours) & _headed_names(theirs)
+    shares_half = 2 * len(shared) >= max(len(ours.columns), len(theirs.columns))
+    has_same_title = bool(ours.title) and ours.title == theirs.title
+    if not shares_half and not (has_same_title and (shared or len(ours.columns) == len(theirs.columns))):
+        return False
+    return {table.source for table in one}.isdisjoint(table.source for table in other)
+
+
+def _headed_names(table: Table) -> set[str]:
+    return {column.name for column in table.columns if column.header}
+
+
+def _near_match_warning(table: Table, like: Table) -> Caution:
+    ours, theirs = [column.name for column in table.columns], [column.name for column in like.columns]
+    added = [name for name in ours if name not in theirs]
+    lacking = [name for name in theirs if name not in ours]
+    changes = [f"{verb} {', '.join(some)}" for verb, some in (("adds", added), ("lacks", lacking)) if some]
+    difference = " and ".join(changes) or "has its columns in another order, or of other types"
+    text = f"it is not merged with {like.name} of {like.source}, which it nearly matches: it {difference}"
+    return Caution(Harm.WRONG, "nearly merged tables", text + rename_advice(added, lacking))
 
 
 def _likeness(table: Table) -> object:
@@ -30,24 +69,29 @@ def _likeness(table: Table) -> object:
 
 def merge_family(family: list[Table]) -> Table:
     """One table from several that have the same column names in the same order."""
+    as_given, family = family, _with_printed_texts(family)
     first = family[0]
-    warnings: list[str] = [placed(table.source, warning) for table in family for warning in table.warnings]
-    columns = [_common_column(family, at, warnings) for at in range(len(first.columns))]
-    origin = column_names([*(column.name for column in columns), "source"])[-1]
+    warnings = first.warnings.copy()
+    if len(family) > 1:
+        warnings = [placed(table.source, warning) for table in family for warning in table.warnings]
+    columns = [_common_column(as_given, family, at, warnings) for at in range(len(first.columns))]
+    origins = _origins(family, warnings)
+    origin_names = column_names([*(column.name for column in columns), *origins])[len(columns) :]
     merged = replace(
         first,
-        columns=[*columns, Column(origin, None, "text")],
+        columns=[*columns, *(Column(name, None, "text") for name in origin_names)],
         rows=[],
         aggregates=[],
         marks=[],
         notes=list(dict.fromkeys(note for table in family for note in table.notes)),
         warnings=warnings,
-        _region=None,
+        _region=first._region if len(family) == 1 else None,
+        _rebuild=partial(_merged_again, family),
         _records_before=[],
-        _origin_columns=1,
+        _origin_columns=len(origins),
     )
-    for table, label in zip(family, _origins(family)):
-        _append(merged, table, label)
+    for table, origin in zip(family, zip(*origins.values())):
+        _append(merged, table, origin)
     retitled = [table for table in family if table.title and table.title != first.title]
     merged.notes += dict.fromkeys(f"{table.source}: {table.title}" for table in retitled)
     names = [column.name for column in columns]
@@ -57,24 +101,69 @@ def merge_family(family: list[Table]) -> Table:
     return merged
 
 
-def _origins(family: list[Table]) -> list[str]:
-    """Each table's source, numbered if any source gave several."""
-    sources = [table.source for table in family]
-    if len(set(sources)) == len(sources):
-        return sources
-    seen: Counter[str] = Counter()
-    origins = []
-    for source in sources:
-        seen[source] += 1
-        origins.append(f"{source}#{seen[source]}")
-    return origins
+def _merged_again(family: list[Table], types: Mapping[str, ColumnType]) -> Table:
+    return merge_family([retyped(table, types) for table in family])
 
 
-def _common_column(family: list[Table], at: int, warnings: list[str]) -> Column:
+def _with_printed_texts(family: list[Table]) -> list[Table]:
+    """Where the tables disagree on a column's type it will be text, and so is read again as printed."""
+    as_text: dict[str, ColumnType] = {
+        column.name: "text"
+        for at, column in enumerate(family[0].columns)
+        if (types := _types(family, at)) and common_type(types) in (None, "text")
+    }
+    return [retyped(table, as_text) for table in family]
+
+
+def _types(family: list[Table], at: int) -> set[ColumnType]:
+    return {table.columns[at].type for table in family if _has_values(table, at)}
+
+
+def _origins(family: list[Table], warnings: list[str]) -> dict[str, list[str]]:
+    """The columns that say where a record is from, each with its value for every table."""
+    by_source: dict[str, list[Table]] = {}
+    numbers = []
+    for table in family:
+        by_source.setdefault(table.source, []).append(table)
+        numbers.append(len(by_source[table.source]))
+    if len(by_source) == len(family):
+        return {"source": list(by_source)}
+    titles = {source: _part_titles(parts) for source, parts in by_source.items()}
+    example = next(source for source, parts in by_source.items() if len(parts) > 1)
+    one, other, *_ = titles[example]
+    text = (
+        f"{example} gives {len(titles[example]):,} parts of this table, such as {one!r} and {other!r}, "
+        "which may count different things: the column source_title tells them apart"
+    )
+    warnings.append(Caution(Harm.WRONG, "several parts from one document", text))
+    return {
+        "source": [f"{table.source}#{number}" for table, number in zip(family, numbers)],
+        "source_title": [titles[table.source][number - 1] for table, number in zip(family, numbers)],
+    }
+
+
+def _part_titles(parts: list[Table]) -> list[str]:
+    """For one document's tables, their titles. A sheet's name or a number helps where those do not differ."""
+    uses = Counter(table.title for table in parts)
+    has_own_sheets = len({table.table for table in parts if isinstance(table.table, str)}) == len(parts)
+    titles = []
+    for number, table in enumerate(parts, 1):
+        place = str(table.table) if has_own_sheets else f"part {number}"
+        if not table.title:
+            titles.append(place)
+        elif uses[table.title] > 1:
+            titles.append(f"{table.title} ({place})")
+        else:
+            titles.append(table.title)
+    return titles
+
+
+def _common_column(as_given: list[Table], family: list[Table], at: int, warnings: list[str]) -> Column:
+    """`family` is `as_given` after `_with_printed_texts`. The warning names the types as they were given."""
     # A column with no values has no type of its own.
     filled = [table.columns[at] for table in family if _has_values(table, at)]
     column = filled[0] if filled else family[0].columns[at]
-    types = frozenset(other.type for other in filled)
+    types = _types(as_given, at)
     units = sorted({other.unit for other in filled if other.unit})
     common = common_type(types or [column.type]) or "text"
     if common == "text" and len(types) > 1:
@@ -106,26 +195,26 @@ def _common_column(family: list[Table], at: int, warnings: list[str]) -> Column:
 
 
 def _has_values(table: Table, at: int) -> bool:
-    return any(row[at] is not None for row in (*table.rows, *table.aggregates))
+    return any(row[at] is not None for row in chain(table.rows, table.aggregates))
 
 
-def _append(merged: Table, table: Table, origin: str) -> None:
+def _append(merged: Table, table: Table, origin: tuple[str, ...]) -> None:
     offsets = {"rows": len(merged.rows), "aggregates": len(merged.aggregates)}
     for mark in table.marks:
         merged.marks.append(mark if mark.row is None else mark._replace(row=mark.row + offsets[mark.part]))
     for own, common in zip(table.columns, merged.columns):
         if own.unit and own.unit != common.unit:
-            merged.notes.append(f"{origin}: {own.name} is in {own.unit}")
+            merged.notes.append(f"{origin[0]}: {own.name} is in {own.unit}")
         if own.scale and own.scale != common.scale:
-            merged.notes.append(f"{origin}: {own.name} is in units of {own.scale:,}")
+            merged.notes.append(f"{origin[0]}: {own.name} is in units of {own.scale:,}")
     merged._records_before += [len(merged.rows) + place for place in table._records_before]
     merged.rows += _converted(table.rows, table.columns, merged.columns, origin)
     merged.aggregates += _converted(table.aggregates, table.columns, merged.columns, origin)
 
 
 def _converted(
-    rows: list[tuple[Value, ...]], own: Sequence[Column], common: Sequence[Column], origin: str
+    rows: list[tuple[Value, ...]], own: Sequence[Column], common: Sequence[Column], origin: tuple[str, ...]
 ) -> list[tuple[Value, ...]]:
     if all(one.type == other.type for one, other in zip(own, common)):
-        return [(*row, origin) for row in rows]
-    return [(*(fit(value, column.type) for value, column in zip(row, common)), origin) for row in rows]
+        return [(*row, *origin) for row in rows]
+    return [(*(fit(value, column.type) for value, column in zip(row, common)), *origin) for row in rows]

@@ -84,7 +84,7 @@ def test_merging_widens_types_moves_marks_and_checks_the_key_again():
     tables = [from_csv(text)[0] for text in ("H ID|N\nD 1|4\nD 2|5", "H X\nD y", "H ID|N\nD 2|6.5*\nD 3|7")]
     tables[2].source = "other.csv"
     merged, alone = merge_tables(tables)
-    assert alone is tables[1]
+    assert names(alone) == [*names(tables[1]), "source"]
     assert [(column.name, column.type) for column in merged.columns] == [
         ("id", "integer"),
         ("n", "decimal"),
@@ -97,6 +97,6 @@ def test_merging_widens_types_moves_marks_and_checks_the_key_again():
 
 def test_merging_unlike_types_gives_text_and_says_so():
     (merged,) = merge_tables(from_csv(f"H A|Source\nD {value}|x")[0] for value in ("4", "few"))
-    assert merged.rows == [("4", "x", "data.csv#1"), ("few", "x", "data.csv#2")]
-    assert names(merged) == ["a", "source", "source_2"]
+    assert merged.rows == [("4", "x", "data.csv#1", "part 1"), ("few", "x", "data.csv#2", "part 2")]
+    assert names(merged) == ["a", "source", "source_2", "source_title"]
     assert "is text" in merged.warnings[0]

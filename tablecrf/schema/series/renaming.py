@@ -1,12 +1,13 @@
 """`--rename`: gives columns new names, so that headers which drift from day to day meet in one column."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
 from tablecrf.messages import Caution, Harm
 from tablecrf.schema.names import column_names, slug
-from tablecrf.table import Column, Table
+from tablecrf.table import Column, ColumnType, Table
 from tablecrf.values.lines import comparable
 
 
@@ -23,11 +24,22 @@ def renamed(table: Table, renames: Mapping[str, str]) -> Table:
             names[old] = old
     return replace(
         table,
+        _rebuild=table._rebuild and partial(_rebuilt, table._rebuild, renames, names),
         columns=[replace(column, name=names[column.name]) for column in table.columns],
         primary_key=[names[key] for key in table.primary_key],
         marks=[mark._replace(column=names[mark.column]) for mark in table.marks],
         warnings=[*table.warnings, *warnings],
     )
+
+
+def _rebuilt(
+    rebuild: Callable[[Mapping[str, ColumnType]], Table],
+    renames: Mapping[str, str],
+    names: Mapping[str, str],
+    types: Mapping[str, ColumnType],
+) -> Table:
+    """`types` are by the new names, and `rebuild` knows the old."""
+    return renamed(rebuild({old: types[new] for old, new in names.items() if new in types}), renames)
 
 
 def _new_name(column: Column, wanted: Mapping[str, str]) -> str:

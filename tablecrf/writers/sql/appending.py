@@ -7,15 +7,17 @@ from datetime import datetime, time
 from decimal import Decimal
 from typing import Any
 
+from tablecrf.table import ColumnType, Table
 from tablecrf.values.conversion import plain_text
 from tablecrf.writers.base import LONGEST_EXAMPLE
-from tablecrf.writers.cells import decimal_size, fits_double
+from tablecrf.writers.cells import decimal_size, fits_double, has_zone
 from tablecrf.writers.sql.dialects import Dialect
 from tablecrf.writers.sql.relations import Field, Relation
 
 _TEXT = re.compile(r"char|text|clob|string|^$")
 _INTEGER = re.compile(r"u?(tiny|small|medium|big|huge)?int(eger|\d)?\b")
 _FIXED_POINT = ("decimal", "numeric")
+_BOOLEAN = ("bool", "tinyint(1)")
 _TIMESTAMP = ("timestamp", "datetime")
 _SINGLE_DIGITS = 6
 """A decimal of this many digits survives the trip through an IEEE 754 single."""
@@ -25,6 +27,31 @@ _MILLISECOND_DIGITS = 3
 
 class CannotAppendError(Exception):
     """The stored table would refuse or change a value. The message says which."""
+
+
+def types_to_read(table: Table, declared: Mapping[str, str]) -> dict[str, ColumnType]:
+    """For each column that the stored table has, the type that its SQL type stands for."""
+    types = {}
+    for at, column in enumerate(table.columns):
+        # Times with an offset are always stored as ISO text, and so are the earlier rows.
+        is_iso_text = column.type in ("time", "timestamp") and has_zone([row[at] for row in table.rows])
+        if column.name in declared and not is_iso_text:
+            types[column.name] = _column_type(declared[column.name].lower())
+    return types
+
+
+def _column_type(type: str) -> ColumnType:
+    if _TEXT.search(type):
+        return "text"
+    if type.startswith(_BOOLEAN):
+        return "boolean"
+    if _INTEGER.match(type):
+        return "integer"
+    if type.startswith(_TIMESTAMP):
+        return "timestamp"
+    if type.startswith("time"):
+        return "time"
+    return "date" if type == "date" else "decimal"
 
 
 def fit(relation: Relation, declared: Mapping[str, str], dialect: Dialect) -> Relation:
@@ -49,7 +76,7 @@ def _holds(type: str, field: Field, value: Any, dialect: Dialect) -> bool:
     if field.type in ("integer", "decimal"):
         return _holds_number(type, Decimal(value), dialect)
     if field.type == "boolean":
-        return type.startswith(("bool", "tinyint(1)"))
+        return type.startswith(_BOOLEAN)
     if field.type == "date":
         return type == "date"
     if field.type == "text":

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from tablecrf.messages import Caution, Harm
+from tablecrf.schema.types.retyping import retyped
 from tablecrf.table import Extraction, Table
 from tablecrf.writers.base import CATALOG, Settings, Writer, about
-from tablecrf.writers.sql.appending import CannotAppendError, fit
+from tablecrf.writers.sql.appending import CannotAppendError, fit, types_to_read
 from tablecrf.writers.sql.catalog import FORMAT_VERSION
 from tablecrf.writers.sql.changes import Changes, StagedChanges
 from tablecrf.writers.sql.connection import Connection, Database
@@ -51,8 +52,19 @@ class _Loader:
         """For each table that was dropped, the sources that it came from."""
 
     def write(self, extraction: Extraction) -> None:
+        # In place, so that the run reports the warnings of the tables as they were loaded.
+        extraction.tables[:] = map(self._in_stored_types, extraction.tables)
         for table in extraction.tables:
             self._load(table)
+
+    def _in_stored_types(self, table: Table) -> Table:
+        """Where rows are added to a table that exists, its columns decide how the cells are read."""
+        if self._if_exists in ("fail", "replace") or table.name not in self._existing:
+            return table
+        declared: dict[str, str] = {}
+        for name in self._existing.intersection([table.name, *self._catalogued.get(table.name, [])]):
+            declared |= self._connection.column_types(name)
+        return retyped(table, types_to_read(table, declared))
 
     def _read_catalog(self) -> dict[str, list[str]]:
         """The SQL tables that hold each table of earlier runs. Their sources are noted too."""

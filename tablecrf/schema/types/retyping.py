@@ -1,0 +1,69 @@
+"""Reads columns of a finished table again, from their printed text, in types that others have decided.
+
+Converting the values would not do: `Yes`, `1,200` and `-` would become `true`, `1200` and NULL.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from tablecrf.grid import Value
+from tablecrf.table import ColumnType, Table
+
+_LEADING_ZERO = re.compile(r"0\d")
+
+
+def retyped(table: Table, wanted: Mapping[str, ColumnType]) -> Table:
+    """The table with these columns in these types. A column that does not fit its type stays as it is."""
+    types = {
+        column.name: wanted[column.name]
+        for at, column in enumerate(table.columns)
+        if column.name in wanted and _may_reread(table, at, wanted[column.name])
+    }
+    if not types or table._rebuild is None:
+        return table
+    rebuilt = table._rebuild(types)
+    if (len(rebuilt.rows), len(rebuilt.aggregates)) != (len(table.rows), len(table.aggregates)):
+        return table
+    changed = {
+        column.name: at for at, column in enumerate(rebuilt.columns) if types.get(column.name) == column.type
+    }
+    return _with_columns_of(table, rebuilt, changed) if changed else table
+
+
+def _may_reread(table: Table, at: int, wanted: ColumnType) -> bool:
+    """False where the values can be converted, and where `--type` would change what they mean."""
+    own = table.columns[at].type
+    if own == wanted:
+        return False
+    if wanted in ("text", "boolean"):
+        return True
+    if own != "text":
+        return False
+    values = [row[at] for row in table.rows if row[at] is not None]
+    if wanted in ("integer", "decimal"):
+        return not any(_LEADING_ZERO.match(str(value)) for value in values)  # `007` is not 7.
+    return not any(str(value).isdigit() for value in values)  # They would be read as day numbers.
+
+
+def _with_columns_of(table: Table, rebuilt: Table, changed: Mapping[str, int]) -> Table:
+    """`changed` has the place in `rebuilt` of each column to take. Later steps may have added others."""
+    places = [changed.get(column.name) for column in table.columns]
+
+    def mixed(old: Sequence[tuple[Value, ...]], new: Sequence[tuple[Value, ...]]) -> list[tuple[Value, ...]]:
+        return [
+            tuple(value if at is None else new_row[at] for value, at in zip(old_row, places))
+            for old_row, new_row in zip(old, new)
+        ]
+
+    about_changed = re.compile(rf"\bcolumn ({'|'.join(map(re.escape, changed))})\b")
+    warnings = [warning for warning in table.warnings if not about_changed.search(warning)]
+    return replace(
+        table,
+        columns=[column if at is None else rebuilt.columns[at] for column, at in zip(table.columns, places)],
+        rows=mixed(table.rows, rebuilt.rows),
+        aggregates=mixed(table.aggregates, rebuilt.aggregates),
+        marks=[mark for mark in table.marks if mark.column not in changed]
+        + [mark for mark in rebuilt.marks if mark.column in changed],
+        warnings=warnings + [warning for warning in rebuilt.warnings if about_changed.search(warning)],
+    )
