@@ -8,6 +8,7 @@ import io
 import re
 from collections.abc import Callable
 from importlib import import_module
+from itertools import pairwise
 from typing import Any
 
 from tablecrf.compressed import GZIP_SIGNATURE, inflate
@@ -42,11 +43,11 @@ _ANY_TAG = re.compile(
 )
 _LINE_OF_PAGE = re.compile(rf"^[ \t]*{_PAGE_TAG}", re.IGNORECASE | re.MULTILINE)
 _MHTML = re.compile(r"[\w-]+:.*?^Content-Type:\s*multipart/related", re.IGNORECASE | re.MULTILINE | re.DOTALL)
-# A table's header, and the line of dashes under it that makes it one. It may follow a long stretch of prose.
-_PIPE_TABLE = re.compile(rb"^([^\n]*\|[^\n]*)\n([ >]*\|? *:?-+:? *(?:\| *:?-+:? *)*\|?) *\r?$", re.MULTILINE)
+# The line of dashes that makes a Markdown table of the line above it. It may follow a long stretch of prose.
+_DASHES = re.compile(rb"[ >]*+\|? *+:?-++:? *+(?:\| *+:?-++:? *+)*+\|? *+")
+_QUOTED_CELL = re.compile(rb'[,;\t]"|^"', re.MULTILINE)
 _DASHES_AFTER_BAR = re.compile(rb"\| *:?-")
 _MARKDOWN_BYTES = 1 << 18
-_LONGEST_MARKDOWN_LINE = 10_000
 
 
 def gunzip(document: Document, options: Options) -> bytes:
@@ -136,21 +137,21 @@ def is_markdown(document: Document, head: str) -> bool:
     if _is_called(document, "(md|markdown)"):
         # A site may show a Markdown file as a page, at an address that ends in its name.
         return "html" not in (document.content_type or "") and not re.match(r"(?i)\s*<(!doctype|html)", head)
-    start = document.content[:_MARKDOWN_BYTES].replace(
-        b"\0", b""
-    )  # Without its zeros, UTF-16 reads as ASCII.
+    # Without its zeros and the bytes of a byte order mark, UTF-16 reads as ASCII.
+    start = document.content[:_MARKDOWN_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")
     if not _DASHES_AFTER_BAR.search(start) or is_html(document, head) or is_mhtml(document, head):
         return False
-    lines = (line[:_LONGEST_MARKDOWN_LINE] for line in start.split(b"\n"))
-    start = b"\n".join(lines)
-    for table in _PIPE_TABLE.finditer(start):
-        header, dashes = (
-            len(re.split(rb"(?<!\\)\|", line.strip(b" >\r").strip(b"|"))) for line in table.groups()
-        )
-        is_in_quoted_cell = start.count(b'"', 0, table.start(2)) % 2 == 1
-        if header == dashes and b"|" in table[2]:
-            return not is_in_quoted_cell
+    quotes = 0
+    for header, dashes in pairwise(start.splitlines()):
+        quotes += header.count(b'"')
+        if b"|" in dashes and _DASHES.fullmatch(dashes) and _pipe_cells(header) == _pipe_cells(dashes):
+            # After an odd number of quotes, the table may be inside a cell of a CSV file.
+            return quotes % 2 == 0 or not _QUOTED_CELL.search(start)
     return False
+
+
+def _pipe_cells(line: bytes) -> int:
+    return line.strip(b" >").strip(b"|").replace(b"\\|", b"").count(b"|") + 1
 
 
 def is_mhtml(document: Document, head: str) -> bool:

@@ -7,6 +7,7 @@ from markdown_it.token import Token
 
 from tablecrf.document import Document
 from tablecrf.grid import Grid
+from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
 from tablecrf.readers.encoding import decode
 from tablecrf.readers.html import read_generated_html
@@ -47,4 +48,5 @@ def _lost_cells(tokens: list[Token], lines: list[str]) -> list[str]:
     if not too_long:
         return []
     where = f"line {too_long[0]}" + (f" and {len(too_long) - 1:,} more" if len(too_long) > 1 else "")
-    return [f"{where}: the cells beyond the header's last column are left out; write a bar in a value as \\|"]
+    text = f"{where}: the cells beyond the header's last column are left out; write a bar in a value as \\|"
+    return [Caution(Harm.LOST, "cells beyond the header", text)]

@@ -13,6 +13,7 @@ from html import escape
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
 from tablecrf.grid import Grid
+from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
 from tablecrf.readers.html import read_generated_html
 from tablecrf.readers.sheets import DAMAGE
@@ -59,7 +60,8 @@ def read_word(document: Document, options: Options) -> tuple[list[Grid], list[st
         raise SourceError(document.location, f"the Word file is truncated or damaged ({detail})") from error
     grids, warnings = read_generated_html(page, document, options)
     if translator.has_tracked_changes:
-        warnings.append("a table has tracked changes, which are read as if they were all accepted")
+        text = "a table has tracked changes, which are read as if they were all accepted"
+        warnings.append(Caution(Harm.LEFT_OUT, "tracked changes", text))
     return grids, warnings
 
 

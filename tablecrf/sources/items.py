@@ -7,6 +7,9 @@ from dataclasses import dataclass
 
 from tablecrf.document import Document
 from tablecrf.errors import OutputError, SourceError, UsageError
+from tablecrf.messages import Caution, Harm
+
+UNREADABLE = "unreadable"
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,9 @@ def as_source_error(location: str, error: Exception) -> SourceError:
 
 def failure_of(document: Document, error: SourceError) -> SourceError | Notice:
     """How to report that a document cannot be read."""
-    return Notice(error.location, "unreadable", error.cause) if isinstance(document, StrayDocument) else error
+    if isinstance(document, StrayDocument):
+        return Notice(error.location, UNREADABLE, Caution(Harm.LOST, "unreadable files", error.cause))
+    return error
 
 
 def loaded(item: Item) -> Iterator[Loaded]:

@@ -2,7 +2,8 @@
 
 A PDF has no tables, only characters and lines at positions. `characters` and `graphics` get those from
 PDFium. `tables` then finds each page's tables: `ruled` reads those whose cells are drawn, and `areas` and
-`unruled` those that are laid out with white space. `continued` joins a table that runs over pages.
+`unruled` those that are laid out with white space. `verdict` sets charts and prose aside, and `continued`
+joins a table that runs over pages.
 
 PDFium is used because it is fast and permissively licensed. The table finders of other libraries were
 measured and left: see docs/pdf.md.
@@ -17,7 +18,7 @@ import pypdfium2
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
 from tablecrf.grid import Grid
-from tablecrf.messages import counted
+from tablecrf.messages import Caution, Harm, counted
 from tablecrf.options import Options
 from tablecrf.readers.pdf.characters import read_words
 from tablecrf.readers.pdf.continued import Joiner
@@ -49,7 +50,7 @@ def read_pdf(document: Document, options: Options) -> tuple[list[Grid], list[str
         raise SourceError(document.location, "the PDF is scanned and has no text layer; run OCR on it first")
     if not has_text:
         return [], [
-            "the PDF has no text layer, so no table can be read; if it shows text, run OCR on it first"
+            Caution(Harm.LOST, "no text layer", "the PDF has no text layer; if it shows text, run OCR on it")
         ]
     return joiner.grids, [_scanned_warning(scanned)] if scanned else []
 
@@ -83,10 +84,11 @@ def _pages(pdf: pypdfium2.PdfDocument, location: str, options: Options) -> Itera
         yield page
 
 
-def _scanned_warning(numbers: list[int]) -> str:
-    named = ", ".join(map(str, numbers[:_MOST_PAGES_NAMED])) + (
-        ", ..." if len(numbers) > _MOST_PAGES_NAMED else ""
-    )
-    return (
-        f"{counted(len(numbers), 'page')} ({named}) may be scanned: a picture with no text layer is not read"
+def _scanned_warning(numbers: list[int]) -> Caution:
+    named = ", ".join(map(str, numbers[:_MOST_PAGES_NAMED]))
+    if len(numbers) > _MOST_PAGES_NAMED:
+        named += ", ..."
+    pages = f"{counted(len(numbers), 'page')} ({named})"
+    return Caution(
+        Harm.LOST, "scanned pages", f"{pages} may be scanned: a picture with no text layer is not read"
     )

@@ -9,13 +9,18 @@ from tablecrf.readers.pdf.page import Box, Page, box_around
 from tablecrf.readers.pdf.unruled import wide_rules
 
 # Chosen by eye on government reports. Lengths are in ems.
-_WORDS_IN_LINE_OF_PROSE = 5
+_WORDS_IN_LINE_OF_PROSE = 4
 _LINES_IN_PARAGRAPH = 3
 _WIDEST_LEADING = 1.3
 _WIDEST_GAP_IN_TABLE = 3.2
 _FIRST_LINE_INDENT = 4
 _MOST_LINES_BETWEEN_ROWS = 4
 _MOST_LINES_ABOVE = 4
+_LINES_COMPARED = 8
+_LARGER_TYPE = 1.15
+# As shares of the width of a paragraph, and then of the page's text.
+_FULL_LINE = 0.75
+_AT_MARGIN, _RIGHT_HALF = 0.1, 0.45
 _MOST_LINES_BESIDE_CELL = 0.6  # As a share of the cell's lines.
 
 
@@ -56,7 +61,7 @@ def _is_justified(line: Line) -> bool:
     lower_case = sum(word.text[0].islower() for word in line.words)
     return (
         max(gaps) < 2 * line.size
-        and lower_case >= _WORDS_IN_LINE_OF_PROSE
+        and lower_case > _WORDS_IN_LINE_OF_PROSE
         and 2 * lower_case > len(line.words)
     )
 
@@ -76,7 +81,16 @@ def _paragraphs(lines: list[Line]) -> list[list[Phrase]]:
     labels = {
         line.phrases[0] for line, found in zip(lines, figures) if found and line.phrases[0] not in found
     }
-    return [stack for stack in stacks if _is_running_text(stack, page, labels) and not _is_cell(stack, lines)]
+    running = [(stack, box_around(stack)) for stack in stacks if _is_running_text(stack, page, labels)]
+    at_margin = [box for _, box in running if box.left - page.left < _AT_MARGIN * page.width]
+    paragraphs = []
+    for stack, box in running:
+        # Away from the margin it may be a table's column of descriptions, unless it is a column of the page.
+        is_beside_prose = any(box.shared_height(other) > 0 for other in at_margin)
+        is_right_half = box.left - page.left > _RIGHT_HALF * page.width and box.width > page.width / 3
+        if is_beside_prose or (is_right_half and not _is_cell(stack, lines)):
+            paragraphs.append(stack)
+    return paragraphs
 
 
 def _is_wordy(phrase: Phrase) -> bool:
@@ -93,15 +107,12 @@ def _follows(above: Phrase, phrase: Phrase) -> bool:
 
 def _is_running_text(stack: list[Phrase], page: Box, labels: set[Phrase]) -> bool:
     box = box_around(stack)
-    full = sum(phrase.width > 0.8 * box.width for phrase in stack)
+    full = sum(phrase.width > _FULL_LINE * box.width for phrase in stack)
     runs_on = sum(phrase.starts_in_lower_case for phrase in stack)
     if full < _LINES_IN_PARAGRAPH or 3 * runs_on < len(stack) or box.width < page.width / 4:
         return False
-    # Long labels of records are not prose, nor is a column of descriptions that begins in the left half.
-    if 3 * sum(phrase in labels for phrase in stack) > len(stack) and 3 * runs_on < 2 * len(stack):
-        return False
-    offset = (box.left - page.left) / page.width
-    return offset < 0.1 or (offset > 0.45 and box.width > 0.35 * page.width)
+    are_labels_of_records = 3 * sum(phrase in labels for phrase in stack) > len(stack)
+    return not are_labels_of_records or 3 * runs_on >= 2 * len(stack)
 
 
 def _is_cell(stack: list[Phrase], lines: list[Line]) -> bool:
@@ -154,7 +165,7 @@ def _crosses_columns(line: Line, row: Line) -> bool:
 
 def _fits(line: Line, run: list[Line]) -> bool:
     """Whether the line's phrases stand in the columns of one of the last lines."""
-    return any(_shares_columns(line, other) for other in run[-8:] if len(other.phrases) > 1)
+    return any(_shares_columns(line, other) for other in run[-_LINES_COMPARED:] if len(other.phrases) > 1)
 
 
 def _shares_columns(first: Line, second: Line) -> bool:
@@ -177,7 +188,7 @@ def _starts_anew(run: list[Line], between: list[Line], following: list[Line], pa
         is_header = len(run) > 1 and any(run[-1].middle < rule.at < following[0].middle for rule in rules)
         return has_figures or not is_header
     box = box_around(run)
-    return sum(line.width > 0.8 * box.width for line in between) > 1
+    return sum(line.width > _FULL_LINE * box.width for line in between) > 1
 
 
 def _is_new_header(run: list[Line], following: list[Line], page: Page) -> bool:
@@ -210,7 +221,7 @@ def _header_lines_above(before: list[Line], run: list[Line], box: Box, page: Pag
         is_under_rule = any(line.top - line.size < at < line.middle for at in rules)
         if below.top - line.bottom > _WIDEST_LEADING * line.size or CAPTION.match(line.text):
             break
-        if line.size > run[0].size * 1.15 or line.shared_width(box) < line.width / 2:
+        if line.size > run[0].size * _LARGER_TYPE or line.shared_width(box) < line.width / 2:
             break
         is_centred_title = abs(line.centre - box.centre) < line.size and not is_under_rule
         is_over_values = line.left > first_column_end and not is_centred_title

@@ -2,7 +2,7 @@
 
 import re
 
-from tablecrf.readers.pdf.lines import Line, line_of, runs_of
+from tablecrf.readers.pdf.lines import Line, Phrase, line_of, runs_of
 from tablecrf.readers.pdf.page import Box
 from tablecrf.readers.text import FIGURE_CAPTION, TABLE_CAPTION, clean_text
 
@@ -10,15 +10,16 @@ CAPTION = re.compile(f"{TABLE_CAPTION.pattern}|{FIGURE_CAPTION.pattern}")
 NOTE = re.compile(
     r"(?i:(?:\w+ )?(?:sources?|notes?|quellen?|fuentes?|fontes?|notas?|anmerkung(?:en)?)) ?[:：]"
 )
-_FOOTNOTE = re.compile(r"[*†‡§#—–]|\(?(?:\d{1,2}|[a-z])[).] ")
+_FOOTNOTE = re.compile(r"[*†‡§#—–]|\(?(?:\d{1,2}|[a-z])[).] |\(\S{1,3}\) |[A-Z]{2,6}:")
 
 # Chosen by eye on government reports. Lengths are in ems.
 _FARTHEST_CAPTION = 3.5
 _WIDEST_LEADING = 0.9
 _MOST_CAPTION_LINES = 6
+_LARGER_TYPE = 1.1
 
 
-def caption_of(box: Box, lines: list[Line], text_size: float) -> str:
+def caption_of(box: Box, lines: list[Line], text_size: float, others: list[Box]) -> str:
     """A numbered caption above the table or else below it, or else the emphasised lines just above it."""
     above = _paragraph(_outwards(box, lines, upwards=True), box, _MOST_CAPTION_LINES)
     for count, line in enumerate(above, 1):
@@ -28,12 +29,14 @@ def caption_of(box: Box, lines: list[Line], text_size: float) -> str:
     for line in above:
         font = line.phrases[0].font
         is_units = not emphasised and line.text.startswith(("(", "["))
-        if not (is_units or font.bold or font.size > text_size * 1.1):
+        if not (is_units or font.bold or font.size > text_size * _LARGER_TYPE):
             break
         emphasised.insert(0, line)
     below = _paragraph(_outwards(box, lines, upwards=False), box, _MOST_CAPTION_LINES)
     if not emphasised and below and CAPTION.match(below[0].text):
-        return _text(below)
+        gap = below[0].top - box.bottom
+        is_over_another = any(-1 < other.top - below[-1].bottom < gap for other in others)
+        return "" if is_over_another else _text(below)
     return _text(emphasised)
 
 
@@ -64,8 +67,14 @@ def _outwards(box: Box, lines: list[Line], upwards: bool) -> list[Line]:
         beyond = [line for line in reversed(lines) if line.middle < box.top]
     else:
         beyond = [line for line in lines if line.middle > box.bottom]
-    kept = ([p for p in line.phrases if p.shared_width(box) > 0 or CAPTION.match(p.text)] for line in beyond)
+    kept = ([phrase for phrase in line.phrases if _is_in_line_with(box, phrase, line)] for line in beyond)
     return [line_of(phrases) for phrases in kept if phrases]
+
+
+def _is_in_line_with(box: Box, phrase: Phrase, line: Line) -> bool:
+    """A narrow table may be centred under a heading at the margin."""
+    is_heading = len(line.phrases) == 1 and phrase.font.bold and phrase.right < box.centre
+    return phrase.shared_width(box) > 0 or is_heading or bool(CAPTION.match(phrase.text))
 
 
 def _paragraph(outwards: list[Line], box: Box, most: int) -> list[Line]:

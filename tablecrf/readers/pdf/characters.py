@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfMatrix
 
-from tablecrf.readers.pdf.page import Font, Word
+from tablecrf.readers.pdf.page import WHITE, Font, Word
 
 # Lengths in ems, which are multiples of the font's size. They were chosen by eye on government reports.
 _ASCENT, _DESCENT = 0.75, 0.2
@@ -44,6 +44,8 @@ class _Character(NamedTuple):
     edges: tuple[float, float, float, float]
     origin: tuple[float, float]
     follows_space: bool
+    follows_break: bool
+    """PDFium saw the end of a word or of a line before it."""
 
 
 def read_words(text_page: Any) -> tuple[list[Word], PdfMatrix]:
@@ -69,13 +71,14 @@ def _to_upright(angle: int) -> PdfMatrix:
 def _characters(text_page: Any) -> Iterator[_Character]:
     runs: dict[int, _Run] = {}
     box, x, y = pdfium.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
-    follows_space = False
+    follows_space = follows_break = False
     for index in range(pdfium.FPDFText_CountChars(text_page)):
         code = pdfium.FPDFText_GetUnicode(text_page, index)
         text = _SPELLINGS.get(code) or chr(min(code, 0x10FFFF))
         owner = None if text.isspace() else pdfium.FPDFText_GetTextObject(text_page, index)
         if not owner:
-            follows_space = True
+            follows_break = True
+            follows_space = follows_space or not pdfium.FPDFText_IsGenerated(text_page, index)
             continue
         pdfium.FPDFText_GetLooseCharBox(text_page, index, box)
         pdfium.FPDFText_GetCharOrigin(text_page, index, x, y)
@@ -83,8 +86,8 @@ def _characters(text_page: Any) -> Iterator[_Character]:
         if key not in runs:
             runs[key] = _run(text_page, index, owner, box)
         edges = (box.left, box.bottom, box.right, box.top)
-        yield _Character(text, runs[key], edges, (x.value, y.value), follows_space)
-        follows_space = False
+        yield _Character(text, runs[key], edges, (x.value, y.value), follows_space, follows_break)
+        follows_space = follows_break = False
 
 
 def _run(text_page: Any, index: int, owner: Any, box: Any) -> _Run:
@@ -110,7 +113,7 @@ def colour_of(getter: Any, owner: Any) -> str:
     """Six hexadecimal digits. What is wholly transparent counts as white."""
     red, green, blue, alpha = channels = [ctypes.c_uint() for _ in range(4)]
     if getter(owner, *channels) and not alpha.value:
-        return "ffffff"
+        return WHITE
     return f"{red.value:02x}{green.value:02x}{blue.value:02x}"
 
 
@@ -123,7 +126,7 @@ def _split_into_words(characters: list[_Character]) -> Iterator[list[_Character]
 
 
 def _goes_on(last: _Character, following: _Character) -> bool:
-    if following.follows_space or last.run != following.run:
+    if following.follows_break or last.run != following.run:
         return False
     size = last.run.font.size
     along = 0 if last.run.angle % 180 == 0 else 1
@@ -144,9 +147,11 @@ def _word(letters: list[_Character], matrix: PdfMatrix, is_turned: bool) -> Word
     font = first.run.font
     if is_turned:
         return Word(min(xs), min(ys), max(xs), max(ys), text, max(ys), font, is_turned=True)
-    baseline = matrix.on_point(*first.origin)[1]
+    left, baseline = matrix.on_point(*first.origin)
     top, bottom = baseline - _ASCENT * font.size, baseline + _DESCENT * font.size
-    return Word(min(xs), top, max(xs), bottom, text, baseline, font)
+    # A slanted letter reaches left of its origin. Right-to-left text begins at the right.
+    left = min(left, matrix.on_point(*last.origin)[0])
+    return Word(left, top, max(xs), bottom, text, baseline, font, follows_space=first.follows_space)
 
 
 def _attach_superscripts(words: list[Word]) -> None:

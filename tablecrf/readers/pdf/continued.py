@@ -1,12 +1,15 @@
 """Makes a Grid of each table, and adds to it the parts that follow on later pages."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import count
 
-from tablecrf.grid import PLAIN, Grid, Row
+from tablecrf.grid import PLAIN, Grid, Row, Style
+from tablecrf.messages import Caution, Harm
 from tablecrf.readers.pdf.layout import Layout, rows_of
-from tablecrf.readers.pdf.lines import lines_of, phrase_of
+from tablecrf.readers.pdf.lines import Phrase, lines_of, phrase_of
 from tablecrf.readers.pdf.page import Box, Page
+from tablecrf.readers.pdf.verdict import CHART
 from tablecrf.readers.text import TABLE_CAPTION
 
 # Chosen by eye. A running head and a page number may stand between two parts, but a paragraph may not.
@@ -15,17 +18,31 @@ _MOST_HEADER_ROWS = 5
 _CONTINUED = re.compile(
     r"\b(continued|cont'?d|cont\.|concluded|fortsetzung|suite|continuación|continuação)", re.I
 )
-_UNMAPPED = re.compile("[\ufffd\ue000-\uf8ff]")
+_FARTHEST_TOTAL = 60  # In points.
+_NUMBER = re.compile(r"(?:\b[A-Z]{1,4}[-. ]?)?\d+(?:[-.]\d+)*[a-z]?\b|\b[IVX]+\b|\b[A-Z]\b")
+_HEADING = Style(bold=True)
+# A private character by itself is usually a bullet or a tick from a font of symbols.
+_UNMAPPED = re.compile("\ufffd|[\ue000-\uf8ff].|.[\ue000-\uf8ff]")
+_UNMAPPED_FONT = Caution(
+    Harm.WRONG,
+    "unknown characters",
+    "the PDF's font does not say what some characters are; check them against the page",
+)
+_RECOGNISED = Caution(
+    Harm.WRONG,
+    "text from OCR",
+    "the text was recognised from a scan (OCR); check the digits against the page",
+)
 
 
 @dataclass
-class _Open:
-    """The last table of a page."""
+class _OpenTable:
+    """The latest table, which the next part may continue."""
 
     grid: Grid
-    layout: Layout
-    page: int
-    ends_page: bool
+    columns: list[Box]
+    page: Page
+    bottom: float
 
 
 class Joiner:
@@ -33,100 +50,105 @@ class Joiner:
         self.grids: list[Grid] = []
         self.cells = 0
         self._source = source
-        self._open: _Open | None = None
+        self._open: _OpenTable | None = None
 
     def add(self, page: Page, layouts: list[Layout]) -> None:
-        last = self._open if self._open and self._open.page == page.number - 1 else None
-        count = 0
+        tables, others = count(1), count(1)
         for layout in layouts:
             rows = rows_of(layout, page)
             self.cells += len(rows) * len(layout.columns)
-            if last and _join(last, layout, rows, page):
-                grid = last.grid
-                layout = (
-                    layout
-                    if len(layout.columns) == grid.width
-                    else replace(layout, columns=last.layout.columns)
-                )
-            elif layout.is_fragment:
-                continue
-            else:
-                count += 1
-                grid = Grid(
-                    self._source, f"page{page.number}-{count}", "pdf", rows, range(len(layout.columns))
-                )
-                grid.caption = layout.caption
-                self.grids.append(grid)
-            grid.notes = tuple(dict.fromkeys([*grid.notes, *layout.notes]))
-            _warn_of_doubtful_text(grid, rows, page)
-            below = lines_of(word for word in page.words if word.top > layout.bottom_of_notes)
-            self._open = _Open(grid, layout, page.number, len(below) <= _MOST_LINES_IN_MARGIN)
-            last = None
+            last = self._open
+            if last and _may_continue(last, layout, page) and (added := _rows_added(last, layout, rows)):
+                for row in added:
+                    row.index = len(last.grid.rows)
+                    last.grid.rows.append(row)
+                columns = layout.columns if len(layout.columns) == last.grid.width else last.columns
+                self._keep_open(last.grid, columns, layout, page)
+            elif not layout.doubt:
+                grid = self._new_grid(f"page{page.number}-{next(tables)}", layout, rows)
+                self._keep_open(grid, layout.columns, layout, page)
+            elif layout.full_rows > 1:
+                # It is counted as skipped, and a correction can bring it back.
+                self._new_grid(f"page{page.number}-other{next(others)}", layout, rows)
+
+    def _new_grid(self, name: str, layout: Layout, rows: list[Row]) -> Grid:
+        grid = Grid(self._source, name, "pdf", rows, range(len(layout.columns)), caption=layout.caption)
+        grid.obvious_layout = layout.doubt
+        self.grids.append(grid)
+        return grid
+
+    def _keep_open(self, grid: Grid, columns: list[Box], layout: Layout, page: Page) -> None:
+        grid.notes = tuple(dict.fromkeys([*grid.notes, *layout.notes]))
+        words = (word for cell in layout.cells for word in cell.words)
+        if _UNMAPPED_FONT not in grid.warnings and any(_UNMAPPED.search(word.text) for word in words):
+            grid.warnings.append(_UNMAPPED_FONT)
+        if _RECOGNISED not in grid.warnings and page.is_recognised:
+            grid.warnings.append(_RECOGNISED)
+        self._open = _OpenTable(grid, columns, page, layout.bottom_of_notes)
 
 
-def _warn_of_doubtful_text(grid: Grid, rows: list[Row], page: Page) -> None:
-    doubts = []
-    if any(_UNMAPPED.search(text) for row in rows for text in row.texts if len(text) > 1):
-        doubts.append("the PDF's font does not say what some characters are; check the text against the page")
-    if page.is_recognised:
-        doubts.append(
-            "the text was recognised from a scan (OCR), so digits may be wrong; check them against the page"
-        )
-    grid.warnings += [doubt for doubt in doubts if doubt not in grid.warnings]
-
-
-def _join(last: _Open, layout: Layout, rows: list[Row], page: Page) -> bool:
-    """Add the rows to the last page's table, if they continue it."""
-    grid = last.grid
-    is_announced = bool(_CONTINUED.search(layout.caption))
-    is_same_caption = _number_of(layout.caption) == _number_of(grid.caption)
-    repeated = _repeated_header(grid.rows, rows)
-    if layout.caption and not is_announced and not is_same_caption:
+def _may_continue(last: _OpenTable, layout: Layout, page: Page) -> bool:
+    """Whether the part stands where a continuation would, and is not named as another table."""
+    if layout.doubt == CHART:
         return False
-    if not is_announced:
-        above = lines_of(word for word in page.words if word.bottom < layout.box.top)
-        if not last.ends_page or (len(above) > _MOST_LINES_IN_MARGIN and not layout.caption):
-            return False
-    if repeated:
+    if page is last.page:
+        # A total that is set far below its records is no table by itself.
+        is_near = 0 < layout.box.top - last.bottom < _FARTHEST_TOTAL
+        is_next = not any(last.bottom < word.middle < layout.box.top for word in page.words)
+        return bool(layout.doubt) and is_near and is_next and _opens_with_amounts(layout)
+    if page.number != last.page.number + 1:
+        return False
+    if TABLE_CAPTION.match(layout.caption) and TABLE_CAPTION.match(last.grid.caption):
+        return _NUMBER.findall(layout.caption)[:1] == _NUMBER.findall(last.grid.caption)[:1]
+    if _CONTINUED.search(layout.caption):
+        return True
+    below = lines_of(word for word in last.page.words if word.top > last.bottom)
+    above = lines_of(word for word in page.words if word.bottom < layout.box.top)
+    return max(len(below), len(above)) <= _MOST_LINES_IN_MARGIN and not TABLE_CAPTION.match(layout.caption)
+
+
+def _rows_added(last: _OpenTable, layout: Layout, rows: list[Row]) -> list[Row]:
+    """The rows that go on the last table. None do if the part has a header or columns of its own."""
+    grid, caption = last.grid, layout.caption
+    has_new_heading = caption not in grid.caption and not (
+        TABLE_CAPTION.match(caption) or _CONTINUED.search(caption)
+    )
+    if repeated := _repeated_header(grid.rows, layout, rows):
+        if has_new_heading:
+            return []
         # A header that differs in its first cell names a new section, so the later stages need to see it.
         is_renamed = any(row.texts[0] != first.texts[0] for row, first in zip(rows[:repeated], grid.rows))
-        added = rows if is_renamed else rows[repeated:]
-    else:
-        slots = _slots(last.layout.columns, layout.columns)
-        if slots is None or _opens_with_header(layout, rows, grid.rows[-1], slots):
-            return False
-        added = [_spread(row, slots, grid.width) for row in rows]
-    for row in added:
-        row.index = len(grid.rows)
-        grid.rows.append(row)
-    return True
+        return rows if is_renamed else rows[repeated:]
+    slots = _slots(last.columns, layout.columns)
+    if slots is None or _opens_with_header(layout, rows, grid.rows[-1], slots):
+        return []
+    # Over records with no header, what looked like a caption is the heading of their group.
+    heading = (
+        [Row(0, [caption, *[""] * (grid.width - 1)], [_HEADING] * grid.width)] if has_new_heading else []
+    )
+    return heading + [_spread(row, slots, grid.width) for row in rows]
 
 
-def _number_of(caption: str) -> str:
-    """`Table 7` of a numbered caption, or else all of it."""
-    return " ".join(caption.split()[:2]) if TABLE_CAPTION.match(caption) else caption
-
-
-def _repeated_header(first: list[Row], rows: list[Row]) -> int:
+def _repeated_header(first: list[Row], layout: Layout, rows: list[Row]) -> int:
     """How many rows at the top say the same as the table's first rows, leaving aside the first column."""
-    count = 0
+    if _opens_with_amounts(layout):
+        return 0  # A record may well have the same values as the first one.
+    repeated = 0
     for old, new in zip(first[:_MOST_HEADER_ROWS], rows):
-        is_header = (
-            count == 0
-            or old.texts[0] in ("", first[0].texts[0])
-            or bool(old.styles and old.styles[-1].header)
-        )
-        if not is_header or not any(old.texts[1:]) or old.texts[1:] != new.texts[1:]:
+        is_header = repeated < layout.header_rows or old.texts[0] in ("", first[0].texts[0])
+        if not is_header or old.texts[1:] != new.texts[1:]:
             break
-        count += 1
-    # A record may well have the same values as the first one. Only under the same label is it a header.
-    if (
-        count
-        and rows[0].texts[0] != first[0].texts[0]
-        and not any(map(str.isalpha, "".join(rows[0].texts[1:])))
-    ):
-        return 0
-    return count
+        repeated += 1
+    return repeated if any(text for row in rows[:repeated] for text in row.texts[1:]) else 0
+
+
+def _top_values(layout: Layout) -> list[Phrase]:
+    return [phrase_of(cell.words) for cell in layout.cells if cell.rows.start == 0 and cell.columns.start > 0]
+
+
+def _opens_with_amounts(layout: Layout) -> bool:
+    values = _top_values(layout)
+    return not layout.header_rows and 2 * sum(phrase.is_amount for phrase in values) >= len(values) > 0
 
 
 def _slots(old: list[Box], new: list[Box]) -> list[int] | None:
@@ -148,10 +170,10 @@ def _slots(old: list[Box], new: list[Box]) -> list[int] | None:
 
 def _opens_with_header(layout: Layout, rows: list[Row], last: Row, slots: list[int]) -> bool:
     """Whether the first row is a header of its own: bold, or words where the last record has numbers."""
-    top = [cell for cell in layout.cells if cell.rows.start == 0 and cell.columns.start > 0]
-    if any(phrase_of(cell.words).is_amount for cell in top) and not layout.header_rows:
+    if _opens_with_amounts(layout):
         return False
-    if layout.header_rows or (top and all(phrase_of(cell.words).font.bold for cell in top)):
+    values = _top_values(layout)
+    if values and all(phrase.font.bold for phrase in values):
         return True
     numeric = [
         text

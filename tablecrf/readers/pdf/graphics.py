@@ -9,7 +9,7 @@ import pypdfium2.raw as pdfium
 from pypdfium2 import PdfMatrix
 
 from tablecrf.readers.pdf.characters import colour_of
-from tablecrf.readers.pdf.page import Box, Fill, Page, Rule, joined_rules
+from tablecrf.readers.pdf.page import WHITE, Box, Fill, Page, Rule, joined_rules
 
 Point = tuple[float, float]
 
@@ -18,7 +18,6 @@ _THICKEST_RULE = 3.5
 _MOST_SLANT = 1.0
 _JUST_OUTSIDE = 0.4
 _TILE = 32
-_WHITE = "ffffff"
 _LEAST_SHARE_OF_SCAN = 0.5
 # Far more than a table needs. Past these the page is a map or a plot, and reading on would only cost time.
 _MOST_SEGMENTS_IN_PATH = 20_000
@@ -45,8 +44,8 @@ def add_graphics(page: Page, handle: Any, matrix: PdfMatrix) -> None:
     shading = Shading(page.fills)
     # What is white shows only on something darker. Some writers pad a caption with white words.
     if not has_gradient:
-        backdrops = [*pictures, *page.drawings, *(fill for fill in page.fills if fill.colour != _WHITE)]
-        page.words = [w for w in page.words if w.font.colour != _WHITE or any(b.meets(w) for b in backdrops)]
+        backdrops = [*pictures, *page.drawings, *(fill for fill in page.fills if fill.colour != WHITE)]
+        page.words = [w for w in page.words if w.font.colour != WHITE or any(b.meets(w) for b in backdrops)]
     page.horizontals += [r for r in white.horizontals if shading.colour_at((r.start + r.end) / 2, r.at)]
     page.verticals += [r for r in white.verticals if shading.colour_at(r.at, (r.start + r.end) / 2)]
     _add_edges_of_shading(page, shading)
@@ -72,8 +71,8 @@ class Shading:
             self._by_band[band] = [
                 f for f in reversed(self._fills) if f.top <= band + _TILE and f.bottom >= band
             ]
-        colour = next((fill.colour for fill in self._by_band[band] if fill.contains(x, y)), _WHITE)
-        return "" if colour == _WHITE else colour
+        colour = next((fill.colour for fill in self._by_band[band] if fill.contains(x, y)), WHITE)
+        return "" if colour == WHITE else colour
 
 
 def _paths_and_pictures(objects: Iterator[Any], outer: PdfMatrix) -> Iterator[tuple[int, Any, PdfMatrix]]:
@@ -104,7 +103,7 @@ def _add_path(page: Page, white: Page, path: Any, matrix: PdfMatrix) -> None:
         box = Box(min(xs), min(ys), max(xs), max(ys))
         if min(box.width, box.height) <= _THICKEST_RULE:
             if stroke or fill:
-                _add_rule(white if (stroke or fill) == _WHITE else page, box)
+                _add_rule(white if (stroke or fill) == WHITE else page, box)
             continue
         sides = [
             Box(min(a[0], b[0]), min(a[1], b[1]), max(a[0], b[0]), max(a[1], b[1]))
@@ -116,7 +115,7 @@ def _add_path(page: Page, white: Page, path: Any, matrix: PdfMatrix) -> None:
         elif fill:
             page.fills.append(Fill(box.left, box.top, box.right, box.bottom, fill))
         for side in straight if stroke else ():
-            _add_rule(white if stroke == _WHITE else page, side)
+            _add_rule(white if stroke == WHITE else page, side)
 
 
 def _outlines(path: Any, matrix: PdfMatrix) -> Iterator[list[Point]]:
@@ -145,7 +144,7 @@ def _add_edges_of_shading(page: Page, shading: Shading) -> None:
     """Where one colour meets another, a reader sees a rule."""
     colour_at, step = shading.colour_at, _JUST_OUTSIDE
     for fill in page.fills:
-        if fill.colour == _WHITE:
+        if fill.colour == WHITE:
             continue
         for y in (fill.top, fill.bottom):
             if colour_at(fill.centre, y - step) != colour_at(fill.centre, y + step):

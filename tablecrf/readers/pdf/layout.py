@@ -1,6 +1,7 @@
 """A table as it stands on the page, and its conversion to the rows of a Grid."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -31,16 +32,29 @@ class Layout:
     """Those that have text."""
     is_ruled: bool
     header_rows: int = 0
-    """How many rows stand above a rule that plainly ends the header."""
+    """How many rows the header has, where a rule or its spans make that plain.
+
+    They are then like `th` cells.
+    """
     caption: str = ""
     notes: list[str] = field(default_factory=list)
     bottom_of_notes: float = 0.0
-    is_fragment: bool = False
-    """It is too slight to be a table by itself, but it may be the end of the table on the page before."""
+    doubt: str = ""
+    """What it is, if not a table by itself. It may still be the end of the table on the page before."""
 
     @property
     def height(self) -> int:
         return max(cell.rows.stop for cell in self.cells)
+
+    @property
+    def full_rows(self) -> int:
+        """How many rows have more than one cell."""
+        return sum(count > 1 for count in Counter(cell.rows.start for cell in self.cells).values())
+
+    @property
+    def filled(self) -> float:
+        """The number of cells with text, as a share of rows times columns."""
+        return len(self.cells) / (self.height * len(self.columns))
 
 
 def text_of(words: list[Word]) -> tuple[str, tuple[str, ...]]:

@@ -76,10 +76,15 @@ def runs_of(words: Sequence[Word]) -> list[tuple[str, bool]]:
     """The words of one line and the spaces between them, each with whether it is a superscript."""
     runs = []
     for before, word in zip([None, *words], words):
-        if before and (word.is_turned or word.left - before.right > _NARROWEST_SPACE * word.font.size):
+        if before and _has_space_between(before, word):
             runs.append((" ", before.is_raised and word.is_raised))
         runs.append((word.text, word.is_raised))
     return runs
+
+
+def _has_space_between(before: Word, word: Word) -> bool:
+    gap = (word.left - before.right) / word.font.size
+    return word.is_turned or gap > _NARROWEST_SPACE or (word.follows_space and gap > 0)
 
 
 def lines_of(words: Iterable[Word], verticals: Sequence[Rule] = ()) -> list[Line]:
@@ -132,7 +137,9 @@ def tidy_typed_graphics(page: Page) -> None:
     typed_rules = []
     for is_dot, words in groupby(page.words, key=lambda word: word.text == "."):
         run = list(words)
-        if is_dot and len(run) >= _FEWEST_SPACED_DOTS:
+        if is_dot and _is_spaced_leader(run, kept[-1] if kept else None):
+            if kept and 0 < run[0].left - kept[-1].right < run[0].font.size and len(kept[-1].text) > 1:
+                kept[-1].text = kept[-1].text.removesuffix(".")  # The first dot often touches the label.
             continue
         for word in run:
             if _TYPED_RULE.fullmatch(word.text) and not word.is_turned:
@@ -145,6 +152,17 @@ def tidy_typed_graphics(page: Page) -> None:
                 kept += _without_leader(word)
     page.words = kept
     page.horizontals = joined_rules(page.horizontals + typed_rules)
+
+
+def _is_spaced_leader(dots: list[Word], before: Word | None) -> bool:
+    """A few dots by themselves stand for missing values, unless they directly follow a label."""
+    size = dots[0].font.size
+    close = 1 + sum(0 <= after.left - dot.right < size for dot, after in pairwise(dots))
+    if close >= _FEWEST_SPACED_DOTS:
+        return True
+    if before is None or _FIGURE.fullmatch(before.text):
+        return False
+    return close == len(dots) and 0 < dots[0].left - before.right < size / 2
 
 
 def _reads_on(last: Word, word: Word) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 TOUCHING = 2.5
 """Rules that are this near each other meet, or are one rule. pdfplumber's default for the same is 3."""
+WHITE = "ffffff"
 
 
 @dataclass(slots=True, eq=False)
@@ -76,6 +77,8 @@ class Word(Box):
     font: Font
     is_turned: bool = False
     """It runs up or down the page."""
+    follows_space: bool = False
+    """The file has a space character before it. Many files have none, and only leave a gap."""
     is_raised: bool = False
     """It is a superscript. Its `baseline` is then that of the line that it belongs to."""
 

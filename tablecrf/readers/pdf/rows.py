@@ -112,7 +112,10 @@ def _continues(row: list[Placed], line: Placed, widest_wrap: float) -> bool:
     if label is None:
         return _wraps_values(row, line, is_tight)
     if line.values and any(each.values for each in row):
-        return is_tight and all(any(columns in each.cells for each in row) for columns in line.cells)
+        runs_on = all(phrase.starts_in_lower_case for phrase in line.line.phrases) and row[0].opens_record
+        return (is_tight or runs_on) and all(
+            any(columns in each.cells for each in row) for columns in line.cells
+        )
     last = next((each.label for each in reversed(row) if each.label), None)
     if last is None:
         return is_tight

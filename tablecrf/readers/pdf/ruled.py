@@ -72,7 +72,15 @@ def read_ruled(frame: Frame, words: list[Word]) -> Layout | None:
         if cell.words
     ]
     columns = [Box(left, frame.box.top, right, frame.box.bottom) for left, right in pairwise(xs)]
-    return Layout(frame.box, columns, cells, is_ruled=True)
+    return Layout(frame.box, columns, cells, is_ruled=True, header_rows=_rows_of_stacked_header(cells))
+
+
+def _rows_of_stacked_header(cells: list[Cell]) -> int:
+    """A top row in which some cells span columns and the others reach further down is plainly a header."""
+    top = [cell for cell in cells if cell.rows.start == 0]
+    height = max((len(cell.rows) for cell in top), default=0)
+    is_stacked = height > 1 and any(len(cell.columns) > 1 and len(cell.rows) < height for cell in top)
+    return height if is_stacked else 0
 
 
 def _between(boundaries: list[float], position: float) -> int:

@@ -34,8 +34,14 @@ def read_unruled(lines: list[Line], page: Page) -> Layout | None:
     header_rows = max((cell.rows.stop for cell in cells), default=0)
     rows = group_into_rows([place(line, columns) for line in body], wide)
     for at, row in enumerate(rows, header_rows):
-        cells += _body_cells(row, at, len(columns))
-    return Layout(box, columns, cells, is_ruled=False, header_rows=header_rows if is_header_ruled else 0)
+        cells += _body_cells(row, at, columns)
+    return Layout(
+        box,
+        columns,
+        cells,
+        is_ruled=False,
+        header_rows=header_rows if is_header_ruled or header_rows > 1 else 0,
+    )
 
 
 def wide_rules(rules: list[Rule], box: Box) -> list[Rule]:
@@ -70,11 +76,9 @@ def _header_end(lines: list[Line], wide: list[Rule]) -> tuple[int, bool]:
     ruled = [at for at in under_rule if at <= end]
     if not ruled and under_rule and not any(map(_is_record, top[: under_rule[0]])):
         return under_rule[0], True
-    return (
-        (ruled[-1], True)
-        if ruled and any(has_label[ruled[-1] : end + 1]) and (ruled[-1] == end or has_label[ruled[-1]])
-        else (end, False)
-    )
+    if ruled and all(len(top[at].phrases) == 1 or has_label[at] for at in range(ruled[-1], end)):
+        return ruled[-1], True
+    return end, False
 
 
 def _is_record(line: Line) -> bool:
@@ -239,7 +243,21 @@ def _centred_under(
     return best
 
 
-def _body_cells(row: list[Placed], at: int, width: int) -> list[Cell]:
+def _heads_the_figures(placed: Placed, columns: list[Box]) -> bool:
+    """Whether the line is a heading such as `Percent`, centred over all the columns but the first."""
+    phrase, *others = placed.line.phrases
+    if others or placed.label or phrase.is_figure or len(columns) < 3:
+        return False
+    figures = box_around(columns[1:])
+    return (
+        len(next(iter(placed.cells))) > 1
+        or abs(phrase.centre - figures.centre) < 2 * _OFF_CENTRE * phrase.font.size
+    )
+
+
+def _body_cells(row: list[Placed], at: int, columns: list[Box]) -> list[Cell]:
+    if len(row) == 1 and _heads_the_figures(row[0], columns):
+        return [Cell(range(at, at + 1), range(len(columns)), row[0].line.words)]
     cells: list[Cell] = []
     pieces = sorted(
         ((span, phrases) for each in row for span, phrases in each.cells.items()), key=lambda p: p[0].start

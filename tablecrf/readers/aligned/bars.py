@@ -1,0 +1,74 @@
+"""Cuts lines into cells at the bars that are drawn between them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from tablecrf.readers.aligned.screen import BAR, FIGURE, SAMPLE_LINES, is_rule
+
+_MOST_LINES_IN_RULED_ROW = 3  # On average. Chosen by eye.
+
+
+def usual_bars(lines: list[str]) -> list[int]:
+    """The commonest positions of the bars, if most lines with a bar, and at least two, have as many."""
+    barred = (line for line in lines[:SAMPLE_LINES] if BAR.search(line) and not is_rule(line))
+    layouts = Counter(tuple(_positions(line)) for line in barred)
+    if not layouts:
+        return []
+    positions = layouts.most_common(1)[0][0]
+    as_many = sum(times for each, times in layouts.items() if len(each) == len(positions))
+    return list(positions) if as_many >= 2 and 2 * as_many > layouts.total() else []
+
+
+def _positions(line: str) -> list[int]:
+    return [bar.start() for bar in BAR.finditer(line)]
+
+
+def cells_between_bars(section: list[str], bars: list[int]) -> Iterator[list[str]]:
+    bands = [list(band) for is_ruled, band in groupby(section, key=is_rule) if not is_ruled]
+    barred = [line for band in bands for line in band if BAR.search(line)]
+    cells_of = dict(zip(barred, _without_margins([_split(line, bars) for line in barred])))
+    # Where every row has a rule under it, the lines between two rules are one row whose cells wrap.
+    may_wrap = len(bands) > 2 and len(barred) < _MOST_LINES_IN_RULED_ROW * len(bands)
+    for band in bands:
+        rows: list[list[str]] = []
+        for line in band:
+            cells = cells_of.get(line) or [line.strip()]
+            if may_wrap and rows and _wraps(rows[-1], cells):
+                rows[-1] = [f"{above} {below}" for above, below in zip(rows[-1], cells)]
+            else:
+                rows.append(cells)
+        yield from rows
+
+
+def _split(line: str, bars: list[int]) -> list[str]:
+    """A bar in a value does not part cells, and a cell that leaves out a bar spans columns."""
+    found = _positions(line)
+    if set(bars) <= set(found):
+        found = bars
+    is_spanning = set(found) < set(bars)
+    cells = []
+    for start, end in pairwise([-1, *found, len(line)]):
+        cells.append(line[start + 1 : end])
+        if is_spanning:
+            cells += [""] * sum(start < bar < end for bar in bars)
+    return cells
+
+
+def _without_margins(rows: list[list[str]]) -> list[list[str]]:
+    """Drop what lies outside the outer bars, and the padding that all the first cells share."""
+    if not any(row[-1].strip() for row in rows):
+        rows = [row[:-1] for row in rows]
+    if all(len(row) > 1 and not row[0].strip() for row in rows):
+        rows = [row[1:] for row in rows]
+    # SAP marks its totals with stars in a narrow first column, which holds nothing else.
+    if all(len(row) > 1 and not row[0].strip(" *") for row in rows):
+        rows = [[f"{row[0]} {row[1]}".strip(), *row[2:]] for row in rows]
+    padding = min((len(row[0]) - len(row[0].lstrip()) for row in rows if row[0].strip()), default=0)
+    return [[row[0][padding:], *row[1:]] for row in rows]
+
+
+def _wraps(above: list[str], cells: list[str]) -> bool:
+    texts = [cell.strip() for cell in cells]
+    leaves_cell_empty = any(cell.strip() and not text for cell, text in zip(above, texts))
+    return len(cells) == len(above) and leaves_cell_empty and not any(map(FIGURE.fullmatch, texts))

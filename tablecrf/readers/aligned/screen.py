@@ -1,0 +1,31 @@
+"""Lines as a terminal shows them, in which a character's index is its position."""
+
+import re
+import unicodedata
+
+BAR = re.compile("[|│┃║]")
+FIGURE = re.compile(r"[^\w\s]{0,2}\d[\d.,:/'-]*[^\s\d]{0,2}")
+SAMPLE_LINES = 2000
+"""How many lines are enough to tell a layout by."""
+
+_ONLY_STROKES = re.compile(r"[-=_~+|:* \u2500-\u257f]+")
+_DASHES = re.compile(r"[-=_~\u2500\u2501\u2550]{3}")
+_LEADER = re.compile(r"(?: ?\.){4,}+(?= )")
+_SIGN_APART = re.compile(r"(?<![^ ])([$€£¥])( +)(?=[\d(-])")
+_SECOND_HALF = "\0"
+"""Follows each character that is two positions wide. Cleaning a cell's text drops it."""
+
+
+def screen_lines(text: str) -> list[str]:
+    """With tabs expanded, wide characters doubled and dot leaders blanked."""
+    text = unicodedata.normalize("NFC", text.replace("\0", "").replace("\xa0", " ").removesuffix("\x1a"))
+    wide = (each for each in set(text) if unicodedata.east_asian_width(each) in ("W", "F"))
+    text = text.translate({ord(each): each + _SECOND_HALF for each in wide})
+    text = _LEADER.sub(lambda leader: " " * len(leader[0]), text)
+    # Accounts print the currency sign at the left edge of the column. It moves up to its number.
+    text = _SIGN_APART.sub(r"\2\1", text)
+    return [line.expandtabs().rstrip() for line in text.splitlines()]
+
+
+def is_rule(line: str) -> bool:
+    return bool(_ONLY_STROKES.fullmatch(line) and _DASHES.search(line))

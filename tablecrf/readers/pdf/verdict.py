@@ -1,0 +1,105 @@
+"""Tells tables from the charts, prose and lists whose text lines up too.
+
+The classifier of kinds sees only cells, so it cannot know that they lie over a chart's bars or were cut out
+of two columns of prose. What passes here still goes to it.
+"""
+
+from collections import Counter, defaultdict
+
+from tablecrf.readers.pdf.layout import Layout
+from tablecrf.readers.pdf.lines import lines_of, phrase_of
+from tablecrf.readers.pdf.page import WHITE, Box, Page
+from tablecrf.readers.pdf.unruled import wide_rules
+from tablecrf.readers.text import FIGURE_CAPTION, TABLE_CAPTION
+
+# Chosen by eye on government reports. First, the share of cells that must have text:
+_LEAST_FILLED = 0.3
+_LEAST_FILLED_WITH_WORDS = 0.6
+_LEAST_FILLED_IN_FIGURE = 0.7
+_LEAST_FILLED_OVER_DRAWING = 0.85
+_SMALLEST_DRAWING = 20  # In points. Ticks, bullets and rounded corners are smaller.
+_NEAR = 12  # In points.
+_FEWEST_BARS = 4
+_FEWEST_ROWS = 3
+_FEWEST_ROWS_OF_TWO_WORDS = 5
+_MOST_RUNNING_ON = 0.5  # The share of the first column's lines that begin in the middle of a sentence.
+
+CHART = "a chart"
+
+
+def why_no_table(layout: Layout, page: Page) -> str:
+    """What the layout is instead, or nothing if it is a table."""
+    if layout.full_rows < 2:
+        return "a single row"
+    is_called_table = bool(TABLE_CAPTION.match(layout.caption))
+    if _is_chart(layout, page) and not (is_called_table and layout.filled > _LEAST_FILLED):
+        return CHART
+    if layout.is_ruled:
+        return ""
+    if _is_prose(layout):
+        return "prose"
+    box = layout.box
+    rules = sum(box.top - _NEAR < rule.at < box.bottom + _NEAR for rule in wide_rules(page.horizontals, box))
+    if is_called_table or (rules > 1 and layout.filled >= _LEAST_FILLED):
+        return ""
+    return "" if _is_regular(layout, has_rule=rules > 0) else "text that lines up by chance"
+
+
+def _is_chart(layout: Layout, page: Page) -> bool:
+    """A chart's grid and labels leave many cells empty."""
+    if FIGURE_CAPTION.match(layout.caption) and layout.filled < _LEAST_FILLED_IN_FIGURE:
+        return True
+    if layout.filled > _LEAST_FILLED_OVER_DRAWING and layout.height >= _FEWEST_ROWS:
+        return False
+    return _holds_drawing(layout.box, page) or _has_bars(layout.box, page)
+
+
+def _holds_drawing(box: Box, page: Page) -> bool:
+    """Whether a large curved or slanted shape lies in the box, other than a border or a crossed corner."""
+    for drawing in page.drawings:
+        is_border = box.width - drawing.width < _NEAR
+        is_in_corner = abs(drawing.left - box.left) + abs(drawing.top - box.top) < _NEAR
+        is_large = max(drawing.width, drawing.height) > _SMALLEST_DRAWING
+        if is_large and box.holds(drawing) and not is_border and not is_in_corner:
+            return True
+    return False
+
+
+def _has_bars(box: Box, page: Page) -> bool:
+    """Whether shaded boxes start from one line and each end somewhere else. Shaded cells end together."""
+    fills = [fill for fill in page.fills if box.meets(fill) and fill.colour != WHITE]
+    standing = [(round(fill.bottom), round(fill.top)) for fill in fills]
+    lying = [(round(fill.left), round(fill.right)) for fill in fills]
+    for bars in standing, lying:
+        tips: dict[int, set[int]] = defaultdict(set)
+        for base, tip in bars:
+            tips[base].add(tip)
+        ending_at = Counter(tip for _, tip in set(bars))
+        starting_at = Counter(base for base, _ in bars)
+        for base, own in tips.items():
+            if sum(ending_at[tip] == 1 for tip in own) >= max(_FEWEST_BARS, starting_at[base] / 3):
+                return True
+    return False
+
+
+def _is_prose(layout: Layout) -> bool:
+    words = [word for cell in layout.cells if cell.columns.start == 0 for word in cell.words]
+    lines = lines_of(words)
+    running_on = sum(line.phrases[0].starts_in_lower_case and len(line.words) > 2 for line in lines)
+    return running_on > _MOST_RUNNING_ON * len(lines) and not _is_mostly_amounts(layout)
+
+
+def _is_mostly_amounts(layout: Layout) -> bool:
+    values = [phrase_of(cell.words) for cell in layout.cells if cell.columns.start]
+    return 2 * sum(phrase.is_amount for phrase in values) >= len(values)
+
+
+def _is_regular(layout: Layout, has_rule: bool) -> bool:
+    """Text lines up by chance in lists, letterheads and legends, so a bare table must show more."""
+    spanning = sum(len(cell.columns) > 1 for cell in layout.cells)
+    if layout.full_rows < _FEWEST_ROWS or 2 * spanning > layout.full_rows + len(layout.columns):
+        return False
+    if _is_mostly_amounts(layout):
+        return layout.filled >= _LEAST_FILLED
+    is_large = len(layout.columns) > 2 or layout.full_rows >= _FEWEST_ROWS_OF_TWO_WORDS
+    return (is_large or has_rule) and layout.filled > _LEAST_FILLED_WITH_WORDS

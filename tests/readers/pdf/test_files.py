@@ -1,0 +1,117 @@
+"""Choosing pages, and PDF files that cannot be read."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from PIL import Image
+from reportlab.lib.pdfencrypt import StandardEncryption
+from reportlab.lib.utils import ImageReader
+from reportlab.platypus import PageBreak
+
+import tablecrf
+from tablecrf import formats
+from tablecrf.errors import SourceError, UsageError
+from tests.readers.pdf.pdf_files import PROSE, cells_of, drawn, grids_of, paragraph, pdf_of, table
+from tests.support import run_cli
+
+ROWS = [["Branch", "Loans"], ["Ash", "12"], ["Elm", "31"], ["Oak", "7"]]
+PLAIN = pdf_of(table(ROWS, "grid"))
+FOUR_PAGES = pdf_of(
+    *(part for n in "1234" for part in (paragraph(f"Table {n}"), table(ROWS, "grid"), PageBreak()))
+)
+
+
+def scan(canvas):
+    canvas.drawImage(ImageReader(Image.new("L", (8, 8))), 0, 0, 595, 842)
+
+
+def draw_table(canvas):
+    flowable = table(ROWS * 2, "bare")
+    flowable.wrapOn(canvas, 400, 400)
+    flowable.drawOn(canvas, 100, 400)
+
+
+UNREADABLE = {
+    "scanned": drawn(scan),
+    "encrypted": pdf_of(table(ROWS, "grid"), encrypt="secret"),
+    "damaged": PLAIN[:300],
+}
+
+
+@pytest.mark.parametrize(
+    ("pages", "wanted"), [("2", "2"), ("1, 3-", "134"), ("2-3,9", "23"), (4, "4"), ([1, 2], "12")]
+)
+def test_pages_chooses_pages(pages, wanted):
+    assert [grid.id for grid in grids_of(FOUR_PAGES, pages=pages)] == [f"page{n}-1" for n in wanted]
+
+
+@pytest.mark.parametrize("pages", ["0", "3-1", "x", "", "1,,2"])
+def test_wrong_pages_are_refused(pages):
+    with pytest.raises(UsageError, match="--pages"):
+        grids_of(PLAIN, pages=pages)
+
+
+def test_limits():
+    with pytest.raises(SourceError, match="none of the PDF's 4 pages"):
+        grids_of(FOUR_PAGES, pages="5-")
+    with pytest.raises(SourceError, match="--max-pdf-pages"):
+        grids_of(FOUR_PAGES, max_pdf_pages=3)
+    with pytest.raises(SourceError, match="--max-cells"):
+        grids_of(FOUR_PAGES, max_cells=20)
+
+
+@pytest.mark.parametrize("cause", UNREADABLE)
+def test_an_unreadable_pdf_says_why(cause):
+    with pytest.raises(SourceError, match=cause):
+        grids_of(UNREADABLE[cause])
+
+
+def test_a_pdf_that_opens_without_a_password_is_read():
+    assert cells_of(pdf_of(table(ROWS, "grid"), encrypt=StandardEncryption("", "owner", canModify=0))) == [
+        ROWS
+    ]
+
+
+def test_a_scanned_page_among_others_gets_a_warning():
+    def draw(canvas):
+        draw_table(canvas)
+        canvas.showPage()
+        scan(canvas)
+
+    with pytest.warns(UserWarning, match=r"1 page \(2\) may be scanned"):
+        assert len(tablecrf.extract(drawn(draw))) == 1
+
+
+def test_recognised_text_gets_a_warning():
+    def draw(canvas):
+        scan(canvas)
+        invisible = canvas.beginText()
+        invisible.setTextRenderMode(3)
+        canvas.drawText(invisible)
+        draw_table(canvas)
+
+    (grid,) = grids_of(drawn(draw))
+    assert "OCR" in grid.warnings[0]
+
+
+def test_stray_pdfs_do_not_fail_a_folder(tmp_path):
+    for name, content in {**UNREADABLE, "prose": pdf_of(paragraph(PROSE)), "table": PLAIN}.items():
+        (tmp_path / f"{name}.pdf").write_bytes(content)
+    result = run_cli("label", tmp_path, "--cells")
+    assert result.returncode == 0
+    assert [json.loads(line)["cells"] for line in result.stdout.splitlines()] == [ROWS]
+    assert all(f"{cause}.pdf: the PDF is" in result.stderr for cause in UNREADABLE)
+
+
+def test_without_the_extra(tmp_path, monkeypatch):
+    monkeypatch.setattr(formats, "find_spec", lambda name: None)
+    (tmp_path / "report.pdf").write_bytes(PLAIN)
+    assert tablecrf.extract(tmp_path) == []
+    with pytest.raises(SourceError, match=r"pip install 'tablecrf\[pdf\]'"):
+        tablecrf.extract(tmp_path / "report.pdf")
+
+
+def test_several_threads():
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(cells_of, [PLAIN] * 12)) == [[ROWS]] * 12

@@ -1,0 +1,249 @@
+"""Finding a page's tables and their cells."""
+
+import random
+
+import pytest
+from reportlab.graphics.charts.barcharts import VerticalBarChart
+from reportlab.graphics.charts.linecharts import HorizontalLineChart
+from reportlab.graphics.shapes import Drawing
+from reportlab.lib.pagesizes import A4, landscape
+from reportlab.platypus import BalancedColumns, PageBreak
+
+import tablecrf
+from tests.readers.pdf.pdf_files import (
+    BLACK,
+    PROSE,
+    STYLES,
+    cells_of,
+    drawn,
+    grids_of,
+    paragraph,
+    pdf_of,
+    table,
+    wrapping,
+)
+
+LOANS = [
+    ["Branch", "Opened", "Loans", "Fines"],
+    ["Ash Road", "4 May 1998", "12,480", "$310.50"],
+    ["Elm Park", "17 June 2004", "980", ""],
+    ["Oak Hill", "1 July 2011", "7,940", "$1,204.00"],
+    ["Pier", "25 May 2024", "–", "$8.25"],
+]
+RIGHT = ("ALIGN", (2, 0), (-1, -1), "RIGHT")
+every_style = pytest.mark.parametrize("style", STYLES)
+
+
+def long_list(count):
+    return [
+        ["Branch", "Loans", "Fines"],
+        *([f"Branch {n}", str(n * 37 % 900), f"{n % 7}.50"] for n in range(count)),
+    ]
+
+
+@every_style
+def test_a_table_among_prose(style):
+    assert cells_of(pdf_of(paragraph(PROSE), table(LOANS, style, RIGHT), paragraph(PROSE))) == [LOANS]
+
+
+@every_style
+def test_any_table_of_words_and_figures_comes_back(style):
+    choose = random.Random(style)
+    words = ["Ash", "Elm Park", "North Quay Road", "Pier", "Saltmarsh East"]
+    makers = [
+        lambda: f"{choose.randrange(10**6):,}",
+        lambda: f"{choose.uniform(-99, 99):.1f}",
+        lambda: choose.choice(words),
+    ]
+    for _ in range(5):
+        columns = [makers[2], makers[0], *choose.choices(makers, k=choose.randrange(4))]
+        rows = [["Name", "Count", "Share of all", "Change", "Kind"][: len(columns)]]
+        rows += [[make() for make in columns] for _ in range(choose.randrange(3, 12))]
+        alignment = ("ALIGN", (1, 0), (-1, -1), choose.choice(["LEFT", "CENTER", "RIGHT"]))
+        assert cells_of(pdf_of(table(rows, style, alignment))) == [rows]
+
+
+@every_style
+def test_wrapped_cells_are_one_row(style):
+    rows = [
+        ["Date", "Details of the payment", "Paid out", "Paid in"],
+        ["03/01/2024", "Card payment to Harbour Books, Pier Road Ref 88123", "12.50", ""],
+        ["04/01/2024", "Salary", "", "2,100.00"],
+        ["09/01/2024", "Standing order to Saltmarsh Housing Association for January", "640.00", ""],
+        ["11/01/2024", "Cash", "40.00", ""],
+    ]
+    wrapped = [rows[0], *([row[0], wrapping(row[1]), *row[2:]] for row in rows[1:])]
+    assert cells_of(pdf_of(table(wrapped, style, RIGHT, colWidths=[70, 130, 60, 60]))) == [rows]
+
+
+@pytest.mark.parametrize("style", ["grid", "bare"])
+@pytest.mark.parametrize("is_underlined", [True, False])
+def test_a_header_that_spans_columns(style, is_underlined):
+    rows = [["Branch", "Adults", "", "", "Children", "", ""], ["", *["2022", "2023", "2024"] * 2]]
+    rows += [
+        [name, *(str(110 * at + n) for n in range(6))] for at, name in enumerate(["Ash", "Elm", "Oak"], 1)
+    ]
+    commands = [("SPAN", (1, 0), (3, 0)), ("SPAN", (4, 0), (6, 0)), ("SPAN", (0, 0), (0, 1))]
+    commands += [("ALIGN", (1, 0), (-1, -1), "CENTER")]
+    commands += [("LINEBELOW", (1, 0), (-1, 0), 0.5, BLACK)] * is_underlined
+    (found,) = tablecrf.extract(pdf_of(table(rows, style, *commands)))
+    years = [f"{who} {year}" for who in ("Adults", "Children") for year in (2022, 2023, 2024)]
+    assert [column.header for column in found.columns] == ["Branch", *years]
+    assert len(found.rows) == 3
+
+
+def test_a_cell_merged_down_repeats():
+    rows = [["Area", "Branch", "Loans"], ["Coast", "Pier", "12"], ["", "Quay", "31"], ["Hills", "Oak", "7"]]
+    (found,) = tablecrf.extract(pdf_of(table(rows, "grid", ("SPAN", (0, 1), (0, 2)))))
+    assert found.rows == [("Coast", "Pier", 12), ("Coast", "Quay", 31), ("Hills", "Oak", 7)]
+
+
+@pytest.mark.parametrize("style", ["grid", "three rules"])
+def test_a_report_becomes_records(style):
+    rows = [
+        ["Branch", "Loans", "Area"],
+        ["Coast", "", ""],
+        ["Pier", paragraph("1,200<super>a</super>"), "310"],
+    ]
+    rows += [
+        ["Quay", "845", "95"],
+        ["Hills", "", ""],
+        ["Oak", "410", "120"],
+        ["Elm", "77", "64"],
+        ["Total", "2,532", "589"],
+    ]
+    rows[0][2] = paragraph("<b>Area (m<super>2</super>)</b>")
+    commands = [("FONT", (0, at), (-1, at), "Helvetica-Bold", 9) for at in (1, 4, 7)]
+    commands += [("LEFTPADDING", (0, at), (0, at), 16) for at in (2, 3, 5, 6)]
+    content = pdf_of(
+        paragraph("Table 2. Loans by branch"),
+        table(rows, style, *commands, colWidths=[250, 90, 90]),
+        paragraph("<super>a</super> Estimated.", fontSize=8),
+        paragraph("Source: the county.", fontSize=8),
+    )
+    (found,) = tablecrf.extract(content)
+    assert (found.table, found.title) == ("page1-1", "Table 2. Loans by branch")
+    assert [column.header for column in found.columns[:3]] == ["Branch", "Loans", "Area (m²)"]
+    assert found.rows == [
+        ("Pier", 1200, 310, "Coast"),
+        ("Quay", 845, 95, "Coast"),
+        ("Oak", 410, 120, "Hills"),
+        ("Elm", 77, 64, "Hills"),
+    ]
+    assert found.aggregates == [("Total", 2532, 589, None)]
+    assert [mark.text for mark in found.marks] == ["a"]
+    assert found.notes == ["a Estimated.", "Source: the county."]
+    (grid,) = grids_of(content)
+    assert [row.indent > 0 for row in grid.rows[1:4]] == [False, True, True]
+    assert [row.styles[0].bold for row in grid.rows[1:3]] == [True, False]
+
+
+def test_accounts_with_leaders_and_currency_signs():
+    def draw(canvas):
+        lines = [
+            ("", "2024", "2023"),
+            ("Fees", "1,200", "1,100"),
+            ("Grants", "310", "(45)"),
+            ("Rent", "95", "90"),
+        ]
+        for at, (label, *amounts) in enumerate(lines):
+            y = 700 - 12 * at
+            canvas.drawString(72, y, label and label + " ." * 30)
+            for x, amount in zip((340, 400), amounts):
+                canvas.drawRightString(x, y, amount)
+                canvas.drawString(x - 45, y, "$" * (at == 1))
+
+    wanted = [
+        ["", "2024", "2023"],
+        ["Fees", "$ 1,200", "$ 1,100"],
+        ["Grants", "310", "(45)"],
+        ["Rent", "95", "90"],
+    ]
+    assert cells_of(drawn(draw)) == [wanted]
+
+
+@every_style
+@pytest.mark.parametrize("repeat_header", [0, 1])
+@pytest.mark.parametrize("count", [38, 90])
+def test_a_table_over_several_pages_is_one(style, repeat_header, count):
+    """38 records leave a single one for the second page."""
+    rows = long_list(count)
+    content = pdf_of(table(rows, style, repeatRows=repeat_header, rowHeights=18))
+    assert cells_of(content, pages=1) != [rows]
+    assert cells_of(content) == [rows]
+
+
+@every_style
+def test_tables_on_following_pages_stay_apart(style):
+    first, second = long_list(4), [["Reason", "Count", "Sum"], *long_list(5)[1:]]
+    sized = {"colWidths": [90, 60, 60]}
+    assert cells_of(pdf_of(table(first, style, **sized), PageBreak(), table(second, style, **sized))) == [
+        first,
+        second,
+    ]
+    captioned = [
+        paragraph("Table 1. Coast"),
+        table(first, style),
+        PageBreak(),
+        paragraph("Table 2. Hills"),
+        table(first, style),
+    ]
+    assert [grid.caption for grid in grids_of(pdf_of(*captioned))] == ["Table 1. Coast", "Table 2. Hills"]
+
+
+@every_style
+def test_two_tables_on_a_page(style):
+    content = pdf_of(
+        table(LOANS, style), paragraph("<b>Last year</b>", spaceBefore=12), table(long_list(4), style)
+    )
+    assert cells_of(content) == [LOANS, long_list(4)]
+    assert [(grid.id, grid.caption) for grid in grids_of(content)] == [
+        ("page1-1", ""),
+        ("page1-2", "Last year"),
+    ]
+
+
+@every_style
+@pytest.mark.parametrize("before", [1, 4])
+def test_a_table_in_one_of_two_columns(style, before):
+    prose = [paragraph(PROSE, spaceAfter=6) for _ in range(5)]
+    flowables = [*prose[:before], table(long_list(5), style), *prose[before:]]
+    assert cells_of(pdf_of(BalancedColumns(flowables, nCols=2, innerPadding=20))) == [long_list(5)]
+
+
+@pytest.mark.parametrize("angle", [90, 180, 270])
+def test_a_table_printed_sideways(angle):
+    def draw(canvas):
+        canvas.translate(300, 400)
+        canvas.rotate(angle)
+        flowable = table(LOANS, "grid")
+        flowable.wrapOn(canvas, 400, 400)
+        flowable.drawOn(canvas, -100, -50)
+
+    assert cells_of(drawn(draw)) == [LOANS]
+
+
+def test_a_watermark_is_left_out():
+    def draw(canvas):
+        flowable = table(LOANS, "three rules")
+        flowable.wrapOn(canvas, 400, 400)
+        flowable.drawOn(canvas, 100, 400)
+        canvas.rotate(45)
+        canvas.setFont("Helvetica", 40)
+        canvas.drawString(380, 160, "DRAFT")
+
+    assert cells_of(drawn(draw)) == [LOANS]
+
+
+@pytest.mark.parametrize("kind", [VerticalBarChart, HorizontalLineChart])
+def test_prose_lists_and_charts_are_not_tables(kind):
+    chart = kind()
+    chart.width, chart.height, chart.data = 300, 150, [(13, 5, 20, 22, 37), (14, 9, 21, 28, 30)]
+    chart.categoryAxis.categoryNames = ["2020", "2021", "2022", "2023", "2024"]
+    chart.valueAxis.visibleGrid, chart.strokeColor = True, BLACK
+    for name in ("barLabelFormat", "lineLabelFormat"):
+        if hasattr(chart, name):
+            setattr(chart, name, "%d")
+    items = [paragraph(f"<bullet>{n}.</bullet>Open on Sundays", leftIndent=24) for n in range(1, 7)]
+    content = pdf_of(paragraph(PROSE, alignment=4), Drawing(400, 200, chart), *items, size=landscape(A4))
+    assert cells_of(content) == []

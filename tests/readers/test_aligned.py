@@ -1,0 +1,185 @@
+"""Text whose columns are lined up with spaces or bars."""
+
+import random
+
+import pytest
+
+import tablecrf
+from tablecrf.document import Document
+from tablecrf.options import Options
+from tablecrf.readers.formats import detect_format
+from tests.readers.sheets.workbooks import grid_of, texts
+from tests.support import require_corpus
+
+CELLS = [["Branch", "Loans"], ["Ash Road", "1,200"], ["Elm", "800"]]
+DRAWN = {
+    "spaces": "Branch    Loans\nAsh Road  1,200\nElm         800",
+    "indented, CRLF": "   Branch    Loans\r\n   Ash Road  1,200\r\n   Elm         800\r\n",
+    "header off to the left": "Branch    Loans\nAsh Road          1,200\nElm                 800",
+    "leaders": "Branch          Loans\nAsh Road .....  1,200\nElm...........    800",
+    "sqlcmd": "Branch   Loans\n-------- -----\nAsh Road 1,200\nElm        800",
+    "rst": """\
+========  =====
+Branch    Loans
+========  =====
+Ash Road  1,200
+Elm         800
+========  =====""",
+    "psql": "  Branch  | Loans\n----------+-------\n Ash Road | 1,200\n Elm      |   800",
+    "mysql": """\
++----------+-------+
+| Branch   | Loans |
++----------+-------+
+| Ash Road | 1,200 |
+| Elm      |   800 |
++----------+-------+""",
+    "box": """\
+┌──────────┬───────┐
+│ Branch   │ Loans │
+├──────────┼───────┤
+│ Ash Road │ 1,200 │
+│ Elm      │   800 │
+└──────────┴───────┘""",
+    "wrapped": """\
++------+-----+
+|Branch|Loans|
++======+=====+
+|Ash   |1,200|
+|Road  |     |
++------+-----+
+|Elm   |  800|
++------+-----+""",
+}
+
+
+def format_of(content, name="data.txt", **options):
+    content = content.encode() if isinstance(content, str) else content
+    return detect_format(Document(name, content), Options(**options)).name
+
+
+@pytest.mark.parametrize("style", DRAWN)
+def test_ways_of_drawing_a_table(style):
+    assert texts(grid_of(DRAWN[style])) == CELLS
+
+
+def test_columns_one_space_apart():
+    text = (
+        "Filesystem      Size  Used Avail Use% Mounted on\n"
+        "/dev/vda1        98G   41G   53G  44% /\n"
+        "tmpfs           3.9G     0  3.9G   0% /dev/shm\n"
+        "/dev/vdb        916G  870G  1.2G 100% /srv/old files\n"
+    )
+    header, *_, last = texts(grid_of(text))
+    assert header == ["Filesystem", "Size", "Used", "Avail", "Use%", "Mounted on"]
+    assert last == ["/dev/vdb", "916G", "870G", "1.2G", "100%", "/srv/old files"]
+
+
+def test_a_space_inside_every_value_does_not_part_columns():
+    text = "Day of sale  In stock\n15 Jan 2024    12 345\n16 Feb 2024    13 020\n17 Mar 2024    11 870\n"
+    assert texts(grid_of(text))[1] == ["15 Jan 2024", "12 345"]
+
+
+def test_wide_characters_take_two_positions():
+    text = "支店名      貸出  返却\n中央図書館  1200\n北           800   790\n"
+    assert texts(grid_of(text)) == [
+        ["支店名", "貸出", "返却"],
+        ["中央図書館", "1200", ""],
+        ["北", "800", "790"],
+    ]
+
+
+def test_a_printed_report():
+    text = """\
+                 Loans by branch
+
+                     Adults            Children
+Branch            2023     2024     2023     2024
+------------------------------------------------
+Coast
+  Pier Road      1,200    1,350      410      395
+  Saltmarsh        845               120      133
+
+Hills
+  Oak Hill       2,410    2,388      615      640
+  Elm Park         770      802       95      101
+------------------------------------------------
+Total            5,225    4,540    1,240    1,269
+
+Source: the county, March 2025.
+
+Fines
+
+Reason   Count     Amount
+Late        12    $ 30.50
+Lost         3    $145.00
+Torn         5    $  9.25
+"""
+    loans, fines = tablecrf.extract(text.encode())
+    assert loans.title == "Loans by branch"
+    assert [column.header for column in loans.columns[1:5]] == [
+        "Adults 2023",
+        "Adults 2024",
+        "Children 2023",
+        "Children 2024",
+    ]
+    assert loans.rows[1] == ("Saltmarsh", 845, None, 120, 133, "Coast")
+    assert (len(loans.rows), len(loans.aggregates)) == (4, 1)
+    assert [(reason, count, str(amount)) for reason, count, amount in fines.rows] == [
+        ("Late", 12, "30.50"),
+        ("Lost", 3, "145.00"),
+        ("Torn", 5, "9.25"),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_aligned_table_comes_back(seed):
+    choose = random.Random(seed)
+    words = ["Ash", "Elm Park", "Smith, Ann", "North Quay Road"]
+    makers = [
+        lambda: choose.choice(words),
+        lambda: f"{choose.randrange(10**7):,}",
+        lambda: choose.choice(["", "4.5", "-12"]),
+    ]
+    columns = [makers[0], makers[1], *choose.choices(makers, k=choose.randrange(4))]
+    rows = [["Name", "Count", "Share of all", "Net", "Kind"][: len(columns)]]
+    rows += [[make() for make in columns] for _ in range(choose.randrange(2, 15))]
+    pads = [
+        (choose.choice([str.ljust, str.rjust, str.center]), max(map(len, column))) for column in zip(*rows)
+    ]
+    gap = " " * choose.randrange(2, 5)
+    text = "\n".join(gap.join(pad(cell, width) for cell, (pad, width) in zip(row, pads)) for row in rows)
+    assert texts(grid_of(text)) == rows
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Branch    ,Loans\nAsh Road  ,1200\nElm       ,800\n",
+        "Branch,    Loans\nAsh Road,  1200\nElm,       800\n",
+        "Branch    ;Loans\nAsh Road  ;1,5\nElm       ;8\n",
+        "Branch    |Loans\nAsh Road  |1200\nElm       |800\n",
+        "Code  name\tLoans\n01    Ash\t1200\n02    Elm\t800\n",
+        "when,n\n" + "2024-01-05  10:00,5\n" * 9,
+        '"01  Ash"\n"02  Elm"\n"03  Oak"\n',
+        "Name\nAnn  Lee\nBo Chan\nCarl  Diaz\n",
+        "We opened late.  Loans rose.\nWe closed soon.  Fines fell.\nWe kept it all.  None left.\n",
+        "a|b\n-----\n",
+    ],
+)
+def test_what_only_resembles_aligned_text(text):
+    assert format_of(text) == "CSV"
+
+
+def test_a_delimiter_means_csv():
+    assert format_of(DRAWN["spaces"], delimiter=",") == "CSV"
+
+
+def test_no_csv_file_of_the_corpus_is_taken_for_another_format():
+    paths = sorted(require_corpus().glob("*/docs/*.[ct]sv"))
+    assert paths
+    assert [path.name for path in paths if format_of(path.read_bytes()[:20_000], name="-") != "CSV"] == []
+
+
+def test_commas_inside_names_do_not_make_it_csv():
+    text = "Name      Loans\nLee,Ann      12\nChan,Bo       7\nDiaz,Cy      31\n"
+    assert texts(grid_of(text))[1] == ["Lee,Ann", "12"]

@@ -1,0 +1,45 @@
+import pytest
+
+import tablecrf
+from tests.readers.sheets.workbooks import grid_of, grids_of, texts
+
+TABLE = "| Branch | Loans |\n|:--|--:|\n| **Ash** | 1,200[^1] |\n| Elm \\| Oak | `800` |\n"
+CELLS = [["Branch", "Loans"], ["Ash", "1,200"], ["Elm | Oak", "800"]]
+
+
+@pytest.mark.parametrize("name", ["notes.md", "notes.txt", "-"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        TABLE,
+        TABLE.replace("\n", "\r\n"),
+        TABLE.encode("utf-16"),
+        "Open late, close early.\n\n" * 2000 + TABLE,
+    ],
+    ids=["plain", "CRLF", "UTF-16", "after long prose"],
+)
+def test_a_pipe_table_is_found_by_its_content(name, content):
+    assert texts(grid_of(content, name=name)) == CELLS
+
+
+def test_the_heading_is_the_title_and_front_matter_is_not():
+    grids = grids_of(f"---\ntitle: x\n---\n{TABLE}\n## Lending\n\n{TABLE}", name="notes.md")
+    assert [grid.heading for grid in grids] == ["", "Lending"]
+
+
+def test_html_tables_are_read_and_code_is_not():
+    content = f"<p>Hello</p>\n\n```\n{TABLE}```\n\n<table><tr><td>a<td>1</table>\n"
+    assert texts(grid_of(content, name="notes.md")) == [["a", "1"]]
+
+
+def test_prose_gives_no_table():
+    assert grids_of("Open late, close early.\nLend more, fine less.\n", name="notes.md") == []
+
+
+def test_cells_that_markdown_drops_get_a_warning():
+    with pytest.warns(UserWarning, match="line 5: the cells beyond"):
+        tablecrf.extract(f"{TABLE}| Yew | 4 | 5 |\n".encode())
+
+
+def test_a_table_inside_a_csv_cell_stays_there():
+    assert grid_of(f'id,answer\n1,"See:\n{TABLE}"\n').format == "csv"
