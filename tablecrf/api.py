@@ -144,6 +144,7 @@ def train(
 def evaluate(
     corpus: Corpora = None,
     *,
+    metrics: str | Sequence[str] = "prf",
     model: Model | Location | None = None,
     split: str | Sequence[str] = (),
     cv: int | None = None,
@@ -153,18 +154,24 @@ def evaluate(
 ) -> Report:
     """Score a model, by default the shipped one.
 
+    `metrics="records"` checks the final tables against the corpus's `facts.jsonl`.
     With `cv`, new models are trained on that many folds instead, with `features`, else those of `model`.
     """
+    from tablecrf.evaluation.facts import read_facts
+    from tablecrf.evaluation.report import parse_metrics
     from tablecrf.evaluation.validation import cross_validate, score_model
 
+    wanted = parse_metrics(metrics)
     if features is not None and cv is None:
         raise UsageError("--features needs --cv: a trained model keeps its own features")
     scored = _model(model or "shipped")
-    examples = _read(corpus, split, progress)
+    facts = read_facts(_as_list(corpus), _as_list(split)) if "records" in wanted else []
+    needs_labels = cv is not None or set(wanted) != {"records"}
+    examples = _read(corpus, split, progress) if needs_labels else []
     if cv is None:
-        return score_model(scored, examples)
+        return score_model(scored, examples, facts, wanted)
     families = scored.families if features is None else parse_families(features)
-    return cross_validate(examples, cv, families, scored.settings, jobs, progress)
+    return cross_validate(examples, cv, families, scored.settings, jobs, progress, facts, wanted)
 
 
 def _markup_as_file(source: Source) -> Source:

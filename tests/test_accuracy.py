@@ -1,4 +1,8 @@
-"""Floors on the dev splits, for a model trained on half the groups of the train splits."""
+"""Floors on the dev splits, for a model trained on half the groups of the train splits.
+
+The shipped model has floors of its own on the facts. It has seen those tables, so they only guard against
+a change that breaks records.
+"""
 
 from zlib import crc32
 
@@ -17,6 +21,8 @@ FLOORS = {
     "statsheets": {"macro_f1": 0.87, "whole_table": 0.78},
 }
 FLOORS_ON_TOTALS = {"web": 0.86, "saus": 0.8, "saus_csv": 0.78, "troy": 0.85}
+FLOORS_ON_RECORDS = {"corpus": 0.53, "bundled": 0.5}
+SHIPPED_FLOORS_ON_RECORDS = {"corpus": 0.72, "bundled": 0.57}
 
 
 def is_in_reduced_set(line):
@@ -24,10 +30,15 @@ def is_in_reduced_set(line):
 
 
 @pytest.fixture(scope="module")
-def scores(tmp_path_factory):
+def model(tmp_path_factory):
     corpora, folder = [require_corpus() / name for name in FLOORS], tmp_path_factory.mktemp("reduced")
     reduced = [part_of(corpus, folder / corpus.name, is_in_reduced_set) for corpus in corpora]
-    model = tablecrf.train([*reduced, bundled_corpus()], split="train")
+    return tablecrf.train([*reduced, bundled_corpus()], split="train")
+
+
+@pytest.fixture(scope="module")
+def scores(model):
+    corpora = [require_corpus() / name for name in FLOORS]
     report = tablecrf.evaluate(corpora, split="dev", model=model).to_dict()
     assert report["trained_on"] == 0
     return report["corpora"]
@@ -41,3 +52,20 @@ def test_floor(scores, corpus, measure):
 @pytest.mark.parametrize("corpus", FLOORS_ON_TOTALS)
 def test_floor_on_totals(scores, corpus):
     assert scores[corpus]["labels"]["A"]["f1"] >= FLOORS_ON_TOTALS[corpus]
+
+
+def folder_with_facts(name):
+    return bundled_corpus() if name == "bundled" else require_corpus()
+
+
+@pytest.mark.parametrize("name", FLOORS_ON_RECORDS)
+def test_floor_on_records(model, name):
+    report = tablecrf.evaluate(folder_with_facts(name), metrics="records", split="dev", model=model)
+    assert report.to_dict()["trained_on"] == 0
+    assert report.records >= FLOORS_ON_RECORDS[name]
+
+
+@pytest.mark.parametrize("name", SHIPPED_FLOORS_ON_RECORDS)
+def test_floor_on_records_of_the_shipped_model(name):
+    report = tablecrf.evaluate(folder_with_facts(name), metrics="records")
+    assert report.records >= SHIPPED_FLOORS_ON_RECORDS[name]

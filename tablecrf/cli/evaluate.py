@@ -1,17 +1,19 @@
 """`tablecrf evaluate`."""
 
 import json
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from tablecrf.cli.terminal import printable, say
 from tablecrf.cli.train import Corpora, Jobs, Splits
-from tablecrf.errors import UsageError
+from tablecrf.messages import counted
 
 EXAMPLES = """Examples:
 
 `tablecrf evaluate my-corpus --metrics prf --split dev --errors`
+
+`tablecrf evaluate --metrics records --errors`
 
 `tablecrf evaluate --cv 5 --features published`
 """
@@ -21,7 +23,10 @@ def evaluate(
     corpora: Corpora = None,
     metrics: Annotated[
         str,
-        typer.Option(metavar="NAME,...", help="prf: row labels. extraction: header and cell texts."),
+        typer.Option(
+            metavar="NAME,...",
+            help="prf: row labels. extraction: header and cell texts. records: the final tables.",
+        ),
     ] = "prf",
     splits: Splits = None,
     model: Annotated[str | None, typer.Option(metavar="FILE", help="Default: the shipped model.")] = None,
@@ -29,7 +34,7 @@ def evaluate(
     features: Annotated[
         str | None, typer.Option(metavar="NAME,...", help="The families that --cv uses.")
     ] = None,
-    errors: Annotated[bool, typer.Option("--errors", help="List the wrong rows with their text.")] = False,
+    errors: Annotated[bool, typer.Option("--errors", help="List the wrong rows and records.")] = False,
     output_format: Annotated[
         Literal["text", "json"], typer.Option("--format", help="Of the report.")
     ] = "text",
@@ -37,13 +42,16 @@ def evaluate(
 ) -> None:
     """Score a model, and two rule-based baselines, against labelled tables."""
     from tablecrf import api
-    from tablecrf.evaluation.report import METRICS, as_text
 
-    wanted = [name.strip() for name in metrics.split(",")]
-    if not set(wanted) <= set(METRICS):
-        raise UsageError(f"unknown metrics {metrics!r}: choose from {', '.join(METRICS)}")
     report = api.evaluate(
-        corpora, model=model, split=splits or (), cv=cv, features=features, jobs=jobs, progress=say
+        corpora,
+        metrics=metrics,
+        model=model,
+        split=splits or (),
+        cv=cv,
+        features=features,
+        jobs=jobs,
+        progress=say,
     )
     if output_format == "json":
         scores = report.to_dict()
@@ -51,9 +59,20 @@ def evaluate(
             scores["errors"] = report.errors
         print(json.dumps(scores))
         return
-    print(as_text(report.to_dict(), wanted))
+    print(report)
     if errors:
-        print(f"\n{len(report.errors):,} wrong rows")
-        for error in report.errors:
+        _print_errors(report.errors, report.to_dict())
+
+
+def _print_errors(errors: list[dict[str, Any]], scores: dict[str, Any]) -> None:
+    if "baselines" in scores:
+        rows = [error for error in errors if "row" in error]
+        print(f"\n{len(rows):,} wrong rows")
+        for error in rows:
             line = "{document} table {table} row {row}: {true}, not {predicted}: {text:.160}"
             print(printable(line.format_map(error)))
+    if "records" in scores:
+        tables = [error for error in errors if "faults" in error]
+        print(f"\n{counted(len(tables), 'table')} with wrong records")
+        for error in tables:
+            print(printable(f"{error['document']} table {error['table']}: {'; '.join(error['faults'])}"))

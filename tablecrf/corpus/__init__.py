@@ -2,6 +2,7 @@
 
 One format serves both, so that what a person corrects for `extract --labels` can also train a model.
 
+    json_lines    the lines of a file, with errors that name the line
     annotations   a line of the file, checked and parsed
     regions       from a line to the labelled regions of a grid, and back
     corrections   which lines are about a document that is being extracted

@@ -11,6 +11,7 @@ from pathlib import Path
 from tablecrf.corpus.annotations import Annotation, read_annotations
 from tablecrf.corpus.examples import Example
 from tablecrf.corpus.regions import annotated_regions
+from tablecrf.document import Document
 from tablecrf.errors import SourceError
 from tablecrf.grid import Grid
 from tablecrf.options import Options
@@ -51,22 +52,27 @@ def _read_corpus(corpus: Path, splits: Collection[str]) -> Iterator[Example]:
         if not splits or (annotation.split or "train") in splits:
             by_document[annotation.document].append(annotation)
     for document, annotations in by_document.items():
-        file = read_file(_locate(document, labels_file), _READING)
+        file = read_file(locate(document, labels_file), _READING)
         by_id = {grid.id: grid for grid in read(file, _READING)[0]}
-        digest = sha256(file.content).hexdigest()
         for annotation in annotations:
             if annotation.table not in by_id:
                 raise SourceError(str(labels_file), f"{document} has no table {annotation.table!r}")
-            yield from _examples(annotation, by_id[annotation.table], labels_file, digest)
+            yield from _examples(annotation, by_id[annotation.table], labels_file, file)
 
 
-def _locate(document: str, labels_file: Path) -> Path:
+def locate(document: str, labels_file: Path) -> Path:
     """Relative to the corpus or, as `tablecrf label` prints it, to the working folder."""
     beside = labels_file.parent / document
     return Path(document) if not beside.exists() and Path(document).exists() else beside
 
 
-def _examples(annotation: Annotation, grid: Grid, labels_file: Path, digest: str) -> Iterator[Example]:
+def fingerprint(document: Document, table: int | str) -> str:
+    """Tells a table from all others, wherever its file is. A model keeps those that it was trained on."""
+    digest = sha256(document.content).hexdigest()
+    return sha256(f"{digest}:{table}".encode()).hexdigest()[:12]
+
+
+def _examples(annotation: Annotation, grid: Grid, labels_file: Path, document: Document) -> Iterator[Example]:
     rows = annotation.rows
     if rows and len(rows) != len(grid.rows):
         where = f"{annotation.document}, table {annotation.table!r}"
@@ -77,7 +83,7 @@ def _examples(annotation: Annotation, grid: Grid, labels_file: Path, digest: str
         "".join(grid.in_display_order(rows)) if rows else None,
         annotation.group or annotation.document,
         labels_file.resolve().parent.name,
-        sha256(f"{digest}:{annotation.table}".encode()).hexdigest()[:12],
+        fingerprint(document, annotation.table),
         annotation.unmarked == "A",
     )
     yield example

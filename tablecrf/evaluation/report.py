@@ -4,17 +4,21 @@ from collections.abc import Collection, Iterator, Sequence
 from html import escape
 from typing import Any
 
+from tablecrf.errors import UsageError
 from tablecrf.evaluation.metrics import Outcome, extraction_scores, kind_scores, row_scores
 from tablecrf.evaluation.predictions import BASELINES
+from tablecrf.evaluation.records import Verdict, record_scores
 from tablecrf.labels import LABEL_NAMES
 
-METRICS = ("prf", "extraction")
+METRICS = ("prf", "extraction", "records")
 _HEADLINES = ["macro_f1", "row_accuracy", "whole_table"]
 _HEADERS = {
     "f1": "F1",
     "macro_f1": "macro F1",
     "row_accuracy": "row accuracy",
     "whole_table": "tables wholly right",
+    "pass_rate": "pass rate",
+    "facts_found": "facts found",
 }
 
 # The shading of the confusion matrix, chosen by eye. It is translucent, to suit dark themes too, and the
@@ -25,42 +29,87 @@ _FULL_OPACITY = 0.65
 _SHADE_EXPONENT = 0.4
 
 
+def parse_metrics(names: str | Sequence[str]) -> list[str]:
+    """From names in a list, or with commas between them."""
+    given = [name.strip() for name in names.split(",")] if isinstance(names, str) else list(names)
+    if not given or not set(given) <= set(METRICS):
+        raise UsageError(f"unknown metrics {names!r}: choose from {', '.join(METRICS)}")
+    return given
+
+
 class Report:
     """The scores of a model. Print it for a summary, or call `to_dict` for every figure.
 
     `macro_f1` is the mean F1 of the row labels, `row_accuracy` the share of rows that are right, and
-    `whole_table` the share of tables in which all are. `errors` lists the wrong rows.
+    `whole_table` the share of tables in which all are. `records` is the share of tables whose records agree
+    with their facts. A figure that was not measured is NaN. `errors` lists the wrong rows, and then the
+    tables that fail their facts.
     """
 
-    def __init__(self, outcomes: Sequence[Outcome], trained_on: int = 0) -> None:
-        corpora = dict.fromkeys(outcome.example.corpus for outcome in outcomes)
-        self._scores: dict[str, Any] = _scores(outcomes) | {
-            "trained_on": trained_on,
-            "corpora": {
-                name: _summary([o for o in outcomes if o.example.corpus == name]) for name in corpora
-            },
-            "baselines": {
-                name: _summary([Outcome(example, rules(example.grid)) for example, _ in outcomes])
-                for name, rules in BASELINES.items()
-            },
-        }
+    def __init__(
+        self,
+        outcomes: Sequence[Outcome],
+        trained_on: int = 0,
+        verdicts: Sequence[Verdict] = (),
+        metrics: Collection[str] = ("prf",),
+    ) -> None:
+        self._metrics = metrics
+        self._scores: dict[str, Any] = _label_scores(outcomes, trained_on) if outcomes else {}
+        if verdicts:
+            self._scores["records"] = _record_scores(verdicts)
+            self._scores.setdefault("trained_on", self._scores["records"]["trained_on"])
         self.macro_f1: float = self._scores.get("macro_f1", float("nan"))
         self.row_accuracy: float = self._scores.get("row_accuracy", float("nan"))
         self.whole_table: float = self._scores.get("whole_table", float("nan"))
+        self.records: float = self._scores.get("records", {}).get("pass_rate", float("nan"))
         self.errors: list[dict[str, Any]] = [error for outcome in outcomes for error in _errors(outcome)]
+        self.errors += [_failure(verdict) for verdict in verdicts if verdict.faults]
 
     def to_dict(self) -> dict[str, Any]:
         return dict(self._scores)
 
     def __str__(self) -> str:
-        return as_text(self._scores, ["prf"])
+        return as_text(self._scores, self._metrics)
 
     def __repr__(self) -> str:
+        if "records" in self._scores:
+            return "<Report: {passed} of {tables} tables pass their facts>".format_map(
+                self._scores["records"]
+            )
         return f"<Report: macro F1 {self.macro_f1:.3f}, {len(self.errors)} wrong rows>"
 
     def _repr_html_(self) -> str:
-        text = as_text(self._scores | {"confusion": {}}, ["prf"])
-        return f"<div><pre>{escape(text)}</pre>{_confusion_html(self._scores.get('confusion', {}))}</div>"
+        text = as_text(self._scores | {"confusion": {}}, self._metrics)
+        matrix = _confusion_html(self._scores["confusion"]) if "confusion" in self._scores else ""
+        return f"<div><pre>{escape(text)}</pre>{matrix}</div>"
+
+
+def _label_scores(outcomes: Sequence[Outcome], trained_on: int) -> dict[str, Any]:
+    corpora = dict.fromkeys(outcome.example.corpus for outcome in outcomes)
+    return _scores(outcomes) | {
+        "trained_on": trained_on,
+        "corpora": {name: _summary([o for o in outcomes if o.example.corpus == name]) for name in corpora},
+        "baselines": {
+            name: _summary([Outcome(example, rules(example.grid)) for example, _ in outcomes])
+            for name, rules in BASELINES.items()
+        },
+    }
+
+
+def _record_scores(verdicts: Sequence[Verdict]) -> dict[str, Any]:
+    by_corpus: dict[str, list[Verdict]] = {}
+    for verdict in verdicts:
+        by_corpus.setdefault(verdict.expected.corpus.resolve().name, []).append(verdict)
+    corpora = {name: record_scores(own) for name, own in by_corpus.items()}
+    return record_scores(verdicts) | {"corpora": corpora}
+
+
+def _failure(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "document": str(verdict.expected.document),
+        "table": verdict.expected.table,
+        "faults": verdict.faults,
+    }
 
 
 def _scores(outcomes: Sequence[Outcome]) -> dict[str, Any]:
@@ -88,7 +137,7 @@ def _errors(outcome: Outcome) -> Iterator[dict[str, Any]]:
 
 def as_text(scores: dict[str, Any], metrics: Collection[str]) -> str:
     """The scores of `Report.to_dict` as tables of plain text, for those of `METRICS` that are asked for."""
-    systems = {"tablecrf": scores} | scores["baselines"]
+    systems = {"tablecrf": scores} | scores.get("baselines", {})
     blocks: list[str] = []
     if "prf" in metrics and "labels" in scores:
         blocks += _label_tables(scores, systems)
@@ -100,6 +149,8 @@ def as_text(scores: dict[str, Any], metrics: Collection[str]) -> str:
         for part in scores["extraction"]:
             rows = {name: each["extraction"].get(part, {}) for name, each in systems.items()}
             blocks.append(_table(part, rows, ["precision", "recall", "f1"]))
+    if "records" in scores:
+        blocks.append(_records_table(scores["records"]))
     if scores["trained_on"]:
         blocks.append(
             f"The model was trained on {scores['trained_on']:,} of these tables, so the scores flatter it.\n"
@@ -116,6 +167,13 @@ def _label_tables(scores: dict[str, Any], systems: dict[str, dict[str, Any]]) ->
         yield _table("corpus", scores["corpora"], ["tables", *_HEADLINES])
     if scores["confusion"]:
         yield _table("confusion: true \\ predicted", scores["confusion"], list(LABEL_NAMES))
+
+
+def _records_table(scores: dict[str, Any]) -> str:
+    rows = dict(scores["corpora"])
+    if len(rows) > 1:
+        rows["all corpora"] = scores
+    return _table("records", rows, ["tables", "passed", "pass_rate", "facts", "facts_found"])
 
 
 def _table(corner: str, rows: dict[str, dict[str, Any]], columns: list[str]) -> str:

@@ -1,15 +1,17 @@
 """Scoring a model, cross-validation and the search for settings. Folds never split a group."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import product
 
 from joblib import Parallel, delayed
 from sklearn.model_selection import GroupKFold
 
 from tablecrf.corpus.examples import Example
-from tablecrf.errors import UsageError
+from tablecrf.errors import SourceError, UsageError
+from tablecrf.evaluation.facts import TableFacts
 from tablecrf.evaluation.metrics import Outcome, row_scores
 from tablecrf.evaluation.predictions import Prediction, predict
+from tablecrf.evaluation.records import Verdict, check_records, with_fingerprints
 from tablecrf.evaluation.report import Report
 from tablecrf.features.families import row_tokens
 from tablecrf.model import Model
@@ -24,10 +26,16 @@ Fold = tuple[list[Example], list[Example]]
 """The tables to train on, and those to score."""
 
 
-def score_model(model: Model, examples: Sequence[Example]) -> Report:
+def score_model(
+    model: Model,
+    examples: Sequence[Example],
+    facts: Sequence[TableFacts] = (),
+    metrics: Collection[str] = ("prf",),
+) -> Report:
     outcomes = _outcomes(model, examples)
     seen = set(model.fingerprints.split())
-    return Report(outcomes, sum(outcome.example.fingerprint in seen for outcome in outcomes))
+    trained_on = sum(outcome.example.fingerprint in seen for outcome in outcomes)
+    return Report(outcomes, trained_on, check_records(model, facts), metrics)
 
 
 def cross_validate(
@@ -37,16 +45,23 @@ def cross_validate(
     settings: Settings,
     jobs: int,
     progress: Progress,
+    facts: Sequence[TableFacts] = (),
+    metrics: Collection[str] = ("prf",),
 ) -> Report:
     """Each table is predicted by a model that saw nothing of its group; the predictions are pooled."""
     folds = grouped_folds(examples, count)
-    work = (delayed(_fold_predictions)(fold, families, settings) for fold in folds)
+    work = (
+        delayed(_fold_results)(fold, own_facts, families, settings)
+        for fold, own_facts in zip(folds, _facts_by_fold(facts, folds))
+    )
     outcomes: list[Outcome] = []
+    verdicts: list[Verdict] = []
     results = Parallel(n_jobs=jobs, return_as="generator")(work)
-    for number, (predictions, (_, test)) in enumerate(zip(results, folds), start=1):
+    for number, ((predictions, own_verdicts), (_, test)) in enumerate(zip(results, folds), start=1):
         outcomes += map(Outcome, test, predictions)
+        verdicts += own_verdicts
         progress(f"fold {number} of {count} done")
-    return Report(outcomes)
+    return Report(outcomes, 0, verdicts, metrics)
 
 
 def search_settings(
@@ -78,10 +93,24 @@ def _outcomes(model: Model, examples: Sequence[Example]) -> list[Outcome]:
     return [Outcome(example, predict(example.grid, model)) for example in examples if not example.is_region]
 
 
-def _fold_predictions(fold: Fold, families: tuple[str, ...], settings: Settings) -> list[Prediction]:
+def _facts_by_fold(facts: Sequence[TableFacts], folds: list[Fold]) -> list[list[TableFacts]]:
+    """For each fold, the facts about the tables that it scores."""
+    fold_of = {example.fingerprint: number for number, (_, test) in enumerate(folds) for example in test}
+    dealt: list[list[TableFacts]] = [[] for _ in folds]
+    for fingerprint, table in with_fingerprints(facts):
+        if fingerprint not in fold_of:
+            cause = f"table {table.table!r} has facts but no line in labels.jsonl, which --cv needs"
+            raise SourceError(str(table.document), cause)
+        dealt[fold_of[fingerprint]].append(table)
+    return dealt
+
+
+def _fold_results(
+    fold: Fold, facts: Sequence[TableFacts], families: tuple[str, ...], settings: Settings
+) -> tuple[list[Prediction], list[Verdict]]:
     train, test = fold
     model = train_model(train, families, settings)
-    return [predict(example.grid, model) for example in test]
+    return [predict(example.grid, model) for example in test], check_records(model, facts)
 
 
 def _macro_f1(folds: list[Fold], families: tuple[str, ...], settings: Settings) -> float:
