@@ -15,6 +15,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 Value = str | int | Decimal | bool | date | time | datetime | None
 Format = Literal["html", "sheet", "csv", "pdf"]
+Minus = Literal["", "picture", "style"]
 Section = Literal["head", "body", "foot"]
 _Item = TypeVar("_Item")
 
@@ -106,6 +107,10 @@ class Extra:
     """The part of the text that is struck out."""
     unstruck: str = ""
     """The rest of the text, where some is struck out."""
+    minus: Minus = ""
+    """What says that a figure without a sign may be negative: a picture's words, or only its style."""
+    raw: str = ""
+    """The text of a CSV or workbook cell with its white space, where that differs from the clean text."""
 
 
 @dataclass(slots=True)

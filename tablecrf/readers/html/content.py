@@ -3,12 +3,13 @@
 import re
 from typing import NamedTuple
 
-from tablecrf.grid import Extra, Style
+from tablecrf.grid import Extra, Minus, Style
 from tablecrf.readers.css.cascade import State
 from tablecrf.readers.css.computed import grid_style
 from tablecrf.readers.superscripts import join_runs
 from tablecrf.readers.text import clean_text, leading_indent
 from tablecrf.values import currencies
+from tablecrf.values.signs import is_unsigned_figure, says_fall, says_rise
 
 # The HTML parser lets no NUL through, so these cannot clash with a page's text.
 BREAK = "\0\n"
@@ -60,7 +61,18 @@ class Content:
         if self.has_rule:  # An `hr` in a cell is drawn like a bottom border.
             style = grid_style(main.computed._replace(border_bottom=True))
         indent = text_indent(raw, first) if text else 0.0
-        return CellReading(text or self._stand_in(), style, indent, self._extra(text, parts, marks))
+        extra = self._extra(text, parts, marks, self._minus(text, main))
+        return CellReading(text or self._stand_in(), style, indent, extra)
+
+    def _minus(self, text: str, main: State) -> Minus:
+        """What, other than its text, says that the cell's figure may be negative."""
+        by_style = self.may_mean_minus or main.may_mean_minus
+        if not (by_style or self.stand_ins or self.unseen) or not is_unsigned_figure(text):
+            return ""
+        labels = list(map(clean_text, [*self.stand_ins, self.unseen]))
+        if any(map(says_fall, labels)):
+            return "picture"
+        return "style" if by_style and not any(map(says_rise, labels)) else ""
 
     def _commonest_style(self) -> State:
         totals: dict[Style, int] = {}
@@ -74,11 +86,11 @@ class Content:
         text = clean_text(" ".join(dict.fromkeys(self.stand_ins))) or clean_text(self.unseen)
         return text or ("image" if self.image else "")
 
-    def _extra(self, text: str, parts: tuple[str, ...], marks: tuple[str, ...]) -> Extra | None:
+    def _extra(self, text: str, parts: tuple[str, ...], marks: tuple[str, ...], minus: Minus) -> Extra | None:
         flags = (self.image, self.control, self.has_list, self.heading)
-        if not (self.links or parts or marks or self.nested or self.struck or True in flags):
+        if not (self.links or parts or marks or self.nested or self.struck or minus or True in flags):
             return None
-        extra = Extra(tuple(dict.fromkeys(self.links)), marks, parts, *flags, tuple(self.nested))
+        extra = Extra(tuple(dict.fromkeys(self.links)), marks, parts, *flags, tuple(self.nested), minus=minus)
         if text and self.image and not self.control:
             extra.alt = clean_text(" ".join(dict.fromkeys(self.stand_ins)))
         if self.struck:

@@ -24,6 +24,7 @@ from tablecrf.schema.structure.enumerations import as_one_column
 from tablecrf.schema.structure.footnotes import take_explained_marks
 from tablecrf.schema.structure.pairs import draft_pairs
 from tablecrf.schema.structure.records import draft_records
+from tablecrf.schema.structure.signs import add_signs
 from tablecrf.tree import build_tree
 from tablecrf.tree.frame import visible_entries
 
@@ -37,6 +38,7 @@ def draft_region(region: Region, options: Options) -> Draft:
     else:
         draft = _draft_upright(region, options.include_hidden)
     take_explained_marks(draft)
+    add_signs(draft, will_tidy=options.tidy)
     if region.kind == "enumeration":
         draft = as_one_column(draft)
     return draft

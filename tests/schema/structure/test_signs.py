@@ -1,0 +1,87 @@
+import pytest
+
+import tablecrf
+from tablecrf.values.signs import says_change, says_fall, says_rise
+from tablecrf.values.vocabulary import LANGUAGES, words_in
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+DOWN = "<img alt=Decrease src=a.png>"
+
+
+def column(header, fallen, others=("3.4", "0.7", "6.1"), css="", **options):
+    """The value that the second record gets, and the table's warnings."""
+    cells = [others[0], fallen, *others[1:]]
+    rows = "".join(f"<tr><td>{name}<td>{cell}" for name, cell in zip(["Ash", "Elm", "Fir", "Oak"], cells))
+    page = f"<!doctype html><style>{css}</style><table><thead><tr><th>Town<th>{header}<tbody>{rows}</table>"
+    (table,) = tablecrf.extract(page.encode(), **options)
+    return str(table.rows[1][1]), table.warnings
+
+
+@pytest.mark.parametrize(
+    ("header", "cell"),
+    [
+        ("Change", f"{DOWN} 1.9"),
+        ("+/-", f"1.9{DOWN}"),
+        ("Growth", "<i class=icon aria-label='arrow_down'></i>1.9"),
+        ("Change", "<svg><title>Positive decrease</title></svg>1.9"),
+        ("Change", "<i class=fa></i><span class=sr-only>down</span> 1.9"),
+        ("Δ", "<img alt=▼>1.9"),
+        ("Změna", "<img alt=Pokles>1.9"),
+        ("Veränderung", "<img alt=Rückgang>1.9"),
+        ("前年比", "<img alt=減少>1.9"),
+    ],
+)
+def test_a_picture_gives_a_change_its_sign(header, cell):
+    assert column(header, cell) == ("-1.9", [])
+
+
+def test_tidy_gives_the_same_sign():
+    assert column("Change", f"{DOWN} 1.9", ["<img alt=Increase>3.4", "0.7", "6.1"], tidy=True)[0] == "-1.9"
+
+
+@pytest.mark.parametrize("cell", [f"{DOWN} −1.9", f"{DOWN} (1.9)"])
+def test_a_printed_minus_is_not_doubled(cell):
+    assert column("Change", cell) == ("-1.9", [])
+
+
+@pytest.mark.parametrize(
+    "cell", ["<img alt='Negative increase' src=down.png>1.9", "<a class=dropdown>1.9</a>"]
+)
+def test_what_is_no_fall(cell):
+    assert column("Change", cell) == ("1.9", [])
+
+
+def test_percentages_under_another_header_are_a_guess():
+    value, (warning,) = column("2024", f"{DOWN} 1.9%", ["3.4%", "0.7%", "6.1%"])
+    assert value == "-1.9"
+    assert "guess" in warning
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "css"),
+    [
+        ("Population", f"{DOWN} 1.9", ""),
+        ("Profit", "<font color=red>1.9</font>", ""),
+        ("Change", "<b class=a>1.9</b>", ".a{color:#c0392b}"),
+        ("Change", "<b class=a>1.9</b>", ".a::before{content:'\\25BC'}"),
+        ("Change", "<i class='fa fa-caret-down'></i>1.9", ""),
+        ("Change", "<img src=img/arrow_down.gif>1.9", ""),
+    ],
+)
+def test_a_sign_that_is_not_sure_is_left_out_with_a_warning(header, cell, css):
+    value, (warning,) = column(header, cell, css=css)
+    assert value == "1.9"
+    assert "'1.9' in B3 is kept as printed" in warning
+
+
+def test_colour_is_decoration_where_the_column_prints_its_signs():
+    assert column("Profit", "<font color=red>1.9</font>", ["-3.4", "0.7", "6.1"]) == ("1.9", [])
+
+
+@pytest.mark.parametrize("language", [language for language in LANGUAGES if words_in(language, "total")])
+def test_every_language_with_total_words_has_words_for_signs(language):
+    for meaning, test in (("fall", says_fall), ("rise", says_rise), ("change", says_change)):
+        words = words_in(language, meaning)
+        assert words
+        assert all(test(word.replace("*", "").capitalize()) for word in words)
