@@ -41,6 +41,9 @@ _ANY_TAG = re.compile(
     rf"{_PAGE_TAG}|<!--|<(a|b|br|center|div|font|form|h[1-6]|img|link|p|script|span|style|t[dhr]|title|ul)[\s>/]",
     re.IGNORECASE,
 )
+_TAG_OR_ENTITY = re.compile(r"<[^<>]*>?|&#?\w+;")
+_DELIMITER = re.compile(r"[,;\t|]")
+_TABLE_MARKUP = re.compile(rb"<table|role ?=", re.IGNORECASE)
 _LINE_OF_PAGE = re.compile(rf"^[ \t]*{_PAGE_TAG}", re.IGNORECASE | re.MULTILINE)
 _MHTML = re.compile(r"[\w-]+:.*?^Content-Type:\s*multipart/related", re.IGNORECASE | re.MULTILINE | re.DOTALL)
 # The line of dashes that makes a Markdown table of the line above it. It may follow a long stretch of prose.
@@ -162,7 +165,7 @@ def is_html(document: Document, head: str) -> bool:
     text = head.lstrip()
     if text.startswith("<?xml") and not re.search(_PAGE_TAG, text, re.IGNORECASE):
         raise _unreadable(document, "XML of another kind")
-    if text.startswith("<") and _ANY_TAG.search(text):
+    if text.startswith("<") and _ANY_TAG.search(text) and not _is_csv_with_markup(document, text):
         return True
     if _JSON.match(text):
         raise _unreadable(document, "JSON")
@@ -170,6 +173,18 @@ def is_html(document: Document, head: str) -> bool:
         return True
     # A server's warning may stand before the page.
     return bool(_LINE_OF_PAGE.search(text)) and not _is_called(document, "[ct]sv")
+
+
+def _is_csv_with_markup(document: Document, text: str) -> bool:
+    """Such as `<b>Item</b>,Qty`: the first line has a delimiter outside its tags, and no page begins."""
+    first_line = text.partition("\n")[0]
+    if re.search(_PAGE_TAG, first_line, re.IGNORECASE) or _LINE_OF_PAGE.search(text):
+        return False
+    if not _DELIMITER.search(_TAG_OR_ENTITY.sub("", first_line)):
+        return False
+    if _is_called(document, "[ct]sv"):
+        return True
+    return not _is_called(document, "html?") and not _TABLE_MARKUP.search(document.content)
 
 
 def is_any_text(document: Document, head: str) -> bool:

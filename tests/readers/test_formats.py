@@ -73,6 +73,15 @@ def test_csv_that_resembles_something_else(text):
     assert grid_of(text).format == "csv"
 
 
+@pytest.mark.parametrize("name", ["list.csv", "-"])
+def test_markup_in_the_first_cell_of_a_csv_file(name):
+    assert texts(grid_of("<b>Item</b> name;Qty\nOak;1", name=name)) == [
+        ["<b>Item</b> name", "Qty"],
+        ["Oak", "1"],
+    ]
+    assert grid_of(f"<p>Trees, by kind</p>\n{PAGE}", name=name).format == "html"
+
+
 def test_a_large_gzip_file_is_read_whole():
     assert texts(grid_of(gzip.compress(b"a," + b" " * 5_000_000 + b"1"))) == [["a", "1"]]
 
