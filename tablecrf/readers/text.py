@@ -27,6 +27,11 @@ def clean_text(raw: str) -> str:
     return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
 
 
+def visible_text(raw: str) -> str:
+    """Drop control and zero-width characters, but keep the white space."""
+    return _INVISIBLE.sub("", raw)
+
+
 def leading_indent(raw: str) -> float:
     """The width, in spaces, of the blanks before the text."""
     text = raw.lstrip()

@@ -12,7 +12,7 @@ from typing import Any, Literal
 from tablecrf.grid import PLAIN, Extra, Style, Value
 from tablecrf.readers.sheets.number_formats import GENERAL, Kind, Meaning, fill_pattern, parse_format
 from tablecrf.readers.superscripts import join_runs
-from tablecrf.readers.text import clean_text, leading_indent
+from tablecrf.readers.text import clean_text, leading_indent, visible_text
 
 # Text, value, style, extra, indent. A plain tuple is the fastest thing to build by the million.
 Cell = tuple[str, Value, Style, Extra | None, float]
@@ -208,7 +208,9 @@ def plain_text(raw: str, marks: tuple[str, ...] = ()) -> Text:
         return text, None, 0.0
     lines = tuple(filter(None, map(clean_text, raw.splitlines())))
     parts = lines if len(lines) > 1 else ()
-    return text, Extra(parts=parts, marks=marks) if parts or marks else None, leading_indent(raw)
+    kept = visible_text(raw) if text and text != raw else ""
+    extra = Extra(parts=parts, marks=marks, raw=kept) if parts or marks or kept else None
+    return text, extra, leading_indent(raw)
 
 
 def rich_text(runs: Sequence[tuple[str, bool]]) -> Text:

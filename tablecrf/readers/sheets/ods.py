@@ -142,7 +142,7 @@ class _SheetReader:
         if not any(map(len, paragraphs)):
             return cell_format.text(plain_text("\n".join(paragraph.text or "" for paragraph in paragraphs)))
         runs = [run for paragraph in paragraphs for run in (*self._runs(paragraph, False), ("\n", False))]
-        cell = cell_format.text(rich_text(runs))
+        cell = cell_format.text(rich_text(runs[:-1]))
         links = tuple(link.get(_HREF, "") for each in paragraphs for link in each.iter(_TEXT + "a"))
         links = tuple(link for link in links if not link.startswith("#"))
         return with_extra(cell, links=links) if links and cell[0] else cell
