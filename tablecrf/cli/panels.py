@@ -23,7 +23,7 @@ OUTPUT = Panel(
         Flag("--format NAME", "text", "sql, jsonl, csv, parquet or html. Default: by -o, else sql."),
         Flag("--dialect NAME", "text", "sqlite (default), postgresql, mysql or duckdb."),
         Flag("--db URL", "text", "Load into a database, such as sqlite:///tables.db."),
-        Flag("--if-exists ACTION", "text", "With --db: fail (default), replace or append."),
+        Flag("--if-exists ACTION", "text", "With --db: fail (default), replace, append or update."),
         Flag("--name NAME", "text", "Call the table this. Several tables become one."),
         Flag("--prefix TEXT", "text", "Start every table's name with this."),
         Flag("--no-csv-escape", "switch", "Leave text that a spreadsheet would run as a formula as it is."),

@@ -16,7 +16,7 @@ from tablecrf.writers.files import open_file, open_folder
 from tablecrf.writers.formats import choose_format
 from tablecrf.writers.sql.dialects import get_dialect
 
-IF_EXISTS = ("fail", "replace", "append")
+IF_EXISTS = ("fail", "replace", "append", "update")
 
 
 def open_writer(

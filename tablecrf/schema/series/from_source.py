@@ -7,10 +7,9 @@ from tablecrf.grid import Value
 from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
 from tablecrf.schema.names import column_names
+from tablecrf.schema.series.origins import row_sources
 from tablecrf.schema.types.infer import RawColumn, type_columns
 from tablecrf.table import Column, Table
-
-_PART_NUMBER = re.compile(r"#\d+$")
 
 
 def with_source_columns(table: Table, options: Options) -> Table:
@@ -18,7 +17,7 @@ def with_source_columns(table: Table, options: Options) -> Table:
 
     A merged table's locations are typed together, so one `13-04-2024` settles the order of all its dates.
     """
-    locations = _locations(table)
+    locations = row_sources(table)
     distinct = list(dict.fromkeys(locations))
     names = column_names([*(column.name for column in table.columns), *options.from_source])
     columns, warnings = list(table.columns), list(table.warnings)
@@ -44,14 +43,6 @@ def with_source_columns(table: Table, options: Options) -> Table:
         warnings=warnings,
         _origin_columns=table._origin_columns + len(options.from_source),
     )
-
-
-def _locations(table: Table) -> list[str]:
-    """Of each record, then of each aggregate."""
-    if not table._origin_columns:
-        return [table.source] * (len(table.rows) + len(table.aggregates))
-    at = len(table.columns) - table._origin_columns
-    return [_PART_NUMBER.sub("", str(row[at])) for row in (*table.rows, *table.aggregates)]
 
 
 def _matched_text(pattern: str, location: str) -> str:

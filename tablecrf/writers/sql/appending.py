@@ -7,6 +7,7 @@ from datetime import datetime, time
 from decimal import Decimal
 from typing import Any
 
+from tablecrf.messages import rename_advice
 from tablecrf.table import ColumnType, Table
 from tablecrf.values.conversion import plain_text
 from tablecrf.writers.base import LONGEST_EXAMPLE
@@ -57,7 +58,9 @@ def _column_type(type: str) -> ColumnType:
 def fit(relation: Relation, declared: Mapping[str, str], dialect: Dialect) -> Relation:
     """`relation` as a table with these column types must receive it."""
     if unknown := [field.name for field in relation.fields if field.name not in declared]:
-        raise CannotAppendError(f"it has no column {', '.join(unknown)}")
+        names = [field.name for field in relation.fields]
+        advice = rename_advice(unknown, [name for name in declared if name not in names])
+        raise CannotAppendError(f"it has no column {', '.join(unknown)}{advice}")
     fields = []
     for at, field in enumerate(relation.fields):
         type = declared[field.name].lower()

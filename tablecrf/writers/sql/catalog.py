@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from tablecrf.schema.series.origins import sources_of
 from tablecrf.table import ColumnType, Table
 from tablecrf.values.conversion import plain_text
 from tablecrf.writers.cells import Record
@@ -36,11 +37,13 @@ class _Entry(NamedTuple):
 
 def catalog_rows(table: Table, stored_in: Sequence[str], warnings: Sequence[str]) -> list[Record]:
     """`stored_in` names the SQL tables that hold `table`, and `warnings` are those of storing it."""
+    sources = sources_of(table)
     entries = [
         _Entry("table", str(table.table)),
         _Entry("kind", table.kind),
         _Entry("title", table.title),
         *(_Entry("stored_in", name) for name in stored_in),
+        *(_Entry("merged_from", source) for source in sources if len(sources) > 1),
         *(_Entry("header", column.header, column.name) for column in table.columns),
         *(_Entry("unit", column.unit, column.name) for column in table.columns),
         *(_Entry("scale", str(column.scale), column.name) for column in table.columns if column.scale),

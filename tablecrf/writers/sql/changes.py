@@ -10,7 +10,7 @@ from tablecrf.errors import OutputError
 from tablecrf.messages import Caution, Harm
 from tablecrf.writers.base import CATALOG
 from tablecrf.writers.sql.connection import TABLES, Connection, Database
-from tablecrf.writers.sql.relations import Relation, catalog_relation
+from tablecrf.writers.sql.relations import Field, Relation, catalog_relation
 
 
 class Changes:
@@ -27,6 +27,10 @@ class Changes:
         connection.run(relation.create(self.dialect))
         for statement in relation.inserts(self.dialect):
             connection.run(statement)
+
+    def add_column(self, connection: Connection, name: str, field: Field) -> None:
+        quote = self.dialect.quote
+        connection.run(f"ALTER TABLE {quote(name)} ADD COLUMN {quote(field.name)} {field.declared}")
 
     def drop(self, connection: Connection, name: str) -> None:
         connection.run(f"DROP TABLE {self.dialect.quote(name)}")
@@ -63,6 +67,13 @@ class StagedChanges(Changes):
         self._renames.append((working, relation.name))
         super().create(self._second, replace(relation, name=working))
         self._second.commit()
+
+    def add_column(self, connection: Connection, name: str, field: Field) -> None:
+        """This cannot be undone, so a load that fails later leaves the column there, empty.
+
+        The transaction must not have read the table yet, or each connection would wait for the other.
+        """
+        super().add_column(self._second, name, field)
 
     def drop(self, connection: Connection, name: str) -> None:
         # RENAME would accept what DROP TABLE refuses.

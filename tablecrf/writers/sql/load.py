@@ -2,16 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
-from tablecrf.messages import Caution, Harm
+from tablecrf.errors import UsageError
+from tablecrf.messages import Caution, Harm, rename_advice
+from tablecrf.schema.series.origins import sources_of, with_source_column
 from tablecrf.schema.types.retyping import retyped
 from tablecrf.table import Extraction, Table
-from tablecrf.writers.base import CATALOG, Settings, Writer, about
+from tablecrf.writers.base import CATALOG, Settings, Writer, about, totals_name
 from tablecrf.writers.sql.appending import CannotAppendError, fit, types_to_read
 from tablecrf.writers.sql.catalog import FORMAT_VERSION
 from tablecrf.writers.sql.changes import Changes, StagedChanges
 from tablecrf.writers.sql.connection import Connection, Database
+from tablecrf.writers.sql.earlier import EarlierLoads
 from tablecrf.writers.sql.relations import Relation, Stored, forget, store
+from tablecrf.writers.sql.updating import Update
 
 
 @contextmanager
@@ -29,7 +34,7 @@ def open_database(database: Database, if_exists: str, settings: Settings) -> Ite
 
 
 class _Loader:
-    """Creates, replaces or appends to each table, as `if_exists` says."""
+    """Creates, replaces, appends to or updates each table, as `if_exists` says."""
 
     def __init__(
         self,
@@ -82,13 +87,66 @@ class _Loader:
         return stored_in
 
     def _load(self, table: Table) -> None:
-        stored = store(table, self._dialect)
+        if self._if_exists == "update":
+            table = self._for_updating(table)
+        try:
+            if self._if_exists == "update" and table.name in self._existing:
+                stored = self._make_room(table)
+            elif self._if_exists == "append" and table.name in self._existing:
+                stored = self._beside_earlier_rows(table)
+            else:
+                stored = store(table, self._dialect)
+            self._put(table, stored)
+        except CannotAppendError as error:
+            verb = "update" if self._if_exists == "update" else "append to"
+            raise self._database.failure(f"cannot {verb} {table.name}: {error}") from error
+
+    def _for_updating(self, table: Table) -> Table:
+        """With no primary key, since the next source will repeat the keys of this one."""
+        if any(source.startswith("<") for source in sources_of(table)):
+            raise UsageError(
+                "--if-exists update tells rows by their source, and standard input has no name: "
+                "save it as a file, or use append"
+            )
+        return replace(table, primary_key=[])
+
+    def _earlier_loads(self, table: Table) -> EarlierLoads:
+        """Warns where the table does not fit them."""
+        earlier = EarlierLoads(self._connection, self._dialect, table.name)
+        for caution in earlier.misfits(table):
+            self._warn(about(table, caution))
+        return earlier
+
+    def _beside_earlier_rows(self, table: Table) -> Stored:
+        """What to append. If the stored table has a column `source`, the new rows fill it."""
+        if name := self._earlier_loads(table).source_column(self._connection.column_types(table.name)):
+            table = with_source_column(table, name)
+        return store(table, self._dialect)
+
+    def _make_room(self, table: Table) -> Stored:
+        """Add the columns that an update needs, delete what it replaces, and return what to append."""
+        relations = sorted(self._existing.intersection([table.name, *self._catalogued.get(table.name, [])]))
+        declared = list(self._connection.column_types(table.name))
+        update = Update(table, relations, self._earlier_loads(table), self._connection, self._changes)
+        source = update.source_column(declared)
+        stored = store(with_source_column(table, source) if source else table, self._dialect)
+        if not {*relations, *(each.name for each in stored.relations)} <= {table.name, totals_name(table)}:
+            raise CannotAppendError("it is too wide for one SQL table: use --if-exists replace")
+        fields = stored.relations[0].fields
+        if added := [name for name in update.add_columns(fields) if name != source]:
+            lacking = [name for name in declared if name not in (field.name for field in fields)]
+            text = f"the stored table gains {', '.join(added)}{rename_advice(added, lacking)}"
+            self._warn(about(table, Caution(Harm.WRONG, f"updated with new columns {added}", text)))
+        update.remove_rows(source)
+        return replace(stored, catalog=update.new_catalog_entries(stored.catalog))
+
+    def _put(self, table: Table, stored: Stored) -> None:
         self._refuse_long_rows(table, stored)
         names = [relation.name for relation in stored.relations]
         taken = [name for name in names if name in self._existing]
         if taken and self._if_exists == "fail":
             raise self._database.failure(
-                f"table {taken[0]} exists: use --prefix, or --if-exists replace or append"
+                f"table {taken[0]} exists: use --prefix, or --if-exists replace, append or update"
             )
         if self._if_exists == "replace":
             if table.name in self._existing:
@@ -115,38 +173,11 @@ class _Loader:
             raise self._database.failure(about(table, problem))
 
     def _append(self, table: Table, relation: Relation) -> None:
-        name = self._dialect.string(relation.name)
         declared = self._connection.column_types(relation.name)
-        try:
-            fitted = fit(relation, declared, self._dialect)
-        except CannotAppendError as error:
-            raise self._database.failure(f"cannot append to {relation.name}: {error}") from error
+        fitted = fit(relation, declared, self._dialect)
         if absent := sorted(declared.keys() - {field.name for field in relation.fields}):
-            self._warn(
-                about(
-                    table,
-                    Caution(
-                        Harm.WRONG,
-                        "appended without a column",
-                        f"the rows added to {relation.name} have no {', '.join(absent)}",
-                    ),
-                )
-            )
-        units = {column.name: column.unit for column in table.columns}
-        for column, unit in self._connection.query(
-            f"SELECT DISTINCT column_name, value FROM {CATALOG} WHERE entry = 'unit' AND table_name = {name}"
-        ):
-            if units.get(column) not in (None, unit):
-                self._warn(
-                    about(
-                        table,
-                        Caution(
-                            Harm.WRONG,
-                            "appended in another unit",
-                            f"column {column} is in {units[column]}, and earlier rows in {unit}",
-                        ),
-                    )
-                )
+            text = f"the rows added to {relation.name} have no {', '.join(absent)}"
+            self._warn(about(table, Caution(Harm.WRONG, "appended without a column", text)))
         self._insert(fitted)
 
     def _insert(self, relation: Relation) -> None:
