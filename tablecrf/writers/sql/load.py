@@ -103,7 +103,7 @@ class _Loader:
 
     def _for_updating(self, table: Table) -> Table:
         """With no primary key, since the next source will repeat the keys of this one."""
-        if any(source.startswith("<") for source in sources_of(table)):
+        if "-" in sources_of(table):
             raise UsageError(
                 "--if-exists update tells rows by their source, and standard input has no name: "
                 "save it as a file, or use append"

@@ -130,4 +130,4 @@ def test_another_title_or_scale_warns_but_another_date_does_not(target, if_exist
 @pytest.mark.parametrize("target", ["sqlite"], indirect=True)
 def test_standard_input_cannot_be_told_from_yesterdays(target):
     with pytest.raises(UsageError, match="standard input"):
-        update(target, day("<stdin>", 1))
+        update(target, day("-", 1))
