@@ -23,6 +23,8 @@ def base_url(tree: LexborHTMLParser, document: Document) -> str:
 
 def resolve(base: str, link: str) -> str:
     link = link.strip()
+    if "\\" in link:  # Before the query, a browser reads a backslash as a slash.
+        link = re.sub(r"^[^?#]+", lambda path: path[0].replace("\\", "/"), link)
     if link.startswith(("http://", "https://")):
         return link
     try:

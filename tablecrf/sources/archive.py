@@ -13,11 +13,11 @@ from warcio.statusandheaders import StatusAndHeadersParser
 
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
-from tablecrf.messages import Caution, Harm
+from tablecrf.messages import Harm
 from tablecrf.options import Options
 from tablecrf.sources import media
 from tablecrf.sources.context import is_url
-from tablecrf.sources.items import Loaded, Notice
+from tablecrf.sources.items import Loaded, Notice, warning_about
 from tablecrf.sources.web import compression
 
 _STEP = 1 << 16
@@ -39,14 +39,11 @@ def read_archive(location: str, chunks: Iterator[bytes], options: Options) -> It
             if item is not None:
                 yield item
             if isinstance(item, Document) and record.rec_headers.get_header("WARC-Truncated"):
-                yield Notice(
+                yield warning_about(
                     item.location,
-                    "",
-                    Caution(
-                        Harm.LOST,
-                        "page cut short",
-                        "the archive holds only its start, so rows may be missing",
-                    ),
+                    Harm.LOST,
+                    "page cut short",
+                    "the archive holds only its start, so rows may be missing",
                 )
         is_whole = not stream.is_damaged and stream.tail.endswith(_RECORD_ENDS)
     except (_Damaged, ArchiveLoadFailed):
@@ -55,14 +52,11 @@ def read_archive(location: str, chunks: Iterator[bytes], options: Options) -> It
         return
     if not whole_records and not media.is_warc(stream.head):
         raise SourceError(location, "not a WARC archive")
-    yield Notice(
+    yield warning_about(
         location,
-        "",
-        Caution(
-            Harm.LOST,
-            "damaged archive",
-            f"the archive is truncated or damaged after record {whole_records:,}",
-        ),
+        Harm.LOST,
+        "damaged archive",
+        f"the archive is truncated or damaged after record {whole_records:,}",
     )
 
 
@@ -93,7 +87,10 @@ def _item(record: Any, options: Options) -> Loaded | None:
         if headers.get_statuscode() not in ("200", "203"):
             return Notice(url, "error or redirect")
     content_type = headers.get_header("Content-Type")
-    if not media.may_hold_tables(content_type, url.partition("?")[0]):
+    name = media.file_name(url)
+    is_named = media.may_hold_tables(content_type, name)
+    is_small = record.raw_stream.limit <= options.max_bytes
+    if not is_named and not (is_small and media.says_nothing(content_type, name)):
         return Notice(url, media.NOT_A_DOCUMENT)
     try:
         options.check_limit("max_bytes", record.raw_stream.limit, url)
@@ -103,6 +100,8 @@ def _item(record: Any, options: Options) -> Loaded | None:
         content = compression.unpack(url, content, headers.get_header("Content-Encoding", ""), options)
     except SourceError as error:
         return error
+    if not is_named and not media.looks_like_tables(content):
+        return Notice(url, media.NOT_A_DOCUMENT)
     if not content or media.lacks_tables(content):
         return Notice(url, media.NO_TABLE)
     return Document(url, content, content_type=content_type, base_url=url)

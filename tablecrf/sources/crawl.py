@@ -11,11 +11,12 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from tablecrf.errors import SourceError
+from tablecrf.formats import format_named_by, format_served_as
 from tablecrf.messages import Caution, Harm
 from tablecrf.sources import media
 from tablecrf.sources.context import Context, without_password
-from tablecrf.sources.items import Loaded, Notice, PassedOver, as_source_error
-from tablecrf.sources.web import addresses, compression, markup
+from tablecrf.sources.items import Loaded, Notice, PassedOver, RunSuspended, as_source_error, warning_about
+from tablecrf.sources.web import addresses, agents, compression, markup, sitemaps
 from tablecrf.sources.web.fetcher import Fetcher, FetchError, Request, Response
 from tablecrf.sources.web.pages import Pages
 from tablecrf.sources.web.robots import Robots
@@ -88,6 +89,13 @@ class _Crawl:
             if link.role is Role.START:
                 yield from self._warn_of_slow_pace(link.url)
             visit = self._visit(link)
+            if answer := self._request_to_wait(visit):
+                # The visit is not recorded, so that it is made again. Without a state, nothing can resume.
+                cause = f"{answer}, so the crawl stops here"
+                if state.path:
+                    raise RunSuspended(f"{link.url}: {cause}")
+                yield SourceError(link.url, cause)
+                return
             state.record(link, visit.requested, visit.found, visit.items)
             self._estimate()
             yield from visit.items
@@ -100,15 +108,18 @@ class _Crawl:
             yield Notice(self._starts[0], "", warning)
         self._finished = True
 
+    def _request_to_wait(self, visit: _Visit) -> str | None:
+        """The answer, if one of the crawl's own sites has asked to be left alone. Others only lose links."""
+        own = self._state.sites
+        if visit.link.role is Role.START:
+            own = own | set(map(addresses.site, visit.requested))
+        return next((answer for site, answer in self._fetcher.busy_sites.items() if site in own), None)
+
     def _warn_of_slow_pace(self, url: str) -> Iterator[Notice]:
         delay = self._robots.crawl_delay(Request(url))
         if delay > max(self._web.pause, _UNREMARKABLE_DELAY):
-            yield Notice(
-                url,
-                "",
-                Caution(
-                    Harm.PROGRESS, "slow crawl", f"robots.txt asks for {delay:g} seconds between requests"
-                ),
+            yield warning_about(
+                url, Harm.PROGRESS, "slow crawl", f"robots.txt asks for {delay:g} seconds between requests"
             )
 
     def _estimate(self) -> None:
@@ -117,15 +128,15 @@ class _Crawl:
 
     def _visit(self, link: Link) -> _Visit:
         visit = _Visit(link)
-        wanted = None if link.role in (Role.START, Role.SITEMAP) else _require_document
+        wanted = None if link.role in (Role.START, Role.SITEMAP) else _is_document
         try:
             response = self._fetcher.get(
                 Request(link.url, link.from_public, partial(self._admit, visit), wanted)
             )
-            if markup.is_sitemap(media.unpacked_head(response.content)):
+            if _is_sitemap(link, response):
                 content = compression.unpack(response.url, response.content, "gzip", self._context.options)
-                self._follow(visit, response, markup.sitemap_links(response.url, content), Role.LISTED)
-            elif link.role is not Role.SITEMAP:
+                self._follow(visit, response, sitemaps.sitemap_links(response.url, content), Role.LISTED)
+            else:
                 self._read_page(visit, response)
         except (SourceError, PassedOver) as error:
             visit.items += _failure(link, error)
@@ -155,11 +166,12 @@ class _Crawl:
             visit.items.append(self._pages.document(response, links, self._robots.check))
         else:
             visit.items.append(Notice(response.url, media.NO_TABLE))
-        if markup.forbids_following(response.headers.get("x-robots-tag", "")):
+        tags = response.headers.get_list("x-robots-tag")
+        if any(agents.forbids_following(tag, self._web.user_agent) for tag in tags):
             links.pages = []
         if is_start and self._web.sitemaps:
             named = self._robots.sitemaps(Request(response.url, response.is_public)) or ["/sitemap.xml"]
-            links.sitemaps = [markup.absolute(response.url, url) for url in named]
+            links.sitemaps = [addresses.absolute(response.url, url) for url in named]
         self._follow(visit, response, links, Role.LINK)
 
     def _follow(self, visit: _Visit, response: Response, links: markup.Links, role: Role) -> None:
@@ -188,10 +200,27 @@ def _normalised(urls: list[str]) -> Iterator[str]:
     return filter(None, map(addresses.normalise, urls))
 
 
-def _require_document(response: Response) -> None:
+def _is_document(response: Response) -> bool:
+    """True if the headers show a document, and False if they leave it open. Raises if it is none."""
     named = _FILE_NAME.search(response.headers.get("content-disposition", ""))
-    if not media.may_hold_tables(response.content_type, named[1] if named else urlsplit(response.url).path):
-        raise PassedOver(response.url, media.NOT_A_DOCUMENT)
+    name = named[1] if named else media.file_name(response.url)
+    if media.may_hold_tables(response.content_type, name):
+        return True
+    if media.says_nothing(response.content_type, name):
+        return False
+    raise PassedOver(response.url, media.NOT_A_DOCUMENT)
+
+
+def _is_sitemap(link: Link, response: Response) -> bool:
+    if link.role is Role.SITEMAP or sitemaps.is_xml_sitemap(response.content):
+        return True
+    # A CSV file may be one column of URLs.
+    may_be_text = link.role is Role.START and format_named_by(media.file_name(response.url)) is None
+    return (
+        may_be_text
+        and format_served_as(response.content_type) is None
+        and sitemaps.is_list_of_urls(response.content)
+    )
 
 
 def _failure(link: Link, error: SourceError | PassedOver) -> list[Loaded]:
@@ -208,11 +237,7 @@ def _failure(link: Link, error: SourceError | PassedOver) -> list[Loaded]:
     if error.is_absent:  # Most sites have no sitemap.
         return []
     return [
-        Notice(
-            link.url,
-            "",
-            Caution(Harm.LOST, "unreadable sitemap", f"the sitemap cannot be read: {error.cause}"),
-        )
+        warning_about(link.url, Harm.LOST, "unreadable sitemap", f"the sitemap cannot be read: {error.cause}")
     ]
 
 

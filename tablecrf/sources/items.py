@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from tablecrf.document import Document
-from tablecrf.errors import OutputError, SourceError, UsageError
+from tablecrf.errors import OutputError, SourceError, TablecrfError, UsageError
 from tablecrf.messages import Caution, Harm
 
 UNREADABLE = "unreadable"
@@ -21,6 +21,15 @@ class Notice:
     """A few words, equal for like cases so that they can be counted. Empty if nothing was passed over."""
     warning: str = ""
     """Best a `Caution`. Without it the notice is only counted and logged."""
+
+
+class RunSuspended(TablecrfError):
+    """Ends the run with nothing written, so that the same command can resume it later."""
+
+
+def warning_about(location: str, harm: Harm, cause: str, text: str) -> Notice:
+    """A notice that only warns."""
+    return Notice(location, "", Caution(harm, cause, text))
 
 
 class PassedOver(Exception):
@@ -55,7 +64,7 @@ Item = Loaded | Deferred
 
 def as_source_error(location: str, error: Exception) -> SourceError:
     """One line for whatever went wrong with one document. What must end the whole run is raised."""
-    if isinstance(error, UsageError | OutputError):
+    if isinstance(error, UsageError | OutputError | RunSuspended):
         raise error
     if isinstance(error, SourceError):
         return error

@@ -9,7 +9,7 @@ with atheris.instrument_imports(include=["tablecrf", "warcio"]):
     from tablecrf.errors import SourceError
     from tablecrf.options import Options
     from tablecrf.sources import warc
-    from tablecrf.sources.web import addresses, compression, markup
+    from tablecrf.sources.web import addresses, compression, markup, sitemaps
 
 OPTIONS = Options(max_unpacked_bytes=1_000_000)
 BASE = "http://site.test/a/b"
@@ -27,7 +27,7 @@ def archive(data):
 
 def links(data):
     found = markup.page_links(BASE, data + b'<a href="' + data + b'">', None).pages
-    found += markup.sitemap_links(BASE, b"<urlset><url><loc>" + data + b"</loc></url>").pages
+    found += sitemaps.sitemap_links(BASE, b"<urlset><url><loc>" + data + b"</loc></url>").pages
     found.append("http://" + data.decode(errors="replace"))
     for url in filter(None, map(addresses.normalise, found)):
         assert addresses.identity(url).encode()

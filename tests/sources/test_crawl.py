@@ -8,7 +8,8 @@ from tablecrf.errors import SourceError
 from tablecrf.run import Run, extractions
 from tablecrf.sources.items import Notice
 from tablecrf.sources.settings import WebSettings
-from tablecrf.sources.web.markup import page_links, sitemap_links
+from tablecrf.sources.web.markup import page_links
+from tablecrf.sources.web.sitemaps import sitemap_links
 from tests.sources.support import Reply, fetch, locations_of, page, redirect, table
 
 TREE = {"/": ["a", "b"], "/a": ["a1", "/"], "/b": ["b1"], "/a1": ["deep"], "/b1": [], "/deep": []}
@@ -109,7 +110,7 @@ def test_links_are_found_as_a_browser_finds_them():
         + "<a href=deep></a></body></html><a href=late>"
     )
     links = page_links("http://site.test/a/b", source.encode("cp1252"), "text/html; charset=latin1")
-    names = ["moved", "é?x=1&region=2", "frame", "deep", "late"]
+    names = ["moved", "%C3%A9?x=1&region=2", "frame", "deep", "late"]
     assert links.pages == [f"http://site.test/dir/{name}" for name in names]
 
 

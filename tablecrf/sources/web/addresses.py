@@ -1,15 +1,36 @@
 """The spelling of URLs: one form to request, one to compare, and which site each belongs to."""
 
 import re
-from functools import lru_cache
-from urllib.parse import urlsplit
+from functools import lru_cache, partial
+from urllib.parse import quote, urlsplit
 
 import httpx
+from ada_url import join_url
 from w3lib.url import canonicalize_url
 
 _MAX_LENGTH = 8_000
 """What RFC 9110 (4.1) asks servers to support."""
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _TRACKING = re.compile(r"utm_\w+|fbclid|gclid|msclkid")
+
+
+def absolute(base: str, link: str, encoding: str = "utf-8") -> str:
+    """The URL that a browser requests for a link (WHATWG URL standard). Empty if the link makes none.
+
+    `encoding` is the page's. It applies to the query, while a path is always in UTF-8.
+    """
+    address, mark, query = link.partition("#")[0].partition("?")
+    if not query.isascii() and not encoding.startswith("utf"):
+        query = _BEYOND_ASCII.sub(partial(_escaped, encoding), query)
+    try:
+        return join_url(base, address + mark + query).partition("#")[0]
+    except ValueError:
+        return ""
+
+
+def _escaped(encoding: str, character: re.Match[str]) -> str:
+    """A character that the encoding lacks is sent as `&#NUMBER;`."""
+    return quote(character[0], safe="", encoding=encoding, errors="xmlcharrefreplace")
 
 
 @lru_cache(maxsize=8192)

@@ -1,17 +1,19 @@
-"""Finds the links in a page, a style sheet or a sitemap. No tree is built, so nesting costs nothing."""
+"""Finds the links in a page or a style sheet. No tree is built, so nesting costs nothing."""
 
 import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from urllib.parse import urljoin
 
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
+from tablecrf.sources.settings import WebSettings
+from tablecrf.sources.web.addresses import absolute
+from tablecrf.sources.web.agents import forbids_following, product_tokens
+
 _IMPORT = re.compile(r"""@import\s*+(?:url\(\s*+)?["']?([^"')\s;]+)""", re.I)
 _REFRESH = re.compile(r"""[\d.\s]*+[;,]\s*+(?:url\s*+=\s*+)?["']?([^"']+)""", re.I)
-_SITEMAP = re.compile(rb"(\xef\xbb\xbf)?(\s|<[?!][^>]*+>)*+<(\w+:)?(urlset|sitemapindex)\b")
 
 
 @dataclass
@@ -23,26 +25,18 @@ class Links:
     sitemaps: list[str] = field(default_factory=list)
 
 
-def absolute(base: str, link: str) -> str:
-    """Empty if the link makes no URL."""
-    try:
-        return urljoin(base, link.strip()).partition("#")[0]
-    except ValueError:
-        return ""
-
-
-def forbids_following(robots_directives: str) -> bool:
-    return bool({"nofollow", "none"} & set(re.split(r"[\s,]+", robots_directives.lower())))
-
-
-def page_links(url: str, content: bytes, content_type: str | None) -> Links:
-    scanner = _PageScanner()
-    text = html_to_unicode(content_type, content)[1]
+def page_links(
+    url: str, content: bytes, content_type: str | None, user_agent: str = WebSettings.user_agent
+) -> Links:
+    scanner = _PageScanner(user_agent)
+    encoding, text = html_to_unicode(content_type, content)
     parser = etree.HTMLParser(target=scanner, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
     with suppress(etree.LxmlError):  # Keep the links up to the damage.
         etree.fromstring(text.encode(errors="replace"), parser)
     base = absolute(url, scanner.base or "") or url
-    pages = [] if scanner.nofollow else [absolute(base, link) for link in dict.fromkeys(scanner.pages)]
+    pages = (
+        [] if scanner.nofollow else [absolute(base, link, encoding) for link in dict.fromkeys(scanner.pages)]
+    )
     sheets = [absolute(base, link) for link in scanner.stylesheets]
     return Links(pages, sheets + imports(base, "".join(scanner.style)))
 
@@ -51,22 +45,10 @@ def imports(url: str, stylesheet: str) -> list[str]:
     return [absolute(url, link) for link in _IMPORT.findall(stylesheet)]
 
 
-def is_sitemap(head: bytes) -> bool:
-    return _SITEMAP.match(head) is not None
-
-
-def sitemap_links(url: str, content: bytes) -> Links:
-    scanner = _SitemapScanner()
-    parser = etree.XMLParser(target=scanner, resolve_entities=False, recover=True)  # type: ignore[arg-type]
-    with suppress(etree.LxmlError):
-        etree.fromstring(content.lstrip(), parser)
-    pages = [absolute(url, link) for link in scanner.found["url"]]
-    sitemaps = [absolute(url, link) for link in scanner.found["sitemap"]]
-    return Links(pages, sitemaps=sitemaps)
-
-
 class _PageScanner:
-    def __init__(self) -> None:
+    def __init__(self, user_agent: str) -> None:
+        self._user_agent = user_agent
+        self._meta_names = {"robots", "tablecrf", *product_tokens(user_agent)}
         self.base: str | None = None
         self.nofollow = False
         self.pages: list[str] = []
@@ -95,35 +77,14 @@ class _PageScanner:
 
     def _meta(self, attributes: Mapping[str, str]) -> None:
         content = attributes.get("content", "")
-        if attributes.get("name", "").lower() in ("robots", "tablecrf"):
-            self.nofollow |= forbids_following(content)
+        if attributes.get("name", "").lower() in self._meta_names:
+            self.nofollow |= forbids_following(content, self._user_agent)
         elif attributes.get("http-equiv", "").lower() == "refresh" and (target := _REFRESH.match(content)):
             self.pages.append(target[1])
 
     def data(self, text: str) -> None:
         if self._tag == "style":
             self.style.append(text)
-
-    def close(self) -> None:
-        """Required of a parser's target."""
-
-
-class _SitemapScanner:
-    def __init__(self) -> None:
-        self.found: dict[str, list[str]] = {"url": [], "sitemap": []}
-        self._open: list[str] = []
-        self._text: list[str] = []
-
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        self._open.append(tag.rpartition("}")[2])
-        self._text = []
-
-    def data(self, text: str) -> None:
-        self._text.append(text)
-
-    def end(self, tag: str) -> None:
-        if self._open.pop() == "loc" and self._open and self._open[-1] in self.found:
-            self.found[self._open[-1]].append("".join(self._text))
 
     def close(self) -> None:
         """Required of a parser's target."""

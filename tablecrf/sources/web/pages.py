@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
-from tablecrf.messages import Caution, Harm
+from tablecrf.messages import Harm
 from tablecrf.sources import media
 from tablecrf.sources.context import Context, is_url
-from tablecrf.sources.items import Notice, PassedOver
-from tablecrf.sources.web import markup
+from tablecrf.sources.items import Notice, PassedOver, warning_about
+from tablecrf.sources.web import addresses, markup
 from tablecrf.sources.web.fetcher import Fetcher, Request, Response
 
 _MAX_STYLESHEETS_A_PAGE = 100
@@ -28,7 +28,8 @@ class FetchedStylesheets:
     by_url: dict[str, bytes]
 
     def __call__(self, url: str) -> bytes | None:
-        return self.by_url.get(url.partition("#")[0])
+        # The readers join URLs without escaping them, and so did the crawl states of release 0.1.0.
+        return self.by_url.get(url.partition("#")[0]) or self.by_url.get(addresses.absolute(url, url))
 
 
 class Pages:
@@ -37,6 +38,7 @@ class Pages:
         self._cache: dict[tuple[str, bool], Response | None] = {}
         self._cached_bytes = 0
         self._notices: list[Notice] = []
+        self._user_agent = context.web.user_agent
         self._browser = None
         if context.web.render:
             from tablecrf.sources.web.browser import Browser
@@ -57,7 +59,7 @@ class Pages:
     def links(self, response: Response) -> markup.Links:
         if not media.is_html(response.content_type, response.content):
             return markup.Links()
-        return markup.page_links(response.url, response.content, response.content_type)
+        return markup.page_links(response.url, response.content, response.content_type, self._user_agent)
 
     def document(self, response: Response, links: markup.Links, check: Check = None) -> Document:
         sheets: dict[str, bytes] = {}
@@ -106,10 +108,11 @@ class Pages:
         except PassedOver as passed:
             cause = passed.notice.warning or passed.notice.reason
         self._notices.append(
-            Notice(
+            warning_about(
                 request.url,
-                "",
-                Caution(Harm.WRONG, "missing parts of pages", f"the page is read without this part: {cause}"),
+                Harm.WRONG,
+                "missing parts of pages",
+                f"the page is read without this part: {cause}",
             )
         )
         return None

@@ -8,7 +8,7 @@ from protego import Protego
 from tablecrf.errors import SourceError
 from tablecrf.messages import Caution, Harm
 from tablecrf.sources.items import PassedOver
-from tablecrf.sources.web import addresses
+from tablecrf.sources.web import addresses, agents
 from tablecrf.sources.web.fetcher import Fetcher, FetchError, Request
 
 # RFC 9309 asks that 500 KiB be read (2.5), and that a copy be kept for a day at most (2.4).
@@ -48,11 +48,11 @@ class Robots:
                 f"not fetched, because robots.txt cannot be read: {rules.failure}",
             )
             raise PassedOver(request.url, _REASON, warning)
-        if not rules.parsed.can_fetch(request.url, self._user_agent):
+        if not rules.parsed.can_fetch(request.url, agents.OURS):
             raise PassedOver(request.url, _REASON)
 
     def crawl_delay(self, request: Request) -> float:
-        return self._rules(request).parsed.crawl_delay(self._user_agent) or 0
+        return self._rules(request).parsed.crawl_delay(agents.OURS) or 0
 
     def sitemaps(self, request: Request) -> list[str]:
         return list(self._rules(request).parsed.sitemaps)
@@ -62,7 +62,7 @@ class Robots:
         rules = self._by_origin.pop(origin, None)
         if rules is None or rules.expired:
             rules = self._fetch(Request(f"{origin}/robots.txt", request.from_public))
-            if delay := rules.parsed.crawl_delay(self._user_agent):
+            if delay := rules.parsed.crawl_delay(agents.OURS):
                 self._fetcher.crawl_delays[addresses.host(origin)] = min(delay, _LONGEST_CRAWL_DELAY)
         self._by_origin[origin] = rules
         if len(self._by_origin) > _MAX_ORIGINS:
@@ -78,4 +78,5 @@ class Robots:
             is_absent = isinstance(error, FetchError) and error.is_absent
             return _Rules(Protego.parse(""), "" if is_absent else error.cause)
         # Protego would take a byte order mark for part of the first line.
-        return _Rules(Protego.parse(content[:_MAX_BYTES].decode("utf-8-sig", errors="replace")))
+        text = content[:_MAX_BYTES].decode("utf-8-sig", errors="replace")
+        return _Rules(Protego.parse(agents.for_agent(text, self._user_agent)))

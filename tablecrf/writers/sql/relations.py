@@ -84,7 +84,7 @@ class Stored:
         for relation in [*self.relations, self.catalog]:
             texts = [at for at, field in enumerate(relation.fields) if field.type == "text"]
             for number, row in enumerate(relation.rows, 1):
-                characters = sum([len(row[at] or "") for at in texts])  # type: ignore[arg-type]
+                characters = sum([len(str(row[at])) for at in texts])
                 if characters * _MOST_BYTES_ESCAPED < limit:
                     continue
                 (statement,) = replace(relation, rows=[row]).inserts(dialect)
