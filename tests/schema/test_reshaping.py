@@ -46,25 +46,6 @@ def test_links():
     assert table.rows == [("x", "http://a.example/x*", 1), ("y", None, 2)]
 
 
-def test_unpivot():
-    (table,) = from_csv("H Area|2020|2021\nG North\nD a|1|2.5\nD b|3|\nA Total|4|2.5", "matrix", unpivot=True)
-    assert names(table) == ["area", "row_group", "variable", "value"]
-    assert [(row[0], *row[2:]) for row in table.rows] == [
-        ("a", 2020, 1),
-        ("a", 2021, Decimal("2.5")),
-        ("b", 2020, 3),
-        ("b", 2021, None),
-    ]
-    assert len(table.aggregates) == 2
-
-
-def test_unpivot_gives_a_column_a_header_level_and_leaves_unlike_columns():
-    (table,) = from_csv("H |In||Out|\nH Port|t|n|t|n\nD a|1|2|3|4", "matrix", unpivot=True)
-    assert table.rows[2] == ("a", "Out", "t", 3)
-    (table,) = from_csv("H Name|Age|Town\nD a|1|Ely", unpivot=True)
-    assert headers(table) == ["Name", "Age", "Town"]
-
-
 @pytest.mark.parametrize(
     ("text", "key"),
     [

@@ -1,0 +1,174 @@
+import random
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from tests.schema.helpers import from_csv, from_html, names
+
+
+def tidied(header, cells, **options):
+    """A table with a column of names, then one with these cells."""
+    lines = [f"D Item {chr(97 + at)}|{cell}" for at, cell in enumerate(cells.split("|"))]
+    (table,) = from_csv("\n".join([f"H Thing|{header}", *lines]), **{"tidy": True, **options})
+    return table
+
+
+def shown(table, at=1):
+    return "|".join("" if row[at] is None else str(row[at]) for row in table.rows)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "values", "unit"),
+    [
+        ("Height", "30 m|4.5 m", "30|4.5", "m"),
+        ("Tower", "30m|45m", "30|45", "m"),
+        ("Population", "4.2m|30m", "4200000|30000000", None),
+        ("Cap", "$4.2M|$0.5bn|$900", "4200000|500000000|900", "$"),
+        ("Umsatz", "2,5 Mio. €|1,25 Mrd. €", "2500000|1250000000", "€"),
+        ("Budget", "4,2 M€|800 k€", "4200000|800000", "€"),
+        ("Output", "3 billion|1.1 million", "3000000000|1100000", None),
+        ("Loss", "$(1.2) million|$3 million", "-1200000|3000000", "$"),
+        ("Fine", "1.2345K|2K", "1234.5|2000", None),
+        ("価格", "4万4800円|3万円|1億2000万円|980円", "44800|30000|120000000|980", "円"),
+        ("Выручка", "1,5 млн руб.|300 тыс. руб.", "1500000|300000", "руб."),
+        ("Trip", "12 miles|1 mile|0", "12|1|0", "miles"),
+        ("Plan", "$15/month|$9/month", "15|9", "$/month"),
+        ("Zins", "4,5 Prozent|5,25 Prozent", "4.5|5.25", "%"),
+        ("Area", "12 m²|1,400 m²", "12|1400", "m²"),
+        ("Margin", "429 runs|12 runs|1 run", "429|12|1", "runs"),
+        ("Rating", "7.4/10|8/10", "7.4|8", "/10"),
+        ("Rank", "#3|#11", "3|11", None),
+        ("Finish", "1st|2nd|T3|=3|5th", "1|2|3|3|5", None),
+        ("Rang", "1er|2e|3e", "1|2|3", None),
+        ("Cups", "1 ¼|½|2|2 1/2|3/4|⅓", "1.25|0.5|2|2.5|0.75|0.333333", None),
+        ("Change", "▲ 3|▼ 2|▼ -1|4 ↓", "3|-2|-1|-4", None),
+        ("Revenue", "▲ $3 billion|▼ $2 billion", "3000000000|2000000000", "$"),
+        ("増減", "▲1.2億円|3億円", "-120000000|300000000", "円"),
+        ("Amount", "20.50 Dr|7.00 Cr|3.00 DR", "-20.50|7.00|-3.00", None),
+        ("Sales", "120 Cr|45 Cr", "120|45", "Cr"),
+        ("Year", "2004\\1\\|2005|2006 \\2\\", "2004|2005|2006", None),
+        ("Length", "~40 km|approx. 12 km", "40|12", "km"),
+    ],
+)
+def test_numbers(header, cells, values, unit):
+    table = tidied(header, cells)
+    assert (shown(table), table.columns[1].unit) == (values, unit)
+    assert table.columns[1].type != "text" and len(table.columns) == 2
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("Seat", "12K|14K|30K"),
+        ("Where", "12K|14A|3B"),
+        ("Flat", "12|14|15|16|17|18|19|20|12a"),
+        ("Resolution", "4K|8K"),
+        ("Video", "1080p|720p"),
+        ("Decade", "1980s|1990s"),
+        ("Signal", "3G|4G|5G"),
+        ("Games", "1896 Athens|1900 Paris|1904 London"),
+        ("Day", "22 June|16 June|17 June"),
+        ("Played", "1/2|3/4|1/8"),
+        ("Score", "3/4|1/2"),
+        ("Weight", "6-7 kg|8-9 kg"),
+        ("Height", "5 ft 6 in|6 ft 1 in"),
+        ("Colour", "#123456|#654321"),
+        ("Zip", "01234|02345|Unknown"),
+        ("Terminal", "T1|T2"),
+        ("Street", "5th|42nd"),
+        ("Visitas", "5 mil|2 mil"),
+        ("Grade given", "A|B|1|C|2"),
+        ("Answer", "12|red|soon|14|never again"),
+    ],
+)
+def test_what_is_in_doubt_stays_text(header, cells):
+    table = tidied(header, cells)
+    assert (shown(table), len(table.columns), table.columns[1].type) == (cells, 2, "text")
+
+
+def test_the_language_says_what_a_billion_is():
+    assert shown(tidied("Schulden", "2 Billionen|1 Billion", locale="de")) == f"{2 * 10**12}|{10**12}"
+    assert shown(tidied("Visitas", "5 mil|2,5 mil", locale="es")) == "5000|2500"
+
+
+def test_another_column_settles_the_decimal_mark_of_a_magnitude():
+    (table,) = from_csv("H Ort|Umsatz|Quote\nD Ulm|1,250 Mio.|4,5\nD Jena|2,125 Mio.|3,25", tidy=True)
+    assert shown(table) == "1250000|2125000"
+
+
+def test_units_that_differ_get_a_column():
+    table = tidied("Value", "500 g|1.2 kg|3|4%")
+    assert (names(table), table.columns[2].header) == (["thing", "value", "value_unit"], "Value unit")
+    assert (shown(table), shown(table, 2)) == ("500|1.2|3|4", "g|kg||%")
+
+
+@pytest.mark.parametrize(
+    ("cells", "first", "word", "second"),
+    [
+        ("1,204 (41.3%)|877 (9.0%)", "1204|877", "percent", "41.3|9.0"),
+        ("7.9 ± 0.4 kg|8.1 +/- 0.2 kg", "7.9|8.1", "margin", "0.4|0.2"),
+        ("50 kg (110 lbs)|60 kg (132 lbs)", "50|60", "lbs", "110|132"),
+        ("24.0 (75.2)|−5.9 (21.4)", "24.0|-5.9", "second", "75.2|21.4"),
+        ("8 May 1979 (age 35)|2 June 1984 (aged 29)", "1979-05-08|1984-06-02", "age", "35|29"),
+        ("10,221 (2011 census)|4,100", "10221|4100", "note", "2011 census|"),
+        ("1871|Unknown|1904", "1871||1904", "note", "|Unknown|"),
+        ("12%|<1%|3%", "12||3", "note", "|<1%|"),
+        ("12.5|F|F|F|7.1", "12.5||||7.1", "note", "|F|F|F|"),
+        ("2020-01-05|pending|2020-03-01", "2020-01-05||2020-03-01", "note", "|pending|"),
+    ],
+)
+def test_a_second_column(cells, first, word, second):
+    table = tidied("X", cells)
+    assert (names(table), shown(table), shown(table, 2)) == (["thing", "x", f"x_{word}"], first, second)
+
+
+def test_the_only_column_of_labels_keeps_its_units():
+    (table,) = from_csv("H Term|Rate\nD 15 years|4.1\nD 30 years|4.9", tidy=True)
+    assert shown(table, 0) == "15 years|30 years"
+
+
+def test_the_record_of_an_infobox():
+    text = "D Height|1.88 m (6 ft 2 in)\nD Born|3 May 1990 (age 34) Leeds\nD Fee|£4.5m\nD Club|1. FC Ulm"
+    (table,) = from_html(text, "attribute_value", tidy=True)
+    assert table.rows == [(Decimal("1.88"), "6 ft 2 in", date(1990, 5, 3), 34, "Leeds", 4_500_000, "1. FC Ulm")]
+
+
+def test_totals_are_read_like_their_records():
+    (table,) = from_csv("H Ward|Area|Votes\nD a|2 ha|10 (40%)\nD b|3 ha|15 (60%)\nA Total|5 ha|25 (100%)", tidy=True)
+    assert table.aggregates == [("Total", 5, 25, 100)]
+
+
+def test_a_forced_type_is_not_overruled():
+    assert shown(tidied("Weight", "1 kg|2 kg", types={"weight": "text"})) == "1 kg|2 kg"
+    assert shown(tidied("Weight", "1 kg|2 kg", infer_types=False)) == "1 kg|2 kg"
+
+
+def test_a_multiplied_column_has_no_scale_on_top():
+    assert tidied("Sales ($ millions)", "$4.2M|$3M").columns[1].scale is None
+
+
+def test_na_and_flags_work_without_tidy():
+    table = tidied("Depth", "12|-999|Unknown", tidy=False, na=["-999", "Unknown"])
+    assert (shown(table), [mark.text for mark in table.marks]) == ("12||", ["-999", "Unknown"])
+    table = tidied("Rate", "12.5 p|F|7.1|[c]|-|3.0E", tidy=False, flags=True)
+    assert (shown(table), shown(table, 2)) == ("12.5||7.1|||3.0", "p|F||c||E")
+    assert shown(tidied("Weight", "1 kg|2 kg", tidy=False, flags=True)) == "1 kg|2 kg"
+
+
+def test_magnitudes_are_exact():
+    chance = random.Random(1)
+    numbers = [Decimal(chance.randrange(1, 10**6)).scaleb(-2) for _ in range(25)]
+    endings = [chance.choice([("K", 3), ("M", 6), ("B", 9), (" million", 6)]) for _ in numbers]
+    table = tidied("Revenue", "|".join(f"${number:,}{end}" for number, (end, _) in zip(numbers, endings)))
+    assert [row[1] for row in table.rows] == [n * 10**power for n, (_, power) in zip(numbers, endings)]
+
+
+def test_no_digit_is_lost_whatever_the_cells():
+    chance = random.Random(2)
+    around = ["{}"] * 4 + "{} kg;${};{}%;#{};~{};<{};{} (4%);{} ± 2;{}a;{} (est);▼ {};{}-9;({});{} p;x{}".split(";")
+    for _ in range(150):
+        numbers = chance.sample(range(101, 999), 5)
+        forms = chance.sample(around, 2)
+        table = tidied("X", "|".join(chance.choice(forms).format(number) for number in numbers))
+        assert all(str(number) in str(row) for number, row in zip(numbers, table.rows, strict=True))

@@ -1,0 +1,124 @@
+import sqlite3
+
+import pytest
+from typer.testing import CliRunner
+
+import tablecrf
+from tablecrf.cli.app import app
+from tests.schema.helpers import from_csv, from_html, headers, names
+from tests.support import ROOT
+
+KITES = ROOT / "examples/kites.html"
+
+
+def column(table, at):
+    return [row[at] for row in table.rows]
+
+
+def test_outer_labels_are_filled_but_never_past_the_start_of_a_group():
+    (table,) = from_csv(
+        "H Region|Town|Shop|N\nD North|Ely|a|1\nD ||b|2\nD |Rye|c|3\nD South|Hove|d|4\nD ||e|5", tidy=True
+    )
+    assert column(table, 0) == ["North"] * 3 + ["South"] * 2
+    assert column(table, 1) == ["Ely", "Ely", "Rye", "Hove", "Hove"]
+    (table,) = from_csv("H Region|Town|Shop|N\nD North|Ely|a|1\nD ||b|2\nD South||d|4\nD ||e|5", tidy=True)
+    assert column(table, 1)[2:] == [None, None]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "H Name|Nickname|N\nD Ann|Annie|1\nD Bob||2\nD Cy|C|3\nD Di||4",
+        "H Remarks|Name|N\nD late|Ann|1\nD |Bob|2\nD ill|Cy|3\nD |Di|4",
+        "H Price|Name|N\nD 4.50|Ann|1\nD |Bob|2\nD 3.20|Cy|3\nD |Di|4",
+        "H Team|Name|N\nD Red|Ann|1\nD Red|Bob|2\nD |Cy|3\nD Blue|Di|4\nD |Ed|5",
+        "H Code|Name|N\nD a|Ann|1\nD b|Bob|2\nD c|Cy|3\nD d|Di|4\nD |Ed|5",
+    ],
+    ids=["attribute", "remarks", "amounts", "repeats are written", "one is missing"],
+)
+def test_other_blanks_stay(text):
+    assert from_csv(text, tidy=True)[0].rows == from_csv(text)[0].rows
+
+
+def test_a_quote_among_signs_is_no_ditto():
+    (table,) = from_csv("H Code|Sign\nD 33|!\nD 34|〃\nD 35|#\nD 36|$", tidy=True)
+    assert column(table, 1)[1] == "〃"
+
+
+def test_matches_are_not_a_folded_list():
+    text = "H Team|Goals|Team|Goals\nD Ely|2|Rye|1\nD Hove|0|Deal|3\nD Bude|1|Looe|1"
+    assert len(from_csv(text, tidy=True)[0].rows) == 3
+
+
+def test_a_folded_list_may_run_across():
+    (table,) = from_csv("H No.|Town|No.|Town\nD 1|Rye|2|Ely\nD 3|Hove|4|Deal", tidy=True)
+    assert table.rows == [(1, "Rye"), (2, "Ely"), (3, "Hove"), (4, "Deal")]
+
+
+@pytest.mark.parametrize(
+    ("title", "values", "name"),
+    [
+        ("Sales", "2019|2020|2021", "year"),
+        ("Sales", "Januar|Februar|März", "month"),
+        ("Sales", "2020-01-05|2020-02-01", "date"),
+        ("Sales", "Frankreich|Österreich|Japan", "country"),
+        ("Rates", "USD|EUR|CHF", "currency"),
+        ("Sales by region, 2024", "North|South", "region"),
+        ("Songs by Adele", "Hello|Skyfall", "label"),
+        ("Sales by region and sex", "North|South", "label"),
+    ],
+)
+def test_a_column_without_a_header_is_named(title, values, name):
+    lines = "".join(f"\nD {value}|{at}|7" for at, value in enumerate(values.split("|")))
+    (table,) = from_csv(f"T {title}\nH |Sold|Kept{lines}", tidy=True)
+    assert (names(table)[0], headers(table)[0]) == (name, None)
+
+
+def test_a_column_takes_the_header_that_its_values_had_in_another_table():
+    rows = b"Oak,12,40\nAsh,7,31\nYew,3,18\nElm,9,22\n"
+    tables = tablecrf.extract([b"Species,Plots,Trees\n" + rows, b",Felled,Planted\n" + rows], tidy=True)
+    assert names(tables[1]) == ["species", "felled", "planted"]
+
+
+def test_pictures():
+    (table,) = from_html(
+        """H Driver|Change|Team
+        D <img alt="Peru" src="a.png"> Ana|<img alt="Increase" src="u.png"> 2|<img alt="Ace logo" src="l.png"> Ace
+        D <img alt="Chad" src="b.png"> Ben|<img alt="Decrease" src="d.png"> 3|<img alt="Zed logo" src="m.png"> Zed""",
+        tidy=True,
+    )
+    assert names(table) == ["driver", "driver_picture", "change", "team"]
+    assert table.rows == [("Ana", "Peru", 2, "Ace"), ("Ben", "Chad", -3, "Zed")]
+
+
+def test_an_old_price_is_kept_as_a_mark():
+    text = 'H Item|Price\nD Tea|<span style="text-decoration: line-through">15</span> 5\nD Jam|7'
+    (table,) = from_html(text, tidy=True)
+    assert column(table, 1) == [5, 7]
+    assert [(mark.cell, mark.text) for mark in table.marks] == [("B2", "struck out: 15")]
+
+
+def test_the_catalog_records_each_step():
+    database = sqlite3.connect(":memory:")
+    database.executescript(tablecrf.extract(KITES, tidy=True)[0].to_sql())
+    steps = dict(database.execute("SELECT column_name, value FROM tablecrf_catalog WHERE entry = 'step'"))
+    assert list(steps) == ["model", "maker", "span", "sold", "sold_percent", "revenue", "since", "since_note"]
+    assert steps["span"] == "read as numbers, such as '90 cm'"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "is_hinted"), [([KITES], True), ([KITES, "--tidy"], False), ([ROOT / "examples/clinics.html"], False)]
+)
+def test_the_summary_says_when_tidy_would_help(arguments, is_hinted, tmp_path):
+    result = CliRunner().invoke(app, ["extract", *map(str, arguments), "-o", str(tmp_path / "out.sql")])
+    hints = [line for line in result.output.splitlines() if line.startswith("--tidy would")]
+    assert len(hints) == is_hinted
+    assert all("'90 cm'" in hint and "column_1" in hint for hint in hints)
+
+
+def test_tables_merge_though_only_one_has_notes():
+    header = b"Bridge,Built,Span\n"
+    sources = [header + b"Mill,1871,42\nIron,1889,64\n", header + b"Ford,Unknown,17\nNew,1967,203\nToll,1923,88\n"]
+    (table,) = tablecrf.extract(sources, tidy=True, merge=True)
+    assert names(table) == ["bridge", "built", "built_note", "span", "source"]
+    assert column(table, 2) == [None, None, "Unknown", None, None]

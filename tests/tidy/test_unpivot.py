@@ -1,0 +1,75 @@
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from tablecrf.errors import UsageError
+from tests.schema.helpers import from_csv, headers, names
+
+
+def long(text, kind="vertical", **options):
+    (table,) = from_csv(text, kind, unpivot=True, **options)
+    return table
+
+
+def test_groups_come_before_the_typed_periods():
+    table = long("H Area|2020|2021\nG North\nD a|1|2.5\nD b|3|\nA Total|4|2.5", "matrix")
+    assert names(table) == ["area", "row_group", "variable", "value"]
+    assert [(row[0], *row[2:]) for row in table.rows] == [
+        ("a", 2020, 1),
+        ("a", 2021, Decimal("2.5")),
+        ("b", 2020, 3),
+        ("b", 2021, None),
+    ]
+    assert len(table.aggregates) == 2
+
+
+def test_each_level_of_the_header_is_a_column():
+    assert long("H |In||Out|\nH Port|t|n|t|n\nD a|1|2|3|4", "matrix").rows[2] == ("a", "Out", "t", 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("H Region|Code|Item|Unit|2019-20|2020-21\nD N|1|Water|ML|120|130", ("N", 1, "Water", "ML", "2019-20", 120)),
+        ("H State|1995|1996\nD Ohio|No law|Ban", ("Ohio", 1995, "No law")),
+        ("H Year|Day|1|2|3\nD 1964|1|7|8|9", (1964, 1, 1, 7)),
+        ("H Shop|2024-01-05|2024-01-06\nD a|7|8", ("a", date(2024, 1, 5), 7)),
+        ("H Film|Genre 1|Genre 2\nD Up|Family|Comedy", ("Up", "Genre 1", "Family")),
+        ("H Town|2020|2021|Change\nD Ely|10|12|20%", ("Ely", 20, 2020, 10)),
+        ("H Pupil|Art|Maths|Latin|Age\nD Bo|A|B|A|13\nD Cy|B|A|B|12", ("Bo", 13, "Art", "A")),
+        ("H Town|0-14|15-64|65 and over\nD Ely|3|9|4", ("Ely", "0-14", 3)),
+    ],
+)
+def test_the_labels_are_found_whatever_the_values(text, first):
+    assert long(text).rows[0] == first
+
+
+@pytest.mark.parametrize("header", ["Q1|Q2|Total", "Men|Women|Insgesamt", "Jan|Feb|Year total", "East|West|World"])
+def test_a_column_of_totals_goes_to_the_totals(header):
+    table = long(f"H Region|{header}\nD a|1|2|3\nD b|4|6|10\nD c|5|2|7")
+    assert [row[-1] for row in table.rows] == [1, 2, 4, 6, 5, 2]
+    assert [row[-1] for row in table.aggregates] == [3, 10, 7]
+
+
+def test_id_overrules():
+    table = long("H Name|Age|Town\nD a|1|Ely", id=["name"])
+    assert table.rows == [("a", "Age", "1"), ("a", "Town", "Ely")]
+    assert long("H Shop|Shop code|Tea|Jam\nD a|7|1|2", id="Shop, Shop code").rows[0] == ("a", 7, "Tea", 1)
+    with pytest.raises(UsageError, match="--unpivot"):
+        from_csv("H Name|Age\nD a|1", id="name")
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"), [({}, "hold different things"), ({"id": "Nome"}, "no column 'Nome', only name, age, town")]
+)
+def test_it_says_why_it_cannot_apply(options, reason):
+    table = long("H Name|Age|Town\nD a|1|Ely", **options)
+    assert headers(table) == ["Name", "Age", "Town"]
+    assert any(reason in warning for warning in table.warnings)
+
+
+def test_with_tidy_and_flags():
+    table = long("H Town|2020|2021\nD Ely|10.5 p|F\nD Rye|7.0|Unknown", tidy=True, flags=True)
+    assert names(table) == ["town", "variable", "value", "flag", "value_note"]
+    assert [row[3:] for row in table.rows] == [("p", None), ("F", None), (None, None), (None, "Unknown")]
