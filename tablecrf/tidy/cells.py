@@ -9,6 +9,7 @@ from tablecrf.schema.types.evidence import is_about
 from tablecrf.tidy.fields import beside, each_field, rewritten
 from tablecrf.tidy.grammar import DOWN, UP, read_cell
 from tablecrf.values.characters import fold
+from tablecrf.values.locales import known_names, name_key
 from tablecrf.values.vocabulary import mention_of, words_for
 
 _BULLETS = "•·▪●‣-–*"
@@ -45,8 +46,8 @@ def drop_struck_text(draft: Draft) -> Draft:
         struck = {at: extra for at, extra in field.extras.items() if extra.struck and field.texts[at]}
         if not struck:
             return [field]
-        # A cell that is struck out whole has no other value, so it keeps its own.
-        texts = {at: extra.unstruck for at, extra in struck.items() if extra.unstruck}
+        # Where nothing is left but a remark in brackets, the cell has no other value, and keeps its own.
+        texts = {at: extra.unstruck for at, extra in struck.items() if extra.unstruck[:1] not in ("", "(")}
         marks = {at: (f"struck out: {extra.struck}",) for at, extra in struck.items()}
         return [rewritten(field, "struck-out text is in the marks", texts, marks)]
 
@@ -87,6 +88,10 @@ def read_pictures(draft: Draft) -> Draft:
             field = _medals_as_places(field)
         told = {at: alt for at, alt in alts.items() if at not in arrows and _adds_to(alt, field.texts[at])}
         if not told or len(told) < _PICTURED_SHARE * draft.records:
+            return [field]
+        # The same picture in every cell says nothing of any, unless it is a flag.
+        one, *others = set(told.values())
+        if not others and name_key(one) not in known_names("countries"):
             return [field]
         texts = [told.get(at, "") for at in range(draft.height)]
         step = "holds the alt texts of the pictures in the column before"

@@ -18,8 +18,9 @@ from tablecrf.tidy.fields import beside, each_field, language_of, rewritten, typ
 from tablecrf.tidy.grammar import Cell, Quantity, read_cell
 from tablecrf.tidy.letters import Letters
 from tablecrf.values import Shape, classify
-from tablecrf.values.characters import fold_all, patterns_of
+from tablecrf.values.characters import fold, fold_all, patterns_of
 from tablecrf.values.dates import POSSIBLE_YEAR, read_layout
+from tablecrf.values.marks import split_value_marks
 from tablecrf.values.missing import is_missing
 from tablecrf.values.numbers import read_numeral
 from tablecrf.values.vocabulary import any_of, words_for
@@ -29,7 +30,7 @@ _SAMPLE = 40
 _MOST_ODD_WORDS = 5
 """Different ones. More are the values of a column of text."""
 _ODD_WORD_SHARE = 1 / 3
-_ODD_FIGURE_SHARE = 1 / 7
+_ODD_FIGURE_SHARE = 1 / 12
 """Of cells such as `6-7` or `12 or 13`, which hold values that a note would hide from a sum."""
 
 _SHORT_WORDS = ("lb", "lbs", "hr", "hrs", "yr", "yrs", "pt", "pts", "kg", "km", "day")
@@ -127,7 +128,14 @@ def read_column(field: Field, records: int, language: str, *, is_label: bool = F
     if is_label and any(map(_has_unit_or_aside, cells.values())):
         return None
     reading = Reading(cells, set(texts) - cells.keys())
+    # Typing reads marks itself. Where it has refused them, they are meaning: `3*`, `31(a)`.
+    if not reading.odd and all(_has_only_marks(text, cell) for text, cell in cells.items()):
+        return None
     return reading if _odd_are_few(reading, counts, header, is_label) else None
+
+
+def _has_only_marks(text: str, cell: Cell) -> bool:
+    return "\\" not in text and _is_plain_cell(split_value_marks(fold(text))[0], cell)
 
 
 def _is_number(value: object) -> bool:
@@ -174,13 +182,15 @@ def _odd_are_few(reading: Reading, counts: Counter[str], header: str, is_label: 
     filled = values + sum(counts[text] for text in odd)
     # A flag, a bound or `unknown` only ever stands for a number, so any share of the cells may be those.
     words = [text for text in odd if not _stands_for_a_number(text)]
-    figures = [text for text in words if _HAS_FIGURE(text)]
+    figures = [text for text in words if _HAS_FIGURE(text[:2]) or _CODE.fullmatch(text)]
     if not words:
         is_grades = all(map(_FLAG.fullmatch, odd)) and all(len(text) == 1 for text in reading.cells)
         return values > filled / 2 or (len(reading.cells) > 1 and not is_grades)
     if is_label or values < 2 or any(map(_CODE.fullmatch, figures)):
         return False
-    if sum(counts[text] for text in figures) > _ODD_FIGURE_SHARE * filled:
+    are_dates = any(cell.date for cell in reading.cells.values())
+    share = _ODD_WORD_SHARE if are_dates else _ODD_FIGURE_SHARE  # Nobody adds up dates.
+    if sum(counts[text] for text in figures) > share * filled:
         return False
     if len(words) - len(figures) > _MOST_ODD_WORDS:
         return False

@@ -64,6 +64,9 @@ def fill_outer_labels(draft: Draft) -> Draft:
     """Fill the blanks of the leading columns, where a label is printed only on the first row of its group."""
     fields, records = list(draft.fields), draft.records
     own = [at for at, field in enumerate(fields) if not field.made_name]
+    # Without headers, blanks are more often the layout of a form or a table of contents.
+    if sum(bool(fields[at].levels) for at in own) <= len(own) / 2:
+        return draft
     warnings: list[str] = []
     # The records that begin a group in some column further left. A label never runs on past one of those.
     starts = {0}
@@ -78,7 +81,7 @@ def fill_outer_labels(draft: Draft) -> Draft:
         if not _is_outer_label(field, texts, starts, inner):
             break
         sources = _sources(texts, starts)
-        is_doubtful = len(starts) == 1 and len(sources) < records / 2
+        is_doubtful = len(starts) == 1 and len(sources) < records / 2 and not _are_tied_ranks(field, texts)
         sources |= _of_subtotals(draft, field, sources)
         fields[at] = _copied(field, "blanks are filled from above", sources)
         if is_doubtful:
@@ -93,6 +96,8 @@ def _is_outer_label(field: Field, texts: Sequence[str], starts: set[int], inner:
     labels = [text for text in texts if text]
     if not all(texts[row] for row in starts) or is_about(field.header or "", "remark"):
         return False
+    if len(starts) == 1 and _are_tied_ranks(field, texts):
+        return True
     if len(texts) - len(labels) < _FEWEST_BLANKS * len(texts):
         return False
     # Whoever writes a label twice in a row does not leave it out to mean the same.
@@ -106,6 +111,12 @@ def _is_outer_label(field: Field, texts: Sequence[str], starts: set[int], inner:
     runs_of_blanks = sum(bool(above) and not text for above, text in pairwise(texts))
     is_measured = is_about(field.header or "", "measure", "amount") or any(map(_is_measurement, labels))
     return len(labels) > 1 and not is_measured and (runs_of_blanks > 1 or len(labels) <= _FEW_LABELS)
+
+
+def _are_tied_ranks(field: Field, texts: Sequence[str]) -> bool:
+    """True for 1, 2, blank, 4. Blanks at the very end are those who were not ranked."""
+    in_place = all(text.removesuffix(".0").rstrip(".") in ("", str(row)) for row, text in enumerate(texts, 1))
+    return in_place and bool(texts[-1]) and is_about(field.header or "", "rank")
 
 
 def _is_measurement(label: str) -> bool:

@@ -20,16 +20,11 @@ def unfold_blocks(draft: Draft) -> Draft:
     """
     own = [field for field in draft.fields if not field.made_name]
     blocks = _blocks(own)
-    if not blocks or draft.height > draft.records:
+    if not blocks:
         return draft
-    down = [
-        (number, at)
-        for number, block in enumerate(blocks)
-        for at in range(draft.records)
-        if any(field.texts[at] for field in block)
-    ]
+    down = _filled(blocks, range(draft.records))
     across = sorted(down, key=lambda place: place[::-1])
-    if not _have_different_labels(blocks, down):
+    if not down or not _have_different_labels(blocks, down):
         return draft
     if _is_sorted(blocks, across) and not _is_sorted(blocks, down):
         places = across
@@ -37,6 +32,8 @@ def unfold_blocks(draft: Draft) -> Draft:
         places = down
     else:
         return draft
+    records = len(places)
+    places = places + _filled(blocks, range(draft.records, draft.height))
     fields = []
     for column, first in enumerate(blocks[0]):
         field = gathered([(blocks[number][column], at) for number, at in places], first.levels)
@@ -45,7 +42,17 @@ def unfold_blocks(draft: Draft) -> Draft:
         field.steps = (*first.steps, f"{len(blocks)} blocks side by side are one list")
         fields.append(field)
     groups = [field.take([at for _, at in places]) for field in draft.fields if field.made_name]
-    return replace(draft, fields=[*fields, *groups], records=len(places), order=None)
+    return replace(draft, fields=[*fields, *groups], records=records, order=None)
+
+
+def _filled(blocks: Sequence[Sequence[Field]], rows: range) -> list[_Place]:
+    """The places that hold anything, block by block."""
+    return [
+        (number, at)
+        for number, block in enumerate(blocks)
+        for at in rows
+        if any(field.texts[at] for field in block)
+    ]
 
 
 def _blocks(fields: Sequence[Field]) -> list[Sequence[Field]]:

@@ -1,6 +1,6 @@
 """What one cell says, taken apart. Nothing here decides a value: `columns` does, for a whole column.
 
-    cell      = (quantity | date) [± margin] [(aside)] [marks]
+    cell      = (quantity | date) [± margin] [(aside) | / quantity] [marks]
     quantity  = [roughly] [lead] [sign] [currency] number [magnitude] [currency | unit] [letters] [arrow]
     lead      = an arrow, a rank's `#` or `=`, `±`, or an exporter's apostrophe
     number    = digits | fraction | digits spelt with 万 | digits out of a maximum
@@ -18,7 +18,7 @@ from tablecrf.tidy.units import LETTER_POWERS, SPELT_NUMBER, is_unit, power_of, 
 from tablecrf.values import currencies
 from tablecrf.values.characters import fold, pattern_of
 from tablecrf.values.dates import read_layout
-from tablecrf.values.marks import Marks, split_value_marks
+from tablecrf.values.marks import SUPERSCRIPT_DIGITS, Marks, split_value_marks
 from tablecrf.values.numbers import read_numeral
 from tablecrf.values.vocabulary import any_of, words_for
 
@@ -44,11 +44,15 @@ _ORDINAL = re.compile(r"(?:st|nd|rd|th|er|re|ère|ème|eme|ᵉʳ?|\.?[ºª]|位|
 _SUFFIX_WORD = re.compile(r"(?:mil mil\w+|[^\W\d_]+)\.?")
 _OF = re.compile(r"^(?:de |d'|di |of )")
 _PERCENT = re.compile(any_of(words_for("percent")), re.IGNORECASE)
-_CURRENCY = re.compile(rf"{currencies.AFTER_NUMBER}(?![^\W\d_])")
-_LETTERS = re.compile(r"[^\W\d_]{1,20}\.?")
+_CURRENCY = re.compile(rf"{currencies.AFTER_NUMBER}(?![^\W\d_]|\.)")
+_LETTERS = re.compile(r"[^\W\d_²³¹⁰-⁹¼½¾]{1,20}\.?")
 _MARGIN = re.compile(r"(?<=\S) ?\(? ?(?:±|\+/?-) ?")
 _ASIDE = re.compile(r"(?<=[^-(\[ ]) ?[(\[]")
 _BACKSLASH_MARK = re.compile(r" ?\\\d{1,2}\\?(?:,? ?\\?\d{1,2}\\)*$")
+_POWER_BASE = re.compile(r"(?:[^\W\d_]|^10|^2)$")
+"""After these a raised digit is no footnote: `km²`, `10⁶`."""
+_BRACKETS = re.compile(r"(?:(?:\([^()]*\)|\[[^\[\]]*\]) ?)+")
+_OTHER_UNITS = re.compile(r"(?<=[^\d ]) ?[/|] ?(?=\d)")
 _AGE = re.compile(rf"\((?:(?i:{any_of(words_for('age'))}):? )?(\d{{1,3}})(?: ?[^\W\d_]+)?\)(.*)")
 
 
@@ -99,19 +103,21 @@ def read_cell(text: str, language: str = "") -> Cell | None:
     if len(text) > _LONGEST_CELL:
         return None
     bare, marks = _split_marks(fold(text))
-    cell = (
-        _read_alone(bare, language) or _read_with_margin(bare, language) or _read_with_aside(bare, language)
-    )
-    if cell:
-        cell.marks += marks
-    return cell
+    for read in (_read_alone, _read_with_margin, _read_with_aside, _read_in_two_units):
+        if cell := read(bare, language):
+            cell.marks += marks
+            return cell
+    return None
 
 
 def _split_marks(folded: str) -> tuple[str, Marks]:
     found = _BACKSLASH_MARK.search(folded) if "\\" in folded else None
     if found and found.start():
         return folded[: found.start()], (found[0].strip(),)
-    return split_value_marks(folded)
+    stem, marks = split_value_marks(folded)
+    if marks and marks[0][0] in SUPERSCRIPT_DIGITS and _POWER_BASE.search(stem):
+        return stem + marks[0], marks[1:]
+    return stem, marks
 
 
 def _read_alone(bare: str, language: str) -> Cell | None:
@@ -130,9 +136,8 @@ def _read_with_margin(bare: str, language: str) -> Cell | None:
     if not first or not margin:
         return None
     is_bare = not (first.full_unit or first.letters or first.power)
-    if is_bare and margin.unit == "%":
-        pass  # `120 ± 5%` is a relative margin.
-    elif is_bare:  # `7.9 ± 0.4 kg` gives the unit once, for both.
+    # `7.9 ± 0.4 kg` gives the unit once, for both, but `120 ± 5%` may be a relative margin.
+    if is_bare and margin.unit != "%":
         first = replace(margin, digits=first.digits, value=first.value, lead=first.lead, marks=first.marks)
     return Cell(first, second=margin, role="margin", aside=bare[found.start() :].strip())
 
@@ -150,8 +155,8 @@ def _read_with_aside(bare: str, language: str) -> Cell | None:
         cell.second, cell.role, cell.remark = Quantity(age[1]), "age", age[2].strip(" ,")
         cell.aside = aside.removesuffix(age[2])[1:-1]
         return cell
-    if not aside.endswith((")", "]")):
-        return None
+    if not _BRACKETS.fullmatch(aside):
+        return None  # `7.9 oz (men), 6.6 oz (women)` has two values of equal standing.
     inner = aside[1:-1].strip()
     is_one_aside = not any(bracket in inner for bracket in "()[]")
     cell.aside = inner if is_one_aside else aside
@@ -160,7 +165,27 @@ def _read_with_aside(bare: str, language: str) -> Cell | None:
     return cell
 
 
+def _read_in_two_units(bare: str, language: str) -> Cell | None:
+    """`30 ft / 9 m`"""
+    first, *others = _OTHER_UNITS.split(bare)
+    if len(others) != 1:
+        return None
+    one, other = read_quantity(first, language), read_quantity(others[0], language)
+    if not one or not other:
+        return None
+    units = {one.unit or one.letters, other.unit or other.letters}
+    if len(units) < 2 or "" in units or not (one.unit or other.unit):
+        return None
+    return Cell(one, second=other, aside=others[0])
+
+
 def read_quantity(bare: str, language: str = "") -> Quantity | None:
+    """The parts of a text that is one number, with its sign, magnitude and unit."""
+    numeral = read_numeral(pattern_of(bare))
+    if numeral and numeral.sign != "triangle":  # What typing reads as it is.
+        is_money = numeral.unit not in ("", "%", "‰")
+        digits = _signed(bare[numeral.start : numeral.end], numeral.sign, is_money)
+        return Quantity(digits, currency=numeral.unit) if is_money else Quantity(digits, unit=numeral.unit)
     found = _QUANTITY.fullmatch(bare)
     if not found:
         return None

@@ -48,6 +48,8 @@ class Letters:
 
     def settle(self, quantity: Quantity) -> Quantity | None:
         """The quantity with only digits, a power, units and marks left, or None if it may be no number."""
+        if self._names_things and quantity.unit not in ("", "%") and not quantity.currency:
+            return None  # The event `5 km`, the model `16 GB`.
         settled: Quantity | None = quantity
         if quantity.slashed:
             settled = self._settle_slash(quantity)
@@ -214,7 +216,7 @@ class Letters:
 
     def _settle_slash(self, quantity: Quantity) -> Quantity | None:
         above, below = quantity.slashed.split("/")
-        if self._maximum:
+        if self._are_ratings:
             return replace(quantity, digits=above, value=None, unit=f"/{below}", marks=())
         is_reduced = int(above) < int(below) and gcd(int(above), int(below)) == 1
         if is_reduced and int(below) in _DENOMINATORS and self._has_fractions:
@@ -222,7 +224,7 @@ class Letters:
         return None
 
     @cached_property
-    def _maximum(self) -> bool:
+    def _are_ratings(self) -> bool:
         """True if every cell is a rating out of the same maximum, such as `7/10`."""
         ends = {"/" + other.slashed.partition("/")[2] if other.slashed else other.unit for other in self._all}
         if len(ends) > 1 or ends.pop()[1:] not in _MAXIMUMS or self._about("date"):

@@ -33,9 +33,10 @@ _FEWEST_KNOWN = 3
 _MOST_REMEMBERED = 100_000
 
 _YEAR = re.compile(rf"{YEAR}(?:\.0|年| ?\\.*)?")
+_HAS_YEAR = re.compile(YEAR).search
 _BY = re.compile(
     rf"\b(?P<by>(?i:{any_of(words_for('by'))})) (?:(?:the|l[aeo]s?|el|[oa]) |l['’])?"
-    r"(?P<what>[^\W\d_]+(?: [^\W\d_]+){0,2}?)(?= ?[,:;.(]| [-–—\d]| (?:in|en|em|for) |$)"
+    r"(?P<what>[^\W\d_]+(?: [^\W\d_]+){0,2}?)(?= ?[,:;(]|\.(?!\w)| [-–—\d]| (?:in|en|em|for) |$)"
 )
 _JOINS_TWO = re.compile(r" (?:and|und|et|y|e|en|i|и) ")
 
@@ -75,12 +76,17 @@ def _is_month(text: str) -> bool:
     return name_key(re.sub(rf"\.?[ -]*(?:{YEAR})?$", "", text)) in month_names()
 
 
+def _is_weekday(text: str) -> bool:
+    """Two letters are a weekday in some language far too often."""
+    return len(text) > 2 and name_key(text.removesuffix(".").removesuffix("-feira")) in weekday_names()
+
+
 _KINDS: dict[str, Callable[[str], bool]] = {
     "year": lambda text: bool(_YEAR.fullmatch(text)),
     "date": _is_date,
     "time": lambda text: bool(read_layout(pattern_of(fold(text)))),
     "month": _is_month,
-    "weekday": lambda text: name_key(text.removesuffix(".").removesuffix("-feira")) in weekday_names(),
+    "weekday": _is_weekday,
     "period": lambda text: classify(text) is Shape.DATE or bool(re.fullmatch(r"Q[1-4]", text)),
     "country": lambda text: name_key(text) in known_names("countries"),
     "currency": lambda text: name_key(text) in known_names("currencies"),
@@ -92,7 +98,9 @@ def _rows_in_title(draft: Draft) -> str:
     grid = draft.region.grid
     title = draft.title or grid.caption or grid.heading
     found = list(_BY.finditer(title))
-    if len(found) != 1 or _JOINS_TWO.search(found[0]["what"]):
+    if len(found) != 1 or _JOINS_TWO.search(found[0]["what"]) or _has_second_dimension(draft):
+        return ""
+    if len(re.findall(rf"(?i)\b{found[0]['by']}\b", title)) > 1 or not found[0].start():
         return ""
     by, what = found[0]["by"], found[0]["what"]
     # `Songs by Adele` names a person. German capitalises every noun, and so do some titles.
@@ -104,31 +112,46 @@ def _rows_in_title(draft: Draft) -> str:
     return what if is_noun and not is_across and not is_period else ""
 
 
+def _has_second_dimension(draft: Draft) -> bool:
+    """True if the columns may be what the title means: many of numbers, which are not periods."""
+    others = [field for field in draft.fields[1:] if not field.made_name]
+    if any(_HAS_YEAR(field.header or "") for field in others):
+        return False
+    return len(others) > 2 and all(usual_shape(field.texts) is Shape.NUMBER for field in others)
+
+
 def explain_repeated_headers(draft: Draft) -> Draft:
     """Put before a repeated header what the columns to its left are about: `members change`."""
+    if draft.region.holds_pairs:
+        return draft
     fields = list(draft.fields)
     counts = Counter(field.header for field in fields if field.header)
     for header in [header for header, count in counts.items() if count > 1]:
         places = [at for at, field in enumerate(draft.fields) if field.header == header]
-        contexts = [_context(draft.fields[:at], counts) for at in places]
+        contexts = [_context(draft.fields[at], draft.fields[1:at], counts) for at in places]
         if all(contexts) and len(set(contexts)) == len(contexts):
             for at, context in zip(places, contexts):
                 field = fields[at]
                 steps = (*field.steps, f"its header, which repeats, is explained by {context!r}")
-                fields[at] = replace(field, levels=(context, *field.levels), steps=steps)
+                fields[at] = replace(
+                    field, levels=(*field.levels[:-1], context, field.levels[-1]), steps=steps
+                )
     return with_fields(draft, fields)
 
 
-def _context(before: Sequence[Field], counts: Counter[str]) -> str:
+def _context(field: Field, before: Sequence[Field], counts: Counter[str]) -> str:
     """The nearest header that does not repeat, or the words that it shares with the one before it."""
-    headers = [field.header or "" for field in before]
-    while headers and counts[headers[-1]] > 1:
-        headers.pop()
-    if not headers:
+    others = list(before)
+    while others and counts[others[-1].header or ""] > 1:
+        others.pop()
+    if not others:
         return ""
-    earlier = headers[-2].split() if len(headers) > 1 and counts[headers[-2]] == 1 else []
-    shared = " ".join(word for word in headers[-1].split() if word in earlier)
-    return shared if slug(shared) else headers[-1]
+    nearest = " ".join(level for level in others[-1].levels if level not in field.levels[:-1])
+    if len(others) == 1:
+        return nearest
+    earlier = others[-2].header or ""
+    shared = " ".join(word for word in nearest.split() if counts[earlier] == 1 and word in earlier.split())
+    return shared if slug(shared) else nearest
 
 
 class KnownHeaders:

@@ -4,7 +4,7 @@ import pytest
 
 from tablecrf.errors import SourceError
 from tablecrf.schema.merge import merge_tables
-from tests.schema.helpers import from_csv, from_html, headers, names
+from tests.schema.helpers import from_csv, from_html, names
 
 LISTS = "H Name|Size|Colour\nD cap|4<br>5|<ul><li>red<li>blue</ul>\nD bag|9|tan"
 

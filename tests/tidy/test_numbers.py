@@ -74,6 +74,9 @@ def test_numbers(header, cells, values, unit):
         ("Weight", "6-7 kg|8-9 kg"),
         ("Height", "5 ft 6 in|6 ft 1 in"),
         ("Colour", "#123456|#654321"),
+        ("Dose", "10³|10⁶|Unknown"),
+        ("Event", "5 km|10 km"),
+        ("Weight", "7.9 oz (M), 6.6 oz (W)"),
         ("Zip", "01234|02345|Unknown"),
         ("Terminal", "T1|T2"),
         ("Street", "5th|42nd"),
@@ -109,6 +112,7 @@ def test_units_that_differ_get_a_column():
         ("1,204 (41.3%)|877 (9.0%)", "1204|877", "percent", "41.3|9.0"),
         ("7.9 ± 0.4 kg|8.1 +/- 0.2 kg", "7.9|8.1", "margin", "0.4|0.2"),
         ("50 kg (110 lbs)|60 kg (132 lbs)", "50|60", "lbs", "110|132"),
+        ("30 ft / 9 m|90 ft / 27 m", "30|90", "m", "9|27"),
         ("24.0 (75.2)|−5.9 (21.4)", "24.0|-5.9", "second", "75.2|21.4"),
         ("8 May 1979 (age 35)|2 June 1984 (aged 29)", "1979-05-08|1984-06-02", "age", "35|29"),
         ("10,221 (2011 census)|4,100", "10221|4100", "note", "2011 census|"),
@@ -131,11 +135,15 @@ def test_the_only_column_of_labels_keeps_its_units():
 def test_the_record_of_an_infobox():
     text = "D Height|1.88 m (6 ft 2 in)\nD Born|3 May 1990 (age 34) Leeds\nD Fee|£4.5m\nD Club|1. FC Ulm"
     (table,) = from_html(text, "attribute_value", tidy=True)
-    assert table.rows == [(Decimal("1.88"), "6 ft 2 in", date(1990, 5, 3), 34, "Leeds", 4_500_000, "1. FC Ulm")]
+    assert table.rows == [
+        (Decimal("1.88"), "6 ft 2 in", date(1990, 5, 3), 34, "Leeds", 4_500_000, "1. FC Ulm")
+    ]
 
 
 def test_totals_are_read_like_their_records():
-    (table,) = from_csv("H Ward|Area|Votes\nD a|2 ha|10 (40%)\nD b|3 ha|15 (60%)\nA Total|5 ha|25 (100%)", tidy=True)
+    (table,) = from_csv(
+        "H Ward|Area|Votes\nD a|2 ha|10 (40%)\nD b|3 ha|15 (60%)\nA Total|5 ha|25 (100%)", tidy=True
+    )
     assert table.aggregates == [("Total", 5, 25, 100)]
 
 
@@ -166,7 +174,8 @@ def test_magnitudes_are_exact():
 
 def test_no_digit_is_lost_whatever_the_cells():
     chance = random.Random(2)
-    around = ["{}"] * 4 + "{} kg;${};{}%;#{};~{};<{};{} (4%);{} ± 2;{}a;{} (est);▼ {};{}-9;({});{} p;x{}".split(";")
+    around = ["{}", "{}", "{}", "{} kg", "${}", "{}%", "#{}", "~{}", "<{}", "{} (4%)", "{} ± 2", "{}a"]
+    around += ["{} (est)", "▼ {}", "{}-9", "({})", "{} p", "x{}"]
     for _ in range(150):
         numbers = chance.sample(range(101, 999), 5)
         forms = chance.sample(around, 2)

@@ -40,6 +40,14 @@ def test_other_blanks_stay(text):
     assert from_csv(text, tidy=True)[0].rows == from_csv(text)[0].rows
 
 
+def test_tied_ranks_are_filled_however_few():
+    rows = "".join(
+        f"\nD {'' if rank == 3 else rank}|Team {chr(64 + rank)}|{20 - rank}" for rank in range(1, 11)
+    )
+    (table,) = from_csv(f"H Rank|Team|Points{rows}", tidy=True)
+    assert (column(table, 0)[:4], table.warnings) == ([1, 2, 2, 4], [])
+
+
 def test_a_quote_among_signs_is_no_ditto():
     (table,) = from_csv("H Code|Sign\nD 33|!\nD 34|〃\nD 35|#\nD 36|$", tidy=True)
     assert column(table, 1)[1] == "〃"
@@ -48,6 +56,11 @@ def test_a_quote_among_signs_is_no_ditto():
 def test_matches_are_not_a_folded_list():
     text = "H Team|Goals|Team|Goals\nD Ely|2|Rye|1\nD Hove|0|Deal|3\nD Bude|1|Looe|1"
     assert len(from_csv(text, tidy=True)[0].rows) == 3
+
+
+def test_each_block_of_a_folded_list_may_have_a_total():
+    (table,) = from_csv("H Hole|Par|Hole|Par\nD 1|4|3|5\nD 2|3|4|4\nA Out|7|In|9", tidy=True)
+    assert (column(table, 0), [row[1] for row in table.aggregates]) == ([1, 2, 3, 4], [7, 9])
 
 
 def test_a_folded_list_may_run_across():
@@ -83,8 +96,8 @@ def test_a_column_takes_the_header_that_its_values_had_in_another_table():
 def test_pictures():
     (table,) = from_html(
         """H Driver|Change|Team
-        D <img alt="Peru" src="a.png"> Ana|<img alt="Increase" src="u.png"> 2|<img alt="Ace logo" src="l.png"> Ace
-        D <img alt="Chad" src="b.png"> Ben|<img alt="Decrease" src="d.png"> 3|<img alt="Zed logo" src="m.png"> Zed""",
+        D <img alt="Peru"> Ana|<img alt="Increase"> 2|<img alt="Ace logo"> Ace
+        D <img alt="Chad"> Ben|<img alt="Decrease"> 3|<img alt="Zed logo"> Zed""",
         tidy=True,
     )
     assert names(table) == ["driver", "driver_picture", "change", "team"]
@@ -107,7 +120,8 @@ def test_the_catalog_records_each_step():
 
 
 @pytest.mark.parametrize(
-    ("arguments", "is_hinted"), [([KITES], True), ([KITES, "--tidy"], False), ([ROOT / "examples/clinics.html"], False)]
+    ("arguments", "is_hinted"),
+    [([KITES], True), ([KITES, "--tidy"], False), ([ROOT / "examples/clinics.html"], False)],
 )
 def test_the_summary_says_when_tidy_would_help(arguments, is_hinted, tmp_path):
     result = CliRunner().invoke(app, ["extract", *map(str, arguments), "-o", str(tmp_path / "out.sql")])
@@ -118,7 +132,10 @@ def test_the_summary_says_when_tidy_would_help(arguments, is_hinted, tmp_path):
 
 def test_tables_merge_though_only_one_has_notes():
     header = b"Bridge,Built,Span\n"
-    sources = [header + b"Mill,1871,42\nIron,1889,64\n", header + b"Ford,Unknown,17\nNew,1967,203\nToll,1923,88\n"]
+    sources = [
+        header + b"Mill,1871,42\nIron,1889,64\n",
+        header + b"Ford,Unknown,17\nNew,1967,203\nToll,1923,88\n",
+    ]
     (table,) = tablecrf.extract(sources, tidy=True, merge=True)
     assert names(table) == ["bridge", "built", "built_note", "span", "source"]
     assert column(table, 2) == [None, None, "Unknown", None, None]

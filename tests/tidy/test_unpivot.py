@@ -31,7 +31,10 @@ def test_each_level_of_the_header_is_a_column():
 @pytest.mark.parametrize(
     ("text", "first"),
     [
-        ("H Region|Code|Item|Unit|2019-20|2020-21\nD N|1|Water|ML|120|130", ("N", 1, "Water", "ML", "2019-20", 120)),
+        (
+            "H Region|Code|Item|Unit|2019-20|2020-21\nD N|1|Water|ML|120|130",
+            ("N", "1", "Water", "ML", "2019-20", 120),
+        ),
         ("H State|1995|1996\nD Ohio|No law|Ban", ("Ohio", 1995, "No law")),
         ("H Year|Day|1|2|3\nD 1964|1|7|8|9", (1964, 1, 1, 7)),
         ("H Shop|2024-01-05|2024-01-06\nD a|7|8", ("a", date(2024, 1, 5), 7)),
@@ -45,7 +48,9 @@ def test_the_labels_are_found_whatever_the_values(text, first):
     assert long(text).rows[0] == first
 
 
-@pytest.mark.parametrize("header", ["Q1|Q2|Total", "Men|Women|Insgesamt", "Jan|Feb|Year total", "East|West|World"])
+@pytest.mark.parametrize(
+    "header", ["Q1|Q2|Total", "Men|Women|Insgesamt", "Jan|Feb|Year total", "East|West|World"]
+)
 def test_a_column_of_totals_goes_to_the_totals(header):
     table = long(f"H Region|{header}\nD a|1|2|3\nD b|4|6|10\nD c|5|2|7")
     assert [row[-1] for row in table.rows] == [1, 2, 4, 6, 5, 2]
@@ -55,13 +60,14 @@ def test_a_column_of_totals_goes_to_the_totals(header):
 def test_id_overrules():
     table = long("H Name|Age|Town\nD a|1|Ely", id=["name"])
     assert table.rows == [("a", "Age", "1"), ("a", "Town", "Ely")]
-    assert long("H Shop|Shop code|Tea|Jam\nD a|7|1|2", id="Shop, Shop code").rows[0] == ("a", 7, "Tea", 1)
+    assert long("H Shop|Shop code|Tea|Jam\nD a|7|1|2", id="Shop, Shop code").rows[0] == ("a", "7", "Tea", 1)
     with pytest.raises(UsageError, match="--unpivot"):
         from_csv("H Name|Age\nD a|1", id="name")
 
 
 @pytest.mark.parametrize(
-    ("options", "reason"), [({}, "hold different things"), ({"id": "Nome"}, "no column 'Nome', only name, age, town")]
+    ("options", "reason"),
+    [({}, "hold different things"), ({"id": "Nome"}, "no column 'Nome', only name, age, town")],
 )
 def test_it_says_why_it_cannot_apply(options, reason):
     table = long("H Name|Age|Town\nD a|1|Ely", **options)
