@@ -19,11 +19,13 @@ from tablecrf.schema.titles import title_and_notes
 from tablecrf.schema.typed_fields import TypedFields, cell_marks, move_total_labels, type_fields
 from tablecrf.table import NOT_PICKED, ColumnType, Skipped, Table
 
+Shaper = Callable[[Draft, Options], Draft]
+
 
 def build_tables(
     regions: Sequence[Region],
     options: Options,
-    shape: Callable[[Draft, Options], Draft] | None = None,
+    shape: Shaper | None = None,
     *,
     keep_regions: bool = False,
 ) -> list[Table | Skipped]:
@@ -41,20 +43,20 @@ def build_tables(
             if not matches(draft, title, options.match):
                 outcomes.append(Skipped(draft.region.grid.source, draft.region.grid.id, NOT_PICKED, title))
                 continue
-        shaped = shape(draft, options) if shape else draft
-        table = _build(draft, shaped, options, {})
+        table = _build(draft, shape, options, {})
         if keep_regions or options.merge or options.name is not None:
-            table._rebuild = partial(_build, draft, shaped, options)
+            table._rebuild = partial(_build, draft, shape, options)
         if keep_regions:
             table._region = draft.region
         outcomes.append(table)
     return outcomes
 
 
-def _build(draft: Draft, shaped: Draft, options: Options, types: Mapping[str, ColumnType]) -> Table:
+def _build(draft: Draft, shape: Shaper | None, options: Options, types: Mapping[str, ColumnType]) -> Table:
     """`types` come from a table that this one is to join, and go before those of the options."""
     if types:
         options = replace(options, types={**options.types, **types})
+    shaped = shape(draft, options) if shape else draft
     table = finish_table(draft, shaped, options)
     return with_totals_inline(table) if options.totals == "inline" else table
 

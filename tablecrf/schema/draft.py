@@ -7,6 +7,9 @@ from tablecrf.grid import Extra, Value
 from tablecrf.labels import Region
 from tablecrf.tree.result import Parts
 
+ADDED_COLUMN = "added to hold"
+"""Begins the first step of a column that holds what came off the cells of another."""
+
 
 @dataclass
 class Field:

@@ -10,6 +10,7 @@ from tablecrf.grid import Value
 from tablecrf.messages import Caution, Harm, placed, rename_advice
 from tablecrf.schema.keys import is_unique
 from tablecrf.schema.names import column_names
+from tablecrf.schema.series.aligning import aligned, printed_columns
 from tablecrf.schema.types.retyping import retyped
 from tablecrf.table import Column, ColumnType, Table
 from tablecrf.values.conversion import common_type, fit
@@ -24,7 +25,7 @@ def merge_tables(tables: Iterable[Table]) -> list[Table]:
     for table in tables:
         alike.setdefault(_likeness(table), []).append(table)
     families = list(alike.values())
-    merged = [merge_family(family) for family in families]
+    merged = [merge_family(_with_added_columns(family)) for family in families]
     largest_first = sorted(zip(families, merged), key=lambda pair: -len(pair[0]))
     for rank, (family, table) in enumerate(largest_first):
         for larger, _ in largest_first[: min(rank, _MOST_COMPARED)]:
@@ -32,6 +33,13 @@ def merge_tables(tables: Iterable[Table]) -> list[Table]:
                 table.warnings.append(_near_match_warning(family[0], larger[0]))
                 break
     return merged
+
+
+def _with_added_columns(family: list[Table]) -> list[Table]:
+    """One table's `Unknown` gives it a column of notes under `--tidy`, which the others then need too."""
+    if all(printed_columns(table) == table.columns for table in family):
+        return family
+    return aligned(family)
 
 
 def _nearly_match(one: list[Table], other: list[Table]) -> bool:
@@ -62,9 +70,9 @@ def _near_match_warning(table: Table, like: Table) -> Caution:
 def _likeness(table: Table) -> object:
     """A value that is equal for tables that belong together."""
     if any(column.header for column in table.columns):
-        return tuple(column.name for column in table.columns)
+        return tuple(column.name for column in printed_columns(table))
     # With no header, only the same types in the same place on the page suggest the same meaning.
-    return table.table, tuple(column.type for column in table.columns)
+    return table.table, tuple(column.type for column in printed_columns(table))
 
 
 def merge_family(family: list[Table]) -> Table:
@@ -189,6 +197,7 @@ def _common_column(as_given: list[Table], family: list[Table], at: int, warnings
     return replace(
         column,
         type=common,
+        steps=tuple(dict.fromkeys(step for table in family for step in table.columns[at].steps)),
         unit=units[0] if len(units) == 1 else None,
         scale=column.scale if len(scales) == 1 else None,
     )

@@ -94,8 +94,8 @@ def read_pictures(draft: Draft) -> Draft:
         if not others and name_key(one) not in known_names("countries"):
             return [field]
         texts = [told.get(at, "") for at in range(draft.height)]
-        step = "holds the alt texts of the pictures in the column before"
-        return [field, beside(field, "picture", texts, step)]
+        content = "the alt texts of the pictures"
+        return [field, beside(field, "picture", texts, content)]
 
     return each_field(draft, read)
 

@@ -12,6 +12,7 @@ from decimal import Decimal
 
 from tablecrf.options import Options
 from tablecrf.schema.draft import Draft, Field
+from tablecrf.schema.names import column_names
 from tablecrf.schema.types.cells import distinct_texts, quote
 from tablecrf.schema.types.evidence import is_about
 from tablecrf.tidy.fields import beside, each_field, language_of, rewritten, typed_alone
@@ -57,18 +58,23 @@ def read_values(draft: Draft, options: Options) -> Draft:
     """Read the columns of text that hold numbers or dates. Without `--tidy`, only flags come off."""
     language = language_of(draft, options)
     label = _label_column(draft)
+    names = dict(zip(map(id, draft.fields), column_names([field.wanted_name for field in draft.fields])))
+
+    def is_text(field: Field, name: str) -> bool:
+        """Under its own name, since the user may have set the type of `price_2`."""
+        return typed_alone(replace(field, given_name=name), draft, options).type == "text"
 
     def take_apart(field: Field) -> Sequence[Field]:
         records = field.texts[: draft.records]
         if field.is_verbatim or not _may_hold_values(records):
             return [field]
-        if typed_alone(field, draft, options).type != "text":
+        if not is_text(field, names[id(field)]):
             return [field]
         reading = read_column(field, draft.records, language, is_label=field is label)
         if not reading or not (options.tidy or _has_only_flags(reading)):
             return [field]
         fields = _taken_apart(field, reading, draft, options)
-        return fields if typed_alone(fields[0], draft, options).type != "text" else [field]
+        return [field] if is_text(fields[0], names[id(field)]) else fields
 
     return each_field(draft, take_apart)
 
@@ -242,8 +248,8 @@ def _taken_apart(field: Field, reading: Reading, draft: Draft, options: Options)
     quantities = {at: cell.quantity for at, cell in cells.items() if cell.quantity}
     fields = [*_as_numbers(bare, quantities, draft.records), *seconds]
     if notes:
-        step = f"holds what is not {noun} in the column before, such as {quote(next(iter(notes.values())))}"
-        fields.append(beside(field, "note", _spread(notes, draft.height), step))
+        content = f"what is not {noun}, such as {quote(next(iter(notes.values())))}"
+        fields.append(beside(field, "note", _spread(notes, draft.height), content))
     return fields
 
 
@@ -273,8 +279,8 @@ def _as_numbers(field: Field, quantities: Mapping[int, Quantity], records: int) 
     if shared is not None:
         numbers.unit = shared
         return [numbers]
-    step = "holds the units of the column before, which differ"
-    return [numbers, beside(field, "unit", _spread(units, len(field.texts)), step)]
+    content = "the units, which differ"
+    return [numbers, beside(field, "unit", _spread(units, len(field.texts)), content)]
 
 
 def _whole_if_exact(value: Decimal) -> int | Decimal:
@@ -313,8 +319,8 @@ def _second_values(field: Field, cells: Mapping[int, Cell], draft: Draft, option
     word = roles.pop() or _word_for(list(seconds.values()), len(cells))
     if not word:
         return []
-    step = f"holds the second value of the column before, such as {quote(cells[next(iter(seconds))].aside)}"
-    empty = beside(field, word, [""] * draft.height, step, is_verbatim=False)
+    content = f"the second value, such as {quote(cells[next(iter(seconds))].aside)}"
+    empty = beside(field, word, [""] * draft.height, content, is_verbatim=False)
     fields = _as_numbers(empty, seconds, draft.records)
     return fields if typed_alone(fields[0], draft, options).type != "text" else []
 

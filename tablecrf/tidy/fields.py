@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tablecrf.grid import Extra, Value
 from tablecrf.options import Options
-from tablecrf.schema.draft import Draft, Field
+from tablecrf.schema.draft import ADDED_COLUMN, Draft, Field
 from tablecrf.schema.typed_fields import type_fields
 from tablecrf.schema.types.infer import TypedColumn
 from tablecrf.values.locales import find_locale
@@ -48,7 +48,7 @@ def rewritten(
     )
 
 
-def beside(field: Field, word: str, texts: Sequence[str], step: str, *, is_verbatim: bool = True) -> Field:
+def beside(field: Field, word: str, texts: Sequence[str], content: str, *, is_verbatim: bool = True) -> Field:
     """A new column for what came off the cells of `field`. Its header is that column's, plus a word."""
     return Field(
         levels=(*field.levels, word) if field.levels else (),
@@ -57,7 +57,7 @@ def beside(field: Field, word: str, texts: Sequence[str], step: str, *, is_verba
         header_cell=field.header_cell,
         given_name=f"{field.wanted_name} {word}",
         is_verbatim=is_verbatim,
-        steps=(step,),
+        steps=(f"{ADDED_COLUMN} {content}",),
     )
 
 

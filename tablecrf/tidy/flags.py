@@ -29,7 +29,7 @@ def with_flags(draft: Draft, options: Options) -> Draft:
         raised = [(at, mark) for at, extra in field.extras.items() for mark in extra.marks]
         texts = _flags_by_cell([*typed.marks, *raised], draft.height)
         if any(texts):
-            flags = beside(field, "flag", texts, "holds the flags of the column before")
+            flags = beside(field, "flag", texts, "the flags")
             fields.append(replace(flags, given_name="flag") if field.made_name == "value" else flags)
     return with_fields(draft, fields)
 

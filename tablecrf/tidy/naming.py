@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from tablecrf.grid import Value
+from tablecrf.options import Options
 from tablecrf.schema.draft import Draft, Field
 from tablecrf.schema.names import slug
 from tablecrf.schema.series.renaming import renamed
@@ -41,12 +42,12 @@ _BY = re.compile(
 _JOINS_TWO = re.compile(r" (?:and|und|et|y|e|en|i|и) ")
 
 
-def name_columns(draft: Draft) -> Draft:
+def name_columns(draft: Draft, options: Options) -> Draft:
     """Name each column without a header: by its values, else by the title, else `label` or `value`."""
     fields = list(draft.fields)
     for at, field in enumerate(fields):
-        if slug(field.wanted_name):
-            continue
+        if slug(field.wanted_name) or f"column_{at + 1}" in options.types:
+            continue  # A type that was set for `column_1` must still find it.
         name, how = _name_of(field, draft, is_first=at == 0)
         fields[at] = replace(field, given_name=name, steps=(*field.steps, how))
     return with_fields(draft, fields)

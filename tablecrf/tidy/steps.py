@@ -22,7 +22,7 @@ def shape(draft: Draft, options: Options) -> Draft:
         draft = fill_dittos(draft)
         draft = drop_struck_text(draft)
         draft = explain_repeated_headers(draft)
-        draft = name_columns(draft)
+        draft = name_columns(draft, options)
     if options.unpivot:
         draft = unpivoted(draft, options)
     if options.split_values or options.split_prefixes:

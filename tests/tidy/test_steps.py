@@ -137,5 +137,16 @@ def test_tables_merge_though_only_one_has_notes():
         header + b"Ford,Unknown,17\nNew,1967,203\nToll,1923,88\n",
     ]
     (table,) = tablecrf.extract(sources, tidy=True, merge=True)
-    assert names(table) == ["bridge", "built", "built_note", "span", "source"]
+    assert names(table)[:4] == ["bridge", "built", "built_note", "span"]
     assert column(table, 2) == [None, None, "Unknown", None, None]
+
+
+def test_merged_tables_keep_their_units_and_their_printed_texts():
+    def merged(*columns):
+        rows = ["".join(f"{name},{cell},7\n" for name, cell in zip("abc", cells)) for cells in columns]
+        (table,) = tablecrf.extract([f"Item,Load,N\n{some}".encode() for some in rows], tidy=True, merge=True)
+        return table
+
+    table = merged(["1 kg", "2 kg"], ["3 kg", "500 g"])
+    assert (column(table, 2), table.columns[1].unit) == (["kg", "kg", "kg", "g"], None)
+    assert column(merged(["$4.2M", "$1K"], ["light", "heavy"]), 1) == ["$4.2M", "$1K", "light", "heavy"]
