@@ -8,9 +8,11 @@ import re
 
 from tablecrf.messages import Caution, Harm
 from tablecrf.schema.draft import Draft, Field
+from tablecrf.schema.types.evidence import is_about
+from tablecrf.values import currencies
 from tablecrf.values.signs import is_unsigned_figure, says_change
-from tablecrf.values.words import says_rate
 
+_DECIMALS_OR_PERCENT = re.compile(r"\d[.,]\d|%")
 _PRINTED_MINUS = re.compile(r"\D{0,4}[-−–(] ?\D{0,4}\d")
 
 
@@ -22,7 +24,7 @@ def add_signs(draft: Draft, *, will_tidy: bool) -> None:
 
 
 def _add_sign(field: Field, *, stands_alone: bool, will_tidy: bool) -> list[str]:
-    """Put a minus before the figures that surely or probably have one, and return warnings."""
+    """Put a minus before the figures that have one, and return warnings."""
     header = field.header or ""
     is_change = says_change(header)
     prints_minus = any(map(_PRINTED_MINUS.match, field.texts))
@@ -32,19 +34,25 @@ def _add_sign(field: Field, *, stands_alone: bool, will_tidy: bool) -> list[str]
     if not falls:
         styled = _figures_with(field, "style")
         stands_out = len(styled) < sum(map(bool, field.texts))
-        if styled and not prints_minus and (is_change or stands_out):
+        if styled and not prints_minus and (is_change or (stands_out and _are_amounts(field, styled))):
             return [_kept_as_printed(field, styled, "its colour or an arrow")]
         return []
-    # A column of percentages that is not called a rate or a share nearly always holds changes.
-    seems_change = not stands_alone and not says_rate(header) and all("%" in field.texts[at] for at in falls)
-    if prints_minus or not (is_change or seems_change):
+    if prints_minus or not is_change:
         return [] if will_tidy else [_kept_as_printed(field, falls, "the picture beside it")]
     guess = f"{_example(field, falls)} is read as negative, from the picture beside it, which is a guess"
     texts = field.texts = list(field.texts)
     for at in falls:
         texts[at] = "-" + texts[at]
     # In a box of facts, an arrow beside `Growth` may say only that growth has slowed.
-    return [] if is_change and not stands_alone else [Caution(Harm.WRONG, "guessed sign", guess)]
+    return [Caution(Harm.WRONG, "guessed sign", guess)] if stands_alone else []
+
+
+def _are_amounts(field: Field, cells: list[int]) -> bool:
+    """Ranks, counts and codes are often red, and never negative."""
+    if is_about(field.header or "", "amount"):
+        return True
+    texts = [field.texts[at] for at in cells]
+    return all(_DECIMALS_OR_PERCENT.search(text) or currencies.has_sign(text) for text in texts)
 
 
 def _kept_as_printed(field: Field, cells: list[int], shown_by: str) -> str:

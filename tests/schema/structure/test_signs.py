@@ -52,10 +52,14 @@ def test_what_is_no_fall(cell):
     assert column("Change", cell) == ("1.9", [])
 
 
-def test_percentages_under_another_header_are_a_guess():
-    value, (warning,) = column("2024", f"{DOWN} 1.9%", ["3.4%", "0.7%", "6.1%"])
-    assert value == "-1.9"
-    assert "guess" in warning
+def test_an_arrow_beside_a_share_is_its_trend():
+    value, (warning,) = column("2011", f"{DOWN} 25.5%", ["27.6%", "4.6%", "3.1%"])
+    assert value == "25.5"
+    assert "kept as printed" in warning
+
+
+def test_a_red_rank_is_no_cause_for_a_warning():
+    assert column("No.", "<font color=red>9</font>", ["3", "12", "7"]) == ("9", [])
 
 
 @pytest.mark.parametrize(
