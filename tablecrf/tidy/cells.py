@@ -10,14 +10,12 @@ from tablecrf.tidy.fields import beside, each_field, rewritten
 from tablecrf.tidy.grammar import DOWN, UP, read_cell
 from tablecrf.values.characters import fold
 from tablecrf.values.locales import known_names, name_key
-from tablecrf.values.vocabulary import mention_of, words_for
+from tablecrf.values.signs import says_fall, says_rise
 
 _BULLETS = "•·▪●‣-–*"
 _FILE_NAME = re.compile(
     r"\.(?:png|gif|jpe?g|svg|webp)$|^(?:image|icon|logo|photo|picture|flag)$", re.IGNORECASE
 )
-_RISE = re.compile(mention_of(words_for("rise")), re.IGNORECASE)
-_FALL = re.compile(mention_of(words_for("fall")), re.IGNORECASE)
 _MEDAL = re.compile(r"(gold|🥇)|(silver|🥈)|(bronze|🥉)", re.IGNORECASE)
 """The number of the group that matches is the place."""
 _PICTURED_SHARE = 1 / 3
@@ -102,9 +100,9 @@ def read_pictures(draft: Draft) -> Draft:
 
 def _as_arrow(alt: str, text: str) -> str | None:
     """The text with an arrow for its picture, if that shows a rise or a fall and the text is a number."""
-    rises, falls = bool(_RISE.search(alt)), bool(_FALL.search(alt))
-    cell = read_cell(text) if rises != falls else None
-    if not cell or not cell.quantity or cell.quantity.lead:
+    rises, falls = says_rise(alt), says_fall(alt)
+    cell = read_cell(text) if rises or falls else None
+    if not cell or not cell.quantity or cell.quantity.lead or text[0] in "-−–+":
         return None
     return f"{UP[0] if rises else DOWN[0]} {text}"
 

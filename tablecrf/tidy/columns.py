@@ -17,7 +17,7 @@ from tablecrf.schema.types.cells import distinct_texts, quote
 from tablecrf.schema.types.evidence import is_about
 from tablecrf.tidy.fields import beside, each_field, language_of, rewritten, typed_alone
 from tablecrf.tidy.grammar import Cell, Quantity, read_cell
-from tablecrf.tidy.letters import Letters
+from tablecrf.tidy.letters import Letters, names_things
 from tablecrf.values import Shape, classify
 from tablecrf.values.characters import fold, fold_all, patterns_of
 from tablecrf.values.dates import POSSIBLE_YEAR, read_layout
@@ -39,6 +39,7 @@ _HAS_FIGURE = re.compile(r"[\d¼½¾⅐-⅞]").search
 _FLAG = re.compile(r"[(\[]?[A-Za-z]{1,2}[)\]]?")
 _BOUND = re.compile(
     r"(?:[a-zA-Z] ?)?(?:[<>≤≥＜＞]=?|(?i:less than|under|over)) ?\W?[\d.,]+ ?(?:%|[^\W\d_]+)?"
+    r"|[\d.,]+\+"
 )
 _STAND_IN = re.compile(any_of(words_for("stand_in")) + r"\W*", re.IGNORECASE)
 _CODE = re.compile(r"[A-Za-z]*[\d.]+[A-Za-z]{1,2}\d*|[A-Za-z]+-?\d+|\d+(?:\.\d+){2,}")
@@ -183,16 +184,18 @@ def _odd_are_few(reading: Reading, counts: Counter[str], header: str, is_label: 
     odd = [text for text in reading.odd if counts[text]]
     if not values or not odd:
         return bool(values)
-    if is_about(header, "identifier", "code", "version", "phone", "postcode"):
+    if names_things(header) or is_about(header, "phone", "postcode"):
         return False
     filled = values + sum(counts[text] for text in odd)
     # A flag, a bound or `unknown` only ever stands for a number, so any share of the cells may be those.
     words = [text for text in odd if not _stands_for_a_number(text)]
     figures = [text for text in words if _HAS_FIGURE(text[:2]) or _CODE.fullmatch(text)]
+    if is_label and any(map(_BOUND.fullmatch, odd)):
+        return False  # Among the ages that label rows, `85+` is one too.
     if not words:
         is_grades = all(map(_FLAG.fullmatch, odd)) and all(len(text) == 1 for text in reading.cells)
         return values > filled / 2 or (len(reading.cells) > 1 and not is_grades)
-    if is_label or values < 2 or any(map(_CODE.fullmatch, figures)):
+    if is_label or len(reading.cells) <= len(words) - len(figures) or any(map(_CODE.fullmatch, figures)):
         return False
     are_dates = any(cell.date for cell in reading.cells.values())
     share = _ODD_WORD_SHARE if are_dates else _ODD_FIGURE_SHARE  # Nobody adds up dates.
@@ -233,10 +236,11 @@ def _taken_apart(field: Field, reading: Reading, draft: Draft, options: Options)
 
     seconds = _second_values(field, cells, draft, options)
     for at, cell in cells.items():
-        if note := cell.remark if seconds else " ".join(filter(None, (cell.aside, cell.remark))):
-            notes[at] = note
-        elif cell.aside and not cell.second:
-            notes[at] = cell.aside
+        if cell.aside:
+            is_taken = bool(seconds and cell.second)
+            parts = [cell.remark] if is_taken else [cell.aside, cell.remark]
+            if any(parts):
+                notes[at] = " ".join(filter(None, parts))
 
     stored = {at: value for at, value in enumerate(field.values or ()) if value is not None and at in cells}
     marks = {at: cell.marks for at, cell in cells.items() if cell.marks} | {at: (flags[at],) for at in flags}
@@ -261,17 +265,15 @@ def _as_numbers(field: Field, quantities: Mapping[int, Quantity], records: int) 
     """The column with the digits of these quantities, and a column of their units if those differ."""
     if not quantities:
         return [field]
-    stored = field.values or [None] * len(field.texts)
-    values = {at: stored[at] for at in quantities}
+    values = {at: value for at, value in enumerate(field.values or ()) if value is not None}
     values |= {at: _whole_if_exact(each.value) for at, each in quantities.items() if each.value is not None}
     numbers = rewritten(
         field,
-        "",
+        None,
         {at: quantity.digits for at, quantity in quantities.items()},
         {at: quantity.marks for at, quantity in quantities.items() if quantity.marks},
-        {at: value for at, value in values.items() if value is not None},
+        values,
     )
-    numbers.steps = field.steps
     numbers.powers = {at: quantity.power for at, quantity in quantities.items() if quantity.power}
     units = {at: quantity.full_unit or _format_unit(field, at) for at, quantity in quantities.items()}
     numbers.extras = {at: replace(extra, unit="") for at, extra in numbers.extras.items()}
@@ -317,6 +319,8 @@ def _second_values(field: Field, cells: Mapping[int, Cell], draft: Draft, option
     if len(roles) != 1 or len(seconds) <= asides / 2:
         return []
     word = roles.pop() or _word_for(list(seconds.values()), len(cells))
+    if word == "second" and is_about(field.header or "", "birth"):
+        word = "age"
     if not word:
         return []
     content = f"the second value, such as {quote(cells[next(iter(seconds))].aside)}"

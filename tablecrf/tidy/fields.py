@@ -26,7 +26,7 @@ def each_field(draft: Draft, change: Callable[[Field], Sequence[Field]]) -> Draf
 
 def rewritten(
     field: Field,
-    step: str,
+    step: str | None,
     texts: Mapping[int, str],
     marks: Mapping[int, Marks] | None = None,
     values: Mapping[int, Value] | None = None,
@@ -43,9 +43,8 @@ def rewritten(
     for at, taken in (marks or {}).items():
         extra = extras.get(at, Extra())
         extras[at] = replace(extra, marks=(*extra.marks, *taken))
-    return replace(
-        field, texts=new_texts, values=new_values or None, extras=extras, steps=(*field.steps, step)
-    )
+    steps = (*field.steps, step) if step else field.steps
+    return replace(field, texts=new_texts, values=new_values or None, extras=extras, steps=steps)
 
 
 def beside(field: Field, word: str, texts: Sequence[str], content: str, *, is_verbatim: bool = True) -> Field:

@@ -9,6 +9,7 @@ from tablecrf.schema.draft import Draft, Field
 from tablecrf.schema.types.evidence import is_about
 from tablecrf.tidy.fields import each_field, rewritten, with_fields
 from tablecrf.values import Shape
+from tablecrf.values.marks import NOTE_SIGNS
 from tablecrf.values.shapes import is_amount, usual_shape
 from tablecrf.values.vocabulary import words_for
 from tablecrf.values.words import says_grand
@@ -100,6 +101,8 @@ def _is_outer_label(field: Field, texts: Sequence[str], starts: set[int], inner:
         return True
     if len(texts) - len(labels) < _FEWEST_BLANKS * len(texts):
         return False
+    if any(label[0] in f"({NOTE_SIGNS}" for label in labels):
+        return False  # It goes on from the label above, or is a note on it.
     # Whoever writes a label twice in a row does not leave it out to mean the same.
     if any(text and text == texts[row - 1] and row not in starts for row, text in enumerate(texts)):
         return False

@@ -53,7 +53,10 @@ _POWER_BASE = re.compile(r"(?:[^\W\d_]|^10|^2)$")
 """After these a raised digit is no footnote: `km²`, `10⁶`."""
 _BRACKETS = re.compile(r"(?:(?:\([^()]*\)|\[[^\[\]]*\]) ?)+")
 _OTHER_UNITS = re.compile(r"(?<=[^\d ]) ?[/|] ?(?=\d)")
-_AGE = re.compile(rf"\((?:(?i:{any_of(words_for('age'))}):? )?(\d{{1,3}})(?: ?[^\W\d_]+)?\)(.*)")
+_AGED = rf"{any_of(words_for('age'))}:? (\d{{1,3}})"
+_YEARS_OLD = rf"(\d{{1,3}}) ?{any_of(words_for('years_old'))}"
+_AGE = re.compile(rf"\((?:{_AGED}|{_YEARS_OLD})\)(?P<rest>.*)", re.IGNORECASE)
+_LEADING_SIDE = re.compile(r"(Dr|Cr|DR|CR)\.? (.*)")
 
 
 @dataclass(slots=True)
@@ -102,12 +105,22 @@ def read_cell(text: str, language: str = "") -> Cell | None:
     """The parts of a cell, or None if it is not a number or a date with what may stand round one."""
     if len(text) > _LONGEST_CELL:
         return None
-    bare, marks = _split_marks(fold(text))
+    folded = fold(text)
+    bare, marks = _split_marks(folded)
     for read in (_read_alone, _read_with_margin, _read_with_aside, _read_in_two_units):
         if cell := read(bare, language):
             cell.marks += marks
+            if cell.aside:
+                cell.aside = _as_printed(cell.aside, folded, text)
+                cell.remark = _as_printed(cell.remark, folded, text)
             return cell
     return None
+
+
+def _as_printed(part: str, folded: str, text: str) -> str:
+    """A part of the folded text with its own dashes and digits again."""
+    start = folded.rfind(part)
+    return text[start : start + len(part)] if start >= 0 else part
 
 
 def _split_marks(folded: str) -> tuple[str, Marks]:
@@ -123,8 +136,12 @@ def _split_marks(folded: str) -> tuple[str, Marks]:
 def _read_alone(bare: str, language: str) -> Cell | None:
     if read_layout(pattern_of(bare)):
         return Cell(date=bare)
-    quantity = read_quantity(bare, language)
-    return Cell(quantity) if quantity else None
+    if side := _LEADING_SIDE.fullmatch(bare):
+        bare = f"{side[2]} {side[1]}"
+    quantity = read_quantity(bare.removesuffix("?"), language)
+    if not quantity:
+        return None
+    return Cell(quantity, marks=("?",) if bare.endswith("?") else ())
 
 
 def _read_with_margin(bare: str, language: str) -> Cell | None:
@@ -150,10 +167,10 @@ def _read_with_aside(bare: str, language: str) -> Cell | None:
     cell, aside = _read_alone(stem, language), bare[found.end() - 1 :]
     if not cell:
         return None
-    cell.marks = marks
+    cell.marks += marks
     if cell.date and (age := _AGE.fullmatch(aside)):
-        cell.second, cell.role, cell.remark = Quantity(age[1]), "age", age[2].strip(" ,")
-        cell.aside = aside.removesuffix(age[2])[1:-1]
+        cell.second, cell.role = Quantity(age[1] or age[2]), "age"
+        cell.aside, cell.remark = aside.removesuffix(age["rest"])[1:-1], age["rest"].strip(" ,")
         return cell
     if not _BRACKETS.fullmatch(aside):
         return None  # `7.9 oz (men), 6.6 oz (women)` has two values of equal standing.

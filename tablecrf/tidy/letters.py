@@ -16,9 +16,7 @@ from tablecrf.tidy.grammar import DOWN, LEVEL, UP, Quantity
 from tablecrf.tidy.units import LETTER_POWERS
 from tablecrf.values.dates import POSSIBLE_YEAR
 from tablecrf.values.locales import month_names, name_key
-
-CHANGE_SIGNS = re.compile(r"\+ ?/ ?[-−–]|[±Δ]")
-"""A header that is a sign for `change`."""
+from tablecrf.values.signs import says_change
 
 _PLAIN_LETTER_UNITS = frozenset("gmlthLWV")
 """Seldom the end of a code."""
@@ -36,6 +34,12 @@ _FEWEST_WITH_OWN_UNIT = 3
 """So many cells must end in a word that we do not know, for it to be their unit."""
 _LONGEST_RANK = 5
 """In digits. `#123456` is a colour."""
+
+
+def names_things(header: str) -> bool:
+    """True for a header such as `Seat` or `Model`, whose figures are no quantities, but not `Seat count`."""
+    is_named = is_about(header, "identifier", "code", "version")
+    return is_named and not is_about(header, "measure", "amount", "count", "change", "rank", "date", "year")
 
 
 class Letters:
@@ -106,8 +110,7 @@ class Letters:
 
     @cached_property
     def _names_things(self) -> bool:
-        is_named = self._about("identifier", "code", "version")
-        return is_named and not self._about("measure", "amount", "count")
+        return names_things(self._header)
 
     @cached_property
     def _are_magnitudes(self) -> bool:
@@ -191,7 +194,7 @@ class Letters:
     @cached_property
     def _arrows_are_signs(self) -> bool:
         """`▼ 3%` is a fall, but `Revenue: ▼ $3 billion` is a revenue that has fallen."""
-        if self._about("change") or CHANGE_SIGNS.search(self._header):
+        if says_change(self._header):
             return True
         if self._triangles_are_minus:
             return True

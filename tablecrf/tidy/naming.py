@@ -14,12 +14,12 @@ from tablecrf.schema.types.cells import distinct_texts
 from tablecrf.schema.types.evidence import leader
 from tablecrf.table import Column, Table
 from tablecrf.tidy.fields import with_fields
-from tablecrf.tidy.letters import CHANGE_SIGNS
 from tablecrf.values import Shape, classify, split_marks
 from tablecrf.values.characters import fold, pattern_of
 from tablecrf.values.dates import YEAR, read_layout
 from tablecrf.values.locales import known_names, month_names, name_key, weekday_names
 from tablecrf.values.shapes import is_year_or_date, usual_shape
+from tablecrf.values.signs import says_change
 from tablecrf.values.vocabulary import any_of, words_for
 
 _LABEL, _VALUE = "label", "value"
@@ -54,7 +54,7 @@ def name_columns(draft: Draft, options: Options) -> Draft:
 
 
 def _name_of(field: Field, draft: Draft, *, is_first: bool) -> tuple[str, str]:
-    if CHANGE_SIGNS.fullmatch(field.header or ""):
+    if says_change(field.header or ""):
         return "change", "named for its sign"
     distinct = distinct_texts(field.texts[: draft.records])
     sample = [split_marks(text)[0] for text in distinct[:: len(distinct) // _SAMPLE + 1]]

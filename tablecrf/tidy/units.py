@@ -15,7 +15,7 @@ _SYMBOLS = """nm μm µm mm cm dm km in ft yd mi nmi ha ac sqm sqft μg µg mcg 
     pt pts mpg bpm btu cfm °c °f ° ℃ ℉ ㎡ ㎞ ㎏ ㎝ ㎜ ω " ″ ′ ×"""
 _MEASURE = re.compile(r"(?:(?:sq|cu|fl|square|cubic)\.? )?(?P<base>.+?)\.?[²³23]?")
 _PER = re.compile(r" ?/ ?| per | pro | par | por ")
-_WORD = re.compile(r"(?:10[0,]* ?)?[^\W\d_]+\.?[²³23]?")
+_WORD = re.compile(r"(?:10[0,]* ?)?[^\W\d_]+\.?[²³23]?|10[0,. ]*")
 _LETTERS_BEFORE_PER = frozenset("gmltWJN")
 
 _POWERS: dict[Meaning, int] = {

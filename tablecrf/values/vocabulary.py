@@ -54,6 +54,7 @@ Meaning = Literal[
     "stand_in",  # Says why there is no number: `unknown`, `withdrew`.
     "ditto",
     "age",
+    "years_old",
     "by",  # In a title, before what the rows are: `Sales by region`.
     "dimension",  # What often follows that word.
     # What a header says of its column. Accents are ignored in these.
@@ -95,8 +96,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
             not meaningful, no data, nmf""",
         "yes": "yes, y",
         "no": "no, n",
-        "fall": """decrease*, down, fall, falls, fell, falling, fallen, drop, dropped, decline*, lower,
-            loss, minus, negative, decrease, decline""",
+        "fall": """decrease*, down, fall, falls, fell, falling, fallen, drop, dropped, decline*, lower, loss,
+            minus, negative, decrease, decline""",
         "rise": "increase*, up, rise, rises, rose, rising, higher, gain, plus, increase",
         "change": """change, changes, chg, diff, difference, delta, growth, swing, move, movement, trend,
             variance, variation, return, vs, versus, yoy, qoq, gain, mom, ytd""",
@@ -165,6 +166,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "rank": "rank, ranking, position, pos, place, finish, seed",
         "rating": "rating, score, stars, overall, total",
         "remark": "note, notes, remark, remarks, comment, comments, status, flag, flags, ref, footnote",
+        "years_old": "years, years old, yrs",
     },
     "ar": {
         "total": "المجموع, الإجمالي",
@@ -267,6 +269,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "rank": "rang, platz",
         "rating": "bewertung, wertung",
         "remark": "*merkung, *merkungen, hinweis, kommentar",
+        "years_old": "jahre",
     },
     "el": {
         "total": "σύνολο",
@@ -332,6 +335,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "rank": "puesto, posición",
         "rating": "puntuación, nota",
         "remark": "notas, observaciones",
+        "years_old": "años",
     },
     "et": {
         "yes": "jah",
@@ -401,6 +405,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "rank": "classement",
         "rating": "note",
         "remark": "remarque, remarques, commentaire",
+        "years_old": "ans",
     },
     "he": {
         "yes": "כן",
@@ -495,6 +500,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "identifier": "posto, modello",
         "rank": "posizione",
         "rating": "voto",
+        "years_old": "anni",
     },
     "ja": {
         "of_which": "うち",
@@ -530,6 +536,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "measure": "高さ, 長さ, 重量, 標高, 面積",
         "rank": "*順位",
         "remark": "備考",
+        "years_old": "歳",
     },
     "ko": {
         "total": "합계, 총계, 소계",
@@ -548,6 +555,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "unit": "명, 개, 세, 건",
         "roughly": "약",
         "ditto": "상동",
+        "years_old": "세",
     },
     "nl": {
         "of_which": "waarvan",
@@ -585,6 +593,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "amount": "omzet",
         "rank": "plaats",
         "remark": "opmerking, opmerkingen",
+        "years_old": "jaar",
     },
     "no": {
         "total": "totalt, sum",
@@ -626,6 +635,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "measure": "wysokość, długość, waga",
         "rank": "miejsce",
         "remark": "uwagi",
+        "years_old": "lat, lata",
     },
     "pt": {
         "of_which": "dos quais, das quais, do qual",
@@ -676,6 +686,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "identifier": "assento, sala",
         "rank": "posição",
         "remark": "obs, observações",
+        "years_old": "anos",
     },
     "ro": {
         "yes": "da",
@@ -735,6 +746,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "rank": "место",
         "rating": "рейтинг, оценка",
         "remark": "примечание, примечания",
+        "years_old": "лет, год, года",
     },
     "sk": {
         "total": "spolu",
@@ -793,8 +805,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "no": "否",
         "fall": "下降, 减少, 減少, 下跌, 降低, 跌",
         "rise": "上升, 增加, 上涨, 上漲, 增长, 增長",
-        "change": """*变化*, *變化*, *变动*, *變動*, *增减*, *增減*, *涨跌*, *漲跌*, *涨幅*,
-            *漲幅*, *增幅*, *增速*, *同比*, *环比*""",
+        "change": """*变化*, *變化*, *变动*, *變動*, *增减*, *增減*, *涨跌*, *漲跌*,
+            *涨幅*, *漲幅*, *增幅*, *增速*, *同比*, *环比*""",
         "phone": "*电话, *电话号码, *電話号码",
         "postcode": "*邮编",
         "code_last": "*代码, *代碼",
@@ -814,6 +826,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "measure": "高度, 长度, 面积",
         "rank": "*排名",
         "remark": "备注",
+        "years_old": "岁",
     },
 }
 

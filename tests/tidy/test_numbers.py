@@ -46,6 +46,8 @@ def shown(table, at=1):
         ("Revenue", "▲ $3 billion|▼ $2 billion", "3000000000|2000000000", "$"),
         ("増減", "▲1.2億円|3億円", "-120000000|300000000", "円"),
         ("Amount", "20.50 Dr|7.00 Cr|3.00 DR", "-20.50|7.00|-3.00", None),
+        ("Amount", "Dr 20.50|Cr 7.00", "-20.50|7.00", None),
+        ("Built", "1920?|c. 1850", "1920|1850", None),
         ("Sales", "120 Cr|45 Cr", "120|45", "Cr"),
         ("Year", "2004\\1\\|2005|2006 \\2\\", "2004|2005|2006", None),
         ("Length", "~40 km|approx. 12 km", "40|12", "km"),
@@ -77,6 +79,7 @@ def test_numbers(header, cells, values, unit):
         ("Dose", "10³|10⁶|Unknown"),
         ("Event", "5 km|10 km"),
         ("Weight", "7.9 oz (M), 6.6 oz (W)"),
+        ("Unit", "1,000|1,000|Years|1,000"),
         ("Zip", "01234|02345|Unknown"),
         ("Terminal", "T1|T2"),
         ("Street", "5th|42nd"),
@@ -117,6 +120,8 @@ def test_units_that_differ_get_a_column():
         ("8 May 1979 (age 35)|2 June 1984 (aged 29)", "1979-05-08|1984-06-02", "age", "35|29"),
         ("10,221 (2011 census)|4,100", "10221|4100", "note", "2011 census|"),
         ("1871|Unknown|1904", "1871||1904", "note", "|Unknown|"),
+        ("1.2 (0.9–1.5)|1.4", "1.2|1.4", "note", "0.9–1.5|"),
+        ("2020-05-01 (3 days)|2020-06-01 (4 days)", "2020-05-01|2020-06-01", "days", "3|4"),
         ("12%|<1%|3%", "12||3", "note", "|<1%|"),
         ("12.5|F|F|F|7.1", "12.5||||7.1", "note", "|F|F|F|"),
         ("2020-01-05|pending|2020-03-01", "2020-01-05||2020-03-01", "note", "|pending|"),
@@ -130,6 +135,8 @@ def test_a_second_column(cells, first, word, second):
 def test_the_only_column_of_labels_keeps_its_units():
     (table,) = from_csv("H Term|Rate\nD 15 years|4.1\nD 30 years|4.9", tidy=True)
     assert shown(table, 0) == "15 years|30 years"
+    (table,) = from_csv("H Age|People\nD 83|41\nD 84|39\nD 85+|212", tidy=True)
+    assert shown(table, 0) == "83|84|85+"
 
 
 def test_the_record_of_an_infobox():
