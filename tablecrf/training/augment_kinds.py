@@ -48,6 +48,7 @@ def kind_variants(examples: Iterable[Example]) -> Iterator[Example]:
                 yield maybe_without_markup(short, random, chance=0.7)
             if kind:
                 yield from _both_ways(example, random)
+            yield from _of_words(replace(example, kind="vertical"), random)
 
 
 def _under_two_headers(example: Example, random: Random) -> Iterator[Example]:
@@ -101,6 +102,27 @@ def _both_ways(example: Example, random: Random) -> Iterator[Example]:
         turned = replace(excerpt, grid=_turned(excerpt.grid, random), kind="horizontal", labels=None)
         is_bare = random.random() < 0.5
         yield from (without_markup(each, random) if is_bare else each for each in (excerpt, turned))
+
+
+def _of_words(example: Example, random: Random) -> Iterator[Example]:
+    """From the columns of words: a list of two columns, and the pairs of one record.
+
+    With neither figures nor markup, only the wording tells these apart.
+    """
+    words = columns_of_type(example, "t")[:6]
+    if len(words) < 3 or any(row.spans for row in example.grid.rows):
+        return
+    for _ in range(2):
+        excerpt = excerpt_of(example, random)
+        upright = without_markup(replace(excerpt, grid=excerpt.grid.select(columns=words)), random)
+        grid = upright.grid
+        if not all(all(row.texts) for row in grid.rows):
+            return
+        yield replace(upright, grid=grid.select(columns=sorted(random.sample(range(grid.width), 2))))
+        record = random.randrange(1, len(grid.rows))
+        yield replace(
+            upright, grid=grid.select([0, record]).transposed(), kind="attribute_value", labels=None
+        )
 
 
 def _turned(grid: Grid, random: Random) -> Grid:
