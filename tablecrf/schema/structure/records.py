@@ -103,13 +103,13 @@ def _second_line_fields(grid: Grid, tree: Tree, body: list[int]) -> list[Field]:
 
 
 def _without_captions(fields: list[Field]) -> tuple[list[Field], list[str]]:
-    """A sentence over no values is a note, and so is the scattered text under one to the left of a table."""
+    """A sentence over no values is a note, and so are scattered sentences to the left of a table."""
     kept: list[Field] = []
     captions: list[str] = []
     for at, field in enumerate(fields):
         neighbour = fields[1] if at == 0 and len(fields) > 1 else None
         if _is_caption(field, neighbour):
-            captions += [" ".join(field.levels), *dict.fromkeys(filter(None, field.texts))]
+            captions += dict.fromkeys(filter(None, [field.header, *field.texts]))
         else:
             kept.append(field)
     return kept, captions
@@ -117,13 +117,17 @@ def _without_captions(fields: list[Field]) -> tuple[list[Field], list[str]]:
 
 def _is_caption(field: Field, neighbour: Field | None) -> bool:
     """`neighbour` is given for the first column only, which is a margin if the row labels come after it."""
-    if len(field.header or "") <= _LONGEST_NAME:
+    is_under_sentence = len(field.header or "") > _LONGEST_NAME
+    if not is_under_sentence and (field.header or neighbour is None):
         return False
     filled = list(filter(None, field.texts))
     if not filled:
-        return True
+        return is_under_sentence
     is_sparse = len(filled) < _SPARSE_BELOW * len(field.texts)
     has_sentence = any(len(text) > _LONGEST_NAME for text in filled)
+    # With no header, the column may as well hold the outer labels of the rows, and those start at the top.
+    if not is_under_sentence and field.texts[0]:
+        return False
     return is_sparse and has_sentence and neighbour is not None and usual_shape(neighbour.texts) is Shape.TEXT
 
 

@@ -105,3 +105,12 @@ def test_a_row_merged_wholly_with_the_one_above_is_not_a_second_record():
 
 def test_a_row_of_empty_boxes_is_not_a_record():
     assert from_html("H A|B\nD <input>|<input>\nD y|2")[0].rows == [("y", 2)]
+
+
+def test_a_remark_in_an_unnamed_margin_is_a_note():
+    remark = (
+        "Some of these figures are estimates, and they cannot be compared with those of any earlier year."
+    )
+    rows = ["H ||Share", "D |Chad|4", "D |Cuba|7", f"D {remark}|Fiji|2", "D |Mali|9", "D |Peru|5"]
+    (table,) = from_csv("\n".join(rows))
+    assert (table.rows[2], table.notes) == (("Fiji", 2), [remark])
