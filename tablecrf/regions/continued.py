@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from tablecrf.corpus.annotations import Annotation
 from tablecrf.grid import Gap, Grid, Row, cells
-from tablecrf.labels import SHAPE_OF_KIND, Region
+from tablecrf.labels import SHAPE_OF_KIND, Placing, Region
 from tablecrf.model import Model
 from tablecrf.regions.detached_header import is_marked_header
 from tablecrf.regions.stacked import Header, LaterHeader
@@ -148,9 +148,12 @@ def _joined(pieces: list[Region]) -> Region:
     if not others:
         return first
     rows = first.grid.rows.copy()
+    parents, joins = dict(first.placing.parents), dict(first.placing.joins)
     start = max(row.index for row in rows) + 1
     for piece in others:
         rows += [replace(row, index=start + row.index) for row in piece.grid.rows]
+        parents |= _renumbered(piece.placing.parents, start)
+        joins |= _renumbered(piece.placing.joins, start)
         start += len(piece.grid.rows)
     notes = dict.fromkeys(note for piece in pieces for note in piece.grid.context.below)
     grid = replace(
@@ -160,6 +163,9 @@ def _joined(pieces: list[Region]) -> Region:
         context=first.grid.context._replace(below=tuple(notes)),
     )
     labels = "".join(piece.labels for piece in pieces)
-    return replace(
-        first, grid=grid, labels=labels, confidence=[c for piece in pieces for c in piece.confidence]
-    )
+    confidence = [each for piece in pieces for each in piece.confidence]
+    return replace(first, grid=grid, labels=labels, confidence=confidence, placing=Placing(parents, joins))
+
+
+def _renumbered(links: Mapping[int, int | None], start: int) -> dict[int, int | None]:
+    return {start + row: None if other is None else start + other for row, other in links.items()}

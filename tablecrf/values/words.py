@@ -17,8 +17,9 @@ _TOTAL = re.compile(
 )
 _GRAND = re.compile(mention_of(words_for("grand")), re.IGNORECASE)
 _RATE = re.compile("%|" + mention_of(words_for("average", "rate")), re.IGNORECASE)
+# It ends the text, or a part of it: no word may follow but `from the previous page` and the like.
 _CONTINUED = re.compile(
-    rf"(?:{mention_of(words_for('continued'))})(?:[\W\d]*| (?:from|on) .{{0,12}}page[\W\d]*)$", re.IGNORECASE
+    rf"(?:{mention_of(words_for('continued'))})(?:(?! ?[^\W\d_])| (?:from|on) .{{0,14}}page)", re.IGNORECASE
 )
 
 

@@ -1,6 +1,13 @@
 import pytest
 
 import tablecrf
+from tablecrf.corpus.annotations import Annotation
+from tablecrf.corpus.corrections import Corrections
+from tablecrf.document import Document
+from tablecrf.labels import Placing
+from tablecrf.model import shipped_model
+from tablecrf.options import Options
+from tablecrf.pipeline import extract_document
 from tablecrf.values.words import says_continued
 from tests.schema.helpers import as_html, headers
 
@@ -71,7 +78,14 @@ def test_a_total_on_the_last_page_covers_both_pages():
 
 
 @pytest.mark.parametrize(
-    "text", ["Table 2 continued", "Tableau 2 (suite)", "续表1", "Continued from previous page"]
+    "text",
+    [
+        "Table 2 continued",
+        "Tableau 2 (suite)",
+        "Table 2 (continued): by region",
+        "续表1",
+        "Continued from previous page",
+    ],
 )
 def test_words_that_say_continued(text):
     assert says_continued(text)
@@ -82,3 +96,11 @@ def test_words_that_say_continued(text):
 )
 def test_words_that_do_not(text):
     assert not says_continued(text)
+
+
+def test_a_corrected_parent_in_a_later_piece_keeps_its_row():
+    page = (as_html([HEADER, *UPPER]) + BREAK + as_html(LOWER)).encode()
+    line = Annotation("page.html", 1, "vertical", "DDD", placing=Placing(parents={1: 0}))
+    found = extract_document(Document("page.html", page), Options(), shipped_model(), Corrections([line]))
+    (table,) = found.tables
+    assert {row[0]: row[-1] for row in table.rows if row[-1]} == {"Insurance": "Garden upkeep"}
