@@ -14,7 +14,7 @@ from tablecrf.grid import Gap, Grid, Row, cells
 from tablecrf.labels import SHAPE_OF_KIND, Placing, Region
 from tablecrf.model import Model
 from tablecrf.regions.detached_header import is_marked_header
-from tablecrf.regions.stacked import Header, LaterHeader
+from tablecrf.tree.headers import Header, LaterHeader
 from tablecrf.values.lines import line_text
 from tablecrf.values.shapes import Shape, usual_shape
 from tablecrf.values.titles import is_numbered_title
