@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
 from tablecrf.schema.draft import Draft, Field
 from tablecrf.schema.names import column_names
@@ -53,12 +54,15 @@ class Reading:
 
     cells: dict[str, Cell]
     odd: set[str]
+    guess: str = ""
+    """What an arrow that points down was taken for, if that is a guess."""
 
 
 def read_values(draft: Draft, options: Options) -> Draft:
     """Read the columns of text that hold numbers or dates. Without `--tidy`, only flags come off."""
     language = language_of(draft, options)
     label = _label_column(draft)
+    warnings: list[str] = []
     names = dict(zip(map(id, draft.fields), column_names([field.wanted_name for field in draft.fields])))
 
     def is_text(field: Field, name: str) -> bool:
@@ -75,9 +79,15 @@ def read_values(draft: Draft, options: Options) -> Draft:
         if not reading or not (options.tidy or _has_only_flags(reading)):
             return [field]
         fields = _taken_apart(field, reading, draft, options)
-        return [field] if is_text(fields[0], names[id(field)]) else fields
+        if is_text(fields[0], names[id(field)]):
+            return [field]
+        if reading.guess:
+            text = f"column {names[id(field)]}: an arrow down is read as {reading.guess}, which is a guess"
+            warnings.append(Caution(Harm.WRONG, "guessed sign", text))
+        return fields
 
-    return each_field(draft, take_apart)
+    read = each_field(draft, take_apart)
+    return replace(read, warnings=[*draft.warnings, *warnings]) if warnings else read
 
 
 def _may_hold_values(texts: Sequence[str]) -> bool:
@@ -129,12 +139,14 @@ def read_column(field: Field, records: int, language: str, *, is_label: bool = F
     parsed = {text: cell for text in texts if (cell := _read(text, header, language, text in stored))}
     dates = sum(counts[text] for text, cell in parsed.items() if cell.date)
     if dates > sum(counts[text] for text in parsed) / 2:
-        cells = {text: cell for text, cell in parsed.items() if cell.date}
+        cells, guess = {text: cell for text, cell in parsed.items() if cell.date}, ""
     else:
-        cells = _settled(parsed, counts, header, language)
+        of_records = [cell.quantity for text, cell in parsed.items() if cell.quantity and counts[text]]
+        letters = Letters(of_records, header, language)
+        cells, guess = _settled(parsed, letters, language), letters.doubt_about_arrows()
     if is_label and any(map(_has_unit_or_aside, cells.values())):
         return None
-    reading = Reading(cells, set(texts) - cells.keys())
+    reading = Reading(cells, set(texts) - cells.keys(), guess)
     # Typing reads marks itself. Where it has refused them, they are meaning: `3*`, `31(a)`.
     if not reading.odd and all(_has_only_marks(text, cell) for text, cell in cells.items()):
         return None
@@ -158,11 +170,10 @@ def _read(text: str, header: str, language: str, is_stored: bool) -> Cell | None
     return read_cell(text, language)
 
 
-def _settled(parsed: Mapping[str, Cell], counts: Counter[str], header: str, language: str) -> dict[str, Cell]:
+def _settled(parsed: Mapping[str, Cell], letters: Letters, language: str) -> dict[str, Cell]:
     """The cells that are numbers, once the column has explained their letters."""
     quantities = {text: cell.quantity for text, cell in parsed.items() if cell.quantity}
     seconds = [cell.second for cell in parsed.values() if cell.second]
-    letters = Letters([quantities[text] for text in quantities if counts[text]], header, language)
     letters_of_seconds = Letters(seconds, "", language)
     cells = {}
     for text, quantity in quantities.items():

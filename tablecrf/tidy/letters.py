@@ -16,6 +16,7 @@ from tablecrf.tidy.grammar import DOWN, LEVEL, UP, Quantity
 from tablecrf.tidy.units import LETTER_POWERS
 from tablecrf.values.dates import POSSIBLE_YEAR
 from tablecrf.values.locales import month_names, name_key
+from tablecrf.values.shapes import is_year_or_date
 from tablecrf.values.signs import says_change
 
 _PLAIN_LETTER_UNITS = frozenset("gmlthLWV")
@@ -194,16 +195,26 @@ class Letters:
     @cached_property
     def _arrows_are_signs(self) -> bool:
         """`▼ 3%` is a fall, but `Revenue: ▼ $3 billion` is a revenue that has fallen."""
-        if says_change(self._header):
+        if says_change(self._header) or self._triangles_are_minus:
             return True
-        if self._triangles_are_minus:
-            return True
-        if len(self._all) == 1 or self._about("rank", "rating"):
+        if len(self._all) == 1 or self._is_level or any(map(is_year_or_date, self._header.split())):
             return False
-        is_level = self._about("amount", "count", "measure", "scaled")
+        return all(quantity.lead or _is_zero(quantity) for quantity in self._all)
+
+    @cached_property
+    def _is_level(self) -> bool:
+        """True if the column plainly holds how much there is of something, and not how that has changed."""
         if all(quantity.unit == "%" for quantity in self._all):
-            return not self._about("scaled")
-        return not is_level and not any(quantity.power or quantity.letters for quantity in self._all)
+            return self._about("scaled")
+        has_magnitudes = any(quantity.power or quantity.letters for quantity in self._all)
+        return has_magnitudes or self._about("amount", "count", "measure", "scaled", "rank", "rating")
+
+    def doubt_about_arrows(self) -> str:
+        """How a falling arrow was read, where nothing settles what it means. Otherwise an empty string."""
+        has_falls = any(quantity.lead and quantity.lead[0] in DOWN for quantity in self._all)
+        if not has_falls or says_change(self._header) or self._is_level:
+            return ""
+        return "a minus" if self._arrows_are_signs else "a trend, and not as a minus"
 
     @cached_property
     def _triangles_are_minus(self) -> bool:

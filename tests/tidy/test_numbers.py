@@ -93,6 +93,15 @@ def test_what_is_in_doubt_stays_text(header, cells):
     assert (shown(table), len(table.columns), table.columns[1].type) == (cells, 2, "text")
 
 
+@pytest.mark.parametrize(
+    ("header", "values", "warnings"),
+    [("Change", "3|-2", 0), ("Price", "3|2", 0), ("1D", "3|-2", 1), ("2020", "3|2", 1)],
+)
+def test_an_arrow_that_may_be_a_sign_or_a_trend_warns(header, values, warnings):
+    table = tidied(header, "▲ 3|▼ 2")
+    assert (shown(table), len(table.warnings)) == (values, warnings)
+
+
 def test_the_language_says_what_a_billion_is():
     assert shown(tidied("Schulden", "2 Billionen|1 Billion", locale="de")) == f"{2 * 10**12}|{10**12}"
     assert shown(tidied("Visitas", "5 mil|2,5 mil", locale="es")) == "5000|2500"
