@@ -83,6 +83,9 @@ class Region:
     """A letter for each of `grid.rows`."""
     confidence: list[float]
     placing: Placing = field(default_factory=Placing)
+    kind_confidence: float = field(default=1.0, kw_only=True)
+    column_types: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    """The types that a person has chosen, by the column's exact name."""
 
     @property
     def holds_pairs(self) -> bool:

@@ -10,19 +10,21 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 
 from tablecrf.corpus.annotations import Annotation
 from tablecrf.corpus.corrections import Corrections
+from tablecrf.corpus.matching import Matches, match_tables
 from tablecrf.document import Document
 from tablecrf.grid import Grid
 from tablecrf.labels import LABELS, Labelling, Region
-from tablecrf.messages import Caution, Harm
 from tablecrf.model import Model
 from tablecrf.options import Options
 from tablecrf.readers import read
 from tablecrf.regions import find_regions, label_grid
 from tablecrf.regions.picking import candidates, could_be_data, grids_named, likely_title, with_nested
 from tablecrf.schema.build import build_tables
+from tablecrf.schema.column_settings import with_chosen_names, with_chosen_types
 from tablecrf.table import NOT_PICKED, Extraction, Skipped, Table
 from tablecrf.tidy.steps import shape
 
@@ -31,8 +33,9 @@ def label_document(
     document: Document, options: Options, model: Model, corrections: Corrections | None = None
 ) -> list[Labelling]:
     """The kind and the row labels of every grid, layout tables too."""
-    given = corrections.about(document) if corrections else {}
     grids, _ = read(document, options)
+    lines = corrections.about(document) if corrections else []
+    given = _fitting(lines, document, grids, options, corrections).fitting
     return [label_grid(grid, model, given.get(grid.id)) for grid in grids]
 
 
@@ -45,23 +48,15 @@ def extract_document(
     keep_regions: bool = False,
 ) -> Extraction:
     """The typed tables, with names that `schema.names.Namer` has yet to make unique."""
-    given = corrections.about(document) if corrections else {}
+    lines = corrections.about(document) if corrections else []
     # A correction may turn what looks like layout into a data table.
-    needs_layout = bool(given) or "formatting" in options.kinds
+    needs_layout = bool(lines) or "formatting" in options.kinds
     grids, warnings = read(document, options, skip_layout=not needs_layout)
+    matches = _fitting(lines, document, grids, options, corrections)
     extract = _extract_picked if options.picks_tables else extract_grids
-    extraction = extract(document.location, grids, options, model, given, keep_regions=keep_regions)
-    ids = {grid.id for grid in grids}
-    extraction.warnings = warnings + [
-        Caution(
-            Harm.LEFT_OUT,
-            "unused labels",
-            f"labels are given for table {table!r}, but there is no such table",
-        )
-        for table in given
-        if table not in ids
-    ]
-    extraction.corrected_by = list(dict.fromkeys(line.document for line in given.values()))
+    extraction = extract(document.location, grids, options, model, matches.fitting, keep_regions=keep_regions)
+    extraction.warnings = warnings + [warning for _, warning in matches.warnings]
+    extraction.corrected_by = list(dict.fromkeys(line.document for line in lines))
     return extraction
 
 
@@ -73,17 +68,20 @@ def extract_grids(
     given: Mapping[int | str, Annotation],
     *,
     keep_regions: bool = False,
+    keep_origins: bool = False,
 ) -> Extraction:
     """The tables of grids that are read already. `given` has the corrections, by the id of their grid."""
     regions = find_regions(grids, model, given, options.kinds)
+    regions = [with_chosen_types(region, given.get(region.grid.id), options) for region in regions]
+    outcomes = build_tables(regions, options, shape, keep_regions=keep_regions, keep_origins=keep_origins)
     extraction = Extraction(source)
     counts: Counter[str] = Counter()
-    for region, outcome in zip(regions, build_tables(regions, options, shape, keep_regions=keep_regions)):
+    for region, outcome in zip(regions, outcomes):
         if isinstance(outcome, Table):
-            extraction.tables.append(outcome)
+            extraction.tables.append(with_chosen_names(outcome, region, given.get(region.grid.id)))
             counts.update(_visible_labels(region, options))
         else:
-            extraction.skipped.append(outcome)
+            extraction.skipped.append(replace(outcome, _region=region) if keep_regions else outcome)
     extraction.label_counts = {label: counts[label] for label in LABELS if counts[label]}
     return extraction
 
@@ -110,6 +108,22 @@ def _extract_picked(
     ]
     extraction.found_ids = [wanted_id for wanted_id in options.table_ids if grids_named(grids, wanted_id)]
     return extraction
+
+
+def _fitting(
+    lines: list[Annotation],
+    document: Document,
+    grids: list[Grid],
+    options: Options,
+    corrections: Corrections | None,
+) -> Matches:
+    """The lines with their tables. One that does not fit fails the document, as records could be lost."""
+    if not lines or not corrections:
+        return Matches()
+    matches = match_tables(lines, document, grids, options, corrections.location)
+    for error in matches.misfits.values():
+        raise error
+    return matches
 
 
 def _visible_labels(region: Region, options: Options) -> list[str]:

@@ -77,6 +77,8 @@ class Table:
     """The labelled source, to draw beside the result. Dropped where nothing is drawn."""
     _rebuild: Callable[[Mapping[str, ColumnType]], Table] | None = field(default=None, compare=False)
     """Builds the table again, with these types for the columns of these names. Kept only where needed."""
+    _origins: list[str] = field(default_factory=list, compare=False)
+    """A source cell of each record and then of each aggregate. Kept only for the labelling page."""
     _records_before: list[int] = field(default_factory=list, compare=False)
     """For each aggregate, how many records stood above it in the source."""
     _origin_columns: int = field(default=0, compare=False)
@@ -94,6 +96,8 @@ class Skipped:
     table: int | str
     reason: str
     """A few words, equal for like cases so that they can be counted: `navigational`, `no records`."""
+    _region: Region | None = field(default=None, compare=False, repr=False, kw_only=True)
+    """As in `Table`."""
     title: str = ""
     """Of a table that `--match` or `--table` passed over, for the message if they find nothing."""
 
@@ -112,3 +116,5 @@ class Extraction:
     """Those of the ids given with `--table` that this document has."""
     corrected_by: list[str] = field(default_factory=list)
     """The `document` of each line of a labels file that is about this one."""
+    failure: str | None = None
+    """Why the document could not be read. Only the report is given such a one, to list it."""

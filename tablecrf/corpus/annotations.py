@@ -2,19 +2,22 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from tablecrf.errors import SourceError
 from tablecrf.grid import parse_cell_name
 from tablecrf.labels import KINDS, LABELS, UNKNOWN, Placing
+from tablecrf.table import COLUMN_TYPES
 
 FORMAT_VERSION = 1
 """Also that of a line with no `version`."""
 
 _OPTIONAL_TEXTS = ("kind", "rows", "group", "split", "unmarked")
-_KNOWN_KEYS = frozenset(("document", "table", "regions", "parents", "joins", *_OPTIONAL_TEXTS))
+_KNOWN_KEYS = frozenset(
+    ("document", "table", "regions", "parents", "joins", "checked_rows", "column_settings", *_OPTIONAL_TEXTS)
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,11 @@ class RegionAnnotation:
     kind: str
     labels: str
     """Along the columns if `kind` is horizontal, else along the rows."""
+    placing: Placing = field(default_factory=Placing)
+    """The keys `parents` and `joins`, for this region alone."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {"range": self.range, "kind": self.kind, "labels": self.labels} | _placing_keys(self.placing)
 
     def bounds(self) -> tuple[int, int, int, int]:
         """Top, left, bottom and right, from 0 and inclusive. Raises ValueError."""
@@ -33,6 +41,23 @@ class RegionAnnotation:
         if bottom < top or right < left:
             raise ValueError(f"the range {self.range} must run from top left to bottom right")
         return top, left, bottom, right
+
+    def overlaps(self, other: "RegionAnnotation") -> bool:
+        top, left, bottom, right = self.bounds()
+        other_top, other_left, other_bottom, other_right = other.bounds()
+        return top <= other_bottom and other_top <= bottom and left <= other_right and other_left <= right
+
+
+@dataclass(frozen=True)
+class ColumnSetting:
+    """The name or the type that a person has chosen for a column of the result."""
+
+    column: str
+    """The name that the column has without this setting."""
+    name: str | None = None
+    type: str | None = None
+    cell: str | None = None
+    """Where a grid holds several tables, a source cell of the one that is meant."""
 
 
 @dataclass(frozen=True)
@@ -47,9 +72,18 @@ class Annotation:
     split: str | None = None
     unmarked: str | None = None
     other: Mapping[str, Any] = field(default_factory=dict)
-    """Keys that tablecrf does not use, kept so that rewriting a file loses nothing."""
+    """All other keys, kept so that rewriting a file loses nothing."""
     placing: Placing = field(default_factory=Placing)
     """The keys `parents` and `joins`."""
+    checked_rows: tuple[RegionAnnotation, ...] | None = field(default=None, kw_only=True)
+    """The labels that a person gave, where the line has others. They outlast a change of kind or range."""
+    column_settings: tuple[ColumnSetting, ...] = field(default=(), kw_only=True)
+
+    @property
+    def digest(self) -> str | None:
+        """The SHA-256 of the document as it was when it was labelled, if the line has it."""
+        digest = self.other.get("sha256")
+        return digest if isinstance(digest, str) else None
 
     @classmethod
     def from_json(cls, line: object) -> "Annotation":
@@ -68,9 +102,16 @@ class Annotation:
             _check_kind(texts["kind"])
         _check_labels(texts["rows"] or "", "rows")
         other = {key: value for key, value in line.items() if key not in _KNOWN_KEYS}
-        placing = Placing(_row_links(line, "parents"), _row_links(line, "joins"))
-        regions = _regions(line.get("regions"))
-        return cls(document, table, regions=regions, other=other, placing=placing, **texts)
+        return cls(
+            document,
+            table,
+            regions=_regions(line, "regions") or None,
+            other=other,
+            placing=_placing(line),
+            checked_rows=_regions(line, "checked_rows"),
+            column_settings=tuple(map(_column_setting, _optional_list(line, "column_settings") or ())),
+            **texts,
+        )
 
     def to_json(self) -> dict[str, Any]:
         line: dict[str, Any] = {"document": self.document, "table": self.table}
@@ -78,14 +119,14 @@ class Annotation:
             line["kind"] = self.kind
         line["rows"] = self.rows
         if self.regions is not None:
-            line["regions"] = [{"range": r.range, "kind": r.kind, "labels": r.labels} for r in self.regions]
-        for key, links in ("parents", self.placing.parents), ("joins", self.placing.joins):
-            if links:
-                line[key] = {
-                    str(row + 1): None if to is None else to + 1 for row, to in sorted(links.items())
-                }
+            line["regions"] = [region.to_json() for region in self.regions]
+        if self.checked_rows is not None:
+            line["checked_rows"] = [region.to_json() for region in self.checked_rows]
+        if self.column_settings:
+            line["column_settings"] = [_without_nulls(asdict(setting)) for setting in self.column_settings]
+        line |= _placing_keys(self.placing)
         rest = {"group": self.group, "split": self.split, "unmarked": self.unmarked}
-        return line | dict(self.other) | {key: value for key, value in rest.items() if value is not None}
+        return line | dict(self.other) | _without_nulls(rest)
 
 
 def read_annotations(path: str | Path) -> list[Annotation]:
@@ -115,6 +156,18 @@ def _optional_text(line: dict[str, Any], key: str) -> str | None:
     if value is None or isinstance(value, str):
         return value
     raise ValueError(f'"{key}" must be text')
+
+
+def _placing(keys: dict[str, Any]) -> Placing:
+    return Placing(_row_links(keys, "parents"), _row_links(keys, "joins"))
+
+
+def _placing_keys(placing: Placing) -> dict[str, Any]:
+    keys = {}
+    for key, links in ("parents", placing.parents), ("joins", placing.joins):
+        if links:
+            keys[key] = {str(row + 1): None if to is None else to + 1 for row, to in sorted(links.items())}
+    return keys
 
 
 def _row_links(line: dict[str, Any], key: str) -> dict[int, int | None]:
@@ -148,19 +201,42 @@ def _check_labels(labels: str, key: str) -> None:
         raise ValueError(f'"{key}" has {min(wrong)!r}: the letters are {LABELS} and {UNKNOWN}')
 
 
-def _regions(given: object) -> tuple[RegionAnnotation, ...] | None:
-    if given is None:
-        return None
-    if not isinstance(given, list):
-        raise ValueError('"regions" must be a list')
-    return tuple(map(_region, given)) or None
+def _without_nulls(keys: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in keys.items() if value is not None}
+
+
+def _optional_list(line: dict[str, Any], key: str) -> list[object] | None:
+    value = line.get(key)
+    if value is None or isinstance(value, list):
+        return value
+    raise ValueError(f'"{key}" must be a list')
+
+
+def _column_setting(given: object) -> ColumnSetting:
+    if not isinstance(given, dict) or not isinstance(given.get("column"), str):
+        raise ValueError('each of "column_settings" needs "column", as text')
+    setting = ColumnSetting(
+        given["column"], *(_optional_text(given, key) for key in ("name", "type", "cell"))
+    )
+    if setting.type not in (None, *COLUMN_TYPES):
+        raise ValueError(f"unknown type {setting.type!r}: choose from {', '.join(COLUMN_TYPES)}")
+    if setting.name is not None and not any(map(str.isalnum, setting.name)):
+        raise ValueError(f"the new name of the column {setting.column} needs a letter or a digit")
+    if setting.cell is not None:
+        parse_cell_name(setting.cell)
+    return setting
+
+
+def _regions(line: dict[str, Any], key: str) -> tuple[RegionAnnotation, ...] | None:
+    given = _optional_list(line, key)
+    return None if given is None else tuple(map(_region, given))
 
 
 def _region(given: object) -> RegionAnnotation:
     keys = ("range", "kind", "labels")
     if not isinstance(given, dict) or not all(isinstance(given.get(key), str) for key in keys):
         raise ValueError('each region needs "range", "kind" and "labels", as text')
-    region = RegionAnnotation(*(given[key] for key in keys))
+    region = RegionAnnotation(given["range"], given["kind"], given["labels"], _placing(given))
     _check_kind(region.kind)
     _check_labels(region.labels, "labels")
     region.bounds()

@@ -1,4 +1,4 @@
-"""`--labels FILE`: corrected labels, found by the document and the table that they are about."""
+"""`--labels FILE`: corrected labels, found by the document that they are about."""
 
 import os
 from collections.abc import Collection, Iterable
@@ -9,6 +9,7 @@ from tablecrf.corpus.annotations import Annotation, read_annotations
 from tablecrf.document import Document
 
 _MOST_NAMED = 3
+"""How many documents a warning names before it counts the rest."""
 
 
 class Corrections:
@@ -20,8 +21,8 @@ class Corrections:
         self._by_digest: dict[str, list[int]] = {}
         self._by_name: dict[str, list[int]] = {}
         for number, line in enumerate(self._lines):
-            if isinstance(digest := line.other.get("sha256"), str):
-                self._by_digest.setdefault(digest, []).append(number)
+            if line.digest:
+                self._by_digest.setdefault(line.digest, []).append(number)
             for name in self._names(line):
                 self._by_name.setdefault(name, []).append(number)
 
@@ -32,12 +33,12 @@ class Corrections:
             names.append(str(Path(self.location).parent / line.document))
         return {_canonical(name) for name in names if isinstance(name, str)}
 
-    def about(self, document: Document) -> dict[int | str, Annotation]:
-        """By table. Of two lines about one table, the later counts."""
-        numbers = self._by_name.get(_canonical(document.location), [])
+    def about(self, document: Document) -> list[Annotation]:
+        """The lines about this document or an earlier version of it, in the file's order."""
+        numbers = set(self._by_name.get(_canonical(document.location), ()))
         if self._by_digest:
-            numbers = numbers + self._by_digest.get(sha256(document.content).hexdigest(), [])
-        return {self._lines[number].table: self._lines[number] for number in sorted(numbers)}
+            numbers.update(self._by_digest.get(sha256(document.content).hexdigest(), ()))
+        return [self._lines[number] for number in sorted(numbers)]
 
     def unused(self, used: Collection[str]) -> list[str]:
         """A warning of the lines that no `Extraction.corrected_by` of a run names, if there are any."""

@@ -4,7 +4,7 @@ from typing import Any
 
 from tablecrf.corpus.annotations import Annotation, RegionAnnotation
 from tablecrf.errors import SourceError
-from tablecrf.grid import Grid
+from tablecrf.grid import Grid, parse_cell_name
 from tablecrf.labels import Labelling, Placing, Region
 
 
@@ -31,7 +31,10 @@ def _annotated_region(grid: Grid, given: RegionAnnotation) -> Region:
         raise labels_do_not_fit(grid, f"has no cells in {given.range}")
     part = grid.select(rows, columns).transposed() if is_horizontal else grid.select(rows, columns)
     labels = "".join(given.labels[row.index - first] for row in part.rows)
-    return Region(part, given.kind, labels, [1.0] * len(labels))
+    region = Region(part, given.kind, labels, [1.0] * len(labels), given.placing)
+    if given.placing:
+        check_placing(grid, [region], given.placing)
+    return region
 
 
 def check_placing(grid: Grid, regions: list[Region], placing: Placing) -> None:
@@ -43,13 +46,23 @@ def check_placing(grid: Grid, regions: list[Region], placing: Placing) -> None:
             raise labels_do_not_fit(grid, f"does not have {named}")
 
 
+def position_of_cell(grid: Grid, cell: str) -> int | None:
+    """Which of the grid's rows has the source cell with this name, if the grid has it."""
+    index, column = parse_cell_name(cell)
+    if grid.is_transposed:
+        index, column = column, index
+    if not grid.columns or not min(grid.columns) <= column <= max(grid.columns):
+        return None
+    return next((at for at, row in enumerate(grid.rows) if row.index == index), None)
+
+
 def to_annotation(labelling: Labelling) -> dict[str, Any]:
     """The line of `labels.jsonl` for a labelling, which as a correction gives the same tables."""
     grid, regions = labelling.grid, labelling.regions
     is_plain = not grid.width or not grid.rows or (len(regions) == 1 and regions[0].grid is grid)
     described = None if is_plain else tuple(map(_describe, regions))
     rows = "".join(grid.in_source_order(labelling.labels))
-    placing = regions[0].placing if regions else Placing()
+    placing = regions[0].placing if regions and is_plain else Placing()
     return Annotation(grid.source, grid.id, labelling.kind, rows, described, placing=placing).to_json()
 
 
@@ -57,4 +70,8 @@ def _describe(region: Region) -> RegionAnnotation:
     by_index = {row.index: label for row, label in zip(region.grid.rows, region.labels)}
     # A hidden column is in the range, though not in the grid.
     labels = "".join(by_index.get(index, "B") for index in range(min(by_index), max(by_index) + 1))
-    return RegionAnnotation(region.grid.source_range(), region.kind, labels)
+    parents, joins = (
+        {row: to for row, to in links.items() if row in by_index and (to is None or to in by_index)}
+        for links in (region.placing.parents, region.placing.joins)
+    )
+    return RegionAnnotation(region.grid.source_range(), region.kind, labels, Placing(parents, joins))

@@ -87,4 +87,4 @@ def under_header(head: Grid, region: Region) -> Region:
         return region
     count = len(head.rows)
     labels, confidence = "H" * count + region.labels, [1.0] * count + region.confidence
-    return Region(joined(head, region.grid), region.kind, labels, confidence)
+    return replace(region, grid=joined(head, region.grid), labels=labels, confidence=confidence)

@@ -100,7 +100,7 @@ def _placed_regions(labeller: _Labeller, kinds: Collection[str]) -> list[Region]
     if not placing:
         return regions
     check_placing(labeller.grid, regions, placing)
-    return [replace(region, placing=placing) for region in regions]
+    return [replace(region, placing=region.placing or placing) for region in regions]
 
 
 def _regions(labeller: _Labeller, kinds: Collection[str]) -> list[Region]:
@@ -111,17 +111,17 @@ def _regions(labeller: _Labeller, kinds: Collection[str]) -> list[Region]:
         return _sheet_regions(labeller, depth=0)
     kind = labeller.kind
     if kind.name not in kinds:
-        return [Region(grid, kind.name, "", [])]
+        return [Region(grid, kind.name, "", [], kind_confidence=kind.confidence)]
     if kind.name == "horizontal":
         return [_horizontal_region(grid, labeller.model, kind.confidence)]
-    return split_stacked(Region(grid, kind.name, *labeller.rows))
+    return split_stacked(Region(grid, kind.name, *labeller.rows, kind_confidence=kind.confidence))
 
 
 def _corrected_regions(grid: Grid, model: Model, correction: Annotation) -> list[Region]:
     regions = []
     for given in annotated_regions(grid, correction):
         rows = _label_rows(given.grid, given.kind, model, given.labels)
-        regions += split_stacked(Region(given.grid, given.kind, *rows))
+        regions += split_stacked(replace(given, labels=rows.labels, confidence=rows.confidence))
     return regions
 
 
@@ -137,7 +137,7 @@ def _sheet_regions(labeller: _Labeller, depth: int) -> list[Region]:
         return regions
     if labeller.kind.name == "horizontal":
         return [_horizontal_region(trimmed(grid), model, labeller.kind.confidence)]
-    return [Region(grid, labeller.kind.name, *labeller.rows)]
+    return [Region(grid, labeller.kind.name, *labeller.rows, kind_confidence=labeller.kind.confidence)]
 
 
 def _regions_side_by_side(grid: Grid, model: Model, depth: int) -> list[Region]:
@@ -166,9 +166,9 @@ def _with_own_kind(part: Region, model: Model) -> Region:
     if kind == "horizontal":
         return _horizontal_region(block, model, confidence)
     if kind == "attribute_value":
-        return Region(block, kind, *model.tag(block, kind))
+        return Region(block, kind, *model.tag(block, kind), kind_confidence=confidence)
     if kind in DATA_KINDS:
-        return replace(part, kind=kind)
+        return replace(part, kind=kind, kind_confidence=confidence)
     return part
 
 
@@ -182,7 +182,8 @@ def _horizontal_region(grid: Grid, model: Model, confidence: float) -> Region:
                 Harm.WRONG, "doubtful orientation", f"each column was read as a record, {confidence:.0%} sure"
             ),
         ]
-    return Region(transposed, "horizontal", *_label_rows(transposed, "horizontal", model))
+    rows = _label_rows(transposed, "horizontal", model)
+    return Region(transposed, "horizontal", *rows, kind_confidence=confidence)
 
 
 def _label_rows(grid: Grid, kind: str, model: Model, given: str | None = None) -> _RowLabels:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tablecrf.grid import Row, cells
 from tablecrf.labels import SHAPE_OF_KIND, Region
@@ -27,7 +28,9 @@ def split_stacked(region: Region) -> list[Region]:
 
 def _part_of(region: Region, rows: range) -> Region:
     kept = slice(rows.start, rows.stop)
-    return Region(region.grid.select(rows), region.kind, region.labels[kept], region.confidence[kept])
+    return replace(
+        region, grid=region.grid.select(rows), labels=region.labels[kept], confidence=region.confidence[kept]
+    )
 
 
 def stacked_parts(region: Region) -> Iterator[range]:

@@ -28,6 +28,7 @@ def build_tables(
     shape: Shaper | None = None,
     *,
     keep_regions: bool = False,
+    keep_origins: bool = False,
 ) -> list[Table | Skipped]:
     """For each region, in document order, its table or why it has none.
 
@@ -43,7 +44,7 @@ def build_tables(
             if not matches(draft, title, options.match):
                 outcomes.append(Skipped(draft.region.grid.source, draft.region.grid.id, NOT_PICKED, title))
                 continue
-        table = _build(draft, shape, options, {})
+        table = _build(draft, shape, options, {}, keep_origins=keep_origins)
         if keep_regions or options.merge or options.name is not None:
             table._rebuild = partial(_build, draft, shape, options)
         if keep_regions:
@@ -52,12 +53,21 @@ def build_tables(
     return outcomes
 
 
-def _build(draft: Draft, shape: Shaper | None, options: Options, types: Mapping[str, ColumnType]) -> Table:
+def _build(
+    draft: Draft,
+    shape: Shaper | None,
+    options: Options,
+    types: Mapping[str, ColumnType],
+    *,
+    keep_origins: bool = False,
+) -> Table:
     """`types` come from a table that this one is to join, and go before those of the options."""
     if types:
         options = replace(options, types={**options.types, **types})
     shaped = shape(draft, options) if shape else draft
     table = finish_table(draft, shaped, options)
+    if keep_origins:
+        table._origins = list(map(shaped.fields[0].cell, range(shaped.height)))
     return with_totals_inline(table) if options.totals == "inline" else table
 
 

@@ -35,8 +35,17 @@ class TypedFields:
 def type_fields(draft: Draft, options: Options) -> TypedFields:
     names = column_names([field.wanted_name for field in draft.fields])
     units_by_field = [_format_units(field) for field in draft.fields]
+    chosen = draft.region.column_types
     raw = [
-        RawColumn(name, field.header, field.texts, field.values, _only_unit(units), draft.records)
+        RawColumn(
+            name,
+            field.header,
+            field.texts,
+            field.values,
+            _only_unit(units),
+            draft.records,
+            chosen_type=chosen.get(name),
+        )
         for name, field, units in zip(names, draft.fields, units_by_field)
         if not field.is_verbatim
     ]

@@ -14,7 +14,12 @@ from tablecrf.values.lines import comparable
 def renamed(table: Table, renames: Mapping[str, str]) -> Table:
     """The table with its new names. The headers stay as they were printed."""
     wanted = {comparable(old): column_names([new])[0] for old, new in renames.items()}
-    names = {column.name: _new_name(column, wanted) for column in table.columns}
+    return with_names(table, {column.name: _new_name(column, wanted) for column in table.columns})
+
+
+def with_names(table: Table, wanted: Mapping[str, str]) -> Table:
+    """`wanted` has a valid name for each of the table's column names."""
+    names = dict(wanted)
     warnings = []
     # To give two columns one name would lose one of them. Undoing one rename may make another clash.
     while clashes := _clashing(names):
@@ -24,7 +29,7 @@ def renamed(table: Table, renames: Mapping[str, str]) -> Table:
             names[old] = old
     return replace(
         table,
-        _rebuild=table._rebuild and partial(_rebuilt, table._rebuild, renames, names),
+        _rebuild=table._rebuild and partial(_rebuilt, table._rebuild, names),
         columns=[replace(column, name=names[column.name]) for column in table.columns],
         primary_key=[names[key] for key in table.primary_key],
         marks=[mark._replace(column=names[mark.column]) for mark in table.marks],
@@ -34,12 +39,12 @@ def renamed(table: Table, renames: Mapping[str, str]) -> Table:
 
 def _rebuilt(
     rebuild: Callable[[Mapping[str, ColumnType]], Table],
-    renames: Mapping[str, str],
     names: Mapping[str, str],
     types: Mapping[str, ColumnType],
 ) -> Table:
     """`types` are by the new names, and `rebuild` knows the old."""
-    return renamed(rebuild({old: types[new] for old, new in names.items() if new in types}), renames)
+    table = rebuild({old: types[new] for old, new in names.items() if new in types})
+    return with_names(table, {column.name: names.get(column.name, column.name) for column in table.columns})
 
 
 def _new_name(column: Column, wanted: Mapping[str, str]) -> str:

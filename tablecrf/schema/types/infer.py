@@ -40,6 +40,8 @@ class RawColumn:
     """From number formats."""
     records: int
     """This many of the texts are records, and the rest aggregates."""
+    chosen_type: str | None = field(default=None, kw_only=True)
+    """From a labels file. `--type` overrules it."""
 
 
 @dataclass
@@ -81,6 +83,8 @@ def _forced_type(column: RawColumn, options: Options) -> ColumnType | None:
         for name in (column.name, column.header):
             if name and name.casefold() in wanted:
                 return cast("ColumnType", wanted[name.casefold()])
+    if column.chosen_type:
+        return cast("ColumnType", column.chosen_type)
     return None if options.infer_types else "text"
 
 
