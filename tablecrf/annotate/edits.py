@@ -1,110 +1,161 @@
-"""What a person can do to a labelling. Each edit gives a new one, so undoing is keeping the old.
+"""What a person can do to a table. Each edit gives a new state, or raises UsageError and changes nothing.
 
-Rows are numbered through all the regions, in the order in which the page shows them.
+Rows are known by the page's numbers, which `rows` explains.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
-from tablecrf.corpus.annotations import Annotation, RegionAnnotation
-from tablecrf.corpus.regions import to_annotation
+from tablecrf.annotate.ranges import parse_ranges
+from tablecrf.annotate.rows import locate, numbered_regions
+from tablecrf.annotate.state import Link, TableState, simplest
+from tablecrf.corpus.annotations import Annotation, ColumnSetting, RegionAnnotation
 from tablecrf.errors import UsageError
-from tablecrf.labels import DATA_KINDS, KINDS, LABELS, SHAPE_OF_KIND, UNKNOWN, Labelling, Region
+from tablecrf.labels import DATA_KINDS, KINDS, LABEL_NAMES, SHAPE_OF_KIND, Region
 from tablecrf.model import Model
 from tablecrf.regions.labelling import regions_of_grid
+from tablecrf.regions.stacked import split_stacked
+from tablecrf.schema.column_settings import is_about, valid_name
+from tablecrf.table import COLUMN_TYPES, Table
+
+_IN_THE_TREE = "DAG"
+_MAY_BE_JOINED = "DAGN"
 
 
-def simplest(labelling: Labelling, model: Model) -> Labelling:
-    """The whole grid as one region, if its labels alone give the same tables. They can then be rejoined."""
-    grid, regions = labelling.grid, labelling.regions
-    if any(region.grid.is_transposed for region in regions):
-        return labelling
-    known = {
-        row.index: (label, confidence)
-        for region in regions
-        for row, label, confidence in zip(region.grid.rows, region.labels, region.confidence)
-    }
-    labels, confidence = zip(*[known.get(row.index, ("B" if row.blank else "N", 1.0)) for row in grid.rows])
-    whole = _with_regions(labelling, [Region(grid, regions[0].kind, "".join(labels), list(confidence))])
-    again = regions_of_grid(grid, model, Annotation.from_json(to_annotation(whole)), KINDS)
-    return whole if _outline(again) == _outline(regions) else labelling
-
-
-def with_label(labelling: Labelling, first: int, last: int, label: str) -> Labelling:
-    if label not in tuple(LABELS):
+def with_label(state: TableState, first: int, last: int, label: str) -> TableState:
+    if label not in LABEL_NAMES:
         raise UsageError(f"unknown label {label!r}")
-    regions, start = [], 0
-    for region in labelling.regions:
+    regions = []
+    for start, region in numbered_regions(state.labelling):
         low, high = max(first - start, 0), min(last + 1 - start, len(region.labels))
-        start += len(region.labels)
         if low < high:
-            labels = region.labels[:low] + label * (high - low) + region.labels[high:]
-            confidence = [*region.confidence[:low], *[1.0] * (high - low), *region.confidence[high:]]
             # Whoever labels the rows of a skipped table wants it extracted.
             kind = region.kind if region.kind in DATA_KINDS else "vertical"
-            region = Region(region.grid, kind, labels, confidence)
+            labels = region.labels[:low] + label * (high - low) + region.labels[high:]
+            region = replace(region, kind=kind, labels=labels)
+            state = state.with_checked(region, range(low, high))
         regions.append(region)
-    return _with_regions(labelling, regions)
+    return state.with_regions(regions)
 
 
-def with_kind(labelling: Labelling, at: int, kind: str, model: Model) -> Labelling:
-    """Where the rows now mean something else, the model guesses them afresh."""
-    if kind not in KINDS or at not in range(len(labelling.regions)):
+def accepted(state: TableState) -> TableState:
+    for region in state.labelling.regions:
+        if region.kind in DATA_KINDS:
+            state = state.with_checked(region, range(len(region.labels)))
+    return state
+
+
+def with_kind(state: TableState, at: int, kind: str, model: Model) -> TableState:
+    """Where the rows now mean something else, the model guesses afresh those that nobody has checked."""
+    regions = list(state.labelling.regions)
+    if kind not in KINDS or at not in range(len(regions)):
         raise UsageError(f"region {at} cannot be of the kind {kind!r}")
-    regions = list(labelling.regions)
-    region = regions[at]
-    if SHAPE_OF_KIND[kind] == SHAPE_OF_KIND[region.kind]:
-        regions[at] = replace(region, kind=kind)
+    if SHAPE_OF_KIND[kind] == SHAPE_OF_KIND[regions[at].kind]:
+        regions[at] = replace(regions[at], kind=kind)
     else:
-        regions[at : at + 1] = _guessed(labelling, region.grid.source_range(), kind, model)
-    return simplest(_with_regions(labelling, regions), model)
+        regions[at : at + 1] = _guessed(state, regions[at].grid.source_range(), kind, model)
+    return _with_new_regions(state, regions, model)
 
 
-def with_ranges(labelling: Labelling, ranges: str, model: Model) -> Labelling:
+def with_ranges(state: TableState, typed: str, model: Model) -> TableState:
     """A table for each range, such as `A1:C9, E1:G9`. With none, the whole grid."""
+    labelling = state.labelling
     current = {region.grid.source_range(): region for region in labelling.regions}
-    kind = labelling.kind if labelling.kind in DATA_KINDS else "vertical"
     regions = []
-    for range in ranges.upper().replace(",", " ").split() or [labelling.grid.source_range()]:
-        regions += [current[range]] if range in current else _guessed(labelling, range, kind, model)
-    return simplest(_with_regions(labelling, regions), model)
+    for range_ in parse_ranges(typed, labelling.grid):
+        if range_ in current:
+            regions.append(current[range_])
+        else:
+            regions += _guessed(state, range_, _kind_within(range_, current), model)
+    return _with_new_regions(state, regions, model)
 
 
-def accepted(labelling: Labelling) -> Labelling:
-    regions = [replace(region, confidence=[1.0] * len(region.labels)) for region in labelling.regions]
-    return _with_regions(labelling, regions)
+def _kind_within(range_: str, current: dict[str, Region]) -> str:
+    """A new range has the kind of the table that it is cut from."""
+    new = RegionAnnotation(range_, "", "")
+    kinds = (region.kind for old, region in current.items() if new.overlaps(RegionAnnotation(old, "", "")))
+    return next((kind for kind in kinds if kind in DATA_KINDS), "vertical")
 
 
-def to_line(labelling: Labelling) -> dict[str, Any]:
-    """The keys of `labels.jsonl` that a person has vouched for."""
-    line = to_annotation(labelling)
-    if line.get("regions") or labelling.kind not in DATA_KINDS:
-        line["rows"] = None  # Nobody checked these, so training must not learn them.
-    return {key: line[key] for key in ("table", "kind", "rows", "regions") if key in line}
+def _guessed(state: TableState, range_: str, kind: str, model: Model) -> list[Region]:
+    grid = state.labelling.grid
+    given = RegionAnnotation(range_, kind, state.checked_labels(range_, kind == "horizontal"))
+    return regions_of_grid(grid, model, Annotation(grid.source, grid.id, regions=(given,)), KINDS)
 
 
-def _guessed(labelling: Labelling, range: str, kind: str, model: Model) -> list[Region]:
-    grid = labelling.grid
-    try:
-        top, left, bottom, right = RegionAnnotation(range, kind, "").bounds()
-    except ValueError as error:
-        raise UsageError(str(error)) from error
-    *_, last_row, last_column = RegionAnnotation(grid.source_range(), kind, "").bounds()
-    if bottom > last_row or right > last_column:
-        raise UsageError(f"{range} reaches outside {grid.source_range()}")
-    count = right - left + 1 if kind == "horizontal" else bottom - top + 1
-    given = Annotation(grid.source, grid.id, regions=(RegionAnnotation(range, kind, UNKNOWN * count),))
-    return regions_of_grid(grid, model, given, KINDS)
+def _with_new_regions(state: TableState, regions: list[Region], model: Model) -> TableState:
+    return replace(state, labelling=simplest(state.with_regions(regions).labelling, model))
 
 
-def _with_regions(labelling: Labelling, regions: list[Region]) -> Labelling:
-    first = regions[0]
-    if len(regions) == 1 and first.grid is labelling.grid:
-        return replace(labelling, kind=first.kind, labels=first.labels, regions=regions)
-    kind = next((region.kind for region in regions if region.kind in DATA_KINDS), first.kind)
-    return replace(labelling, kind=kind, regions=regions)
+def with_parent(state: TableState, rows: range, parent: int | None) -> TableState:
+    """The data, aggregate and group rows among `rows` go under `parent`, or to the top level for None."""
+    moved = [number for number in rows if _label(state, number) in _IN_THE_TREE]
+    if not moved or (parent is not None and _label(state, parent) not in _IN_THE_TREE):
+        raise UsageError("only data, aggregate and group rows stand under one another: label the row first")
+    if parent in moved:
+        raise UsageError("a row cannot stand under itself")
+    for number in moved:
+        state = _with_link(state, "parents", number, parent)
+    return state
 
 
-def _outline(regions: Sequence[Region]) -> list[tuple[str, str]]:
-    return [(region.grid.source_range(), SHAPE_OF_KIND[region.kind]) for region in regions]
+def with_join(state: TableState, number: int, step: int) -> TableState:
+    """The row continues its neighbour above (a `step` of -1) or below (1), or is a row of its own (0)."""
+    if step == 0:
+        return _with_link(state, "joins", number, None)
+    region, at = locate(state.labelling, number)
+    rows = region.grid.rows
+    onwards = range(at + 1, len(rows)) if step > 0 else range(at - 1, -1, -1)
+    other = next((each for each in onwards if not rows[each].blank and not rows[each].hidden), None)
+    if other is None or not {region.labels[at], region.labels[other]} <= set(_MAY_BE_JOINED):
+        raise UsageError("only rows between the header and the end of the table can be joined")
+    return _with_link(state, "joins", number, number + other - at)
+
+
+def _label(state: TableState, number: int) -> str:
+    region, at = locate(state.labelling, number)
+    return region.labels[at]
+
+
+def _with_link(state: TableState, key: str, number: int, to: int | None) -> TableState:
+    region, at = locate(state.labelling, number)
+    if region.kind not in DATA_KINDS or region.holds_pairs:
+        raise UsageError("rows can be moved and joined only in a table of several records")
+    grid = region.grid
+    new = Link(key, grid.rows[at].index, None, grid.is_transposed, grid.columns[0])
+    if to is not None:
+        other_region, other = locate(state.labelling, to)
+        new = new._replace(to=other_region.grid.rows[other].index)
+        if other_region is not region or not any(new.is_in(part.grid) for part in split_stacked(region)):
+            raise UsageError("the two rows are in different tables")
+    return replace(state, links=(*state.links, new))
+
+
+def with_column(
+    state: TableState, tables: Sequence[Table], at: int, shown: str, name: str, type: str | None
+) -> TableState:
+    """Set the column now called `shown` in the table `at` of the result. An empty name undoes a rename."""
+    table = tables[at]
+    names = [column.name for column in table.columns]
+    if shown not in names or table._region is None or type not in (None, *COLUMN_TYPES):
+        raise UsageError(f"the column {shown} cannot be given the type {type}")
+    if name.strip() and not any(map(str.isalnum, name)):
+        raise UsageError("a column's name needs a letter or a digit")
+    old = setting_of(state, table, shown)
+    original = old.column if old else shown
+    wanted = valid_name(name) if name.strip() else original
+    if wanted != shown and wanted in names:
+        raise UsageError(f"another column is called {wanted} already")
+    cell = next(filter(None, table._origins), None) if len(tables) > 1 else None
+    new = ColumnSetting(original, None if wanted == original else wanted, type, cell)
+    kept = tuple(setting for setting in state.columns if setting is not old)
+    return replace(state, columns=(*kept, new) if new.name or new.type else kept)
+
+
+def setting_of(state: TableState, table: Table, shown: str) -> ColumnSetting | None:
+    """What has been chosen for the column that the table now calls `shown`."""
+    for setting in state.columns:
+        name = valid_name(setting.name) if setting.name else setting.column
+        if name == shown and table._region and is_about(setting, table._region):
+            return setting
+    return None

@@ -2,6 +2,7 @@
 
 import json
 import re
+import secrets
 import sys
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -9,16 +10,16 @@ from importlib.resources import files
 from threading import Lock
 from typing import Any
 
-from tablecrf.annotate import edits, views
+from tablecrf.annotate import actions
 from tablecrf.annotate.session import Session
 from tablecrf.errors import TablecrfError, UsageError
 
-_FILES = {
-    "/": ("tablecrf.annotate", "page.html", "text/html"),
-    "/page.js": ("tablecrf.annotate", "page.js", "text/javascript"),
-    "/page.css": ("tablecrf.annotate", "page.css", "text/css"),
-    "/tables.css": ("tablecrf.writers", "html.css", "text/css"),
+_STATIC = files("tablecrf.annotate") / "static"
+_FILES = {f"/{file.name}": file for file in _STATIC.iterdir() if file.is_file()} | {
+    "/": _STATIC / "page.html",
+    "/tables.css": files("tablecrf.writers.html") / "tables.css",
 }
+_MEDIA_TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -32,6 +33,8 @@ class Server(ThreadingHTTPServer):
     def __init__(self, session: Session, port: int) -> None:
         self.session = session
         self.lock = Lock()
+        self.run = secrets.token_hex(8)
+        """Tells this server's pages from those that an earlier one on the same port left open."""
         try:
             super().__init__(("127.0.0.1", port), _Handler)
         except OSError as error:
@@ -54,8 +57,8 @@ class _Handler(BaseHTTPRequestHandler):
         if not self._is_own_page():
             self._refuse()
         elif path in _FILES:
-            package, name, media_type = _FILES[path]
-            self._send(HTTPStatus.OK, media_type, files(package).joinpath(name).read_bytes())
+            file = _FILES[path]
+            self._send(HTTPStatus.OK, _MEDIA_TYPES[file.name.rpartition(".")[2]], file.read_bytes())
         else:
             self._send_json(HTTPStatus.NOT_FOUND, {"error": "no such page"})
 
@@ -68,7 +71,9 @@ class _Handler(BaseHTTPRequestHandler):
             length = int(self.headers.get("Content-Length", ""))
             request = json.loads(self.rfile.read(max(0, min(length, _LONGEST_REQUEST))))
             with self.server.lock:
-                answer = _act(self.server.session, self.path.removeprefix("/"), request)
+                answer = actions.answer(
+                    self.server.session, self.server.run, self.path.removeprefix("/"), request
+                )
         except TablecrfError as error:
             self._send_json(HTTPStatus.CONFLICT, {"error": str(error)})
         except (ValueError, LookupError, TypeError) as error:
@@ -97,29 +102,3 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
-
-
-def _act(session: Session, action: str, request: dict[str, Any]) -> dict[str, Any]:
-    if action == "overview":
-        return views.overview(session)
-    number, row = int(request["number"]), int(request["row"])
-    if action == "undo":
-        number = session.undo()
-    elif action != "show":
-        _edit(session, number, action, request)
-    return views.table_page(session, number, row)
-
-
-def _edit(session: Session, number: int, action: str, request: dict[str, Any]) -> None:
-    labelling = session.labelling(session.entries[number])
-    if action == "label":
-        labelling = edits.with_label(labelling, int(request["first"]), int(request["last"]), request["label"])
-    elif action == "kind":
-        labelling = edits.with_kind(labelling, int(request["region"]), request["kind"], session.model)
-    elif action == "ranges":
-        labelling = edits.with_ranges(labelling, str(request["ranges"]), session.model)
-    elif action == "accept":
-        labelling = edits.accepted(labelling)
-    else:
-        raise LookupError(action)
-    session.save(number, labelling)

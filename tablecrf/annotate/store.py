@@ -2,22 +2,29 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import NamedTuple
 from urllib.parse import unquote, urljoin, urlsplit
+
+from filelock import FileLock, Timeout
 
 from tablecrf.atomic import reporting, write_atomically
 from tablecrf.corpus.annotations import Annotation, read_annotations
+from tablecrf.corpus.corrections import Corrections
+from tablecrf.corpus.fingerprints import Fingerprint
 from tablecrf.document import Document
-from tablecrf.errors import UsageError
-
-Line = dict[str, Any]
+from tablecrf.errors import OutputError, UsageError
 
 _PLAIN_SHEET = re.compile(r"(\w[\w .@-]{0,80}/){0,8}\w[\w .@-]{0,80}\.css")
+"""A relative path that stays inside its folder, and that every file system takes."""
+_LONGEST_FILE_NAME = 50
+_LOCK_SECONDS = 60
+"""How long to wait for another server's save, which labels its table while it has the lock."""
 
 
 @dataclass
@@ -51,19 +58,56 @@ class Snapshot:
         return self.sheets[url]
 
 
+class Change(NamedTuple):
+    """One save, with what is needed to take it back."""
+
+    written: Annotation
+    replaced: str | None
+    """The text of the line that was taken out."""
+    place: int
+    """Where that line stood."""
+
+
 class Corpus:
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder)
         if self.folder.exists() and not self.folder.is_dir():
             raise UsageError(f"{folder} is a file: name the corpus folder first, and then the sources")
         self.labels_file = self.folder / "labels.jsonl"
-        annotations = self._read()
-        self.annotations: dict[str, dict[int | str, Annotation]] = {}
-        for annotation in annotations:
-            self.annotations.setdefault(annotation.document, {})[annotation.table] = annotation
-        self._by_digest = {
-            str(annotation.other.get("sha256")): annotation.document for annotation in annotations
-        }
+        self.lines: list[Annotation] = []
+        self.corrections = Corrections([], str(self.labels_file))
+        self.revision = 0
+        """Goes up whenever the file is found changed."""
+        self._content = b""
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Read the file again, so that edits from elsewhere survive. Raises SourceError if they broke it."""
+        with reporting(self.labels_file):
+            content = self.labels_file.read_bytes() if self.labels_file.is_file() else b""
+        if content != self._content:
+            self.lines = read_annotations(self.labels_file) if content else []
+            self.corrections = Corrections(self.lines, str(self.labels_file))
+            self._content = content
+            self.revision += 1
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps other servers from saving in this folder, between one's reading the file and writing it."""
+        lock = FileLock(self.folder / ".labels.lock", timeout=_LOCK_SECONDS)
+        with reporting(self.labels_file):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            try:
+                lock.acquire()
+            except Timeout as error:
+                raise OutputError(
+                    f"cannot write {self.labels_file}: another program has it locked"
+                ) from error
+        try:
+            self.refresh()
+            yield
+        finally:
+            lock.release()
 
     def name_of(self, snapshot: Snapshot) -> str:
         """Where the document is in the corpus, or will be once one of its tables is saved."""
@@ -72,68 +116,70 @@ class Corpus:
             path, folder = Path(location).resolve(), self.folder.resolve()
             if path.is_relative_to(folder) and path.stat().st_size == len(snapshot.original.content):
                 return path.relative_to(folder).as_posix()
-        if snapshot.digest in self._by_digest:
-            return self._by_digest[snapshot.digest]
+        if copies := [line.document for line in self.lines if line.digest == snapshot.digest]:
+            return copies[-1]
         last = PurePosixPath(urlsplit(location).path if "://" in location else Path(location).name).name
-        stem, dot, suffix = re.sub(r"[^\w.-]+", "_", last)[-50:].strip("._-").partition(".")
-        unique = f"{stem or 'page'}-{snapshot.digest[:8]}"
-        return (
-            f"docs/{unique}/{stem or 'page'}{dot}{suffix}"
-            if snapshot.nearby_sheets()
-            else f"docs/{unique}{dot}{suffix}"
-        )
+        stem, dot, suffix = re.sub(r"[^\w.-]+", "_", last)[-_LONGEST_FILE_NAME:].strip("._-").partition(".")
+        stem = stem or "page"
+        unique = f"{stem}-{snapshot.digest[:8]}"
+        if snapshot.nearby_sheets():
+            return f"docs/{unique}/{stem}{dot}{suffix}"
+        return f"docs/{unique}{dot}{suffix}"
 
-    def save(self, name: str, snapshot: Snapshot, labels: Mapping[str, Any]) -> Line | None:
-        """Record one table's labels. Returns the line that they replace, for `restore`."""
-        old = self._find(name, labels["table"])
-        line = {key: value for key, value in (old or {"document": name}).items() if key != "regions"}
-        line |= {**labels, "labelled_by": "people"}
-        path = self.folder / name
-        if path.resolve() != Path(snapshot.original.location).resolve():
-            line["sha256"] = snapshot.digest
-            if snapshot.original.location != "-":  # Which would match whatever is piped in next.
-                line["source"] = snapshot.original.location
-            if not path.exists():
-                self._copy_in(path, snapshot)
-        elif old is None:  # The corpus was opened with no source: the original must still match.
-            line |= self._origin(name)
-        self.restore(name, labels["table"], line)
-        return old
+    def signed(self, line: Annotation, snapshot: Snapshot, fingerprint: Fingerprint) -> Annotation:
+        """The line with the keys that say who made it, and for which document and table."""
+        other = {**line.other, "labelled_by": "people", "sha256": snapshot.digest, "made_for": fingerprint}
+        location = snapshot.original.location
+        if self._is_the_copy(line.document, snapshot):
+            # The line must still apply to the original, which the copy's other lines name.
+            for sibling in self.lines:
+                if sibling.document == line.document and "source" in sibling.other:
+                    other.setdefault("source", sibling.other["source"])
+        elif location != "-":  # Which would match whatever is piped in next.
+            other["source"] = location
+        return replace(line, other=other)
 
-    def restore(self, name: str, table: int | str, line: Line | None) -> None:
-        """Make `line` the one about a table, or have none. Every other line stays byte for byte."""
+    def save(self, line: Annotation, snapshot: Snapshot, old: Annotation | None, *, in_place: bool) -> Change:
+        """Write `line` instead of `old`, where that stood or else last. Other lines stay byte for byte."""
+        path = self.folder / line.document
+        if not path.exists():
+            self._copy_in(path, snapshot)
         texts = self._texts()
-        places = _places(texts, name, table)
+        place = self._place_of(old, texts)
+        replaced = None if place is None else texts.pop(place)
+        if place is None:
+            place = len(texts)
         # Through UTF-8, as a file name that is not UTF-8 must become JSON's own escapes.
-        new = (
-            [json.dumps(line, ensure_ascii=False).encode(errors="backslashreplace").decode()] if line else []
-        )
-        at = places[-1] if places else len(texts)
-        texts[at : at + 1] = new
-        write_atomically(self.labels_file, "".join(f"{text}\n" for text in texts).encode())
-        known = self.annotations.setdefault(name, {})
-        known.pop(table, None)
-        if line:
-            known[table] = Annotation.from_json(line)
+        text = json.dumps(line.to_json(), ensure_ascii=False).encode(errors="backslashreplace").decode()
+        texts.insert(place if in_place else len(texts), text)
+        self._write(texts)
+        return Change(line, replaced, place)
 
-    def _origin(self, name: str) -> Line:
-        others = (annotation.other for annotation in self.annotations.get(name, {}).values())
-        return {key: other[key] for other in others for key in ("source", "sha256") if key in other}
-
-    def _find(self, name: str, table: int | str) -> Line | None:
+    def take_back(self, change: Change) -> bool:
+        """Undo a save. Returns False, and does nothing, if its line has been changed since."""
         texts = self._texts()
-        places = _places(texts, name, table)
-        return json.loads(texts[places[-1]]) if places else None
+        place = self._place_of(change.written, texts)
+        if place is None:
+            return False
+        del texts[place]
+        if change.replaced is not None:
+            texts.insert(change.place, change.replaced)
+        self._write(texts)
+        return True
 
-    def _read(self) -> list[Annotation]:
-        return read_annotations(self.labels_file) if self.labels_file.exists() else []
+    def _is_the_copy(self, name: str, snapshot: Snapshot) -> bool:
+        return (self.folder / name).resolve() == Path(snapshot.original.location).resolve()
 
     def _texts(self) -> list[str]:
-        """Read afresh, so that edits from elsewhere survive, and a file that they broke is left alone."""
-        if not self._read():
-            return []
-        with reporting(self.labels_file):
-            return self.labels_file.read_bytes().decode("utf-8-sig").removesuffix("\n").split("\n")
+        return self._content.decode("utf-8-sig").removesuffix("\n").split("\n") if self._content else []
+
+    def _place_of(self, wanted: Annotation | None, texts: list[str]) -> int | None:
+        places = [at for at, text in enumerate(texts) if text.strip()]
+        return max((at for at, line in zip(places, self.lines) if line == wanted), default=None)
+
+    def _write(self, texts: list[str]) -> None:
+        write_atomically(self.labels_file, "".join(f"{text}\n" for text in texts).encode())
+        self.refresh()
 
     def _copy_in(self, path: Path, snapshot: Snapshot) -> None:
         files = {path.parent / name: content for name, content in snapshot.nearby_sheets().items()}
@@ -141,8 +187,3 @@ class Corpus:
             with reporting(target):
                 target.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(target, content)
-
-
-def _places(texts: list[str], name: str, table: int | str) -> list[int]:
-    lines = ((at, json.loads(text)) for at, text in enumerate(texts) if text.strip())
-    return [at for at, line in lines if (line["document"], line["table"]) == (name, table)]

@@ -1,46 +1,67 @@
 """What the page is sent. Markup comes only from the renderer that reports and notebooks use."""
 
-from itertools import islice
 from typing import Any
 
-from tablecrf.annotate.session import Session
-from tablecrf.labels import DATA_KINDS, KINDS, LABEL_NAMES
-from tablecrf.writers.html_views import doubtful_rows, result_view, source_view, text
+from tablecrf.annotate import edits, exports
+from tablecrf.annotate.rows import RowNumbers, numbered_regions
+from tablecrf.annotate.session import Session, layout
+from tablecrf.annotate.state import TableState
+from tablecrf.labels import DATA_KINDS, DOUBTFUL_BELOW, KINDS, LABEL_NAMES, Region
+from tablecrf.table import COLUMN_TYPES, Table
+from tablecrf.tree import build_tree
+from tablecrf.writers.base import totals_name
+from tablecrf.writers.html.concerns import warnings_of
+from tablecrf.writers.html.result import notes_view, records_view
+from tablecrf.writers.html.source import Tie, source_view
+from tablecrf.writers.html.words import KIND_MEANINGS, LABEL_MEANINGS, why_skipped
 
-_ROWS_ON_A_PAGE = 300
-_ROWS_IN_A_PREVIEW = 60
-_MOST_DOUBTS = 1000
+# A long table is sent in windows, which the page asks for as it scrolls. The sizes were chosen by eye, so
+# that a change is drawn without a wait.
+_MOST_ROWS = 300
+_FEWEST_ROWS = 90
+_MOST_CELLS = 6000
+_MOST_HEADER_ROWS = 8
 
 
 def overview(session: Session) -> dict[str, Any]:
     return {
         "labelsFile": str(session.corpus.labels_file),
         "labels": LABEL_NAMES,
+        "labelMeanings": LABEL_MEANINGS,
         "kinds": {kind: kind in DATA_KINDS for kind in KINDS},
+        "kindMeanings": KIND_MEANINGS,
+        "types": COLUMN_TYPES,
         "tables": [_summary(session, number) for number in range(len(session.entries))],
     }
 
 
-def table_page(session: Session, number: int, row: int) -> dict[str, Any]:
-    """One table, with the page of its rows that holds `row`."""
-    entry = session.entries[number]
-    labelling = session.labelling(entry)
+def table_page(session: Session, number: int, row: int, tidy: bool = False) -> dict[str, Any]:
+    """One table, with a window of its rows round `row`, and the records that come from those."""
+    state = session.state(number)
+    labelling = state.labelling
+    result = session.preview(number, tidy=tidy)
+    numbers = RowNumbers(labelling)
     count = sum(len(region.labels) for region in labelling.regions)
-    first = max(0, min(row, count - 1)) // _ROWS_ON_A_PAGE * _ROWS_ON_A_PAGE
-    regions, doubts, start = [], [], 0
-    for region in labelling.regions:
-        shown = range(max(first - start, 0), min(first + _ROWS_ON_A_PAGE - start, len(region.labels)))
-        range_, html = region.grid.source_range(), source_view(region, shown)
-        regions.append({"range": range_, "kind": region.kind, "start": start, "html": html})
-        doubts += [start + at for at in islice(doubtful_rows(region), _MOST_DOUBTS)]
-        start += len(region.labels)
+    window = _window(row, count, labelling.grid.width)
+    doubts = session.doubts(number)
+    ties = _ties(result.tables, numbers, session.options.include_hidden)
+    previews = [_preview(table, at, numbers, window) for at, table in enumerate(result.tables)]
+    previews += [f"<h3>Not extracted: {why_skipped(skipped)}</h3>" for skipped in result.skipped]
     return {
         "summary": _summary(session, number),
-        "regions": regions,
+        "regions": [
+            _region(start, region, window, doubts, ties) for start, region in numbered_regions(labelling)
+        ],
+        "layout": layout(labelling),
         "wholeRange": labelling.grid.source_range(),
         "rowCount": count,
+        "window": [window.start, window.stop],
         "doubts": doubts,
-        "preview": _preview(session, number),
+        "warnings": _warnings(session, number, result.tables, numbers),
+        "preview": "".join(previews) or "<h3>Not extracted alone: it is a part of the table next to it</h3>",
+        "columns": [_columns(table, state) for table in result.tables],
+        "hasColumnSettings": bool(state.columns),
+        "commands": exports.commands(session, number, result.tables, tidy=tidy) if result.tables else None,
         "canUndo": session.can_undo,
     }
 
@@ -49,17 +70,94 @@ def _summary(session: Session, number: int) -> dict[str, Any]:
     entry = session.entries[number]
     return {
         "number": number,
+        "id": entry.id,
         "title": entry.title,
         "source": entry.snapshot.original.location,
         "table": entry.table,
         "kind": entry.kind,
         "certainty": entry.certainty,
-        "saved": session.is_saved(entry),
+        "saved": entry.is_saved,
     }
 
 
-def _preview(session: Session, number: int) -> str:
-    extraction = session.preview(session.entries[number])
-    tables = [result_view(table, _ROWS_IN_A_PREVIEW) for table in extraction.tables]
-    skips = [f"<h3>Not extracted: {text(skipped.reason)}</h3>" for skipped in extraction.skipped]
-    return "".join(tables + skips)
+def _window(row: int, count: int, width: int) -> range:
+    size = max(_FEWEST_ROWS, min(_MOST_ROWS, _MOST_CELLS // width))
+    first = max(0, min(row - size // 2, count - size))
+    return range(first, min(first + size, count))
+
+
+def _region(
+    start: int, region: Region, window: range, doubts: list[int], ties: dict[int, Tie]
+) -> dict[str, Any]:
+    shown = range(max(window.start - start, 0), min(window.stop - start, len(region.labels)))
+    # The header that the window's first row stands under comes too, as it stays in view.
+    above = region.labels[: shown.start] if shown else ""
+    header = range(len(above[: above.rfind("H") + 1].rstrip("H")), above.rfind("H") + 1)
+    rows = [*header[-_MOST_HEADER_ROWS:], *shown]
+    own_ties = {at: ties[start + at] for at in shown if start + at in ties}
+    html = source_view(region, rows, {row - start for row in doubts}, most_columns=None, ties=own_ties)
+    return {"range": region.grid.source_range(), "kind": region.kind, "start": start, "html": html}
+
+
+def _ties(tables: list[Table], numbers: RowNumbers, include_hidden: bool) -> dict[int, Tie]:
+    """For each of the page's rows that stands under another or continues it, that other."""
+    ties = {}
+    for table in tables:
+        region = table._region
+        if region is None or region.holds_pairs:
+            continue
+        tree = build_tree(region, include_hidden)
+        for at, other in (tree.parents | tree.continues).items():
+            depth, above = 0, at
+            while above in tree.parents:
+                depth, above = depth + 1, tree.parents[above]
+            if (number := numbers.of_row(region.grid, at)) is not None:
+                ties[number] = Tie(region.grid.rows[other], depth, is_join=at in tree.continues)
+    return ties
+
+
+def _warnings(
+    session: Session, number: int, tables: list[Table], numbers: RowNumbers
+) -> list[dict[str, Any]]:
+    """Each with the page's row that it is about, if it names one."""
+    entry, matches = session.entries[number], session.document(number).matches
+    texts = [text for table, text in matches.warnings if table in (None, entry.table)]
+    for misfit, error in matches.misfits.items():
+        text = f"extract refuses this file until table {misfit!r} is saved again, as {error.cause}"
+        texts.insert(0, f"{text}. This is the model's guess" if misfit == entry.table else text)
+    labelling = session.state(number).labelling
+    if len(labelling.regions) == 1 and labelling.kind_confidence < DOUBTFUL_BELOW:
+        texts.append(f"the model is only {labelling.kind_confidence:.0%} sure of the kind, {labelling.kind}")
+    warnings: list[dict[str, Any]] = [{"text": text, "row": None} for text in texts]
+    for table in tables:
+        for concern in warnings_of(table):
+            row = None
+            if table._region and concern.at is not None:
+                row = numbers.of_row(table._region.grid, concern.at)
+            warnings.append({"text": concern.text, "row": row})
+    return warnings
+
+
+def _preview(table: Table, at: int, numbers: RowNumbers, window: range) -> str:
+    """The records and totals that come from the rows in the window, each marked with its row."""
+    origins = list(map(numbers.of_cell, table._origins))
+    records = len(table.rows)
+    parts = [("records", table.name, table.rows, origins[:records])]
+    if table.aggregates:
+        parts.append(("totals", totals_name(table), table.aggregates, origins[records:]))
+    views = []
+    for part, name, rows, own in parts:
+        shown = [place for place, origin in enumerate(own) if origin is None or origin in window]
+        # A few rows can give many records, as the tables nested in them do.
+        shown = shown[:_MOST_ROWS] or list(range(min(len(rows), 3)))
+        view = records_view(table, name, rows, shown, most_columns=None, origins=own)
+        views.append(f'<section data-table="{at}" data-part="{part}">{view}</section>')
+    return "".join(views) + notes_view(table)
+
+
+def _columns(table: Table, state: TableState) -> list[dict[str, str | None]]:
+    columns = []
+    for column in table.columns:
+        setting = edits.setting_of(state, table, column.name)
+        columns.append({"name": column.name, "chosenType": setting.type if setting else None})
+    return columns

@@ -25,9 +25,12 @@ EXAMPLES = """Examples:
 
 `tablecrf extract page.html --labels corrections/labels.jsonl`
 """
+_PANELS = (panels.MODEL.only("model"), panels.READING, panels.FETCHING, panels.LIMITS)
+_SECRET_FLAGS = ("headers", "proxy")
+"""Their values may hold passwords, and the page has no login."""
 
 
-@with_flags(panels.MODEL.only("model"), panels.READING, panels.FETCHING, panels.LIMITS)
+@with_flags(*_PANELS)
 def annotate(
     corpus: Annotated[str, typer.Argument(metavar="CORPUS", help="The folder to save in. It may be new.")],
     sources: Annotated[
@@ -47,13 +50,15 @@ def annotate(
     from tablecrf.annotate.store import Corpus
 
     store = Corpus(corpus)
-    if not sources and not store.annotations:
+    if not sources and not store.lines:
         raise UsageError(f"{corpus} has no labels yet: name a SOURCE after it")
     with Run(sources or [], **settings) as run:
         options = run.options
         if not sources:  # The corpus may have labels for tables inside HTML comments.
             options = replace(options, comments=True)
-        session = Session(store, options, run.model, lambda warning: say(f"warning: {warning}"))
+        session = Session(
+            store, options, run.model, lambda warning: say(f"warning: {warning}"), _as_typed(settings)
+        )
         errors = _add_sources(session, run) if sources else _add_corpus(session, run)
         for error in errors:
             say(f"error: {error}")
@@ -72,12 +77,26 @@ def annotate(
             server.lock.acquire()  # Let a save that is under way finish.
 
 
+def _as_typed(settings: dict[str, Any]) -> list[str]:
+    """The flags that gave these settings, for the command that the page shows."""
+    words = []
+    for flag in (flag for panel in _PANELS for flag in panel.flags if flag.name in settings):
+        if flag.kind == "switch":
+            words.append(f"--{flag.key}")
+        elif flag.name in _SECRET_FLAGS:
+            words += [f"--{flag.key}", str(flag.metavar)]
+        else:
+            value = settings[flag.name]
+            words += [f"--{flag.key}", ",".join(value) if flag.kind == "names" else str(value)]
+    return words
+
+
 def _add_sources(session: Session, run: Run) -> Iterator[SourceError]:
     return (outcome for outcome in run.map(session.add) if isinstance(outcome, SourceError))
 
 
 def _add_corpus(session: Session, run: Run) -> Iterator[SourceError]:
-    for name in list(session.corpus.annotations):
+    for name in dict.fromkeys(line.document for line in session.corpus.lines):
         try:
             session.add(read_file(session.corpus.folder / name, run.options), name)
         except SourceError as error:

@@ -9,7 +9,7 @@ from tablecrf.atomic import is_stream
 from tablecrf.cli import panels
 from tablecrf.cli.overwriting import Inputs, OverwriteGuard
 from tablecrf.cli.reporter import Reporter
-from tablecrf.errors import UsageError
+from tablecrf.errors import SourceError, UsageError
 from tablecrf.options import Options
 from tablecrf.run import Run
 from tablecrf.table import Extraction
@@ -52,6 +52,8 @@ def write_tables(sources: list[str], settings: dict[str, Any], config: str | Non
             for outcome in outcomes:
                 if isinstance(outcome, Extraction):
                     writer.write(outcome)
+                elif isinstance(outcome, SourceError) and format == "html":
+                    writer.write(Extraction(outcome.location, failure=outcome.cause))
                 guard.add(outcome)
                 reporter.add(outcome)
             if reporter.summary.errors and not reporter.summary.documents:

@@ -1,24 +1,61 @@
+import shutil
 import signal
 import subprocess
 import sys
 
 import pytest
 
+from tests.support import require
+
+
+class Servers:
+    """Starts the real command in a folder, and gives the page's address."""
+
+    def __init__(self, folder):
+        self._folder = folder
+        self._processes = []
+
+    def __call__(self, *arguments):
+        command = [sys.executable, "-m", "tablecrf", "annotate", *map(str, arguments), "--no-browser"]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        process = subprocess.Popen(command, cwd=self._folder, text=True, **pipes)
+        self._processes.append(process)
+        url = process.stdout.readline().strip()
+        assert url, process.stderr.read()
+        return url
+
+    def stop(self):
+        while self._processes:
+            process = self._processes.pop()
+            process.send_signal(signal.SIGTERM)
+            assert "Traceback" not in process.communicate()[1]
+
 
 @pytest.fixture
 def serve(tmp_path):
-    """Starts the real command in a temporary folder, and gives the page's address."""
-    processes = []
+    servers = Servers(tmp_path)
+    yield servers
+    servers.stop()
 
-    def start(*arguments):
-        command = [sys.executable, "-m", "tablecrf", "annotate", *map(str, arguments), "--no-browser"]
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        processes.append(subprocess.Popen(command, cwd=tmp_path, text=True, **pipes))
-        url = processes[-1].stdout.readline().strip()
-        assert url, processes[-1].stderr.read()
-        return url
 
-    yield start
-    for process in processes:
-        process.send_signal(signal.SIGTERM)
-        assert "Traceback" not in process.communicate()[1]
+@pytest.fixture
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    require(shutil.which("chromium"), "chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def page(browser):
+    page, errors = browser.new_page(), []
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.close()
+    assert errors == []

@@ -1,53 +1,18 @@
 """The labelling page and the report, in real Chromium."""
 
 import json
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.support import ROOT, require, run_cli
+from tests.annotate.browsing import press, saved, shown, visit
+from tests.support import ROOT, run_cli
 
 CLINICS = ROOT / "examples/clinics.html"
 MARKUP = """<title>&lt;script&gt;window.ran=1&lt;/script&gt;</title><script>window.ran=1</script>
 <link rel=stylesheet href="x.css"><table><tr><th>"&gt;&lt;img src=x onerror=ran=1&gt;<th>Count
 <tr><td>&lt;script&gt;window.ran=1&lt;/script&gt;<td>1<tr><td><img src=x onerror="window.ran=1" alt=b><td>2
 <tr><td><a href="javascript:ran=1">c</a><td>3</table>"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    require(shutil.which("chromium"), "chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def page(browser):
-    page, errors = browser.new_page(), []
-    page.on("pageerror", lambda error: errors.append(error))
-    yield page
-    page.close()
-    assert errors == []
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-    page.wait_for_selector("main[aria-busy=false]")
-
-
-def visit(page, url):
-    page.goto(url)
-    press(page)
-
-
-def shown(page):
-    return "".join(page.locator("#regions .badge").all_text_contents())
-
-
-def saved(folder):
-    return [json.loads(line) for line in (folder / "corpus/labels.jsonl").read_text().splitlines()]
 
 
 def test_keys_ranges_preview_undo_and_reopening(page, serve, tmp_path):

@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -33,6 +34,19 @@ def test_only_its_own_page_is_answered(serve, tmp_path):
     assert not (tmp_path / "corpus").exists()
     assert status_of(url, "POST", "/accept", accept, Origin=url.removesuffix("/")) == 200
     assert (tmp_path / "corpus/labels.jsonl").exists()
+
+
+def test_two_servers_on_one_folder_keep_every_save(serve, tmp_path):
+    (tmp_path / "t.csv").write_text("Town,People\n" + "".join(f"Town {n},{n * 7}\n" for n in range(30)))
+    urls = [serve("corpus", "t.csv") for _ in range(2)]
+
+    def label(row):
+        request = {"number": 0, "row": 0, "first": row, "last": row, "label": "N"}
+        return status_of(urls[row % 2], "POST", "/label", json.dumps(request))
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(label, range(1, 21))) == {200}
+    assert json.loads((tmp_path / "corpus/labels.jsonl").read_text())["rows"] == "H" + "N" * 20 + "D" * 10
 
 
 def test_port_in_use(serve, tmp_path):

@@ -24,7 +24,10 @@ def test_rows_are_lettered_and_doubts_marked_without_colour():
     html = with_source(clinics(), source, "HDDA", doubtful=[3])._repr_html_()
     assert texts_of(html, ".source th") == ["H", "D", "D", "A ? 50%"]
     assert texts_of(html, ".result td") == ["North", "1.5", "South", "2.25", "Total", "3.75"]
-    assert texts_of(html, ".warnings li") == ["a guess"]
+    assert texts_of(html, ".warnings li") == [
+        "a guess",
+        'row 4 is labelled aggregate, 50% sure: "Total | 3.75"',
+    ]
 
 
 def test_merged_cells_are_drawn_once():
@@ -55,5 +58,26 @@ def test_report_escapes_all_text_and_lists_what_was_skipped(capsys):
     html = capsys.readouterr().out
     assert "<script" not in html
     assert "\x1b" not in html
-    assert "navigational: tables 1, 4" in html
+    assert texts_of(html, ".skip p")[1] == "Table 4: navigational (links to other pages)"
     assert "1 document · 1 table · 1 record · 3 skipped tables" in html
+
+
+def test_report_opens_with_doubtful_kinds_and_links_each_reason_to_its_row(capsys):
+    result = with_source(clinics(), [["Clinic", "Cost"], ["North", "1.5"], ["Total", "9"]], "HDA")
+    result._region = replace(result._region, kind_confidence=0.6)
+    result.warnings = [
+        'the total "row 2" does not match its records: cost is 9 in B3',
+        "row 2 was odd",
+        "odd",
+    ]
+    skipped = Skipped("page.html", 1, "form", _region=replace(result._region, kind="form"))
+    with open_writer(format="html", warn=print) as writer:
+        writer.write(Extraction("page.html", [result], [skipped]))
+    page = LexborHTMLParser(capsys.readouterr().out)
+    reasons = [(link.text(), link.attributes["href"]) for link in page.css("#to-check .reasons a")]
+    assert reasons[0] == ("the kind of table is doubtful: it was read as vertical, 60% sure", "#table-1")
+    assert [page.css_first(f"{target} .place").text() for _, target in reasons[1:3]] == ["3", "2"]
+    assert reasons[3:] == [
+        ("and 1 more", "#table-1"),
+        ("it may hold data: it was read as form, 60% sure", "#skipped-1"),
+    ]

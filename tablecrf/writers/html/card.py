@@ -1,0 +1,55 @@
+"""One table as a card: its warnings first, then its source beside its result."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from tablecrf.labels import Region
+from tablecrf.table import Table
+from tablecrf.writers.html.concerns import Concern, concerns_of, doubted_rows
+from tablecrf.writers.html.markup import both_ends, listing, prose, stylesheet, text
+from tablecrf.writers.html.result import result_view
+from tablecrf.writers.html.source import legend, row_id, source_view
+from tablecrf.writers.html.words import KIND_MEANINGS
+
+_ROWS_IN_A_NOTEBOOK = 18
+
+
+def notebook_view(table: Table) -> str:
+    # Without these classes, Jupyter would typeset what stands between two dollar signs.
+    opening = f'<style>{stylesheet()}</style><div class="tablecrf tex2jax_ignore mathjax_ignore">'
+    card = table_card(table, concerns_of(table), _ROWS_IN_A_NOTEBOOK)
+    return f"{opening}{card}{legend() if table._region else ''}</div>"
+
+
+def table_card(table: Table, concerns: Sequence[Concern], most_rows: int, anchor: str = "") -> str:
+    """With an `anchor`, the card has that id, and each concern is a link to its row."""
+    kind = f"{table.kind}: {KIND_MEANINGS[table.kind]}" if table.kind in KIND_MEANINGS else table.kind
+    facts = f"{text(table.source)} · table {text(str(table.table))} · {text(kind)}"
+    warnings = [
+        linked(concern, anchor) if anchor and concern.at is not None else prose(concern.text)
+        for concern in concerns
+    ]
+    panes = [result_view(table, most_rows)]
+    if region := table._region:
+        doubts = doubted_rows(table)
+        rows = _telling_rows(region, sorted(doubts), most_rows)
+        rows.update(concern.at for concern in concerns if concern.at is not None)
+        heading = "Source (transposed)" if region.grid.is_transposed else "Source"
+        panes.insert(0, f"<h3>{heading}</h3>{source_view(region, rows, doubts, anchor=anchor)}")
+    own_id = f' id="{anchor}"' if anchor else ""
+    body = "".join(f'<div class="pane">{pane}</div>' for pane in panes)
+    heading = f'<h2>{prose(table.title or table.name)}</h2><p class="facts">{facts}</p>'
+    heading += listing("warnings", warnings)
+    return f'<section class="card"{own_id}>{heading}<div class="panes">{body}</div></section>'
+
+
+def linked(concern: Concern, anchor: str) -> str:
+    """The concern as a link to its row or, if it has none, to its card."""
+    target = anchor if concern.at is None else row_id(anchor, concern.at)
+    return f'<a href="#{target}">{prose(concern.text)}</a>'
+
+
+def _telling_rows(region: Region, doubts: list[int], most: int) -> set[int]:
+    """Both ends of a long table and, between them, the rows that are doubtful or are not records."""
+    not_records = (at for at, label in enumerate(region.labels) if label not in "DB")
+    return {*both_ends(len(region.labels), most), *doubts[:most], *islice(not_records, most)}
