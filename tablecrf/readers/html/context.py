@@ -94,11 +94,11 @@ class ContextReader:
             if line.is_heading:
                 return "", lines[:at] if at <= _NOTES_UNDER_A_HEADING else []
             over = lines[at + 1] if at + 1 < len(lines) else Line("")
-            if not self._is_title(line, over):
+            if not self._is_title(line, over) or _labels_next_line(line, lines[:at]):
                 continue
             if is_only_table_number(over.text) or (over.is_bold and _GOES_ON.search(over.text)):
                 return f"{over.text} {line.text}", lines[:at]
-            if is_only_table_number(line.text) and at and _reads_as_title(lines[at - 1].text):
+            if is_only_table_number(line.text) and at and _may_follow_number(lines[at - 1].text):
                 return f"{line.text} {lines[at - 1].text}", lines[: at - 1]
             return line.text.rstrip(": "), lines[:at]
         return "", []
@@ -140,6 +140,17 @@ class ContextReader:
             if node.tag == "figcaption" and not self._outline.holds_table(node):
                 return self._cells.read(node, self._cascade.state_of(node)).text
         return ""
+
+
+def _labels_next_line(line: Line, below: list[Line]) -> bool:
+    """A bold `Address:` is about the text after it, if there is any before the table."""
+    is_label = line.text.endswith(":") and not is_numbered_title(line.text)
+    return is_label and not all(is_qualifier(each.text) for each in below)
+
+
+def _may_follow_number(text: str) -> bool:
+    """After `Table 3` on a line of its own, even a sentence is the title."""
+    return len(text) <= _LONGEST_NUMBERED_TITLE and not is_qualifier(text) and not is_footnote(text)
 
 
 def _announced(upwards: list[Line]) -> str:

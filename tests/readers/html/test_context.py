@@ -38,6 +38,8 @@ def tables(body):
         ("<h2>Loans</h2><p><b>Careful</b>" + PROSE * 6, "Loans", []),
         ("<h2>Results</h2><figure><figcaption>Loans</figcaption>", "Loans", []),
         ("<h2>Loans</h2><p><b>Share this story</b></p><aside>", "Loans", []),
+        ("<h2>Loans</h2><b>Contact:</b><br>The desk", "Loans", ["Contact:", "The desk"]),
+        (f"<h2>Loans</h2><b>Table 3</b>{PROSE}", f"Table 3 {PROSE[3:-4]}", []),
         (PROSE, "site-2024", []),
     ],
 )
