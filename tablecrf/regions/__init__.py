@@ -19,6 +19,7 @@ from tablecrf.model import Model
 from tablecrf.regions.continued import join_continued
 from tablecrf.regions.detached_header import detached_headers, joined, under_header
 from tablecrf.regions.embedded import split_embedded
+from tablecrf.regions.gaps import with_short_gaps
 from tablecrf.regions.labelling import label_grid, regions_of_grid
 
 __all__ = ["find_regions", "label_grid"]
@@ -36,6 +37,8 @@ def find_regions(
             continue
         header, correction = headers.get(grid.id), corrections.get(grid.id)
         if header is None:
+            # A correction has a label for every row, blank ones too.
+            grid = grid if correction else with_short_gaps(grid)
             regions += regions_of_grid(grid, model, correction, kinds)
         elif correction is None:
             whole = replace(joined(header, grid), obvious_layout="")

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from tablecrf.regions.gaps import with_short_gaps
 from tablecrf.regions.side_by_side import side_by_side
 from tests.schema.helpers import as_html, csv_grid, extraction, from_csv, from_html, headers
 
@@ -101,3 +102,9 @@ def test_text_between_two_tables_keeps_them_apart():
     result = extraction(page, {0: ("vertical", "H"), 1: ("vertical", "D")})
     assert headers(result.tables[0]) == [None, None]
     assert [skip.reason for skip in result.skipped] == ["no records"]
+
+
+def test_a_long_gap_is_shortened_and_rows_keep_their_places():
+    grid = with_short_gaps(csv_grid("a|1" + "\n|" * 5000 + "\nb|2"))
+    assert len(grid.rows) == 1002
+    assert [grid.position(at, 0) for at, row in enumerate(grid.rows) if not row.blank] == ["A1", "A5002"]
