@@ -32,6 +32,7 @@ class Options:
     encoding: str | None = None
     delimiter: str | None = None
     include_hidden: bool = False
+    keep_whitespace: bool = False
     comments: bool = False
     pages: str | int | Collection[int | str] | None = None
     """The pages of a PDF, from 1, such as `"3,7-9,40-"` or `[3, 7]`."""

@@ -42,6 +42,7 @@ READING = Panel(
         Flag("--encoding NAME", "text", "The encoding of HTML and CSV. Default: detected."),
         Flag("--delimiter CHARACTER", "text", "The CSV separator. Default: detected."),
         Flag("--include-hidden", "switch", "Keep hidden rows and columns."),
+        Flag("--keep-whitespace", "switch", "Keep the line breaks, tabs and spaces in CSV and sheet cells."),
         Flag("--comments", "switch", "Also read tables inside HTML comments."),
         Flag("--pages RANGE,...", "text", "Read only these pages of a PDF, such as 3,7-9,40-."),
     ],

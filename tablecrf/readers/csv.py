@@ -13,7 +13,7 @@ from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
 from tablecrf.readers.delimiter import choose_delimiter, has_single_quotes
 from tablecrf.readers.encoding import decode
-from tablecrf.readers.text import clean_text, leading_indent
+from tablecrf.readers.text import clean_text, leading_indent, visible_text
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -188,7 +188,9 @@ def _rows(records: Iterable[list[str]], location: str, options: Options) -> list
     shared: dict[str, str] = {}
     width = 1
     for index, record in enumerate(records):
-        row = Row(index, record) if _is_clean(record) else _cleaned_row(index, record)
+        row = (
+            Row(index, record) if _is_clean(record) else _cleaned_row(index, record, options.keep_whitespace)
+        )
         if len(shared) > _SHARED_TEXTS:
             shared.clear()
         # The copy drops the spare room of a list that was grown.
@@ -208,17 +210,19 @@ def _is_clean(record: list[str]) -> bool:
     return joined.isprintable() if joined.isascii() else clean_text(joined) == joined
 
 
-def _cleaned_row(index: int, record: list[str]) -> Row:
+def _cleaned_row(index: int, record: list[str], keep_whitespace: bool) -> Row:
     row = Row(index, [raw and clean_text(raw) for raw in record])
     row.indent = next((leading_indent(raw) for raw, text in zip(record, row.texts) if text), 0.0)
     for column, raw in enumerate(record):
         if raw.startswith('="') and (match := _TEXT_FORMULA.fullmatch(raw)):
             row.texts[column] = clean_text(match[1])
-        elif "\n" in raw or "\r" in raw:
-            parts = tuple(filter(None, map(clean_text, raw.splitlines())))
-            if len(parts) > 1:
+        elif keep_whitespace or "\n" in raw or "\r" in raw:
+            lines = tuple(filter(None, map(clean_text, raw.splitlines())))
+            parts = lines if len(lines) > 1 else ()
+            kept = visible_text(raw) if keep_whitespace and lines and raw != row.texts[column] else ""
+            if parts or kept:
                 row.extras = row.extras or {}
-                row.extras[column] = Extra(parts=parts)
+                row.extras[column] = Extra(parts=parts, raw=kept)
     return row
 
 

@@ -8,6 +8,7 @@ from tablecrf.labels import Region
 from tablecrf.options import Options
 from tablecrf.schema.checks.totals import check_totals
 from tablecrf.schema.draft import Draft
+from tablecrf.schema.header_only import is_only_a_header
 from tablecrf.schema.inline_totals import places_of_totals, with_totals_inline
 from tablecrf.schema.keys import primary_key
 from tablecrf.schema.matching import matches
@@ -106,6 +107,9 @@ def _draft_regions(regions: Sequence[Region], options: Options) -> list[Draft | 
     absorbed: set[GridId] = set()
     # Backwards, so that a nested table is drafted before the one that holds it.
     for region in reversed(regions):
+        if is_only_a_header(region, regions):
+            outcomes.append(_skipped(region, "with a header and no records"))
+            continue
         if region.kind not in options.kinds:
             outcomes.append(_skipped(region, region.kind))
             continue

@@ -10,6 +10,7 @@ from tablecrf.options import Options
 from tablecrf.schema.draft import Draft, Field
 from tablecrf.schema.names import column_names
 from tablecrf.schema.types.infer import RawColumn, TypedColumn, type_columns
+from tablecrf.schema.whitespace import restore_whitespace
 from tablecrf.table import Column, Mark
 from tablecrf.values import Shape, classify
 from tablecrf.values.conversion import fit
@@ -58,6 +59,8 @@ def type_fields(draft: Draft, options: Options) -> TypedFields:
         else:
             cells = next(inferred)
         _mark_mixed_currencies(name, units, cells)
+        if options.keep_whitespace:
+            restore_whitespace(field, cells)
         if field.powers and cells.type in ("integer", "decimal"):
             _multiply(cells, field.powers)
         typed.columns.append(
