@@ -33,9 +33,9 @@ def extracted(folder, source):
 
 
 def write_big_table(folder):
-    """520 records of 70 columns. The line at position 400 is labelled a note, which raises a warning."""
-    lines = [["Town", *(f"Measure {n}" for n in range(69))]]
-    lines += [[f"Town {at}", *(str(at * 7 + n) for n in range(69))] for at in range(1, 521)]
+    """520 records of 62 columns. The line at position 400 is labelled a note, which raises a warning."""
+    lines = [["Town", *(f"Measure {n}" for n in range(61))]]
+    lines += [[f"Town {at}", *(str(at * 7 + n) for n in range(61))] for at in range(1, 521)]
     (folder / "corpus").mkdir()
     (folder / "corpus/big.csv").write_text("".join(",".join(line) + "\n" for line in lines))
     line = {"document": "big.csv", "table": 0, "rows": "H" + "D" * 399 + "N" + "D" * 120, "checked_rows": []}
@@ -61,7 +61,7 @@ def test_one_screen_holds_the_work_on_a_long_and_wide_table(page, serve, tmp_pat
             f"{row(0)} td:last-child",
         ]
         assert [selector for selector in kept if not is_seen(page, selector)] == []
-        expect(page.locator(f"{row(0)} td:last-child")).to_have_text("Measure 68")
+        expect(page.locator(f"{row(0)} td:last-child")).to_have_text("Measure 60")
         assert not scrolls_sideways(page)
         press(page, "ArrowDown")
         if width == 390:

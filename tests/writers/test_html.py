@@ -4,8 +4,10 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tablecrf.grid import Grid, Row, Span
 from tablecrf.labels import Region
+from tablecrf.messages import Caution, Harm
 from tablecrf.table import Column, Extraction, Mark, Skipped
 from tablecrf.writers import open_writer
+from tablecrf.writers.html import notebook_view
 from tests.writers.samples import clinics, table
 
 
@@ -81,3 +83,10 @@ def test_report_opens_with_doubtful_kinds_and_links_each_reason_to_its_row(capsy
         ("and 1 more", "#table-1"),
         ("it may hold data: it was read as form, 60% sure", "#skipped-1"),
     ]
+
+
+def test_warnings_of_one_cause_are_one_line_after_the_more_harmful():
+    alike = [Caution(Harm.FORM, "mixed", f"column {name} is mixed") for name in "abc"]
+    result = replace(clinics(), warnings=[*alike, Caution(Harm.LOST, "cut", "it is cut short")])
+    shown = texts_of(notebook_view(result), ".warnings li")
+    assert shown == ["it is cut short", "column a is mixed (and 2 more like it)"]

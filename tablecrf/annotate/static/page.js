@@ -144,7 +144,6 @@ byId("ranges").onkeydown = ({ key, target }) => {
 
 listenToResult(act);
 new ResizeObserver(pinHeaders).observe(byId("regions"));
-new ResizeObserver(([{ target }]) => target.style.setProperty("--view", `${target.clientWidth}px`)).observe(byId("preview"));
 
 enqueue(async () => {
   state.overview = await call("overview");

@@ -10,7 +10,6 @@ const records = () => [...preview.querySelectorAll("tr[data-origin]")];
 export function drawResult() {
   keepingPlace(preview, records, (tr) => tr.dataset.origin, () => {
     preview.innerHTML = state.page.preview;
-    preview.style.setProperty("--view", `${preview.clientWidth}px`);
     preview.querySelectorAll("section").forEach(addControls);
   });
   byId("reset-columns").hidden = !state.page.hasColumnSettings;

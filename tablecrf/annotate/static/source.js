@@ -3,7 +3,9 @@
 import { byId, element, hasStepsWaiting, selectedRows, state } from "./state.js";
 import { reveal } from "./scrolling.js";
 
-const PINNED_SHARE = 0.35; // Header rows, or the first column, stay put only while they take at most this of the view.
+// Header rows, and the first column, stay put only while they leave room for the rest. Chosen by eye.
+const PINNED_HEIGHT = 0.35;
+const PINNED_WIDTH = 0.7;
 
 export function rowNumber(tr) {
   return Number(tr.closest("[data-start]").dataset.start) + Number(tr.dataset.row);
@@ -23,7 +25,7 @@ export function drawSource() {
   pinHeaders();
   const ranges = regions.map((region) => region.range).join(", ");
   byId("ranges").defaultValue = ranges === wholeRange ? "" : ranges;
-  byId("ranges").placeholder = `all of ${wholeRange}, or such as A1:C9, E1:G9`;
+  byId("ranges").placeholder = "all, or A1:C9, E1:G9";
   if (!state.rangeError && document.activeElement !== byId("ranges")) byId("ranges").value = byId("ranges").defaultValue;
 }
 
@@ -50,7 +52,6 @@ function drawRegion(view, { range, kind, start, html }) {
 export function pinHeaders() {
   const scroller = byId("regions");
   for (const view of scroller.children) {
-    view.style.setProperty("--view", `${scroller.clientWidth}px`);
     const row = view.querySelector("tr[data-row]");
     if (!row) continue;
     const [place, label] = [...row.cells].map((cell) => cell.getBoundingClientRect().width);
@@ -60,8 +61,8 @@ export function pinHeaders() {
     const barHeight = view.firstChild.offsetHeight;
     view.style.setProperty("--place", `${place}px`);
     view.style.setProperty("--label", `${place + label}px`);
-    view.classList.toggle("pinned-stub", stub < scroller.clientWidth * PINNED_SHARE);
-    pinRows(rows, heights, barHeight, scroller.clientHeight * PINNED_SHARE);
+    view.classList.toggle("pinned-stub", place + label + stub < scroller.clientWidth * PINNED_WIDTH);
+    pinRows(rows, heights, barHeight, scroller.clientHeight * PINNED_HEIGHT);
   }
 }
 
@@ -116,7 +117,7 @@ function describeRow(tr) {
   const noun = /\d/.test(place) ? "Row" : "Column";
   const [tie, doubt] = [tr.querySelector(".tie"), tr.querySelector(".doubt")];
   let text = `${noun} ${place} ${state.overview.labelMeanings[letterOf(tr)]}${tie ? `, ${tie.textContent}` : ""}.`;
-  if (doubt) text += ` This is in doubt: the model is ${doubt.textContent.slice(2)} sure. If it is right, give it the same label.`;
+  if (doubt) text += ` The model is ${doubt.textContent.slice(2)} sure: give it a label to settle it.`;
   return text;
 }
 

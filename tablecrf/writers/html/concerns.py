@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from tablecrf.corpus.regions import position_of_cell
 from tablecrf.grid import Grid, Row, column_letters
 from tablecrf.labels import DOUBTFUL_BELOW, LABEL_NAMES, Region
+from tablecrf.messages import as_caution
 from tablecrf.table import Table
 from tablecrf.values.lines import quoted
 
@@ -39,10 +41,15 @@ def concerns_of(table: Table) -> list[Concern]:
 
 
 def warnings_of(table: Table) -> list[Concern]:
-    region = table._region
-    return [
-        Concern(warning, _row_named(warning, region.grid) if region else None) for warning in table.warnings
-    ]
+    """The most harmful first. Of those that name no row, the first of each cause stands for all."""
+    alike: dict[tuple[str, int | None], list[str]] = {}
+    for warning in sorted(map(as_caution, table.warnings), key=attrgetter("harm")):
+        at = _row_named(warning, table._region.grid) if table._region else None
+        alike.setdefault((warning.cause if at is None else warning, at), []).append(warning)
+    concerns = []
+    for (_, at), (first, *others) in alike.items():
+        concerns.append(Concern(f"{first} (and {len(others):,} more like it)" if others else first, at))
+    return concerns
 
 
 def doubted_rows(table: Table) -> set[int]:
