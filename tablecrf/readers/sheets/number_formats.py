@@ -81,11 +81,11 @@ def _without_signed_codes(meanings: list[Meaning], sections: list[Section]) -> l
     """A code is never negative, so `"up "0;"down "0` and `+00;-00` show quantities."""
     shows_negatives = (
         len(sections) > 1
-        and not any(section.states_condition for section in sections)
+        and all(section.condition.bound == 0 for section in sections)
         and any(token.role == "digit" for token in sections[1].tokens)
     )
     # The same pattern twice, as in `00000;00000`, says nothing about signs.
-    if not shows_negatives or meanings[0] == meanings[1]:
+    if not shows_negatives or (meanings[0].kind == "code" and meanings[0] == meanings[1]):
         return meanings
     return [AS_STORED if meaning.kind == "code" else meaning for meaning in meanings]
 
