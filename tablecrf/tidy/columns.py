@@ -44,7 +44,8 @@ _BOUND = re.compile(
 )
 _STAND_IN = re.compile(any_of(words_for("stand_in")) + r"\W*", re.IGNORECASE)
 _CODE = re.compile(r"[A-Za-z]*[\d.]+[A-Za-z]{1,2}\d*|[A-Za-z]+-?\d+|\d+(?:\.\d+){2,}")
-_BRACKETED_YEAR = re.compile(rf"\(({POSSIBLE_YEAR})\)")
+_BRACKETED = re.compile(r"\((\d+)\)")
+_BRACKETED_HEADER = re.compile(r"\([^()]+\)")
 _YEAR = re.compile(POSSIBLE_YEAR)
 
 
@@ -136,7 +137,9 @@ def read_column(field: Field, records: int, language: str, *, is_label: bool = F
     counts = Counter(field.texts[:records])
     stored = {text for text, value in zip(field.texts, field.values or ()) if _is_number(value)}
     texts = [text for text in distinct_texts(field.texts) if not is_missing(text)]
-    parsed = {text: cell for text in texts if (cell := _read(text, header, language, text in stored))}
+    if _are_bracketed_for_show(texts, header):
+        return Reading({text: Cell(Quantity(text[1:-1])) for text in texts}, odd=set())
+    parsed = {text: cell for text in texts if (cell := _read(text, language, is_stored=text in stored))}
     dates = sum(counts[text] for text, cell in parsed.items() if cell.date)
     if dates > sum(counts[text] for text in parsed) / 2:
         cells, guess = {text: cell for text, cell in parsed.items() if cell.date}, ""
@@ -161,13 +164,17 @@ def _is_number(value: object) -> bool:
     return isinstance(value, int | Decimal) and not isinstance(value, bool)
 
 
-def _read(text: str, header: str, language: str, is_stored: bool) -> Cell | None:
+def _read(text: str, language: str, *, is_stored: bool) -> Cell | None:
     if is_stored:
         return Cell(Quantity(text.removesuffix("%"), unit="%" if text.endswith("%") else ""))
-    year = _BRACKETED_YEAR.fullmatch(text)
-    if year and is_about(header, "year"):
-        return Cell(Quantity(year[1]))
     return read_cell(text, language)
+
+
+def _are_bracketed_for_show(texts: Sequence[str], header: str) -> bool:
+    """True for `(85)` under `(Goals)`, and `(2005)` under `Year`, where the brackets are no minus."""
+    if not texts or not all(map(_BRACKETED.fullmatch, texts)):
+        return False
+    return bool(_BRACKETED_HEADER.fullmatch(header)) or is_about(header, "year")
 
 
 def _settled(parsed: Mapping[str, Cell], letters: Letters, language: str) -> dict[str, Cell]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from tablecrf.grid import Value
 from tablecrf.options import Options
 from tablecrf.schema.draft import Draft, Field
-from tablecrf.schema.names import slug
+from tablecrf.schema.names import column_names, slug
 from tablecrf.schema.series.renaming import renamed
 from tablecrf.schema.types.cells import distinct_texts
 from tablecrf.schema.types.evidence import leader
@@ -44,13 +44,22 @@ _JOINS_TWO = re.compile(r" (?:and|und|et|y|e|en|i|и) ")
 
 def name_columns(draft: Draft, options: Options) -> Draft:
     """Name each column without a header: by its values, else by the title, else `label` or `value`."""
-    fields = list(draft.fields)
+    fields, settled = list(draft.fields), _with_types_set(draft, options)
     for at, field in enumerate(fields):
-        if slug(field.wanted_name) or f"column_{at + 1}" in options.types:
-            continue  # A type that was set for `column_1` must still find it.
+        if slug(field.wanted_name) or at in settled:
+            continue
         name, how = _name_of(field, draft, is_first=at == 0)
         fields[at] = replace(field, given_name=name, steps=(*field.steps, how))
     return with_fields(draft, fields)
+
+
+def _with_types_set(draft: Draft, options: Options) -> set[int]:
+    """The places of the columns whose type a person has set by name, and which must keep that name."""
+    chosen = {name.casefold() for name in (*options.types, *draft.region.column_types)}
+    if not chosen:
+        return set()
+    names = column_names([field.wanted_name for field in draft.fields])
+    return {at for at, name in enumerate(names) if name in chosen}
 
 
 def _name_of(field: Field, draft: Draft, *, is_first: bool) -> tuple[str, str]:
@@ -121,16 +130,16 @@ def _has_second_dimension(draft: Draft) -> bool:
     return len(others) > 2 and all(usual_shape(field.texts) is Shape.NUMBER for field in others)
 
 
-def explain_repeated_headers(draft: Draft) -> Draft:
+def explain_repeated_headers(draft: Draft, options: Options) -> Draft:
     """Put before a repeated header what the columns to its left are about: `members change`."""
     if draft.region.holds_pairs:
         return draft
-    fields = list(draft.fields)
+    fields, settled = list(draft.fields), _with_types_set(draft, options)
     counts = Counter(field.header for field in fields if field.header)
     for header in [header for header, count in counts.items() if count > 1]:
         places = [at for at, field in enumerate(draft.fields) if field.header == header]
         contexts = [_context(draft.fields[at], draft.fields[1:at], counts) for at in places]
-        if all(contexts) and len(set(contexts)) == len(contexts):
+        if all(contexts) and len(set(contexts)) == len(contexts) and settled.isdisjoint(places):
             for at, context in zip(places, contexts):
                 field = fields[at]
                 steps = (*field.steps, f"its header, which repeats, is explained by {context!r}")

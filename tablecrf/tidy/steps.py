@@ -21,7 +21,7 @@ def shape(draft: Draft, options: Options) -> Draft:
         draft = fill_outer_labels(draft)
         draft = fill_dittos(draft)
         draft = drop_struck_text(draft)
-        draft = explain_repeated_headers(draft)
+        draft = explain_repeated_headers(draft, options)
         draft = name_columns(draft, options)
     if options.unpivot:
         draft = unpivoted(draft, options)

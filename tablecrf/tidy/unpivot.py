@@ -14,7 +14,9 @@ from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
 from tablecrf.schema.draft import Draft, Field, gathered
 from tablecrf.schema.names import column_names
-from tablecrf.values import Shape, classify, currencies, loose_number
+from tablecrf.schema.types.evidence import is_about
+from tablecrf.tidy.grammar import Quantity, read_cell
+from tablecrf.values import Shape, classify, loose_number
 from tablecrf.values.dates import YEAR
 from tablecrf.values.lines import comparable
 from tablecrf.values.locales import month_names, name_key, weekday_names
@@ -92,21 +94,19 @@ def _find_inner(draft: Draft, own: Sequence[Field]) -> list[Field] | str:
 
 def _under_a_series(fields: Sequence[Field]) -> list[Field]:
     """The columns whose headers are periods, or are numbered or begin alike, with the totals beside them."""
-    figures = sum(usual_shape(field.texts) is Shape.NUMBER and not field.holds_labels for field in fields)
-    for series in (
-        [field for field in fields if any(map(_is_period, field.levels))],
-        _largest_family(fields, _numbered_stem, 2),
-        _largest_family(fields, _first_word, _FEWEST_ALIKE),
+    figures = [field for field in fields if _holds_numbers(field) and not _holds_labels(field)]
+    # `Level 1` and `Level 2` may be only some of the answers, beside `None`. Periods are seldom so.
+    for series, margin in (
+        ([field for field in fields if any(map(_is_period, field.levels))], 1),
+        (_largest_family(fields, _numbered_stem, 2), _FEWEST_ALIKE),
+        (_largest_family(fields, _first_word, _FEWEST_ALIKE), _FEWEST_ALIKE),
     ):
         shapes = {usual_shape(field.texts) for field in series} - {Shape.EMPTY}
-        totals = [
-            field for field in fields if mentions_total(field.header or "") and not _among(field, series)
-        ]
-        totals = [
-            field for field in totals if usual_shape(field.texts) is Shape.NUMBER and Shape.NUMBER in shapes
-        ]
-        is_most = len(series) + len(totals) > figures / 2
-        if len(series) > 1 and is_most and (len(shapes) < 2 or len(series) > len(fields) / 2):
+        others = [field for field in figures if not _among(field, series)]
+        totals = list(filter(_is_total, others)) if Shape.NUMBER in shapes else []
+        is_most = len(series) >= margin * (len(others) - len(totals))
+        is_one_quantity = len(shapes) < 2 or len(series) > len(fields) / 2
+        if len(series) > 1 and is_most and is_one_quantity:
             return [field for field in fields if _among(field, [*series, *totals])]
     return []
 
@@ -149,27 +149,49 @@ def _is_total(field: Field) -> bool:
 
 def _figures(fields: Sequence[Field], draft: Draft) -> list[Field]:
     """The run of columns of numbers after the labels, if they are in one unit or the table is a matrix."""
-    candidates = [field for field in fields if not field.holds_labels]
+    candidates = [field for field in fields if not _holds_labels(field)]
     runs = [list(run) for is_number, run in groupby(candidates, _holds_numbers) if is_number]
     longest = max(runs, key=len, default=[])
     # Years before the figures say when, and are no part of them.
     years = list(takewhile(lambda field: all(map(is_year_or_date, field.texts[: draft.records])), longest))
     if len(years) < len(longest):
         longest = longest[len(years) :]
-    units = {_notation(field) for field in longest if any(field.texts)}
-    is_one_quantity = draft.region.kind == "matrix" or len(units) == 1
-    return longest if len(longest) > 1 and is_one_quantity else []
+    if draft.region.kind != "matrix":
+        # A last column of percentages stays beside the amounts, but amounts in two units are two things.
+        signs = [_notation(field)[1] for field in longest]
+        usual = max(signs, key=signs.count, default=frozenset[str]())
+        alike = [field for field, own in zip(longest, signs) if own == usual or not any(field.texts)]
+        longest = alike if len(alike) >= _FEWEST_ALIKE * (len(longest) - len(alike)) else []
+    return longest if len(longest) > 1 else []
+
+
+def _holds_labels(field: Field) -> bool:
+    """As the tree says, but a column of small numbers is one of labels only if its header agrees."""
+    if not field.holds_labels or not _holds_numbers(field):
+        return field.holds_labels
+    return is_about(field.wanted_name, "code", "identifier", "rank", "year", "date", "postcode")
 
 
 def _holds_numbers(field: Field) -> bool:
-    return usual_shape(field.texts) in (Shape.NUMBER, Shape.EMPTY)
+    """Also true for `12 kg` and `1,204 (41%)`, and where a flag such as `F` withholds most figures."""
+    if usual_shape(field.texts) in (Shape.NUMBER, Shape.EMPTY):
+        return True
+    words = [text for text in field.texts[:_SAMPLE] if len(text) > 1 and classify(text) is Shape.TEXT]
+    return len(_quantities(field)) > len(words) / 2 and usual_shape(field.texts) is not Shape.DATE
 
 
-def _notation(field: Field) -> tuple[Shape, str]:
-    """What a column holds, and the percent or currency signs of its numbers."""
-    numbers = "".join(text for text in field.texts[:_SAMPLE] if classify(text) is Shape.NUMBER)
-    signs = {sign for sign in numbers if sign == "%" or sign in currencies.SIGNS}
-    return usual_shape(field.texts), "".join(sorted(signs))
+def _quantities(field: Field) -> list[Quantity]:
+    cells = map(read_cell, field.texts[:_SAMPLE])
+    return [cell.quantity for cell in cells if cell and cell.quantity]
+
+
+def _notation(field: Field) -> tuple[Shape, frozenset[str]]:
+    """What a column holds, and the units of its numbers. A single letter may be a flag."""
+    quantities = _quantities(field)
+    units = {each.full_unit for each in quantities} | {
+        each.letters for each in quantities if len(each.letters) > 1
+    }
+    return usual_shape(field.texts), frozenset(units - {""})
 
 
 def _with_shared_words(fields: Sequence[Field], records: int) -> list[Field]:

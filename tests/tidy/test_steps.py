@@ -93,6 +93,12 @@ def test_a_column_takes_the_header_that_its_values_had_in_another_table():
     assert names(tables[1]) == ["species", "felled", "planted"]
 
 
+def test_a_column_whose_type_was_set_keeps_its_name():
+    types = {"column_1": "text", "change_2": "text"}
+    (table,) = from_csv("H |Men|Change|Women|Change\nD 2020|4|1|5|#2", tidy=True, types=types)
+    assert table.rows == [("2020", 4, 1, 5, "#2")]
+
+
 def test_pictures():
     (table,) = from_html(
         """H Driver|Change|Team

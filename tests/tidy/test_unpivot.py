@@ -41,6 +41,9 @@ def test_each_level_of_the_header_is_a_column():
         ("H Film|Genre 1|Genre 2\nD Up|Family|Comedy", ("Up", "Genre 1", "Family")),
         ("H Town|2020|2021|Change\nD Ely|10|12|20%", ("Ely", 20, 2020, 10)),
         ("H Pupil|Art|Maths|Latin|Age\nD Bo|A|B|A|13\nD Cy|B|A|B|12", ("Bo", 13, "Art", "A")),
+        ("H Town|None|Primary|Level 1|Level 2\nD Ely|3|9|4|2", ("Ely", "None", 3)),
+        ("H Town|Gas|Oil|Coal|Rise\nD Ely|3|9|4|2%", ("Ely", 2, "Gas", 3)),
+        ("H Town|Men|Women\nD Ely|12 (40%)|18 (60%)", ("Ely", "Men", "12 (40%)")),
         ("H Town|0-14|15-64|65 and over\nD Ely|3|9|4", ("Ely", "0-14", 3)),
     ],
 )
