@@ -86,9 +86,10 @@ def test_max_bytes_holds_for_each_record_and_the_rest_go_on():
 
 
 def test_an_archive_is_streamed():
-    chunks = (archive([number]) for number in range(1000))
+    # Some 30 MB. Since Python 3.12, gzip reads 128 KB ahead, which is a few hundred of these records.
+    chunks = iter([archive([0])] * 100_000)
     assert next(read_archive("a.warc", chunks, Options())).location == f"{SITE}0"
-    assert len(list(chunks)) > 900
+    assert len(list(chunks)) > 99_000
 
 
 def test_a_header_without_an_end_is_not_read_for_ever():
