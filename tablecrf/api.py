@@ -21,6 +21,7 @@ from tablecrf.result import Table, exportable
 from tablecrf.run import Source, extractions
 from tablecrf.run.settings import RunSettings
 from tablecrf.sources.context import is_url
+from tablecrf.sources.items import UNREADABLE, Notice
 from tablecrf.sources.settings import WebSettings
 from tablecrf.table import Extraction
 
@@ -96,6 +97,8 @@ def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
     for outcome in extractions(sources, keep_regions=True, **options):
         if isinstance(outcome, SourceError):
             failures.append(outcome)
+        elif isinstance(outcome, Notice) and outcome.reason == UNREADABLE:
+            warnings.warn(f"{outcome.location}: {outcome.warning}", stacklevel=2)
         elif isinstance(outcome, Extraction):
             documents += 1
             tables += map(exportable, outcome.tables)

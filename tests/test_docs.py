@@ -12,6 +12,7 @@ import typer
 
 import tablecrf
 from tablecrf.cli.app import app
+from tablecrf.formats import FORMATS
 from tests.support import ROOT, require, run_cli
 
 README = (ROOT / "README.md").read_text("utf-8")
@@ -134,3 +135,12 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             ]
+
+
+def test_the_table_of_formats_lists_every_reader():
+    page = (ROOT / "docs" / "formats.md").read_text("utf-8")
+    table = page[page.index("| format |") :].partition("\n\n")[0]
+    rows = [line.replace("`", "").split("|")[1:3] for line in table.splitlines()[2:]]
+    assert {name.strip(): suffixes.strip() for name, suffixes in rows} == {
+        each.name: each.suffixes for each in FORMATS
+    }

@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from contextlib import closing
 
 import pypdfium2
+import pypdfium2.raw as pdfium
 
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
@@ -31,7 +32,7 @@ from tablecrf.readers.pdf.tables import find_tables
 _PDFIUM = threading.Lock()
 _MOST_WORDS_ON_SCAN = 10  # A scan may have a typed stamp or page number.
 _MOST_PAGES_NAMED = 8
-_PROTECTED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
+_PROTECTED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
 
 
 def read_pdf(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
@@ -73,7 +74,7 @@ def _pages(pdf: pypdfium2.PdfDocument, location: str, options: Options) -> Itera
     options.check_limit("max_pdf_pages", len(numbers), location)
     for number in numbers:
         try:
-            with closing(pdf[number - 1]) as handle, closing(handle.get_textpage()) as text:
+            with closing(_load_page(pdf, number)) as handle, closing(handle.get_textpage()) as text:
                 words, upright = read_words(text.raw)
                 page = Page(number, Box(*upright.on_rect(*handle.get_bbox())), words)
                 add_graphics(page, handle.raw, upright)
@@ -82,6 +83,21 @@ def _pages(pdf: pypdfium2.PdfDocument, location: str, options: Options) -> Itera
                 location, f"page {number} of the PDF is damaged; --pages can leave it out"
             ) from error
         yield page
+
+
+def _load_page(pdf: pypdfium2.PdfDocument, number: int) -> pypdfium2.PdfPage:
+    """What is typed into a form field or a text box is not part of the page until the page is flattened."""
+    handle = pdf[number - 1]
+    kinds = set()
+    for at in range(pdfium.FPDFPage_GetAnnotCount(handle)):
+        annotation = pdfium.FPDFPage_GetAnnot(handle, at)
+        kinds.add(pdfium.FPDFAnnot_GetSubtype(annotation))
+        pdfium.FPDFPage_CloseAnnot(annotation)
+    if kinds.isdisjoint((pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT)):
+        return handle
+    with closing(handle):
+        pdfium.FPDFPage_Flatten(handle, pdfium.FLAT_NORMALDISPLAY)
+    return pdf[number - 1]
 
 
 def _scanned_warning(numbers: list[int]) -> Caution:

@@ -1,6 +1,6 @@
 """Finds the runs of lines that may be a table without rules, among a page's prose."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from tablecrf.readers.pdf.captions import CAPTION, NOTE
@@ -18,6 +18,7 @@ _MOST_LINES_BETWEEN_ROWS = 4
 _MOST_LINES_ABOVE = 4
 _LINES_COMPARED = 8
 _LARGER_TYPE = 1.15
+_LEVEL = 0.1  # In points.
 # As shares of the width of a paragraph, and then of the page's text.
 _FULL_LINE = 0.75
 _AT_MARGIN, _RIGHT_HALF = 0.1, 0.45
@@ -31,8 +32,7 @@ def find_areas(lines: list[Line], page: Page, obstacles: list[Box]) -> Iterator[
     paragraphs = _paragraphs(lines)
     prose = {phrase for paragraph in paragraphs for phrase in paragraph}
     obstacles = obstacles + list(map(box_around, paragraphs))
-    kept = ([phrase for phrase in line.phrases if phrase not in prose] for line in lines)
-    lines = [line_of(phrases) for phrases in kept if phrases]
+    all_lines, lines = lines, _only(lines, lambda phrase: phrase not in prose)
     start = floor = 0
     while start < len(lines):
         if not _is_tabular(lines[start]):
@@ -42,8 +42,14 @@ def find_areas(lines: list[Line], page: Page, obstacles: list[Box]) -> Iterator[
         box = box_around(lines[start:end])
         above = _header_lines_above(lines[floor:start], lines[start:end], box, page)
         below = _last_lines_below(lines[end:], lines[start:end], box, page)
-        yield [*above, *lines[start:end], *below]
+        # What passed for a paragraph but lies inside the table is a long cell.
+        yield _only(all_lines, box_around([*above, box, *below]).holds)
         start = floor = end + len(below)
+
+
+def _only(lines: list[Line], is_wanted: Callable[[Phrase], bool]) -> list[Line]:
+    kept = (list(filter(is_wanted, line.phrases)) for line in lines)
+    return [line_of(phrases) for phrases in kept if phrases]
 
 
 def _is_tabular(line: Line) -> bool:
@@ -83,14 +89,26 @@ def _paragraphs(lines: list[Line]) -> list[list[Phrase]]:
     }
     running = [(stack, box_around(stack)) for stack in stacks if _is_running_text(stack, page, labels)]
     at_margin = [box for _, box in running if box.left - page.left < _AT_MARGIN * page.width]
+    in_stacks = {phrase for stack, _ in running for phrase in stack}
     paragraphs = []
     for stack, box in running:
         # Away from the margin it may be a table's column of descriptions, unless it is a column of the page.
         is_beside_prose = any(box.shared_height(other) > 0 for other in at_margin)
         is_right_half = box.left - page.left > _RIGHT_HALF * page.width and box.width > page.width / 3
+        if box.width < _RIGHT_HALF * page.width and _opens_row(stack[0], lines, in_stacks):
+            continue
         if is_beside_prose or (is_right_half and not _is_cell(stack, lines)):
             paragraphs.append(stack)
     return paragraphs
+
+
+def _opens_row(phrase: Phrase, lines: list[Line], prose: set[Phrase]) -> bool:
+    """A long label is level with two or more cells. Prose beside a table is, too, only by chance."""
+    line = next(line for line in lines if phrase in line.phrases)
+    others = [
+        each for each in line.phrases[1:] if abs(each.bottom - phrase.bottom) < _LEVEL and each not in prose
+    ]
+    return line.phrases[0] is phrase and len(others) > 1 and len(others) == len(line.phrases) - 1
 
 
 def _is_wordy(phrase: Phrase) -> bool:
@@ -130,36 +148,36 @@ def _end_of_run(lines: list[Line], start: int, obstacles: list[Box], page: Page)
     end = start + 1
     box = box_around([lines[start]])
     for at in range(start + 1, len(lines)):
-        line, above = lines[at], lines[at - 1]
-        gap = line.top - above.bottom
-        between = Box(box.left, above.bottom, box.right, line.top)
-        if any(
-            each.shared_height(between) > 0 and each.shared_width(between) > box.width / 2
-            for each in obstacles
-        ):
+        line, run, between = lines[at], lines[start:end], lines[end:at]
+        gap = Box(box.left, lines[at - 1].bottom, box.right, line.top)
+        if _ends_run(line, gap, obstacles) or _labels_among(between, run[-1]) > _MOST_LINES_BETWEEN_ROWS:
             break
-        if (
-            gap > _WIDEST_GAP_IN_TABLE * line.size
-            or CAPTION.match(line.text)
-            or sum(each.left < lines[end - 1].phrases[-1].left - each.size for each in lines[end:at])
-            > _MOST_LINES_BETWEEN_ROWS
-        ):
-            break
-        if NOTE.match(line.text):
-            break
-        if not _is_tabular(line) and not (len(line.phrases) > 1 and _fits(line, lines[start:end])):
+        if not (_is_tabular(line) or (len(line.phrases) > 1 and _fits(line, run))):
             continue
-        is_interrupted = gap > line.size or any(
-            _crosses_columns(each, lines[end - 1]) for each in lines[end:at]
+        is_interrupted = gap.height > line.size or any(
+            _is_outside_columns(each, run[-1], box) for each in between
         )
-        if is_interrupted and _starts_anew(lines[start:end], lines[end:at], lines[at : at + 3], page):
+        if is_interrupted and _starts_anew(run, between, lines[at : at + _LINES_IN_PARAGRAPH], page):
             break
         end = at + 1
         box = box_around([box, line])
     return end
 
 
-def _crosses_columns(line: Line, row: Line) -> bool:
+def _ends_run(line: Line, gap: Box, obstacles: list[Box]) -> bool:
+    if gap.height > _WIDEST_GAP_IN_TABLE * line.size or CAPTION.match(line.text) or NOTE.match(line.text):
+        return True
+    return any(each.shared_height(gap) > 0 and each.shared_width(gap) > gap.width / 2 for each in obstacles)
+
+
+def _labels_among(lines: list[Line], row: Line) -> int:
+    """Not counting the lines that the row's last cell wraps over, of which there may be many."""
+    return sum(line.left < row.phrases[-1].left - line.size for line in lines)
+
+
+def _is_outside_columns(line: Line, row: Line, table: Box) -> bool:
+    if line.shared_width(table) < 0:
+        return True
     return any(sum(phrase.shared_width(cell) > 0 for cell in row.phrases) > 1 for phrase in line.phrases)
 
 
@@ -192,18 +210,19 @@ def _starts_anew(run: list[Line], between: list[Line], following: list[Line], pa
 
 
 def _is_new_header(run: list[Line], following: list[Line], page: Page) -> bool:
-    """Whether, after some records, a line has the header's first cell again or has words over a rule."""
+    """Whether, after some records, a line repeats the header's first cell or is bold or ruled words."""
     first = following[0]
     if len(run) < _LINES_IN_PARAGRAPH or len(following) < 2 or not run[-1].phrases[-1].is_figure:
         return False
     label = first.phrases[0]
     if label.text == run[0].phrases[0].text and not label.is_figure and not run[0].phrases[-1].is_amount:
         return True
+    has_values = any(map(_is_value, first.phrases[1:]))
+    if label.font.bold and not has_values and label.left > run[-1].phrases[0].right:
+        return True
     rules = wide_rules(page.horizontals, box_around(run))
     is_over_rule = any(first.middle < rule.at < following[1].middle for rule in rules)
-    return is_over_rule and (
-        label.text == run[0].phrases[0].text or not any(map(_is_value, first.phrases[1:]))
-    )
+    return is_over_rule and (label.text == run[0].phrases[0].text or not has_values)
 
 
 def _is_value(phrase: Phrase) -> bool:
@@ -240,24 +259,20 @@ def _last_lines_below(after: list[Line], run: list[Line], box: Box, page: Page) 
     taken: list[Line] = []
     above = run[-1]
     for line in after:
-        phrase = line.phrases[0]
-        under = [each for each in run[-1].phrases if each.shared_width(phrase) > 0]
-        is_close = line.top - above.bottom < line.size / 2 and not any(
-            above.middle < at < line.middle for at in rules
-        )
-        if (
-            not is_close
-            or len(line.phrases) > 1
-            or len(under) != 1
-            or under[0].font != phrase.font
-            or under[0].is_figure
-        ):
+        is_ruled_off = any(above.middle < at < line.middle for at in rules)
+        if is_ruled_off or line.top - above.bottom > line.size / 2 or NOTE.match(line.text):
             break
         is_over_rule = any(line.middle < at < line.bottom + line.size for at in rules)
-        if NOTE.match(line.text) or not (
-            phrase.starts_in_lower_case or is_over_rule or under[0] is not run[-1].phrases[0]
-        ):
+        if not _goes_on_in_cell(line, run[-1], is_over_rule):
             break
         taken.append(line)
         above = line
     return taken
+
+
+def _goes_on_in_cell(line: Line, row: Line, is_over_rule: bool) -> bool:
+    phrase, *others = line.phrases
+    cells = [cell for cell in row.phrases if cell.shared_width(phrase) > 0]
+    if others or len(cells) != 1 or cells[0].font != phrase.font or cells[0].is_figure:
+        return False
+    return is_over_rule or phrase.starts_in_lower_case or cells[0] is not row.phrases[0]

@@ -7,6 +7,7 @@ import unicodedata
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
@@ -20,6 +21,9 @@ _WIDEST_GAP_IN_WORD = 0.25
 _BASELINE_JITTER = 0.1
 _SUPERSCRIPT_RISE = (0.15, 0.65)
 _LARGEST_SUPERSCRIPT = 0.87
+_SPACE_WIDTHS = (0.2, 0.75)
+_FEW_GAPS = 5
+_MOST_PLACED_APART = 0.7  # As a share of the gaps that are about as wide as a space.
 _LONGEST_SUPERSCRIPT = 12  # In characters.
 
 _BOLD = re.compile(rb"bold|black|heavy|demi|-bd|cmbx|-medi(?!um)", re.IGNORECASE)
@@ -43,6 +47,7 @@ class _Character(NamedTuple):
     run: _Run
     edges: tuple[float, float, float, float]
     origin: tuple[float, float]
+    opens_run: bool
     follows_space: bool
     follows_break: bool
     """PDFium saw the end of a word or of a line before it."""
@@ -54,12 +59,16 @@ def read_words(text_page: Any) -> tuple[list[Word], PdfMatrix]:
     angles = Counter(each.run.angle for each in characters if each.run.angle % _QUARTER_TURN == 0)
     upright = max(angles, key=angles.__getitem__, default=0)
     words = []
+    opening_runs = set()
     for letters in _split_into_words(characters):
         turn = (letters[0].run.angle - upright) % 360
         # Slanted text is a watermark or a chart's label.
         if turn % _QUARTER_TURN == 0:
             words.append(_word(letters, _to_upright(upright), is_turned=bool(turn)))
+            if letters[0].opens_run:
+                opening_runs.add(words[-1])
     _attach_superscripts(words)
+    _mark_placed_apart(words, opening_runs)
     return words, _to_upright(upright)
 
 
@@ -83,10 +92,11 @@ def _characters(text_page: Any) -> Iterator[_Character]:
         pdfium.FPDFText_GetLooseCharBox(text_page, index, box)
         pdfium.FPDFText_GetCharOrigin(text_page, index, x, y)
         key = ctypes.addressof(owner.contents)
-        if key not in runs:
+        opens_run = key not in runs
+        if opens_run:
             runs[key] = _run(text_page, index, owner, box)
         edges = (box.left, box.bottom, box.right, box.top)
-        yield _Character(text, runs[key], edges, (x.value, y.value), follows_space, follows_break)
+        yield _Character(text, runs[key], edges, (x.value, y.value), opens_run, follows_space, follows_break)
         follows_space = follows_break = False
 
 
@@ -152,6 +162,26 @@ def _word(letters: list[_Character], matrix: PdfMatrix, is_turned: bool) -> Word
     # A slanted letter reaches left of its origin. Right-to-left text begins at the right.
     left = min(left, matrix.on_point(*last.origin)[0])
     return Word(left, top, max(xs), bottom, text, baseline, font, follows_space=first.follows_space)
+
+
+def _mark_placed_apart(words: list[Word], opening_runs: set[Word]) -> None:
+    """Tightly set cells may be no further apart than words are, but no space is written between them."""
+    after_gap = [word for before, word in pairwise(words) if _is_about_a_space(before, word)]
+    apart = [word for word in after_gap if word in opening_runs and not word.follows_space]
+    # Some programs place every word by itself, and then this shows nothing.
+    if len(apart) <= max(_FEW_GAPS, _MOST_PLACED_APART * len(after_gap)):
+        for word in apart:
+            word.is_placed_apart = True
+
+
+def _is_about_a_space(before: Word, word: Word) -> bool:
+    narrowest, widest = _SPACE_WIDTHS
+    is_level = abs(word.baseline - before.baseline) < 1 and not (word.is_raised or before.is_raised)
+    return (
+        is_level
+        and word.font == before.font
+        and narrowest < (word.left - before.right) / word.font.size < widest
+    )
 
 
 def _attach_superscripts(words: list[Word]) -> None:

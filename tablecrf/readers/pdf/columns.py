@@ -20,8 +20,8 @@ def find_columns(body: list[Line], header: list[Line]) -> list[Box]:
     for line in sorted(body, key=lambda line: -len(line.phrases)):
         for phrase in line.phrases if len(line.phrases) > 1 else ():
             _take_in(columns, phrase)
-    if header:
-        _add_empty_columns(columns, max(reversed(header), key=lambda line: len(line.phrases)))
+    if header and columns:
+        _take_in_header(columns, max(reversed(header), key=lambda line: len(line.phrases)))
     return _without_false_gaps(columns, body, header)
 
 
@@ -34,10 +34,27 @@ def _take_in(columns: list[Box], phrase: Phrase) -> None:
         columns[under.start] = box_around([columns[under.start], phrase])
 
 
-def _add_empty_columns(columns: list[Box], line: Line) -> None:
-    for phrase in line.phrases:
-        if not overlapped(columns, phrase):
+def _take_in_header(columns: list[Box], line: Line) -> None:
+    """A heading over no text is an empty column, unless it is flush left and its figures flush right."""
+    phrases = line.phrases
+    first = len(columns) - len(phrases)
+    pairs_off = first in (0, 1) and all(
+        overlapped(columns, box_around([_core(phrase), columns[at]])) == range(at, at + 1)
+        for at, phrase in enumerate(phrases, first)
+    )
+    for at, phrase in enumerate(phrases, first):
+        if overlapped(columns, _core(phrase)):
+            continue
+        if pairs_off:
+            columns[at] = box_around([columns[at], _core(phrase)])
+        else:
             _take_in(columns, phrase)
+
+
+def _core(phrase: Phrase) -> Box:
+    """The phrase without its very ends, which may touch the next column."""
+    margin = min(_IN_LINE * phrase.font.size, phrase.width / 3)
+    return Box(phrase.left + margin, phrase.top, phrase.right - margin, phrase.bottom)
 
 
 def overlapped(columns: list[Box], box: Box) -> range:
@@ -47,7 +64,7 @@ def overlapped(columns: list[Box], box: Box) -> range:
 
 def columns_of(columns: list[Box], phrase: Phrase) -> range:
     """The columns that a phrase overlaps, or else the nearest."""
-    if under := overlapped(columns, phrase):
+    if under := overlapped(columns, _core(phrase)):
         return under
     nearest = max(range(len(columns)), key=lambda at: columns[at].shared_width(phrase))
     return range(nearest, nearest + 1)
@@ -107,9 +124,7 @@ def _parts(phrase: Phrase, columns: list[Box], is_alone: bool) -> list[Phrase]:
         return list(parts.values())
     if is_alone:
         return [phrase]
-    are_figures = all(part.is_figure for part in list(parts.values())[1:]) and not any(
-        map(str.isalpha, phrase.text)
-    )
+    are_figures = not any(map(str.isalpha, phrase.text))
     are_spaced = all(b.left - a.right > _WIDER_THAN_SPACE * size for a, b in pairwise(parts.values()))
     is_typewritten = phrase.width / len(phrase.text) > _TYPEWRITER_LETTER * size
     return list(parts.values()) if are_figures or (are_spaced and not is_typewritten) else [phrase]

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import product
 
 from tablecrf.grid import PLAIN, Extra, Row, Span, Style
 from tablecrf.readers.pdf.graphics import Shading
@@ -13,6 +14,8 @@ from tablecrf.readers.superscripts import join_runs
 
 # A line that ends in a hyphen or a slash was broken inside a word or a range.
 _BROKEN = re.compile(r"\w[-–/]$")
+_IN_LINE = 1.0  # In points.
+_MOST = 0.7
 _SPACE = 0.28
 """The width of a space in ems, as in Helvetica."""
 
@@ -73,28 +76,39 @@ def rows_of(layout: Layout, page: Page) -> list[Row]:
     width, shading = len(layout.columns), Shading(page.fills)
     styles = [[PLAIN] * width for _ in range(layout.height)]
     rows = [Row(at, [""] * width, styles[at]) for at in range(layout.height)]
-    margin = min(
-        (word.left for cell in layout.cells if cell.columns.start == 0 for word in cell.words), default=0
-    )
-    is_flush_left = _is_flush_left(layout)
     for cell in layout.cells:
         box = box_around(cell.words)
         text, marks = text_of(cell.words)
-        font = phrase_of(cell.words).font
-        style = _style(font, shading.colour_at(box.centre, box.middle), cell.rows.start < layout.header_rows)
-        for down, at in enumerate(cell.rows):
+        is_header = cell.rows.start < layout.header_rows
+        style = _style(phrase_of(cell.words).font, shading.colour_at(box.centre, box.middle), is_header)
+        for at, column in product(cell.rows, cell.columns):
             row = rows[at]
-            for across, column in enumerate(cell.columns):
-                row.texts[column], styles[at][column] = text, style
-                if len(cell.rows) > 1 or len(cell.columns) > 1:
-                    row.spans = (row.spans or {}) | {
-                        column: Span(len(cell.rows), len(cell.columns), down, across)
-                    }
-                if marks:
-                    row.extras = (row.extras or {}) | {column: Extra(marks=marks)}
-            if cell.columns.start == 0 and is_flush_left and at >= layout.header_rows:
-                row.indent = round((_start_of(cell) - margin) / (_SPACE * font.size))
+            row.texts[column], styles[at][column] = text, style
+            if len(cell.rows) > 1 or len(cell.columns) > 1:
+                span = Span(
+                    len(cell.rows), len(cell.columns), at - cell.rows.start, column - cell.columns.start
+                )
+                row.spans = (row.spans or {}) | {column: span}
+            if marks:
+                row.extras = (row.extras or {}) | {column: Extra(marks=marks)}
+    _set_indents(layout, rows)
     return rows
+
+
+def _set_indents(layout: Layout, rows: list[Row]) -> None:
+    labels = [
+        cell
+        for cell in layout.cells
+        if cell.columns.start == 0
+        and cell.rows.start >= layout.header_rows
+        and _start_of(cell) < layout.columns[0].right
+    ]
+    if not labels or not _are_flush_left([cell for cell in labels if len(cell.columns) == 1]):
+        return
+    margin = min(map(_start_of, labels))
+    for cell in labels:
+        for at in cell.rows:
+            rows[at].indent = round((_start_of(cell) - margin) / (_SPACE * cell.words[0].font.size))
 
 
 def _start_of(cell: Cell) -> float:
@@ -103,16 +117,16 @@ def _start_of(cell: Cell) -> float:
     return next((word.left for word in words if not word.is_raised), words[0].left)
 
 
-def _is_flush_left(layout: Layout) -> bool:
-    """Whether the first column's labels line up on the left.
+def _are_flush_left(labels: list[Cell]) -> bool:
+    """Labels that are centred or flush right begin at many places, but have no indentation."""
+    lines = [line for cell in labels for line in lines_of(cell.words)]
+    centred = _most_in_line([line.centre for line in lines])
+    on_right = _most_in_line([line.right for line in lines])
+    return max(centred, on_right) <= max(_most_in_line([line.left for line in lines]), _MOST * len(lines))
 
-    If they are centred, they have no indentation.
-    """
-    boxes = [box_around(cell.words) for cell in layout.cells if cell.columns == range(1)]
-    lefts, centres, rights = (
-        {round(getattr(box, edge) / 2) for box in boxes} for edge in ("left", "centre", "right")
-    )
-    return len(lefts) <= min(len(centres), len(rights))
+
+def _most_in_line(positions: list[float]) -> int:
+    return max((sum(abs(other - each) < _IN_LINE for other in positions) for each in positions), default=0)
 
 
 @lru_cache(maxsize=1024)

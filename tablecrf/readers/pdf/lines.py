@@ -116,7 +116,7 @@ def _phrases(words: list[Word], verticals: Sequence[Rule]) -> list[Phrase]:
 
 
 def _is_apart(before: Word, word: Word) -> bool:
-    if word.is_turned or before.is_turned:
+    if word.is_turned or before.is_turned or word.is_placed_apart:
         return True
     if word.left - before.right > _WIDEST_SPACE * max(before.font.size, word.font.size):
         return True

@@ -79,6 +79,8 @@ class Word(Box):
     """It runs up or down the page."""
     follows_space: bool = False
     """The file has a space character before it. Many files have none, and only leave a gap."""
+    is_placed_apart: bool = False
+    """The file places it by itself, after a gap but no space character. So it begins a cell."""
     is_raised: bool = False
     """It is a superscript. Its `baseline` is then that of the line that it belongs to."""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise, product
 
 from tablecrf.readers.pdf.layout import Cell, Layout
-from tablecrf.readers.pdf.lines import Line, Phrase, lines_of
+from tablecrf.readers.pdf.lines import Line, Phrase, lines_of, phrase_of
 from tablecrf.readers.pdf.page import TOUCHING, Box, Page, Rule, Word, box_around
 from tablecrf.readers.pdf.rows import Placed, group_into_rows
 
@@ -64,7 +64,7 @@ def read_ruled(frame: Frame, words: list[Word]) -> Layout | None:
     for line in lines:
         for phrase in line.phrases:
             phrases_in[_between(ys, phrase.middle), _between(xs, phrase.centre)].append(phrase)
-    walls = _Walls(xs, ys, horizontals, frame.verticals, frame.horizontals)
+    walls = _Walls(xs, ys, horizontals, frame.verticals)
     cells = [
         cell
         for rows, columns in walls.rooms()
@@ -72,15 +72,21 @@ def read_ruled(frame: Frame, words: list[Word]) -> Layout | None:
         if cell.words
     ]
     columns = [Box(left, frame.box.top, right, frame.box.bottom) for left, right in pairwise(xs)]
-    return Layout(frame.box, columns, cells, is_ruled=True, header_rows=_rows_of_stacked_header(cells))
+    return Layout(frame.box, columns, cells, is_ruled=True, header_rows=rows_of_stacked_header(cells))
 
 
-def _rows_of_stacked_header(cells: list[Cell]) -> int:
-    """A top row in which some cells span columns and the others reach further down is plainly a header."""
-    top = [cell for cell in cells if cell.rows.start == 0]
-    height = max((len(cell.rows) for cell in top), default=0)
-    is_stacked = height > 1 and any(len(cell.columns) > 1 and len(cell.rows) < height for cell in top)
-    return height if is_stacked else 0
+def rows_of_stacked_header(cells: list[Cell]) -> int:
+    """Rows of headings that span some of the columns, and the row that parts those, are plainly a header."""
+    rows = 0
+    while any(cell.rows.start == rows and cell.columns.start and len(cell.columns) > 1 for cell in cells):
+        rows += 1
+    above = [cell for cell in cells if cell.rows.start < rows]
+    lowest = [phrase_of(cell.words) for cell in cells if cell.rows.start == rows and cell.columns.start]
+    if not above or not lowest or any(phrase.is_amount for phrase in lowest):
+        return 0
+    # If a label opens the lowest row under another label, that row may be a record.
+    labels = [cell for cell in cells if cell.columns.start == 0 and cell.rows.start <= rows]
+    return rows + 1 if len(labels) <= 1 else 0
 
 
 def _between(boundaries: list[float], position: float) -> int:
@@ -151,12 +157,7 @@ class _Walls:
     """Says which slots have no rule between them, and so make one merged cell."""
 
     def __init__(
-        self,
-        xs: list[float],
-        ys: list[float],
-        horizontals: list[Rule],
-        verticals: list[Rule],
-        drawn: list[Rule],
+        self, xs: list[float], ys: list[float], horizontals: list[Rule], verticals: list[Rule]
     ) -> None:
         self._xs, self._ys = xs, ys
         self._horizontals = {y: [r for r in horizontals if abs(r.at - y) <= 2 * TOUCHING] for y in ys}
@@ -207,9 +208,8 @@ def _cells_of_room(
     crosses = any(
         p.left + TOUCHING < xs[column] < p.right - TOUCHING for p in phrases for column in columns[1:]
     )
-    if (sum(map(bool, by_column.values())) > 1 and not crosses) or (
-        len(phrases) == 1 and phrases[0].is_amount and not crosses and len(columns) > 2 and columns.start == 0
-    ):
+    is_lone_amount = len(phrases) == 1 and phrases[0].is_amount and columns.start == 0 and len(columns) > 2
+    if not crosses and (sum(map(bool, by_column.values())) > 1 or is_lone_amount):
         for column, own in by_column.items():
             yield Cell(rows, range(column, column + 1), [word for phrase in own for word in phrase.words])
     else:

@@ -7,7 +7,7 @@ from tablecrf.readers.pdf.captions import CAPTION, NOTE, caption_of, notes_of
 from tablecrf.readers.pdf.layout import Cell, Layout, text_of
 from tablecrf.readers.pdf.lines import Line, lines_of, tidy_typed_graphics
 from tablecrf.readers.pdf.page import Box, Page, Word
-from tablecrf.readers.pdf.ruled import Frame, find_frames, read_ruled
+from tablecrf.readers.pdf.ruled import Frame, find_frames, read_ruled, rows_of_stacked_header
 from tablecrf.readers.pdf.unruled import read_unruled
 from tablecrf.readers.pdf.verdict import why_no_table
 
@@ -15,7 +15,7 @@ from tablecrf.readers.pdf.verdict import why_no_table
 _FEWEST_LABELS = 3
 _LEVEL_SHARE = 0.8
 _MOST_LINES_IN_BOXED_HEADER = 6
-_MOST_RULES_IN_BOXED_HEADER = 3
+_MOST_RULES_IN_BOXED_HEADER = 5
 _NEXT_ROW = 2.5  # In ems.
 _INSIDE = 10  # In points, from the border.
 
@@ -133,3 +133,4 @@ def _take_out_framed_text(layout: Layout) -> None:
             Cell(range(cell.rows.start - shift, cell.rows.stop - shift), cell.columns, cell.words)
             for cell in layout.cells[1:]
         ]
+        layout.header_rows = rows_of_stacked_header(layout.cells)

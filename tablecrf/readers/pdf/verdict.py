@@ -6,7 +6,7 @@ of two columns of prose. What passes here still goes to it.
 
 from collections import Counter, defaultdict
 
-from tablecrf.readers.pdf.layout import Layout
+from tablecrf.readers.pdf.layout import Cell, Layout
 from tablecrf.readers.pdf.lines import lines_of, phrase_of
 from tablecrf.readers.pdf.page import WHITE, Box, Page
 from tablecrf.readers.pdf.unruled import wide_rules
@@ -22,7 +22,7 @@ _NEAR = 12  # In points.
 _FEWEST_BARS = 4
 _FEWEST_ROWS = 3
 _FEWEST_ROWS_OF_TWO_WORDS = 5
-_MOST_RUNNING_ON = 0.5  # The share of the first column's lines that begin in the middle of a sentence.
+_MOST_RUNNING_ON = 0.5  # The share of cells that begin in the middle of a sentence.
 
 CHART = "a chart"
 
@@ -83,10 +83,15 @@ def _has_bars(box: Box, page: Page) -> bool:
 
 
 def _is_prose(layout: Layout) -> bool:
-    words = [word for cell in layout.cells if cell.columns.start == 0 for word in cell.words]
-    lines = lines_of(words)
+    """Whether the first cells of the rows, or all the cells, mostly begin in the middle of a sentence."""
+    first = [cell for cell in layout.cells if cell.columns.start == 0]
+    return any(map(_mostly_run_on, (first, layout.cells))) and not _is_mostly_amounts(layout)
+
+
+def _mostly_run_on(cells: list[Cell]) -> bool:
+    lines = [lines_of(cell.words)[0] for cell in cells]
     running_on = sum(line.phrases[0].starts_in_lower_case and len(line.words) > 2 for line in lines)
-    return running_on > _MOST_RUNNING_ON * len(lines) and not _is_mostly_amounts(layout)
+    return running_on > _MOST_RUNNING_ON * len(lines)
 
 
 def _is_mostly_amounts(layout: Layout) -> bool:

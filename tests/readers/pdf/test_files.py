@@ -1,6 +1,7 @@
 """Choosing pages, and PDF files that cannot be read."""
 
 import json
+import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -110,6 +111,25 @@ def test_without_the_extra(tmp_path, monkeypatch):
     assert tablecrf.extract(tmp_path) == []
     with pytest.raises(SourceError, match=r"pip install 'tablecrf\[pdf\]'"):
         tablecrf.extract(tmp_path / "report.pdf")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_scattered_words_and_rules_give_sound_grids(seed):
+    """Whatever is taken for a table, the rows are as wide as the grid and no word is in two cells."""
+    choose = random.Random(seed)
+
+    def draw(canvas):
+        for number in range(choose.randrange(5, 120)):
+            x, y = choose.randrange(60, 500, 55) + choose.choice([0, 9]), choose.randrange(500, 700, 13)
+            canvas.drawString(x, y, choose.choice([f"w{number}w", f"{1000 + number}.5"]))
+            if choose.random() < seed / 40:
+                canvas.line(x - 3, y - 3, *choose.choice([(x + 220, y - 3), (x - 3, y + 130)]))
+        canvas.showPage()
+
+    for grid in grids_of(drawn(draw)):
+        assert {len(row.texts) for row in grid.rows} == {grid.width}
+        words = [word for row in grid.rows for text in row.own_texts() for word in text.split()]
+        assert len(words) == len(set(words))
 
 
 def test_several_threads():

@@ -92,6 +92,76 @@ def test_a_header_that_spans_columns(style, is_underlined):
     assert len(found.rows) == 3
 
 
+def test_cells_no_further_apart_than_words():
+    rows = [
+        ["Region", "Shops", "Net result"],
+        ["North", "14", "310"],
+        ["Dry dock", "22", "(475)"],
+        ["East", "9", "188"],
+    ]
+    padding = [(side, (0, 0), (-1, -1), 1.3) for side in ("LEFTPADDING", "RIGHTPADDING")]
+    assert cells_of(pdf_of(paragraph(PROSE), table(rows, "bare", *padding))) == [rows]
+
+
+def test_headings_flush_left_over_figures_flush_right():
+    alignment = ("ALIGN", (1, 1), (-1, -1), "RIGHT")
+    assert cells_of(pdf_of(table(long_list(4), "bare", alignment, colWidths=80))) == [long_list(4)]
+
+
+def test_a_boxed_header_over_bare_records():
+    box = ("GRID", (0, 0), (-1, 0), 0.5, BLACK)
+    assert cells_of(pdf_of(table(LOANS, "bare", box, RIGHT))) == [LOANS]
+
+
+def test_a_total_far_below_its_records():
+    rows = [*long_list(4), ["Total", "222", "8.00"]]
+    assert cells_of(pdf_of(table(rows, "bare", ("TOPPADDING", (0, -1), (-1, -1), 40)))) == [rows]
+
+
+def test_headings_over_the_figures_are_groups():
+    rows = [
+        ["Branch", "2022", "2023", "2024"],
+        ["", "Number of loans", "", ""],
+        ["Ash", "120", "135", "141"],
+        ["Elm", "80", "95", "77"],
+    ]
+    rows += [
+        ["", "Percent of all loans", "", ""],
+        ["Ash", "60.0", "58.7", "64.7"],
+        ["Elm", "40.0", "41.3", "35.3"],
+    ]
+    commands = [("SPAN", (1, at), (3, at)) for at in (1, 4)] + [("ALIGN", (1, 0), (-1, -1), "CENTER")]
+    (found,) = tablecrf.extract(pdf_of(table(rows, "three rules", *commands, colWidths=70)))
+    assert [row[-1] for row in found.rows] == ["Number of loans"] * 2 + ["Percent of all loans"] * 2
+
+
+def test_prose_in_three_columns():
+    assert (
+        cells_of(pdf_of(BalancedColumns([paragraph(PROSE) for _ in range(5)], nCols=3, innerPadding=20)))
+        == []
+    )
+
+
+def test_centred_labels_are_not_indented():
+    (grid,) = grids_of(pdf_of(table(LOANS, "grid", ("ALIGN", (0, 0), (-1, -1), "CENTER"))))
+    assert {row.indent for row in grid.rows} == {0}
+
+
+def test_values_typed_into_form_fields():
+    def draw(canvas):
+        for at, (label, value) in enumerate(
+            [("Branch", "Loans"), ("Ash", "12"), ("Elm", "31"), ("Oak", "7")]
+        ):
+            y = 700 - 20 * at
+            canvas.drawString(75, y + 6, label)
+            canvas.acroForm.textfield(
+                value=value, x=152, y=y + 1, width=60, height=18, fontSize=9, borderWidth=0
+            )
+        canvas.grid([70, 150, 220], range(640, 721, 20))
+
+    assert cells_of(drawn(draw)) == [[["Branch", "Loans"], ["Ash", "12"], ["Elm", "31"], ["Oak", "7"]]]
+
+
 def test_a_cell_merged_down_repeats():
     rows = [["Area", "Branch", "Loans"], ["Coast", "Pier", "12"], ["", "Quay", "31"], ["Hills", "Oak", "7"]]
     (found,) = tablecrf.extract(pdf_of(table(rows, "grid", ("SPAN", (0, 1), (0, 2)))))
