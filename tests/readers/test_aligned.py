@@ -183,3 +183,19 @@ def test_no_csv_file_of_the_corpus_is_taken_for_another_format():
 def test_commas_inside_names_do_not_make_it_csv():
     text = "Name      Loans\nLee,Ann      12\nChan,Bo       7\nDiaz,Cy      31\n"
     assert texts(grid_of(text))[1] == ["Lee,Ann", "12"]
+
+
+def test_labels_flush_right_are_not_indented():
+    grid = grid_of("    city  loans\nNew York 120500\n    Oslo     45\n  La Paz      7\n")
+    assert {row.indent for row in grid.rows} == {0}
+
+
+def test_a_client_s_count_of_rows_is_a_note():
+    (table,) = tablecrf.extract(f"{DRAWN['psql']}\n(2 rows)\n\n".encode())
+    assert (table.rows, table.notes) == ([("Ash Road", 1200), ("Elm", 800)], ["(2 rows)"])
+
+
+def test_the_head_of_each_printed_page_is_read_once():
+    head = "LOANS         PAGE {}\n\nBranch    Loans\n--------  -----\n"
+    text = f"{head.format(1)}Ash Road  1,200\n\f{head.format(2)}Elm         800\n"
+    assert texts(grid_of(text))[2:] == CELLS

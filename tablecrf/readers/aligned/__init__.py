@@ -6,6 +6,7 @@ that only draw a rule. `bars` and `spaces` cut the lines into cells.
 """
 
 import re
+from collections import Counter
 
 from tablecrf.document import Document
 from tablecrf.grid import Grid, Row
@@ -19,6 +20,7 @@ from tablecrf.readers.text import clean_text
 # Values hold commas too: between the digits of a number, and before a single space.
 _NUMBER_WITH_COMMA = r"(?<![\w,.:])\d[\d.]*(?:(?:,\d{2,3})*,\d{3}(?:\.\d+)?|,\d+)(?![\d,])"
 _COMMA_IN_VALUE = re.compile(rf"{_NUMBER_WITH_COMMA}|(?<=\S)[,;] (?=\S)")
+_ROW_COUNT = re.compile(r"\(\d+ rows?( affected)?\)|\d+ rows? (in set.*|selected\.)")
 _DELIMITER = re.compile(r'[,;\t|]|^"')
 
 # Chosen by eye, and checked against the CSV files of the labelled corpora, none of which may pass for
@@ -68,8 +70,25 @@ def read_aligned(document: Document, options: Options) -> tuple[list[Grid], list
             rows.append(Row(len(rows), list(map(clean_text, cells)), indent=indent))
             width = max(width, len(cells))
             options.check_limit("max_cells", width * len(rows), document.location)
-    while rows and rows[-1].blank:
-        rows.pop()
+    notes = _take_off_ending(rows)
+    _drop_false_indents(rows)
     for row in rows:
         row.texts += [""] * (width - len(row.texts))
-    return [Grid(document.location, 0, "csv", rows, range(width))], warnings
+    return [Grid(document.location, 0, "csv", rows, range(width), notes=notes)], warnings
+
+
+def _take_off_ending(rows: list[Row]) -> tuple[str, ...]:
+    """Drop the blank rows at the end. A database client's count of rows there is given back as a note."""
+    notes: list[str] = []
+    while rows and (rows[-1].blank or _ROW_COUNT.fullmatch(" ".join(filter(None, rows[-1].texts)))):
+        notes[:0] = filter(None, rows.pop().texts)
+    return tuple(notes)
+
+
+def _drop_false_indents(rows: list[Row]) -> None:
+    """Labels that are flush right begin at many places, but have no indentation."""
+    labelled = [row for row in rows if row.texts[0] and any(row.texts[1:])]
+    ends = Counter(row.indent + len(row.texts[0]) for row in labelled)
+    if labelled and max(ends.values()) > _NEARLY_ALL * len(labelled):
+        for row in rows:
+            row.indent = 0

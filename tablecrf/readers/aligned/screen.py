@@ -12,6 +12,7 @@ _ONLY_STROKES = re.compile(r"[-=_~+|:* \u2500-\u257f]+")
 _DASHES = re.compile(r"[-=_~\u2500\u2501\u2550]{3}")
 _LEADER = re.compile(r"(?: ?\.){4,}+(?= )")
 _SIGN_APART = re.compile(r"(?<![^ ])([$€£¥])( +)(?=[\d(-])")
+_PAGE_NUMBER = re.compile(r"(?i)\b(?:page|seite|página|pagina)[ :.]+\d+")
 _SECOND_HALF = "\0"
 """Follows each character that is two positions wide. Cleaning a cell's text drops it."""
 
@@ -24,7 +25,19 @@ def screen_lines(text: str) -> list[str]:
     text = _LEADER.sub(lambda leader: " " * len(leader[0]), text)
     # Accounts print the currency sign at the left edge of the column. It moves up to its number.
     text = _SIGN_APART.sub(r"\2\1", text)
-    return [line.expandtabs().rstrip() for line in text.splitlines()]
+    pages = [
+        [line.expandtabs().rstrip() for line in page.splitlines()] for page in text.strip("\f").split("\f")
+    ]
+    return pages[0] + [line for page in pages[1:] for line in _without_head(page, pages[0])]
+
+
+def _without_head(page: list[str], first: list[str]) -> list[str]:
+    """A printed report repeats its title and header after each form feed, with a new page number."""
+    head = (_PAGE_NUMBER.sub("", line) for line in first if line)
+    for at, line in enumerate(page):
+        if line and _PAGE_NUMBER.sub("", line) != next(head, None):
+            return page[at:]
+    return []
 
 
 def is_rule(line: str) -> bool:

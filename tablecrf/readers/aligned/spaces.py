@@ -59,8 +59,9 @@ def cells_between_spaces(section: list[str]) -> Iterator[list[str]]:
     tabular = [at for at, each in enumerate(pieces) if len(each) > 1]
     # The lines next to the table may head or continue a column. Those further off are titles and notes.
     table = range(tabular[0] - 1, tabular[-1] + 2) if tabular and columns else range(0)
+    margin = min((pieces[at][0][0] for at in tabular), default=0)
     for at, line in enumerate(lines):
-        yield _cells(line, pieces[at], columns) if at in table else [line.strip()]
+        yield _cells(line, pieces[at], columns, margin) if at in table else [line.strip()]
 
 
 def _extents(line: str) -> Extents:
@@ -177,11 +178,11 @@ def _cut(line: str, phrase: Extent, columns: Extents, is_alone: bool) -> list[Ex
     return pieces
 
 
-def _cells(line: str, pieces: Extents, columns: Extents) -> list[str]:
+def _cells(line: str, pieces: Extents, columns: Extents, margin: int) -> list[str]:
     cells = [""] * len(columns)
     for start, end in pieces:
         at = _column_of((start, end), columns)
-        indent = " " * (start - columns[0][0]) if at == 0 else ""
+        indent = " " * (start - margin) if at == 0 else ""
         cells[at] += (" " if cells[at] else indent) + line[start:end]
     return cells
 
