@@ -9,7 +9,7 @@ from typing import Any
 
 from tablecrf.messages import rename_advice
 from tablecrf.table import ColumnType, Table
-from tablecrf.values.conversion import plain_text
+from tablecrf.values.conversion import INTEGERS, plain_text
 from tablecrf.writers.base import LONGEST_EXAMPLE
 from tablecrf.writers.cells import decimal_size, fits_double, has_zone
 from tablecrf.writers.sql.dialects import Dialect
@@ -100,7 +100,7 @@ def _holds_moment(type: str, field: Field, value: time | datetime, dialect: Dial
 
 def _holds_number(type: str, value: Decimal, dialect: Dialect) -> bool:
     if _INTEGER.match(type):
-        return value == value.to_integral_value() and -(2**63) <= value < 2**63
+        return value == value.to_integral_value() and INTEGERS.start <= value < INTEGERS.stop
     if dialect.name == "sqlite":  # Whatever else it calls a number is a double.
         return type.startswith((*_FIXED_POINT, "real", "double", "float")) and fits_double(value)
     if type.startswith(_FIXED_POINT):
