@@ -4,6 +4,7 @@
     frame = tablecrf.extract("page.html")[0].to_pandas()
 
 See `help(tablecrf.extract)`. The names in `__all__` are the whole public API. Every module is internal.
+To read the code, start at `pipeline`, which puts the stages together, or at docs/architecture.md.
 """
 
 from importlib import import_module

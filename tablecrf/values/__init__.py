@@ -7,6 +7,7 @@ between them. Readers, features and the schema all use this package, so that the
     numbers, dates, clocks, booleans  the parsers, which work on the patterns of `characters`
     marks, missing                    footnote marks, flags and the signs for no value
     shapes, words, lines              quick readings of a cell, a label and a row, to tell rows apart
+    titles, scales                    what a line near a table says: `Table 3`, `Source:`, `in millions`
     conversion                        from one type to a wider one
 """
 

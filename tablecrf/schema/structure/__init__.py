@@ -8,6 +8,7 @@ are built from these:
     header      finds the header cells over each slot
     columns     folds the grid's slots into the columns that a reader sees
     affixes     puts a `$` or `%` that has a cell of its own back on its number
+    signs       gives a figure the minus that only a picture shows
 
 Afterwards `footnotes` takes off the marks that the notes explain, `enumerations` makes one column of a list
 that is printed in several, and `nested` adds columns from the tables inside cells.
