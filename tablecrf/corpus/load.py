@@ -20,6 +20,8 @@ from tablecrf.sources.files import read_file
 
 LABELS_FILE = "labels.jsonl"
 _READING = Options(comments=True)
+_FINGERPRINT_LENGTH = 12
+"""In hexadecimal digits. Model files store fingerprints, so it may not change."""
 
 
 def bundled_corpus() -> Path:
@@ -69,7 +71,7 @@ def locate(document: str, labels_file: Path) -> Path:
 def fingerprint(document: Document, table: int | str) -> str:
     """Tells a table from all others, wherever its file is. A model keeps those that it was trained on."""
     digest = sha256(document.content).hexdigest()
-    return sha256(f"{digest}:{table}".encode()).hexdigest()[:12]
+    return sha256(f"{digest}:{table}".encode()).hexdigest()[:_FINGERPRINT_LENGTH]
 
 
 def _examples(annotation: Annotation, grid: Grid, labels_file: Path, document: Document) -> Iterator[Example]:

@@ -250,7 +250,7 @@ class _Translator:
         settings = _properties(table, "tblPr")
         look = settings.get("tblLook", {})
         marks_first_row = (
-            look.get("firstRow") in ("1", "true") or int(look.get("val", "0"), 16) & _FIRST_ROW_BIT
+            look.get("firstRow") in ("1", "true") or int(look.get("val", "0"), base=16) & _FIRST_ROW_BIT
         )
         above: dict[int, _Cell] = {}
         for row in rows:

@@ -30,6 +30,7 @@ _BATCHES_A_WORKER = 6
 _BATCHES_IN_THE_EXECUTOR = 2
 """Unfinished ones, for each worker. loky's queue to its workers has room for that many."""
 _SECONDS_TO_QUEUE = 1
+_SECONDS_BETWEEN_LOOKS = 0.001
 _TRIES_ALONE = 2
 """For an item whose batch died. Another batch may kill the pool during the first try."""
 
@@ -136,7 +137,7 @@ class _Processes:
         deadline = time.monotonic() + _SECONDS_TO_QUEUE
         for future in self._unfinished:
             while not (future.running() or future.done()) and time.monotonic() < deadline:
-                time.sleep(0.001)
+                time.sleep(_SECONDS_BETWEEN_LOOKS)
         self._executor.shutdown(kill_workers=True)  # type: ignore[call-arg]
 
 

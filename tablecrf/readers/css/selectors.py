@@ -152,6 +152,7 @@ def _attribute_test(tokens: list[Token]) -> Test:
     words = [str(getattr(token, "value", "")) for token in tokens if token.type != "whitespace"]
     if len(words) == 1:
         return _has_attribute(words[0].lower())
+    # A name, an operator, a value and perhaps a flag, as in `[lang = "de" i]`.
     if len(words) not in (3, 4) or words[1] not in _ATTRIBUTE_OPERATORS:
         raise _UnsupportedError
     name, compare = words[0].lower(), _ATTRIBUTE_OPERATORS[words[1]]

@@ -181,7 +181,9 @@ def _calendar(moment: datetime, kind: Kind) -> tuple[str, Value]:
     if kind in ("timestamp", "time") or moment.time() != time():
         return moment.isoformat(" "), moment
     day = moment.date()
-    return day.isoformat()[:7] if kind == "month" else day.isoformat(), day
+    if kind == "month":
+        return f"{day.year:04}-{day.month:02}", day
+    return day.isoformat(), day
 
 
 def _clock(days: float) -> tuple[str, Value]:

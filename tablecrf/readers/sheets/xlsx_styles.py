@@ -70,7 +70,8 @@ def _colour(element: Element | None, unset: set[str]) -> str:
     kind = next((kind for kind in ("rgb", "theme", "indexed") if kind in colour), None)
     if kind is None:
         return ""
-    token = f"{kind}:{colour[kind][-6:].upper()}"
+    without_alpha = colour[kind][-len("RRGGBB") :]
+    token = f"{kind}:{without_alpha.upper()}"
     if tint := float(colour.get("tint") or 0):
         return f"{token}{tint:+.2f}"
     return "" if token in unset else token

@@ -34,6 +34,8 @@ _ISO_READERS: dict[str, Callable[[str], Moment]] = {
 }
 _HOUR = re.compile(r"\d\d?")
 _ROUND_TIME = re.compile(r"\d\D+\d[05](?::00)?")
+_LATEST_HOUR = 24
+"""Timetables write the end of a day as `24:00`."""
 _BIRTH_PIVOT = 30
 """Nobody is born in the future, so two-digit years of birth from here on are 19xx."""
 _PADDED_DATE = len("31.12.99")
@@ -122,7 +124,7 @@ def _are_times_of_day(cells: Cells, setting: Setting) -> bool:
         return False
     hours = [int(found[0]) for found in map(_HOUR.match, cells.bare) if found]
     latest = max(hours, default=0)
-    if latest > 24:
+    if latest > _LATEST_HOUR:
         return False
     if all(form.startswith("11") for form in cells.forms) or setting.about("clock"):
         return True
