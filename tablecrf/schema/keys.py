@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from tablecrf.grid import Value
 from tablecrf.table import Column
+from tablecrf.values.vocabulary import any_of, is_unspaced, words_for
 
-_NAMES_AN_IDENTIFIER = re.compile(
-    r"(?:^|_)(?:id|uid|uuid|guid|identifier|identificador|identifiant|key|code|codigo|cod|codice|kennung|sku|isbn|issn"
-    r"|isin|ean|gtin|fips|ticker|ref|reference|serial|matricula|код|артикул)(?:_|$)|(?:コード|番号|编号|代码|編號)$"
-)
-_NAMES_A_NUMBER = re.compile(r"(?:^|_)(?:no|nr|num|number|numero|nummer|номер)$|nummer$")
+_SPACED_KEY_WORD = any_of([word for word in words_for("key") if not is_unspaced(word)])
+_UNSPACED_KEY_WORD = any_of([word for word in words_for("key") if is_unspaced(word)])
+_NAMES_AN_IDENTIFIER = re.compile(rf"(?:^|_){_SPACED_KEY_WORD}(?:_|$)|{_UNSPACED_KEY_WORD}$")
+_NAMES_A_NUMBER = re.compile(rf"(?:^|_){any_of(words_for('key_number'))}$|nummer$")
+"""`order_no`, or a compound such as `kundennummer`."""
 _CODE = re.compile(r"[A-Z]{1,6}[-_/]?\d[-\dA-Z]*")
 """Such as `AB-1042`."""
 _UNMISTAKABLE_NAMES = ("id", "uuid", "sku", "isbn")

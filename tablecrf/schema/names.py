@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from tablecrf.grid import Grid
 from tablecrf.table import LONGEST_NAME, TOTALS_SUFFIX, Table
 from tablecrf.values import split_marks
+from tablecrf.values.vocabulary import any_of, words_for
 
 _LONGEST_TABLE = LONGEST_NAME - len(TOTALS_SUFFIX)
 _LONGEST_ENDING = LONGEST_NAME * 2 // 3
@@ -29,9 +30,7 @@ _SYSTEM_COLUMNS = frozenset(
 _SYSTEM_PREFIXES = ("sqlite_", "pg_", "duckdb_", "pragma_", "tablecrf_")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
 """A table's name may become a file's, and Windows allows no file of these names."""
-_DEFAULT_SHEET_NAME = re.compile(
-    r"(?:sheet|tabelle|feuille?|hoja|planilha|plan|folha|foglio|blad|лист|data)_?\d*"
-)
+_DEFAULT_SHEET_NAME = re.compile(rf"{any_of(words_for('sheet'))}_?\d*")
 _SECTION_NUMBER = re.compile(r"^\d{1,2}(?:\.\d{1,2})*(?:\.\d{1,2}|[.)]) ")
 """`2. ` or `3.1 ` before a title."""
 

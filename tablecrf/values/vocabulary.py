@@ -1,8 +1,8 @@
 """The words that rules look for, by language. To support a language, add it here.
 
-Every pattern that holds words is built from this table. Month names, weekday names and decimal marks are not
-here, because they come from CLDR (`locales.py`). The word lists of stored models are not here either, because
-they may never change (`features/frozen_words.py`).
+Build a pattern that holds words from this table. Three kinds of word are not here. Month and weekday names
+come from CLDR, like decimal marks (`locales.py`). The word lists of stored models may never change
+(`features/frozen_words.py`). Patterns for English sentences stand beside their rules, as in `titles.py`.
 
 An entry is a list of lower-case words or phrases, parted by commas. A `*` stands for any letters, for the
 languages that write compounds as one word.
@@ -79,6 +79,10 @@ Meaning = Literal[
     "remark",
     "year",
     "continental",  # Common in the headers of a language that has a decimal comma and puts the day first.
+    # These are compared with SQL names, so Latin letters are written without accents.
+    "key",  # In the name of a column that may be the primary key.
+    "key_number",  # Ends such a name, but only in the first column: `Order no`.
+    "sheet",  # What a spreadsheet program calls a sheet that nobody has named: `Sheet1`.
 ]
 
 LANGUAGES: dict[str, dict[Meaning, str]] = {
@@ -167,6 +171,10 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "rating": "rating, score, stars, overall, total",
         "remark": "note, notes, remark, remarks, comment, comments, status, flag, flags, ref, footnote",
         "years_old": "years, years old, yrs",
+        "key": """id, uid, uuid, guid, identifier, key, code, sku, isbn, issn, isin, ean, gtin, fips,
+            ticker, ref, reference, serial""",
+        "key_number": "no, num, number",
+        "sheet": "sheet, data",
     },
     "ar": {
         "total": "المجموع, الإجمالي",
@@ -270,6 +278,9 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "rating": "bewertung, wertung",
         "remark": "*merkung, *merkungen, hinweis, kommentar",
         "years_old": "jahre",
+        "key": "kennung",
+        "key_number": "nr, nummer",
+        "sheet": "tabelle",
     },
     "el": {
         "total": "σύνολο",
@@ -336,6 +347,9 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "rating": "puntuación, nota",
         "remark": "notas, observaciones",
         "years_old": "años",
+        "key": "identificador, codigo, cod, matricula",
+        "key_number": "numero",
+        "sheet": "hoja",
     },
     "et": {
         "yes": "jah",
@@ -406,6 +420,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "rating": "note",
         "remark": "remarque, remarques, commentaire",
         "years_old": "ans",
+        "key": "identifiant",
+        "sheet": "feuille",
     },
     "he": {
         "yes": "כן",
@@ -501,6 +517,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "rank": "posizione",
         "rating": "voto",
         "years_old": "anni",
+        "key": "codice",
+        "sheet": "foglio",
     },
     "ja": {
         "of_which": "うち",
@@ -537,6 +555,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "rank": "*順位",
         "remark": "備考",
         "years_old": "歳",
+        "key": "コード, 番号",
     },
     "ko": {
         "total": "합계, 총계, 소계",
@@ -594,6 +613,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "rank": "plaats",
         "remark": "opmerking, opmerkingen",
         "years_old": "jaar",
+        "sheet": "blad",
     },
     "no": {
         "total": "totalt, sum",
@@ -687,6 +707,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "rank": "posição",
         "remark": "obs, observações",
         "years_old": "anos",
+        "sheet": "planilha, plan, folha",
     },
     "ro": {
         "yes": "da",
@@ -747,6 +768,9 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "rating": "рейтинг, оценка",
         "remark": "примечание, примечания",
         "years_old": "лет, год, года",
+        "key": "код, артикул",
+        "key_number": "номер",
+        "sheet": "лист",
     },
     "sk": {
         "total": "spolu",
@@ -827,6 +851,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "rank": "*排名",
         "remark": "备注",
         "years_old": "岁",
+        "key": "编号, 代码, 編號",
     },
 }
 
