@@ -32,6 +32,7 @@ from tablecrf.values.titles import (
     is_qualifier,
     is_source_line,
 )
+from tablecrf.values.words import says_continued
 
 # All were chosen by eye on the corpus. Lengths are in characters.
 _NEAR_LINES = 5
@@ -48,7 +49,6 @@ _LONGEST_WITH_A_STOP = 60
 """A longer line that ends in a full stop is a sentence."""
 
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2}[.!?]) (?=[A-Z])")
-_CONTINUED = re.compile(r"\bcontinued\W*$", re.IGNORECASE)
 _GOES_ON = re.compile(r"(?:\b(?:of|and|for|by|in|to)|[,&])$", re.IGNORECASE)
 
 
@@ -67,7 +67,7 @@ class ContextReader:
         upwards = self._lines_above(table)
         near = list(islice(upwards, _NEAR_LINES))
         title, between = self._near_title(near)
-        if _CONTINUED.search(title):  # The running head of a printed page.
+        if says_continued(title):  # The running head of a printed page.
             title = _announced(near) or title
         elif title and not is_numbered_title(title):
             self._section = title

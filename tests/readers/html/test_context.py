@@ -82,3 +82,9 @@ def test_an_exception_in_the_line_above_leaves_a_note_and_no_scale():
     )
     assert (table.name, table.notes) == ("earnings", [note])
     assert {column.scale for column in table.columns} == {None}
+
+
+@pytest.mark.parametrize("ending", ["(continued)", "(cont'd)", "(Fortsetzung)"])
+def test_a_running_head_gives_way_to_what_the_sentence_announces(ending):
+    (table,) = tables(f"<p><b>Annual Review {ending}</b><p>The following table shows loans by branch:TABLE")
+    assert table.title == "Loans by branch"
