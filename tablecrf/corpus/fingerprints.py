@@ -103,16 +103,21 @@ class TableIndex:
                 continue
             place, count = int(parsed[2]), int(parsed[3])
             sharing = self._sharing.get((trait, parsed[1]), [])
-            if old_id in sharing and self._grids[old_id].format != "html":  # A sheet has its name.
+            if old_id in sharing and not is_known_by_position(self._grids[old_id]):
                 return Recognised(old_id, trait)
             if old_id in sharing and trait == "cells" and len(sharing) != count:  # Any twin is as good.
                 return Recognised(old_id, trait)
             if place <= count == len(sharing):
                 found = self._grids[sharing[place - 1]]
                 # Another sheet is this one renamed only if nothing else has changed.
-                if found.format == "html" or (trait == "cells" and old_id not in self._grids):
+                if is_known_by_position(found) or (trait == "cells" and old_id not in self._grids):
                     return Recognised(found.id, trait)
         return None
+
+
+def is_known_by_position(grid: Grid) -> bool:
+    """False for a sheet, which has its name, and for the only grid of a CSV file."""
+    return grid.format not in ("sheet", "csv")
 
 
 def count_cells_outside(grid: Grid, regions: Sequence[RegionAnnotation]) -> int:

@@ -12,7 +12,14 @@ from itertools import combinations
 from pathlib import Path
 
 from tablecrf.corpus.annotations import Annotation, RegionAnnotation
-from tablecrf.corpus.fingerprints import Fingerprint, Recognised, TableId, TableIndex, count_cells_outside
+from tablecrf.corpus.fingerprints import (
+    Fingerprint,
+    Recognised,
+    TableId,
+    TableIndex,
+    count_cells_outside,
+    is_known_by_position,
+)
 from tablecrf.corpus.regions import annotated_regions, labels_do_not_fit
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
@@ -132,7 +139,7 @@ def _add_unverifiable(matches: Matches, grid: Grid | None, line: Annotation) -> 
     if grid is None:
         matches.warnings.append((None, _not_applied(line, "there is no such table")))
         return
-    if grid.format == "html" and line.kind not in (None, *DATA_KINDS):
+    if is_known_by_position(grid) and line.kind not in (None, *DATA_KINDS):
         matches.warnings.append((grid.id, _not_applied(line, "another table may stand in its place")))
         return
     _add(matches, grid, line)
