@@ -97,7 +97,7 @@ def _under_a_series(fields: Sequence[Field]) -> list[Field]:
     figures = [field for field in fields if _holds_numbers(field) and not _holds_labels(field)]
     # `Level 1` and `Level 2` may be only some of the answers, beside `None`. Periods are seldom so.
     for series, margin in (
-        ([field for field in fields if any(map(_is_period, field.levels))], 1),
+        (_under_periods(fields), 1),
         (_largest_family(fields, _numbered_stem, 2), _FEWEST_ALIKE),
         (_largest_family(fields, _first_word, _FEWEST_ALIKE), _FEWEST_ALIKE),
     ):
@@ -109,6 +109,14 @@ def _under_a_series(fields: Sequence[Field]) -> list[Field]:
         if len(series) > 1 and is_most and is_one_quantity:
             return [field for field in fields if _among(field, [*series, *totals])]
     return []
+
+
+def _under_periods(fields: Sequence[Field]) -> list[Field]:
+    """One period alone is no series, and may be a word: `Out` is October in Portuguese."""
+    periods = {level for field in fields for level in field.levels if _is_period(level)}
+    if len(periods) < 2:
+        return []
+    return [field for field in fields if not periods.isdisjoint(field.levels)]
 
 
 def _is_period(header: str) -> bool:
