@@ -13,7 +13,7 @@ from tablecrf.options import Options
 from tablecrf.run.workers import Outcome
 from tablecrf.sources import files
 from tablecrf.sources.context import Context
-from tablecrf.sources.items import Deferred
+from tablecrf.sources.items import UNREADABLE, Deferred, Notice
 from tablecrf.table import Extraction
 from tablecrf.writers.base import Guard
 
@@ -67,27 +67,35 @@ class OverwriteGuard(Guard):
         self._merges = merges
         self._read: set[str] = set()
         self._first_failure: str | None = None
+        self._unreadable: list[str] = []
+        """Files such as a PDF in a folder, which do not fail the run."""
 
     def add(self, outcome: Outcome[Extraction]) -> None:
         if isinstance(outcome, Extraction):
             self._read.add(outcome.source)
         elif isinstance(outcome, SourceError) and self._first_failure is None:
             self._first_failure = outcome.location
+        elif isinstance(outcome, Notice) and outcome.reason == UNREADABLE:
+            self._unreadable.append(outcome.location)
 
     def check_file(self, path: Path) -> None:
         self._inputs.refuse_to_overwrite(path)
         if self._first_failure and self._merges and _identity(path) and path.stat().st_size:
-            raise self._only_a_part(str(path))
+            raise self._only_a_part(str(path), self._first_failure)
 
     def check_table(self, name: str, earlier_sources: Collection[str]) -> None:
         # Without merging too: if the first of two like tables fails, the second takes its name.
         if self._first_failure and (self._merges or not self._read.issuperset(earlier_sources)):
-            raise self._only_a_part(f"table {name}")
+            raise self._only_a_part(f"table {name}", self._first_failure)
+        for location in self._unreadable:
+            # A zip archive's members are named below it.
+            if any(f"{source}/".startswith(f"{location}/") for source in earlier_sources):
+                raise self._only_a_part(f"table {name}", location)
 
-    def _only_a_part(self, what: str) -> OutputError:
+    def _only_a_part(self, what: str, failed: str) -> OutputError:
         return OutputError(
             f"nothing was written: {what} is not replaced, since the new one would lack the rows of "
-            f"{self._first_failure}; mend that source or leave it out"
+            f"{failed}; mend that source or leave it out"
         )
 
 

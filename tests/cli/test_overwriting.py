@@ -4,6 +4,7 @@ import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -104,6 +105,19 @@ def test_a_merged_result_is_not_replaced_by_a_part_of_itself(settings):
     with pytest.raises(OutputError, match=r"not replaced.*src/s\.csv"):
         write_tables(["src"], dict(settings))
     assert every_file() == before
+
+
+def test_an_unreadable_archive_holds_up_only_the_table_that_it_fed():
+    settings = {"merge": True, "db": "out.db", "if_exists": "replace"}
+    Path("src/never.zip").write_bytes(DAMAGED)
+    with ZipFile("src/s.zip", "w") as archive:
+        archive.writestr("s.csv", SALES)
+    for _ in range(2):
+        assert write_tables(["src"], dict(settings)) == 0
+    Path("src/s.zip").write_bytes(DAMAGED)
+    with pytest.raises(OutputError, match=r"not replaced.*src/s\.zip"):
+        write_tables(["src"], dict(settings))
+    assert len(rows("r")) == 6
 
 
 def test_a_failed_file_does_not_hand_its_table_to_the_next():

@@ -51,7 +51,6 @@ class _Loader:
         self._if_exists = if_exists
         self._warn = warn
         self._existing = connection.table_names()
-        self._sources: dict[str, set[str]] = {}
         self._catalogued = self._read_catalog()
         self.replaced: dict[str, set[str]] = {}
         """For each table that was dropped, the sources that it came from."""
@@ -72,18 +71,17 @@ class _Loader:
         return retyped(table, types_to_read(table, declared))
 
     def _read_catalog(self) -> dict[str, list[str]]:
-        """The SQL tables that hold each table of earlier runs. Their sources are noted too."""
+        """The SQL tables that hold each table of earlier runs."""
         if CATALOG not in self._existing:
             self._changes.create_catalog(self._connection)
         stored_in: dict[str, list[str]] = {}
-        for version, table, source, value in self._connection.query(
-            f"SELECT format_version, table_name, source, value FROM {CATALOG} "
+        for version, table, value in self._connection.query(
+            f"SELECT format_version, table_name, value FROM {CATALOG} "
             f"WHERE entry = 'stored_in' OR format_version > {FORMAT_VERSION}"
         ):
             if version > FORMAT_VERSION:
                 raise self._database.failure(f"its {CATALOG} has format {version}: upgrade tablecrf")
             stored_in.setdefault(table, []).append(value)
-            self._sources.setdefault(table, set()).add(source)
         return stored_in
 
     def _load(self, table: Table) -> None:
@@ -150,7 +148,8 @@ class _Loader:
             )
         if self._if_exists == "replace":
             if table.name in self._existing:
-                self.replaced[table.name] = self._sources.get(table.name, set())
+                loads = EarlierLoads(self._connection, self._dialect, table.name).loads
+                self.replaced[table.name] = {source for covered in loads.values() for source in covered}
             earlier_parts = self._catalogued.get(table.name, [])
             for name in sorted(self._existing.intersection(names + earlier_parts)):
                 self._changes.drop(self._connection, name)
