@@ -34,7 +34,6 @@ _FEWEST_KNOWN = 3
 _MOST_REMEMBERED = 100_000
 
 _YEAR = re.compile(rf"{YEAR}(?:\.0|年| ?\\.*)?")
-_HAS_YEAR = re.compile(YEAR).search
 _BY = re.compile(
     rf"\b(?P<by>(?i:{any_of(words_for('by'))})) (?:(?:the|l[aeo]s?|el|[oa]) |l['’])?"
     r"(?P<what>[^\W\d_]+(?: [^\W\d_]+){0,2}?)(?= ?[,:;(]|\.(?!\w)| [-–—\d]| (?:in|en|em|for) |$)"
@@ -70,10 +69,10 @@ def _name_of(field: Field, draft: Draft, *, is_first: bool) -> tuple[str, str]:
     for name, is_one in _KINDS.items():
         if sample and sum(map(is_one, sample)) >= _MOST * len(sample):
             return name, "named for its values"
-    if is_first and (name := _rows_in_title(draft)):
+    holds_numbers = usual_shape(sample) is Shape.NUMBER
+    if is_first and not holds_numbers and (name := _rows_in_title(draft)):
         return name, "named from the title"
-    holds_values = usual_shape(sample) is Shape.NUMBER and not is_first
-    return _VALUE if holds_values else _LABEL, _NO_BETTER_NAME
+    return _VALUE if holds_numbers and not is_first else _LABEL, _NO_BETTER_NAME
 
 
 def _is_date(text: str) -> bool:
@@ -123,11 +122,19 @@ def _rows_in_title(draft: Draft) -> str:
 
 
 def _has_second_dimension(draft: Draft) -> bool:
-    """True if the columns may be what the title means: many of numbers, which are not periods."""
+    """True if the title may mean the groups, or the columns: several of numbers, which are not periods."""
+    if any(field.made_name and len(set(field.texts) - {""}) > 1 for field in draft.fields):
+        return True
     others = [field for field in draft.fields[1:] if not field.made_name]
-    if any(_HAS_YEAR(field.header or "") for field in others):
+    if not all(usual_shape(field.texts) is Shape.NUMBER for field in others):
         return False
-    return len(others) > 2 and all(usual_shape(field.texts) is Shape.NUMBER for field in others)
+    wordings = {_without_periods(field.header or "") for field in others}
+    return len(wordings) > 2
+
+
+def _without_periods(header: str) -> tuple[str, ...]:
+    words = re.findall(r"[^\W\d_]+|\d+", name_key(header))
+    return tuple(word for word in words if word not in month_names() and not _YEAR.fullmatch(word))
 
 
 def explain_repeated_headers(draft: Draft, options: Options) -> Draft:

@@ -87,6 +87,13 @@ def test_a_column_without_a_header_is_named(title, values, name):
     assert (names(table)[0], headers(table)[0]) == (name, None)
 
 
+def test_a_title_that_may_mean_the_columns_names_no_rows():
+    (table,) = from_csv(
+        "T Jobs by province\nH |Ontario|Quebec|Yukon\nD Mining|1|2|3\nD Retail|4|5|6", tidy=True
+    )
+    assert names(table)[0] == "label"
+
+
 def test_a_column_takes_the_header_that_its_values_had_in_another_table():
     rows = b"Oak,12,40\nAsh,7,31\nYew,3,18\nElm,9,22\n"
     tables = tablecrf.extract([b"Species,Plots,Trees\n" + rows, b",Felled,Planted\n" + rows], tidy=True)
