@@ -7,8 +7,9 @@ from dataclasses import replace
 from tablecrf.grid import Row, cells
 from tablecrf.labels import SHAPE_OF_KIND, Region
 from tablecrf.tree.frame import start_of_body
-from tablecrf.tree.headers import Header, LaterHeader, says_continued
+from tablecrf.tree.headers import Header, LaterHeader
 from tablecrf.values.lines import line_text
+from tablecrf.values.words import says_continued
 
 _BETWEEN_DATA = re.compile(r"(?<=[DA?])[^DA?]+(?=[DA?])")
 """In row labels: a run of other rows between two rows of data."""

@@ -25,7 +25,8 @@ from tablecrf.training.made_up import MadeUpTable, names_and_header
 
 _WRITERS = {
     augment_trees.with_parents: 8,
-    augment_trees.with_named_totals: 3,
+    augment_trees.with_named_totals: 4,
+    augment_trees.with_whole_above_rates: 0.5,
     augment_trees.with_closed_groups: 2,
     augment_trees.with_units: 2,
     augment_trees.with_heading_above_header: 1,

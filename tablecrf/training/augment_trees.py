@@ -11,6 +11,7 @@ from tablecrf.training.made_up import Figures, MadeUpTable, added_up
 
 _TOTAL_WORDS = ("Total", "Total", "Total:", "TOTAL", "Summe", "Totale", "Итого", "Total de")
 _GRAND_TOTALS = ("Total", "Grand Total", "All", "World", "Insgesamt", "Ensemble", "合計")
+_WHOLES = ("World", "Whole country", "National average", "Overall", "Total", "Nationwide", "Insgesamt")
 _OF_WHICH = ("", "", "of which ", "of which: ", "davon ", "dont ", "- ")
 _WITHHELD = ("(D)", "x", "..", "n/a", "(S)", "*")
 _UNITS = (
@@ -96,7 +97,9 @@ def with_named_totals(table: MadeUpTable) -> None:
     random = table.random
     records = [table.amounts() for _ in range(random.randint(3, 9))]
     whole, word, bold = added_up(records), random.choice(_TOTAL_WORDS), random.random() < 0.3
-    place = random.choice(["several", "several", "above the header", "greater", "under the header"])
+    place = random.choice(
+        ["several", "several", "above the header", "greater", "greater", "under the header"]
+    )
     if place == "above the header":
         if random.random() < 0.5:
             table.add("T", [table.name()], bold=True)
@@ -119,6 +122,19 @@ def with_named_totals(table: MadeUpTable) -> None:
         ]
         for parts in [records, *subsets] if random.random() < 0.7 else [*subsets, records]:
             table.add("A", [f"{word} {table.name()}", *table.printed(added_up(parts))], bold=bold)
+
+
+def with_whole_above_rates(table: MadeUpTable) -> None:
+    """A nation stands before its regions, which are in alphabetical order, though rates do not add up."""
+    random = table.random
+    names = sorted({table.name() for _ in range(random.randint(8, 20))}, key=str.casefold)
+    rates = [table.rates() for _ in names]
+    table.add("H", table.header)
+    if random.random() < 0.6:
+        whole = [fmean(column) for column in zip(*rates)]
+        table.add("A", [random.choice(_WHOLES), *table.printed(whole)], bold=random.random() < 0.7)
+    for name, figures in zip(names, rates):
+        table.add("D", [name, *table.printed(figures)])
 
 
 def with_closed_groups(table: MadeUpTable) -> None:
@@ -155,12 +171,18 @@ def with_units(table: MadeUpTable) -> None:
     """A line of units over the figures, under the header and perhaps again among the records."""
     random = table.random
     table.header = [*table.header, table.name()] if len(table.header) < 3 else table.header
+    if random.random() < 0.3:
+        table.add("H", ["", table.name()], merged_from=1)
     table.add("H", table.header)
     has_headings = random.random() < 0.5
     for unit in random.sample(_UNITS, random.choice([1, 1, 2, 3])):
-        table.add("H", ["", unit], merged_from=1)
-        for _ in range(random.randint(1, 2)):
-            if has_headings:
+        shares_a_row = has_headings and table.format != "csv" and random.random() < 0.25
+        if not shares_a_row:
+            table.add("H", ["", unit], merged_from=1)
+        for number in range(random.randint(1, 2)):
+            if shares_a_row and number == 0:
+                table.add("G", [table.name(), unit], merged_from=1)
+            elif has_headings:
                 table.add("G", [table.name()])
             for _ in range(random.randint(2, 4)):
                 table.add("D", [table.name(), *table.printed(table.rates())], indent=4 * has_headings)

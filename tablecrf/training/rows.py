@@ -1,7 +1,7 @@
 """Fit a model on labelled tables, from nothing or on top of another model."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from tablecrf.corpus.examples import Example
@@ -11,6 +11,7 @@ from tablecrf.labels import UNKNOWN
 from tablecrf.model.crf import Crf, Settings, Tagged, fit_crf
 from tablecrf.model.model import Model
 from tablecrf.training.augment_rows import row_variants
+from tablecrf.training.formula_totals import with_formula_totals
 from tablecrf.training.kinds import fit_kinds, refit_kinds
 
 Progress = Callable[[str], None]
@@ -57,7 +58,7 @@ def training_tables(
     examples: Sequence[Example], families: tuple[str, ...], settings: Settings, progress: Progress = silent
 ) -> list[tuple[list[Tokens], str]]:
     """The tokens and labels of the examples, and of the variants made from them."""
-    labelled = [_shortened(example) for example in _balanced(examples)]
+    labelled = [_shortened(example) for example in _balanced(with_formula_totals(examples))]
     if any(family not in ("published", "raw-counts") for family in families):
         labelled += row_variants(labelled.copy())
     progress(f"computing the features of {len(labelled):,} tables")
@@ -79,7 +80,7 @@ def extend_model(
     progress("fitting a second stage on top of the base model")
     corrected = {example.fingerprint for example in own}
     bundled = [example for example in bundled if example.fingerprint not in corrected]
-    labelled = [_shortened(example) for example in own if example.labels]
+    labelled = [_shortened(example) for example in with_formula_totals(own) if example.labels]
     stages = base.stages
     if labelled:
         stages += (_fit_later_stage(base, labelled, bundled),)
@@ -122,7 +123,7 @@ def _with_totals(labels: str, tagged: Sequence[Tagged]) -> str:
     return "".join(letters)
 
 
-def _balanced(examples: Sequence[Example]) -> Iterator[Example]:
+def _balanced(examples: Iterable[Example]) -> Iterator[Example]:
     """The tables with row labels, but not so many totals from one group that its habits rule."""
     totals: Counter[tuple[str, str]] = Counter()
     for example in examples:

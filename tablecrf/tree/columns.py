@@ -7,7 +7,7 @@ from tablecrf.grid import Row
 from tablecrf.values import Shape, classify
 from tablecrf.values.shapes import is_amount
 
-_SAMPLE_ROWS = 120
+_SAMPLE_ROWS = 40
 _LEAST_FULLNESS = 0.3
 """A slot with a smaller share of the fullest slot's amounts holds strays. Chosen by eye on the corpus."""
 

@@ -8,8 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import cached_property
-from math import isnan, log2, nan, sqrt
-from operator import add
+from itertools import compress, islice
+from math import inf, isnan, log2, nan, sqrt
+from operator import add, sub, truediv
 from typing import NamedTuple
 
 from tablecrf.tree.lines import Line
@@ -18,7 +19,7 @@ from tablecrf.values import loose_number, uses_decimal_comma
 _Vector = tuple[float, ...]
 
 _MOST_COLUMNS = 10
-_SAMPLE_ROWS = 120
+_SAMPLE_ROWS = 40
 _MOST_DECIMALS = 4
 _LONGEST_RUN = 400
 """How many rows are tried as the parts of one total. The world has fewer countries."""
@@ -30,6 +31,8 @@ _CONVINCING_BITS = 7
 _CONVINCING_SHARE = 0.3
 _MOST_BITS_A_COLUMN = 12
 _RELATIVE_SLACK = 3e-5
+_LOOSEST = 0.05
+"""No rounding excuses a sum that is off by more than this share."""
 _LEAST_LISTED = 0.9
 """Children that make up this share of their parent leave only a small remainder."""
 _MOST_LISTED = 1.02
@@ -133,28 +136,37 @@ class Figures:
     def best_run(self, total: Line, candidates: Iterable[Line]) -> Run:
         """The run at the start of the candidates whose sum agrees best with the total."""
         target = self.of(total)
-        columns = [column for column, value in enumerate(target) if value]
-        if not columns:
+        sizes = [abs(value) or inf for value in target]
+        if min(sizes, default=inf) == inf:
             return NO_RUN
         best = NO_RUN
-        sums = withheld = (0.0,) * len(target)
-        for length, line in zip(range(1, _LONGEST_RUN), candidates):
-            values, gaps = self._vectors(line)
-            sums, withheld = tuple(map(add, sums, values)), tuple(map(add, withheld, gaps))
-            if any(values):
-                best = max(best, _agreement(target, sums, withheld, length), key=lambda run: run.bits)
-            elif best.length == length - 1 > 0:
-                best = best._replace(length=length)  # A row without figures may be one more part.
-            if best.is_convincing and all(abs(sums[c]) > 2 * abs(target[c]) for c in columns):
+        sums = (0.0,) * len(target)
+        run: list[Line] = []
+        for line in islice(candidates, _LONGEST_RUN):
+            run.append(line)
+            values = self.of(line)
+            if not any(values):
+                if best.length == len(run) - 1 > 0:
+                    best = best._replace(length=len(run))  # A row without figures may be one more part.
+                continue
+            sums = tuple(map(add, sums, values))
+            # Most runs are far off in every column, which is quick to see.
+            errors = list(map(truediv, map(abs, map(sub, sums, target)), sizes))
+            if min(compress(errors, target)) <= _LOOSEST:
+                found = _agreement(target, sums, self._withheld(run), len(run))
+                best = found if found.bits > best.bits else best
+            elif min(sums) >= 0 and min(compress(errors, target)) > 1:
                 break
         return best
+
+    def _withheld(self, lines: Sequence[Line]) -> _Vector:
+        return tuple(map(sum, zip(*(self._vectors(line)[1] for line in lines))))
 
     def agreement(self, total: Line, parts: Sequence[Line]) -> Run:
         if not parts:
             return NO_RUN
-        values, gaps = zip(*map(self._vectors, parts))
-        sums, withheld = tuple(map(sum, zip(*values))), tuple(map(sum, zip(*gaps)))
-        return _agreement(self.of(total), sums, withheld, len(parts))
+        sums = tuple(map(sum, zip(*map(self.of, parts))))
+        return _agreement(self.of(total), sums, self._withheld(parts), len(parts))
 
     def is_difference(self, total: Line, above: Sequence[Line]) -> bool:
         """True if the total is one of the rows above, nearest first, less all that lie between."""
@@ -162,7 +174,7 @@ class Figures:
         nothing = between = (0.0,) * len(target)
         for length, line in enumerate(above, 1):
             if length > 1:
-                rest = tuple(value - cost for value, cost in zip(self.of(line), between))
+                rest = tuple(map(sub, self.of(line), between))
                 if _agreement(target, rest, nothing, length).is_convincing:
                     return True
             between = tuple(map(add, between, self.of(line)))
@@ -192,7 +204,7 @@ def _agreement(target: _Vector, sums: _Vector, withheld: _Vector, parts: int) ->
             continue
         size, error = abs(value), abs(value - total)
         # Small counts are exact, or any few of them would agree.
-        if error <= min(slack, size / 20) + size * _RELATIVE_SLACK:
+        if error <= min(slack, size * _LOOSEST) + size * _RELATIVE_SLACK:
             agreeing += 1
             bits += min(log2(1 + _telling_size(size) / (1 + 2 * error)), _MOST_BITS_A_COLUMN)
         elif isnan(gap):

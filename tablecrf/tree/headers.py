@@ -7,11 +7,8 @@ from enum import Enum, auto
 from tablecrf.grid import Row, cells
 from tablecrf.values import currencies, split_marks
 from tablecrf.values.lines import comparable, holds_amounts, line_text
+from tablecrf.values.words import says_continued
 
-_CONTINUED = re.compile(
-    r"\b(?:cont(?:inued|inuação|inuación|inua|'?d|\.)|suite|fortsetzung|segue|продолжение)(?!\w)|つづき|続き|[（(]续",
-    re.IGNORECASE,
-)
 _UNIT = re.compile(rf"[(\[].*[)\]]|%|{currencies.SIGN}")
 
 _Signature = tuple[tuple[int, str], ...]
@@ -74,7 +71,3 @@ def is_spanner(row: Row) -> bool:
     """True for one text, however often it is written, or a line of units."""
     texts = set(cells(row).values())
     return len(texts) == 1 or all(map(_UNIT.fullmatch, texts))
-
-
-def says_continued(text: str) -> bool:
-    return _CONTINUED.search(text) is not None

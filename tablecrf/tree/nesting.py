@@ -169,6 +169,9 @@ class _Walk:
             outer = self._open[depth - 1]
             if head.role is Role.SECTION and (outer.inner_totals or not is_last):
                 break
+            is_among_members = _is_set_in(total, head) and total.indent == head.children[0].indent
+            if is_among_members and not (head.has_figures or follows_total or says_grand(total.label)):
+                break
             # Where the groups before had no totals, a bare `Total` after the last is not that group's.
             is_odd_one = outer.inner_groups > 0 and not outer.inner_totals and self._is_last_of(head, total)
             is_second = follows_total and head.children[-1].closes and is_last

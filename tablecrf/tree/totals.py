@@ -26,7 +26,8 @@ def find_closing_totals(lines: Sequence[Line], figures: Figures) -> None:
     below = {line for line in totals if _adds_up_below(line, lines, figures)}
     leads = {line: line in below for line in above ^ below}
     for line in totals:
-        if line not in leads and _opens_a_section(line, lines):
+        is_set_over_parts = line in below and line.evidence == "indentation"
+        if is_set_over_parts or (line not in leads and _opens_a_section(line, lines)):
             leads[line] = True
     habits = Counter((_look(line), does_lead) for line, does_lead in leads.items())
     for line in totals:

@@ -10,7 +10,8 @@ from itertools import pairwise
 
 from tablecrf.features.content import content_of
 from tablecrf.features.figures import LONG_TABLE, find_sums
-from tablecrf.features.profile import Profile, Tokens, share_bin, size_bin
+from tablecrf.features.profile import Profile, Tokens, share_bin, shifted, size_bin
+from tablecrf.features.structure.header_cues import DEEPEST_HEADER, header_cues
 from tablecrf.grid import Row, cells
 from tablecrf.tree import arrange, with_joins
 from tablecrf.tree.children import outermost
@@ -22,7 +23,6 @@ from tablecrf.values import Shape, classify
 
 _BODY = ("first", "body", "last")
 _COMPARED_ROWS = 60
-_DEEPEST_HEADER = 6
 _LEAST_SORTED_ROWS = 6
 _LEAST_SORTED = 0.85
 """With this share of its neighbours in order, a list counts as alphabetical."""
@@ -32,7 +32,7 @@ _Cues = dict[int, Tokens]
 
 
 def tree_cues(profile: Profile) -> Iterator[Tokens]:
-    found = [_header_cues(profile)]
+    found = header_cues(profile)
     if "first" in profile.zones and not profile.holds_pairs:
         found += _body_cues(profile)
     for at in range(len(profile.rows)):
@@ -57,7 +57,8 @@ def _body_cues(profile: Profile) -> list[_Cues]:
     joins = max(
         joins, find_joins(inner, header, columns), key=lambda each: len(each.texts) + len(each.second_lines)
     )
-    found = [_join_cues(joins, profile), _cell_cues(records, columns, profile)]
+    above = [Entry(at, "H", rows[at]) for at in range(max(start - DEEPEST_HEADER, 0), start)]
+    found = [_join_cues(joins, profile), _cell_cues([*above, *records], columns, profile)]
     if len(records) <= LONG_TABLE:
         entries = [entry for entry in with_joins(records, joins) if zones[entry.at] != "foot"]
         lines, figures = arrange(_guessed(entries, profile, columns), columns)
@@ -95,35 +96,10 @@ def _join_cues(joins: Joins, profile: Profile) -> _Cues:
     return cues
 
 
-def _header_cues(profile: Profile) -> _Cues:
-    """The rows of a header share out the columns, so that each row fills the gaps of the next."""
-    cues: _Cues = {}
-    head = [
-        at for at, zone in enumerate(profile.zones[:_COMPARED_ROWS]) if zone in ("top", "opening", "head")
-    ]
-    for at, below in pairwise(head):
-        own, others = cells(profile.rows[at]), cells(profile.rows[below])
-        if own and len(others) > 1:
-            fills_gaps = others.keys().isdisjoint(own)
-            is_adjacent = profile.positions[below] == profile.positions[at] + 1
-            is_short = max(map(len, own.values())) < _COMPARED_ROWS / 2
-            cues[at] = (
-                f"fills_gaps={fills_gaps}|adjacent={is_adjacent}|short={is_short}|{min(len(own), 2)}",
-            )
-    # A row that a cell of the header's first row reaches down into is of the header too.
-    opening = (
-        profile.zones.index("opening") if "opening" in profile.zones[:_COMPARED_ROWS] else len(profile.rows)
-    )
-    for at in range(opening + 1, min(opening + _DEEPEST_HEADER, len(profile.rows))):
-        spans = (profile.rows[at].spans or {}).values()
-        if any(span.down >= profile.positions[at] - profile.positions[opening] for span in spans):
-            cues[at] = (*cues.get(at, ()), "under_opening_cell", f"under_opening_cell|{profile.forms[at]}")
-    return cues
-
-
 def _cell_cues(records: Sequence[Entry], columns: Columns, profile: Profile) -> _Cues:
     """One text over the columns of figures: a line of units, or a remark beside a record's label."""
     cues: _Cues = {}
+    shifted_levels = shifted(profile.levels, 1, 0.0)
     for entry in records if columns.figures else ():
         if profile.makeups[entry.at].has_figures and not entry.row.spans:
             continue
@@ -144,6 +120,7 @@ def _cell_cues(records: Sequence[Entry], columns: Columns, profile: Profile) -> 
             neighbours = profile.stubs[max(entry.at - 1, 0) : entry.at + 2]
             cues[entry.at] = (
                 f"remark={covered}|label={content_of(label)}",
+                f"remark={covered}|next_set_in={shifted_levels[entry.at] > profile.levels[entry.at]}",
                 f"remark={covered}|label_repeats={neighbours.count(label) > 1}",
             )
     return cues
