@@ -25,7 +25,7 @@ from tablecrf.training.made_up import MadeUpTable, names_and_header
 
 _WRITERS = {
     augment_trees.with_parents: 8,
-    augment_trees.with_named_totals: 4,
+    augment_trees.with_named_totals: 5,
     augment_trees.with_whole_above_rates: 0.5,
     augment_trees.with_closed_groups: 2,
     augment_trees.with_units: 2,
@@ -38,7 +38,6 @@ _WRITERS = {
     augment_continuations.with_instrument_header: 1,
 }
 """The sorts of made-up table, each with how often it is drawn."""
-_MADE_UP_EACH = 2
 
 _NEXT_PAGE = (
     "Next",
@@ -71,10 +70,10 @@ def _made_up(example: Example) -> Iterator[Example]:
     if borrowed is None:
         return
     random = Random(example.fingerprint)
-    for write in random.choices(list(_WRITERS), list(_WRITERS.values()), k=_MADE_UP_EACH):
-        table = MadeUpTable(example, *borrowed, random)
-        write(table)
-        yield table.example()
+    (write,) = random.choices(list(_WRITERS), list(_WRITERS.values()))
+    table = MadeUpTable(example, *borrowed, random)
+    write(table)
+    yield table.example()
 
 
 def _restyled(example: Example, random: Random) -> Iterator[Example]:

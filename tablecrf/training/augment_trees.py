@@ -13,7 +13,7 @@ _TOTAL_WORDS = ("Total", "Total", "Total:", "TOTAL", "Summe", "Totale", "Ито�
 _GRAND_TOTALS = ("Total", "Grand Total", "All", "World", "Insgesamt", "Ensemble", "合計")
 _WHOLES = ("World", "Whole country", "National average", "Overall", "Total", "Nationwide", "Insgesamt")
 _OF_WHICH = ("", "", "of which ", "of which: ", "davon ", "dont ", "- ")
-_WITHHELD = ("(D)", "x", "..", "n/a", "(S)", "*")
+_WITHHELD = ("(D)", "x", "..", "n/a", "F", "*", "c")
 _UNITS = (
     *("percent", "number", "dollars", "thousands", "(percent)", "%", "rate per 1,000", "years", "ratio"),
     *("Millions of euros", "Anzahl", "en milliers", "index", "tonnes", "percentage change", "(1,000)"),
@@ -76,9 +76,10 @@ def _figures(table: MadeUpTable, relation: str, children: list[_Node]) -> Figure
 
 def _write(table: MadeUpTable, node: _Node, depth: int, look: str, relation: str, code: str) -> None:
     random, texts = table.random, table.printed(node.figures)
-    if relation == "withheld" and not node.children:
+    if relation == "withheld":
+        share = random.choice([0, 0.25, 0.5, 1] if not node.children else [0, 0, 0.3])
         texts = [
-            _WITHHELD[len(table.header) % len(_WITHHELD)] if random.random() < 0.25 else t for t in texts
+            _WITHHELD[len(table.header) % len(_WITHHELD)] if random.random() < share else t for t in texts
         ]
     prefix = (
         _OF_WHICH[len(table.header)] if relation == "of which" and depth and len(table.header) < 7 else ""

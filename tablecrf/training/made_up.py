@@ -12,6 +12,7 @@ from tablecrf.training.edits import columns_of_type, has_one_header
 
 Figures = list[float]
 
+_SOURCE_WORDS = ("Source", "Source", "Note", "Quelle", "Fonte")
 _LEAST_NAMES = 8
 _LONGEST_NAME = 60
 
@@ -49,6 +50,7 @@ class MadeUpTable:
         self._decimals = random.choice([0, 0, 0, 1, 2])
         self._grouping = random.choice(["", ","])
         self._size = 10 ** random.uniform(1.5, 5)
+        self._may_be_framed = random.random() < 0.5
         self._has_th = random.random() < 0.7
 
     def name(self) -> str:
@@ -87,8 +89,14 @@ class MadeUpTable:
         self._labels += label
 
     def example(self) -> Example:
+        """Half of the files get a title and a source line, as published tables have."""
+        if self.format != "html" and self._labels[0] == "H" and self._may_be_framed:
+            self.add("N", [f"{self.random.choice(_SOURCE_WORDS)}: {self.name()}."])
+            self.add("T", [f"{self.name()}, by {self.name().lower()}"])
+            self._rows.insert(0, self._rows.pop())
+            self._labels = "T" + self._labels[:-1]
         width = max(len(row.texts) for row in self._rows)
-        rows = [self._filled_out(row, width) for row in self._rows]
+        rows = [self._filled_out(replace(row, index=at), width) for at, row in enumerate(self._rows)]
         grid = Grid(self._donor.grid.source, self._donor.grid.id, self.format, rows, range(width))
         return replace(self._donor, grid=grid, kind="vertical", labels=self._labels, totals_unmarked=False)
 

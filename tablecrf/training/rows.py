@@ -13,6 +13,7 @@ from tablecrf.model.model import Model
 from tablecrf.training.augment_rows import row_variants
 from tablecrf.training.formula_totals import with_formula_totals
 from tablecrf.training.kinds import fit_kinds, refit_kinds
+from tablecrf.training.sum_totals import with_evident_totals
 
 Progress = Callable[[str], None]
 
@@ -58,7 +59,9 @@ def training_tables(
     examples: Sequence[Example], families: tuple[str, ...], settings: Settings, progress: Progress = silent
 ) -> list[tuple[list[Tokens], str]]:
     """The tokens and labels of the examples, and of the variants made from them."""
-    labelled = [_shortened(example) for example in _balanced(with_formula_totals(examples))]
+    labelled = [
+        with_evident_totals(_shortened(example)) for example in _balanced(with_formula_totals(examples))
+    ]
     if any(family not in ("published", "raw-counts") for family in families):
         labelled += row_variants(labelled.copy())
     progress(f"computing the features of {len(labelled):,} tables")
@@ -114,7 +117,7 @@ def _with_totals(labels: str, tagged: Sequence[Tagged]) -> str:
     letters = []
     for label, row in zip(labels, tagged):
         chance = (row.marginals or {}).get("A", 0)
-        if label != "D" or chance < _MAYBE_TOTAL:
+        if label not in ("D", UNKNOWN) or chance < _MAYBE_TOTAL:
             letters.append(label)
         elif chance < _SURELY_TOTAL:
             letters.append(UNKNOWN)

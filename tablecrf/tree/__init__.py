@@ -21,6 +21,7 @@ from tablecrf.tree.frame import SECTION, UNITS, Frame, frame_of, visible_entries
 from tablecrf.tree.groups import group_paths
 from tablecrf.tree.lines import Line, Role, read_line
 from tablecrf.tree.nesting import nest
+from tablecrf.tree.remarks import without_remarks
 from tablecrf.tree.result import Parts, Tree
 from tablecrf.tree.totals import find_closing_totals, find_summed_children
 
@@ -38,7 +39,7 @@ def build_tree(region: Region, include_hidden: bool = False) -> Tree:
         return Tree(frame, region.grid.rows, columns.labels, [entry.at for entry in frame.body])
 
     joins = corrected_joins(find_joins(frame.body, frame.header, columns), frame.body, region.placing)
-    entries = with_joins(frame.body, joins)
+    entries, remarks = without_remarks(with_joins(frame.body, joins), columns)
     lines, figures = arrange(entries, columns)
     chosen_parents = move_corrected_rows(lines, region.placing)
 
@@ -60,6 +61,7 @@ def build_tree(region: Region, include_hidden: bool = False) -> Tree:
         parts={line.at: _parts(line, len(records), figures) for line in lines if line.parts},
     )
     used = {group.at for path in set(tree.groups.values()) for group in path}
+    frame.notes += remarks
     frame.notes += [entry for entry in entries if entry.label not in "DA" and entry.at not in used]
     frame.notes.sort(key=lambda entry: entry.at)
     return tree
@@ -124,7 +126,9 @@ def _under_units(every_line: list[Line]) -> list[Line]:
 def _is_flat_list(frame: Frame, columns: Columns) -> bool:
     """True for a long body of nothing but records, whose first rows have no parents and continue nothing."""
     body = frame.body
-    if len(body) <= 2 * _PROBE_ROWS or any(entry.label != "D" or entry.row.indent for entry in body):
+    if len(body) <= 2 * _PROBE_ROWS or any(
+        entry.label != "D" or entry.row.indent or entry.row.spans for entry in body
+    ):
         return False
     probe = body[:_PROBE_ROWS]
     joins = find_joins(probe, frame.header, columns)

@@ -1,4 +1,4 @@
-"""Cues from how the rows of a header of several rows belong together. They are a part of the `tree` family."""
+"""Cues from how the rows of a deep header belong together. They are a part of the `tree` family."""
 
 from itertools import pairwise
 

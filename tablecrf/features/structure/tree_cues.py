@@ -6,26 +6,24 @@ that worked out: whether the row has children, whether they add up to it, and wh
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from tablecrf.features.content import content_of
 from tablecrf.features.figures import LONG_TABLE, find_sums
-from tablecrf.features.profile import Profile, Tokens, share_bin, shifted, size_bin
+from tablecrf.features.profile import Profile, Tokens, share_bin, shifted
+from tablecrf.features.structure.figure_cues import FigureCues, is_sorted
 from tablecrf.features.structure.header_cues import DEEPEST_HEADER, header_cues
 from tablecrf.grid import Row, cells
 from tablecrf.tree import arrange, with_joins
-from tablecrf.tree.children import outermost
 from tablecrf.tree.columns import Columns, find_columns
 from tablecrf.tree.continuations import Entry, Joins, find_joins
-from tablecrf.tree.figures import ADDS_UP, Figures, Relation
 from tablecrf.tree.lines import Line, Role
 from tablecrf.values import Shape, classify
 
 _BODY = ("first", "body", "last")
-_COMPARED_ROWS = 60
-_LEAST_SORTED_ROWS = 6
-_LEAST_SORTED = 0.85
-"""With this share of its neighbours in order, a list counts as alphabetical."""
+_CONTINUES = ("continues",) * 3
+"""Such a row looks like a heading in every other way. Said three times, the cue can outweigh all that."""
+_LONGEST_FLAG = 3
+_LONGEST_RUN_ON = 4
 
 _Cues = dict[int, Tokens]
 """By the position of a row in the profile."""
@@ -40,33 +38,49 @@ def tree_cues(profile: Profile) -> Iterator[Tokens]:
 
 
 def _body_cues(profile: Profile) -> list[_Cues]:
-    zones, rows = profile.zones, profile.rows
+    rows, zones = profile.rows, profile.zones
+    body = _likely_body(profile)
+    above = [Entry(at, "H", rows[at]) for at in range(max(body.start - DEEPEST_HEADER, 0), body.start)]
+    entries = [Entry(at, "D", rows[at]) for at in body if any(rows[at].texts)]
+    columns = find_columns([entry.row for entry in entries if profile.makeups[entry.at].filled > 1])
+    header = [entry.row for entry in above if zones[entry.at] != "top"]
+    joins = _likely_joins(entries, header, columns, zones)
+    found = [_join_cues(joins, profile), _cell_cues([*above, *entries], columns, profile)]
+    if len(entries) > LONG_TABLE:
+        return found
+    whole_rows = [entry for entry in with_joins(entries, joins) if zones[entry.at] != "foot"]
+    lines, figures = arrange(_guessed(whole_rows, profile, columns), columns)
+    without_units = [line for line in lines if line.role is not Role.UNITS]
+    return [
+        *found,
+        _likeness_cues([entry.at for entry in entries], profile),
+        _heading_cues(lines, profile),
+        FigureCues(without_units, figures, profile).cues(),
+    ]
+
+
+def _likely_body(profile: Profile) -> range:
+    """The rows of figures, with the one-cell rows just above them and all that follows without a gap."""
+    zones, positions = profile.zones, profile.positions
     start = stop = zones.index("first")
-    while stop < len(zones) and (
-        zones[stop] in _BODY or profile.positions[stop] == profile.positions[stop - 1] + 1
-    ):
+    while stop < len(zones) and (zones[stop] in _BODY or positions[stop] == positions[stop - 1] + 1):
         stop += 1
     while start and zones[start - 1] == "head" and profile.makeups[start - 1].filled <= 1:
         start -= 1
-    records = [Entry(at, "D", rows[at]) for at in range(start, stop) if any(rows[at].texts)]
-    columns = find_columns([entry.row for entry in records if profile.makeups[entry.at].filled > 1])
-    header = [rows[at] for at in range(start) if zones[at] in ("opening", "head")]
-    # Notes below the table would hide its habits, so only those rows are tried that a run-on could be.
-    inner = [e for e in records if zones[e.at] != "foot" or e.at == stop - 1 or not e.row.texts[0]]
-    joins = find_joins([e for e in records if zones[e.at] != "foot"], header, columns)
-    joins = max(
-        joins, find_joins(inner, header, columns), key=lambda each: len(each.texts) + len(each.second_lines)
-    )
-    above = [Entry(at, "H", rows[at]) for at in range(max(start - DEEPEST_HEADER, 0), start)]
-    found = [_join_cues(joins, profile), _cell_cues([*above, *records], columns, profile)]
-    if len(records) <= LONG_TABLE:
-        entries = [entry for entry in with_joins(records, joins) if zones[entry.at] != "foot"]
-        lines, figures = arrange(_guessed(entries, profile, columns), columns)
-        found.append(_heading_cues(lines, profile))
-        found.append(
-            _FigureCues([line for line in lines if line.role is not Role.UNITS], figures, profile).cues()
-        )
-    return found
+    return range(start, stop)
+
+
+def _likely_joins(entries: list[Entry], header: list[Row], columns: Columns, zones: list[str]) -> Joins:
+    """The rows below the last figures may continue the last record, or be notes that would hide a habit."""
+    inner = [entry for entry in entries if zones[entry.at] != "foot"]
+    joins = find_joins(inner, header, columns)
+    foot = entries[len(inner) :]
+    for count in range(1, min(len(foot), _LONGEST_RUN_ON) + 1):
+        longer = find_joins([*inner, *foot[:count]], header, columns)
+        if len(longer.texts) + len(longer.second_lines) <= len(joins.texts) + len(joins.second_lines):
+            break
+        joins = longer
+    return joins
 
 
 def _guessed(entries: Sequence[Entry], profile: Profile, columns: Columns) -> list[Entry]:
@@ -89,10 +103,10 @@ def _guessed(entries: Sequence[Entry], profile: Profile, columns: Columns) -> li
 def _join_cues(joins: Joins, profile: Profile) -> _Cues:
     cues: _Cues = {}
     for at, owner in joins.texts.items():
-        cues[at] = ("continues", f"continues={'above' if owner < at else 'below'}|{profile.zones[at]}")
+        cues[at] = (*_CONTINUES, f"continues={'above' if owner < at else 'below'}|{profile.zones[at]}")
         cues[owner] = ("is_continued",)
     for at in joins.second_lines:
-        cues[at] = ("continues", f"second_line|header={joins.has_second_header}")
+        cues[at] = (*_CONTINUES, f"second_line|header={joins.has_second_header}")
     return cues
 
 
@@ -126,6 +140,33 @@ def _cell_cues(records: Sequence[Entry], columns: Columns, profile: Profile) -> 
     return cues
 
 
+def _likeness_cues(body: Sequence[int], profile: Profile) -> _Cues:
+    """A row without figures is still a record if its label is a record's, or keeps the records' order."""
+    stubs = profile.stubs
+    full = [at for at in body if profile.makeups[at].has_figures]
+    if len(full) < len(body) / 2 or len(full) == len(body):
+        return {}
+    names = {stubs[at] for at in full}
+    levels = Counter(profile.levels[at] for at in full)
+    are_in_order = is_sorted([stubs[at] for at in full])
+    cues: _Cues = {}
+    for at in body:
+        makeup = profile.makeups[at]
+        if makeup.has_figures or profile.zones[at] != "body":
+            continue
+        sort = "lone" if makeup.filled <= 1 else "words"
+        cues[at] = (f"{sort}|named_like_record={stubs[at] in names}|set_like={profile.levels[at] in levels}",)
+        if are_in_order:
+            before, own, after = (stub.casefold() for stub in stubs[at - 1 : at + 2])
+            cues[at] += (f"{sort}|keeps_order={before <= own <= after}",)
+        if makeup.filled > 1:
+            rest = list(cells(profile.rows[at]).values())[1:]
+            is_flags = max(map(len, rest), default=0) <= _LONGEST_FLAG
+            has_digits = share_bin(sum(text[0].isdigit() for text in rest), len(rest))
+            cues[at] += (f"words|flags={is_flags}", f"words|digits={has_digits}|{profile.emphasis[at]}")
+    return cues
+
+
 def _width_of(row: Row, slot: int) -> int:
     return row.spans[slot].width if row.spans and slot in row.spans else 1
 
@@ -149,116 +190,3 @@ def _heading_cues(lines: Sequence[Line], profile: Profile) -> _Cues:
 def _look(at: int, profile: Profile) -> tuple[object, ...]:
     style = profile.stub_styles[at]
     return profile.forms[at], profile.levels[at], style.bold, style.size, style.background, style.align
-
-
-class _FigureCues:
-    def __init__(self, lines: Sequence[Line], figures: Figures, profile: Profile) -> None:
-        self._lines, self._figures, self._profile = lines, figures, profile
-        self._rows = [line for line in lines if line.has_figures]
-        self._relations = {line: figures.relation(line, line.parts) for line in self._rows if line.parts}
-        self._parents = [line for line in self._rows if line.children]
-        self._top = [line for line in lines if line.parent is None]
-        self._counted = {
-            part for line in self._rows if line.closes for part in line.parts if self._adds_up(line)
-        }
-
-    def _adds_up(self, line: Line) -> bool:
-        return self._relations.get(line) in ADDS_UP
-
-    def cues(self) -> _Cues:
-        # What the other parents show counts for each, so that like rows get like labels.
-        by_evidence = Counter((line.evidence, self._adds_up(line)) for line in self._parents)
-        by_parent = Counter((line.parent, self._adds_up(line)) for line in self._parents)
-        siblings = Counter(line.parent for line in self._rows)
-        cues: _Cues = {}
-        for before, line in pairwise([None, *self._rows]):
-            assert line is not None
-            word = self._profile.keywords[line.at].partition("_")[0]
-            is_sum = bool(line.children) and self._adds_up(line)
-            sum_siblings = share_bin(by_parent[line.parent, True] - is_sum, siblings[line.parent] - 1)
-            if line.children:
-                sums, others = by_evidence[line.evidence, True], by_evidence[line.evidence, False]
-                peers = share_bin(sums - is_sum, sums + others - 1) if sums + others > 1 else "alone"
-                tokens = self._parent(line, word, peers, sum_siblings)
-            elif line.closes:
-                tokens = self._closing(line, word, before)
-            else:
-                above = self._relations.get(line.parent, "none") if line.parent else "none"
-                tokens = (
-                    f"leaf|parent={above}|{word}",
-                    f"leaf|sum_siblings={sum_siblings}|tried={line.is_total}",
-                )
-            opens = line.number == 0 or not self._lines[line.number - 1].has_figures
-            if (opens or line.is_total) and not line.children and not line.closes:
-                tokens += self._against_following(line, word, is_first=before is None)
-            if word != "none" or before is None:
-                tokens += self._size(line, word)
-            if before is None:
-                tokens += self._order_cues(line)
-            cues[line.at] = (*tokens, f"in_a_total={line in self._counted}|{word}")
-        return cues
-
-    def _parent(self, line: Line, word: str, peers: str, sum_siblings: str) -> Tokens:
-        relation = self._relations.get(line, Relation.UNKNOWN)
-        is_sole = self._top == [line]
-        return (
-            f"parent={relation}",
-            f"parent={relation}|by={line.evidence}",
-            f"parent={relation}|parts={size_bin(min(len(line.parts), 4))}",
-            f"parent={relation}|{word}",
-            f"parent={relation}|peers={peers}",
-            f"parent={relation}|sole={is_sole}",
-            f"parent|sole={is_sole}|{word}",
-            f"parent|peers={peers}|by={line.evidence}",
-            f"parent|sum_siblings={sum_siblings}",
-        )
-
-    def _closing(self, line: Line, word: str, before: Line | None) -> Tokens:
-        relation = self._relations.get(line, Relation.UNKNOWN)
-        follows = (
-            self._profile.keywords[before.at].partition("_")[0] if before and before.closes else "record"
-        )
-        is_last_in_group = line.parent is not None and line.parent.children[-1] is line
-        tokens = (
-            f"closes={relation}|{word}",
-            f"closes={relation}|parts={size_bin(min(len(line.parts), 4))}|named={word != 'none'}",
-            f"closes={relation}|ends_group={is_last_in_group}",
-            f"closes|after={follows}|{word}",
-        )
-        if before and before.closes and word != "none":
-            # `Total: Search` after `Total: Account` is another way to count the same records.
-            is_twin = before.label.split()[:1] == line.label.split()[:1]
-            return (*tokens, f"closes|twin={is_twin}|{word}")
-        return tokens
-
-    def _against_following(self, line: Line, word: str, *, is_first: bool) -> Tokens:
-        """A row that opens a table or a section may stand for all of it, as a nation above its regions."""
-        stop = line.parent.children[-1].number + 1 if line.parent else len(self._lines)
-        rest = list(outermost(self._lines, line.number + 1, min(stop, line.number + 4 * _COMPARED_ROWS)))
-        relation = self._figures.relation(line, rest) if len(rest) > 1 else "alone"
-        emphasis = self._profile.emphasis[line.at]
-        return (
-            f"over_rest={relation}|first={is_first}|{word}",
-            f"over_rest={relation}|first={is_first}|{emphasis}",
-            f"over_rest={relation}|rows={size_bin(min(len(rest), 16))}",
-        )
-
-    def _size(self, line: Line, word: str) -> Tokens:
-        """A row that is smaller than all others has none of them among its parts."""
-        others = [other for other in self._rows[:_COMPARED_ROWS] if other is not line]
-        own = self._figures.of(line)
-        smaller = sum(
-            any(values) and all(abs(value) <= abs(mine) for value, mine in zip(values, own) if mine)
-            for values in map(self._figures.of, others)
-        )
-        return (f"could_hold={share_bin(smaller, len(others))}|{word}",)
-
-    def _order_cues(self, line: Line) -> Tokens:
-        """A first row that breaks the alphabetical order of the rest is not one of them."""
-        names = [
-            other.label.casefold() for other in self._rows[1:_COMPARED_ROWS] if other.label[:1].isalpha()
-        ]
-        in_order = sum(before <= after for before, after in pairwise(names))
-        if len(names) < _LEAST_SORTED_ROWS or in_order < _LEAST_SORTED * (len(names) - 1):
-            return ()
-        return (f"before_sorted|in_order={line.label.casefold() <= names[0]}",)
