@@ -1,12 +1,11 @@
 """The `labels.jsonl` format: one line a table, used for corpora, predictions and corrections alike."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tablecrf.errors import SourceError
+from tablecrf.corpus.json_lines import read_json_lines
 from tablecrf.grid import parse_cell_name
 from tablecrf.labels import KINDS, LABELS, UNKNOWN, Placing
 from tablecrf.table import COLUMN_TYPES
@@ -131,24 +130,7 @@ class Annotation:
 
 def read_annotations(path: str | Path) -> list[Annotation]:
     """Every line of a labels file. Raises SourceError, naming the line."""
-    try:
-        text = Path(path).read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise SourceError(str(path), error.strerror or str(error)) from error
-    except UnicodeDecodeError as error:
-        raise SourceError(str(path), "a labels file must be UTF-8 text") from error
-    annotations = []
-    # Not splitlines: JSON strings may hold U+2028.
-    for number, line in enumerate(text.split("\n"), 1):
-        if not line.strip():
-            continue
-        try:
-            annotations.append(Annotation.from_json(json.loads(line)))
-        except (json.JSONDecodeError, RecursionError) as error:
-            raise SourceError(str(path), f"line {number}: not valid JSON") from error
-        except ValueError as error:
-            raise SourceError(str(path), f"line {number}: {error}") from error
-    return annotations
+    return read_json_lines(path, Annotation.from_json)
 
 
 def _optional_text(line: dict[str, Any], key: str) -> str | None:
