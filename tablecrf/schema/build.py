@@ -135,12 +135,13 @@ def _skipped(region: Region, reason: str) -> Skipped:
 def _why_too_small(draft: Draft, options: Options) -> str | None:
     if not draft.fields or (not draft.records and draft.height == 0):
         return "no records"
-    rows, columns = draft.records, len(draft.fields)
+    # Rows that were all taken for totals are still the table's figures, and must not be lost.
+    rows, columns = draft.records or draft.height, len(draft.fields)
     if draft.region.holds_pairs:
         # Its one record is measured as it was printed: a row for each pair, in two columns or more.
         rows, columns = len(draft.fields), max(len(draft.fields), 2)
     if rows < options.min_rows:
-        return "fewer rows than --min-rows" if rows else "no records"
+        return "fewer rows than --min-rows"
     if columns < options.min_columns:
         return "fewer columns than --min-columns"
     return None

@@ -30,9 +30,10 @@ def with_wrapped_labels(table: MadeUpTable) -> None:
     random = table.random
     indent, figures_first, share = random.choice([0, 2]), random.random() < 0.2, random.choice([0.15, 0.4])
     table.add("H", table.header)
-    for _ in range(random.randint(5, 12)):
+    for number in range(random.randint(5, 12)):
         figures = table.printed(table.amounts())
-        if random.random() > share:
+        # A wrapped first label is the hardest, since that is where a heading would stand.
+        if random.random() > (share if number else 0.5):
             table.add("D", [_phrase(table, 0), *figures])
             continue
         first = f"{_phrase(table, 28)} {random.choice(_OPEN_ENDS)}".strip()
@@ -80,7 +81,7 @@ def with_remarks(table: MadeUpTable) -> None:
 def with_empty_cells(table: MadeUpTable) -> None:
     """An export, in which any cell may be empty."""
     random = table.random
-    table.format = random.choice(["csv", "csv", "sheet", "html"])
+    table.format = random.choice(["csv", "csv", "csv", "sheet"])
     texts = random.randint(0, 3)
     words = [[table.name() for _ in range(5)] for _ in range(texts)]
     has_codes, keeps_key = random.random() < 0.5, random.random() < 0.7

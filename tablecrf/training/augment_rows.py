@@ -28,13 +28,14 @@ _WRITERS = {
     augment_trees.with_named_totals: 5,
     augment_trees.with_whole_above_rates: 0.5,
     augment_trees.with_closed_groups: 2,
+    augment_trees.with_plain_headings: 1,
     augment_trees.with_units: 2,
     augment_trees.with_heading_above_header: 1,
-    augment_continuations.with_wrapped_labels: 2,
+    augment_continuations.with_wrapped_labels: 3,
     augment_continuations.with_run_ons: 1,
     augment_continuations.with_descriptions: 1,
     augment_continuations.with_remarks: 1,
-    augment_continuations.with_empty_cells: 3,
+    augment_continuations.with_empty_cells: 2,
     augment_continuations.with_instrument_header: 1,
 }
 """The sorts of made-up table, each with how often it is drawn."""

@@ -168,6 +168,17 @@ def with_closed_groups(table: MadeUpTable) -> None:
         add("A", 0, word, added_up(totals))
 
 
+def with_plain_headings(table: MadeUpTable) -> None:
+    """Nothing but their place tells the headings from records. The same items may come under each."""
+    random = table.random
+    shared = [table.name() for _ in range(3)] if random.random() < 0.5 else []
+    table.add("H", table.header)
+    for _ in range(random.randint(2, 4)):
+        table.add("G", [table.name()])
+        for name in shared[: random.randint(2, 3)] or [table.name() for _ in range(random.randint(2, 5))]:
+            table.add("D", [name, *table.printed(table.amounts())])
+
+
 def with_units(table: MadeUpTable) -> None:
     """A line of units over the figures, under the header and perhaps again among the records."""
     random = table.random

@@ -421,7 +421,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "remark": "remarque, remarques, commentaire",
         "years_old": "ans",
         "key": "identifiant",
-        "sheet": "feuille",
+        "sheet": "feuil, feuille",
     },
     "he": {
         "yes": "כן",

@@ -185,6 +185,17 @@ def test_a_total_may_stand_above_the_header():
     assert (names(table), table.aggregates) == (["place", "farms"], [("Total", 30)])
 
 
+def test_a_table_of_totals_alone_is_kept():
+    (table,) = from_csv("H Item|Count\nA Total in|30\nA Total out|12")
+    assert (table.rows, len(table.aggregates)) == ([], 2)
+
+
+def test_a_remark_across_a_records_figures_is_a_note():
+    (table,) = from_html("H Year|Won|Lost\nD 2010|4|1\nD 2014|<td colspan=2>Did not qualify\nD 2018|2|3")
+    assert table.rows == [(2010, 4, 1), (2014, None, None), (2018, 2, 3)]
+    assert table.notes == ["2014: Did not qualify"]
+
+
 def random_branch(chance, path, lines, expected, *, indent, leads):
     """Writes a node and all below it, and gives its figures."""
     name, pad = f"Node {chr(65 + len(lines) % 26)}{chr(97 + len(lines) // 26)}x", indent * len(path)

@@ -35,7 +35,6 @@ _END_ROWS = 4
 _SHORT_EXPORT = 300
 _BARE_WORDS = ("total_only", "average_only")
 _RECURRING_SHARE = 0.8
-_RECURRING_NAME = 2
 
 _LETTERS, _DIGITS = re.compile(r"[^\W\d]+(?:[ '’.-][^\W\d]+)*"), re.compile(r"\d+")
 
@@ -110,12 +109,17 @@ def _possible_totals(profile: Profile) -> dict[int, bool]:
 def _named_like_totals(profile: Profile) -> set[int]:
     """The rows with a word for a total, but for names that come again and again, as a firm's does."""
     names = {
-        at: next((text for text in row.texts if summary_keyword(text) == keyword), "")
-        for at, (row, keyword) in enumerate(zip(profile.rows, profile.keywords))
+        at: (slot, text)
+        for at, keyword in enumerate(profile.keywords)
         if keyword != "none"
+        for slot, text in enumerate(profile.rows[at].texts)
+        if summary_keyword(text) == keyword
     }
-    counts = Counter(names.values())
-    return {at for at, name in names.items() if counts[name] < _RECURRING_NAME}
+    counts = {
+        slot: Counter(row.texts[slot] for row in profile.rows)
+        for slot in {slot for slot, _ in names.values()}
+    }
+    return {at for at, (slot, text) in names.items() if counts[slot][text] == 1}
 
 
 def _read_export(profile: Profile) -> _Export | None:

@@ -20,8 +20,8 @@ from tablecrf.tree.lines import Line, Role
 from tablecrf.values import Shape, classify
 
 _BODY = ("first", "body", "last")
-_CONTINUES = ("continues",) * 3
-"""Such a row looks like a heading in every other way. Said three times, the cue can outweigh all that."""
+_CONTINUES = ("continues",) * 5
+"""Such a row looks like a heading in every other way. Said five times, the cue can outweigh all that."""
 _LONGEST_FLAG = 3
 _LONGEST_RUN_ON = 4
 
@@ -174,11 +174,17 @@ def _width_of(row: Row, slot: int) -> int:
 def _heading_cues(lines: Sequence[Line], profile: Profile) -> _Cues:
     cues: _Cues = {}
     headings = [line for line in lines if line.role is Role.HEADING]
+    first_labels = Counter(line.children[0].label for line in headings if line.children)
     for line in headings:
         members = line.children
         is_set_in = bool(members) and (members[0].slot, members[0].indent) > (line.slot, line.indent)
         has_total = bool(members) and members[-1].closes
-        cues[line.at] = (f"heads={min(len(members), 3)}|set_in={is_set_in}", f"heads|total={has_total}")
+        repeats = bool(members) and first_labels[members[0].label] > 1
+        cues[line.at] = (
+            f"heads|opens_alike={repeats}",
+            f"heads={min(len(members), 3)}|set_in={is_set_in}",
+            f"heads|total={has_total}",
+        )
     # A line above the header is the first heading, and no title, if later headings look just like it.
     above = [at for at in range(lines[0].at if lines else 0) if profile.makeups[at].filled <= 1]
     if above and headings and headings[0] is not lines[0]:

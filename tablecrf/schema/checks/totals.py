@@ -112,7 +112,8 @@ def _are_the_right_parts(
         return False
     if is_only_sum(label) and parts.is_only_reading:
         return True
-    telling = sum(abs(column.values[at] or 0) >= _SMALL_FIGURE + len(parts.rows) for column in agreeing)
+    sizes = [abs(column.values[at] or Decimal()) for column in agreeing]
+    telling = sum(size >= _SMALL_FIGURE + len(parts.rows) for size in sizes)
     return telling >= wrong + (not mentions_total(label))
 
 
