@@ -135,3 +135,11 @@ def test_scattered_words_and_rules_give_sound_grids(seed):
 def test_several_threads():
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(cells_of, [PLAIN] * 12)) == [[ROWS]] * 12
+
+
+def test_a_correction_brings_back_what_was_skipped(tmp_path):
+    path, labels = tmp_path / "short.pdf", tmp_path / "labels.jsonl"
+    path.write_bytes(pdf_of(table(ROWS[:2], "bare")))
+    assert tablecrf.extract(path) == []
+    labels.write_text(json.dumps({"document": "short.pdf", "table": "page1-other1", "rows": "HD"}))
+    assert [found.rows for found in tablecrf.extract(path, labels=labels)] == [[("Ash", 12)]]
