@@ -34,6 +34,7 @@ _FEWEST_KNOWN = 3
 _MOST_REMEMBERED = 100_000
 
 _YEAR = re.compile(rf"{YEAR}(?:\.0|年| ?\\.*)?")
+_HAS_YEAR = re.compile(YEAR).search
 _BY = re.compile(
     rf"\b(?P<by>(?i:{any_of(words_for('by'))})) (?:(?:the|l[aeo]s?|el|[oa]) |l['’])?"
     r"(?P<what>[^\W\d_]+(?: [^\W\d_]+){0,2}?)(?= ?[,:;(]|\.(?!\w)| [-–—\d]| (?:in|en|em|for) |$)"
@@ -128,13 +129,9 @@ def _has_second_dimension(draft: Draft) -> bool:
     others = [field for field in draft.fields[1:] if not field.made_name]
     if not all(usual_shape(field.texts) is Shape.NUMBER for field in others):
         return False
-    wordings = {_without_periods(field.header or "") for field in others}
-    return len(wordings) > 2
-
-
-def _without_periods(header: str) -> tuple[str, ...]:
-    words = re.findall(r"[^\W\d_]+|\d+", name_key(header))
-    return tuple(word for word in words if word not in month_names() and not _YEAR.fullmatch(word))
+    headings = {level for field in others for level in field.levels if not _HAS_YEAR(level)}
+    shared = {level for level in headings if all(level in field.levels for field in others)}
+    return len(headings - shared) > 2
 
 
 def explain_repeated_headers(draft: Draft, options: Options) -> Draft:
