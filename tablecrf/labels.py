@@ -86,6 +86,8 @@ class Region:
     kind_confidence: float = field(default=1.0, kw_only=True)
     column_types: Mapping[str, str] = field(default_factory=dict, kw_only=True)
     """The types that a person has chosen, by the column's exact name."""
+    continued_in: tuple[int | str, ...] = field(default=(), kw_only=True)
+    """The ids of the later grids whose rows were joined to it."""
 
     @property
     def holds_pairs(self) -> bool:

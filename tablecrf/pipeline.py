@@ -22,7 +22,14 @@ from tablecrf.model import Model
 from tablecrf.options import Options
 from tablecrf.readers import read
 from tablecrf.regions import find_regions, label_grid
-from tablecrf.regions.picking import candidates, could_be_data, grids_named, likely_title, with_nested
+from tablecrf.regions.picking import (
+    candidates,
+    could_be_data,
+    grids_named,
+    likely_title,
+    picked_ids,
+    with_nested,
+)
 from tablecrf.schema.build import build_tables
 from tablecrf.schema.column_settings import with_chosen_names, with_chosen_types
 from tablecrf.table import NOT_PICKED, Extraction, Skipped, Table
@@ -72,6 +79,17 @@ def extract_grids(
 ) -> Extraction:
     """The tables of grids that are read already. `given` has the corrections, by the id of their grid."""
     regions = find_regions(grids, model, given, options.kinds)
+    return _extract_regions(source, regions, options, given, keep_regions, keep_origins)
+
+
+def _extract_regions(
+    source: str,
+    regions: list[Region],
+    options: Options,
+    given: Mapping[int | str, Annotation],
+    keep_regions: bool,
+    keep_origins: bool,
+) -> Extraction:
     regions = [with_chosen_types(region, given.get(region.grid.id), options) for region in regions]
     outcomes = build_tables(regions, options, shape, keep_regions=keep_regions, keep_origins=keep_origins)
     extraction = Extraction(source)
@@ -97,8 +115,10 @@ def _extract_picked(
 ) -> Extraction:
     """As `extract_grids`, but a grid that `--table` or `--match` rules out is never labelled."""
     wanted = candidates(grids, options, given)
-    needed = with_nested(grids, wanted)
-    extraction = extract_grids(source, needed, options, model, given, keep_regions=keep_regions)
+    regions = find_regions(grids, model, given, options.kinds, only=with_nested(grids, wanted))
+    passed_over = {region.grid.id for region in regions} - picked_ids(regions, grids, options, given)
+    wanted -= passed_over
+    extraction = _extract_regions(source, regions, options, given, keep_regions, keep_origins=False)
     extraction.tables = [table for table in extraction.tables if table.table in wanted]
     extraction.skipped = [skipped for skipped in extraction.skipped if skipped.table in wanted]
     extraction.skipped += [

@@ -26,14 +26,22 @@ __all__ = ["find_regions", "label_grid"]
 
 
 def find_regions(
-    grids: list[Grid], model: Model, corrections: Mapping[int | str, Annotation], kinds: Collection[str]
+    grids: list[Grid],
+    model: Model,
+    corrections: Mapping[int | str, Annotation],
+    kinds: Collection[str],
+    *,
+    only: Collection[int | str] | None = None,
 ) -> list[Region]:
-    """The regions of one document, in order. One that is not of the `kinds` has no labels."""
+    """The regions of one document, in order. One that is not of the `kinds` has no labels.
+
+    With `only`, the grids of other ids give none, but still show what the page's running heads are.
+    """
     headers = detached_headers(grids, corrections)
     header_ids = {header.id for header in headers.values()}
     regions: list[Region] = []
     for grid in grids:
-        if grid.id in header_ids:
+        if grid.id in header_ids or (only is not None and grid.id not in only):
             continue
         header, correction = headers.get(grid.id), corrections.get(grid.id)
         if header is None:

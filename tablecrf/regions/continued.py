@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from tablecrf.corpus.annotations import Annotation
 from tablecrf.grid import Gap, Grid, Row, cells
@@ -53,6 +54,14 @@ def join_continued(
             tables.append(pieces)
         by_last_piece[region.grid.id] = pieces
     return [_joined(pieces) for pieces in tables]
+
+
+def may_continue(grid: Grid) -> bool:
+    """Before any row is labelled: false if the grid cannot be a later piece of the table above it."""
+    if grid.gap is None:
+        return False
+    lines = chain(grid.gap.head, [grid.caption], map(line_text, grid.rows))
+    return grid.gap.has_page_break or any(map(says_continued, lines))
 
 
 def _running_lines(gaps: list[Gap]) -> set[str]:
@@ -162,9 +171,14 @@ def _joined(pieces: list[Region]) -> Region:
         warnings=[warning for piece in pieces for warning in piece.grid.warnings],
         context=first.grid.context._replace(below=tuple(notes)),
     )
-    labels = "".join(piece.labels for piece in pieces)
-    confidence = [each for piece in pieces for each in piece.confidence]
-    return replace(first, grid=grid, labels=labels, confidence=confidence, placing=Placing(parents, joins))
+    return replace(
+        first,
+        grid=grid,
+        labels="".join(piece.labels for piece in pieces),
+        confidence=[each for piece in pieces for each in piece.confidence],
+        placing=Placing(parents, joins),
+        continued_in=tuple(piece.grid.id for piece in others),
+    )
 
 
 def _renumbered(links: Mapping[int, int | None], start: int) -> dict[int, int | None]:

@@ -10,7 +10,9 @@ from itertools import chain
 
 from tablecrf.corpus.annotations import Annotation
 from tablecrf.grid import Grid
+from tablecrf.labels import Region
 from tablecrf.options import Options
+from tablecrf.regions.continued import may_continue
 from tablecrf.regions.detached_header import detached_headers
 
 GridId = int | str
@@ -29,13 +31,11 @@ def grids_named(grids: list[Grid], wanted: str) -> list[Grid]:
 
 
 def candidates(grids: list[Grid], options: Options, corrections: Mapping[GridId, Annotation]) -> set[GridId]:
-    """The ids of the grids whose tables may be wanted."""
-    headers = detached_headers(grids, corrections)
-    named = {grid.id for wanted in options.table_ids for grid in grids_named(grids, wanted)}
+    """The ids of the grids whose tables may be wanted. A table's pieces are all among them, or none is."""
+    named = _named_ids(grids, options)
     alternatives = None if options.match is None else required_words(options.match)
     chosen: set[GridId] = set()
-    for grid in grids:
-        parts = [headers[grid.id], grid] if grid.id in headers else [grid]
+    for parts in _possible_tables(grids, corrections):
         if options.table_ids and named.isdisjoint(part.id for part in parts):
             continue
         if alternatives is None or _has_words(parts, alternatives):
@@ -43,13 +43,44 @@ def candidates(grids: list[Grid], options: Options, corrections: Mapping[GridId,
     return chosen
 
 
-def with_nested(grids: list[Grid], ids: set[GridId]) -> list[Grid]:
-    """The grids with these ids, and those inside them, which may become their columns."""
+def picked_ids(
+    regions: list[Region], grids: list[Grid], options: Options, corrections: Mapping[GridId, Annotation]
+) -> set[GridId]:
+    """The ids of the regions that `--table` allows. The id of any piece of a table picks all of it."""
+    if not options.table_ids:
+        return {region.grid.id for region in regions}
+    named = _named_ids(grids, options)
+    named |= {body for body, header in detached_headers(grids, corrections).items() if header.id in named}
+    return {region.grid.id for region in regions if named & {region.grid.id, *region.continued_in}}
+
+
+def _named_ids(grids: list[Grid], options: Options) -> set[GridId]:
+    return {grid.id for wanted in options.table_ids for grid in grids_named(grids, wanted)}
+
+
+def _possible_tables(grids: list[Grid], corrections: Mapping[GridId, Annotation]) -> list[list[Grid]]:
+    """Each grid with those that may be joined to it: a header's body, and the pieces after a page break."""
+    headers = detached_headers(grids, corrections)
+    tables: dict[GridId, list[Grid]] = {}
+    first_of: dict[GridId, GridId] = {}
+    for grid in grids:
+        above = grid.id
+        if grid.id in headers:
+            above = headers[grid.id].id
+        elif grid.gap and may_continue(grid):
+            above = grid.gap.previous
+        first_of[grid.id] = first_of.get(above, above)
+        tables.setdefault(first_of[grid.id], []).append(grid)
+    return list(tables.values())
+
+
+def with_nested(grids: list[Grid], ids: set[GridId]) -> set[GridId]:
+    """These ids, and those of the grids inside them, which may become their columns."""
     needed = set(ids)
     for grid in grids:  # A grid comes after the one that holds it.
         if grid.parent in needed:
             needed.add(grid.id)
-    return [grid for grid in grids if grid.id in needed]
+    return needed
 
 
 def required_words(pattern: str | re.Pattern[str]) -> list[list[str]] | None:

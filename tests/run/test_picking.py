@@ -140,3 +140,20 @@ def test_one_match_in_a_run_is_enough_and_a_configuration_file_may_give_an_index
 def test_a_faulty_pattern_is_refused():
     with pytest.raises(tablecrf.TablecrfError, match="not a regular expression"):
         names(match="(net")
+
+
+@pytest.mark.parametrize("turn", ["<hr style='page-break-after: always'>", "<p>Loans (continued)</p>"])
+@pytest.mark.parametrize("options", [{"table": 0}, {"table": 1}, {"match": "elm"}, {"match": "yew"}])
+def test_a_table_that_goes_on_in_a_later_piece_is_picked_whole(turn, options):
+    later = table("", FLAT, ["Fir", "Box", "Yew"])
+    page = table("Loans", FLAT, ["Ash", "Elm", "Oak"]) + turn + later
+
+    (picked,) = tablecrf.extract(page, **options)
+
+    assert [row[0] for row in picked.rows] == ["Ash", "Elm", "Oak", "Fir", "Box", "Yew"]
+
+
+def test_another_table_after_a_page_break_is_not_picked_with_the_one_before():
+    page = PAGE.replace("</table>", "</table><hr style='page-break-after: always'>")
+
+    assert names(page, table=1) == names(page, match="fir") == ["fines"]
