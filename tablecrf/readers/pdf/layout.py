@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import product
 
@@ -81,6 +81,8 @@ def rows_of(layout: Layout, page: Page) -> list[Row]:
         text, marks = text_of(cell.words)
         is_header = cell.rows.start < layout.header_rows
         style = _style(phrase_of(cell.words).font, shading.colour_at(box.centre, box.middle), is_header)
+        if len(cell.columns) == width and box.left > layout.columns[0].right:
+            style = replace(style, align="center")
         for at, column in product(cell.rows, cell.columns):
             row = rows[at]
             row.texts[column], styles[at][column] = text, style

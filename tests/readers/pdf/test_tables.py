@@ -118,7 +118,7 @@ def test_a_total_far_below_its_records():
     assert cells_of(pdf_of(table(rows, "bare", ("TOPPADDING", (0, -1), (-1, -1), 40)))) == [rows]
 
 
-def test_headings_over_the_figures_are_groups():
+def test_a_heading_over_the_figures_spans_its_row():
     rows = [
         ["Branch", "2022", "2023", "2024"],
         ["", "Number of loans", "", ""],
@@ -131,8 +131,9 @@ def test_headings_over_the_figures_are_groups():
         ["Elm", "40.0", "41.3", "35.3"],
     ]
     commands = [("SPAN", (1, at), (3, at)) for at in (1, 4)] + [("ALIGN", (1, 0), (-1, -1), "CENTER")]
-    (found,) = tablecrf.extract(pdf_of(table(rows, "three rules", *commands, colWidths=70)))
-    assert [row[-1] for row in found.rows] == ["Number of loans"] * 2 + ["Percent of all loans"] * 2
+    (grid,) = grids_of(pdf_of(table(rows, "three rules", *commands, colWidths=70)))
+    assert [grid.rows[at].texts for at in (1, 4)] == [["Number of loans"] * 4, ["Percent of all loans"] * 4]
+    assert [grid.rows[at].styles[0].align for at in (1, 2)] == ["center", ""]
 
 
 def test_prose_in_three_columns():
