@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tablecrf.tree.columns import Columns
 from tablecrf.tree.lines import Line, Role, name_slot
 from tablecrf.tree.result import Group
+from tablecrf.values import split_marks
 from tablecrf.values.words import is_only_sum, says_grand
 
 _MOST_LEVELS = 6
@@ -29,23 +30,19 @@ def group_paths(lines: Sequence[Line], columns: Columns, chosen: set[Line]) -> d
     return paths
 
 
-def is_sole_root(line: Line, top: Sequence[Line]) -> bool:
-    return len(top) == 1 and top[0] is line
-
-
 def _is_named_parent(line: Line) -> bool:
     return line.has_figures and bool(line.children) and not _is_plain_total(line)
 
 
 def _is_plain_total(line: Line) -> bool:
-    return is_only_sum(line.label) or (line.is_total and line.parent is None and says_grand(line.label))
+    return is_only_sum(split_marks(line.label)[0]) or (line.is_total and line.parent is None and says_grand(line.label))
 
 
-def _is_group(line: Line, top: Sequence[Line], with_named_parents: set[Line | None]) -> bool:
+def _is_group(line: Line, top: list[Line], with_named_parents: set[Line | None]) -> bool:
     """A grand total is no group, since it tells no rows apart. `Total` beside `Men` and `Women` does."""
     if not line.has_figures:
         return True
-    if is_sole_root(line, top):
+    if top == [line]:
         return False
     if _is_plain_total(line):
         return line.parent in with_named_parents and not any(child.children for child in line.children)

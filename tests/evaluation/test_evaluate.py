@@ -77,7 +77,7 @@ def first_letter(rows):
 def test_the_parts_work_in_a_grid_search_with_a_feature_function(tmp_path):
     tables, labels, groups = tablecrf.load_corpus(small_corpus(tmp_path / "small"))
     pipeline = make_pipeline(
-        tablecrf.RowFeatures(extra=first_letter), tablecrf.RowLabeller(max_iterations=30)
+        tablecrf.RowFeatures(extra=first_letter), tablecrf.RowLabeller(c1=0, max_iterations=30)
     )
     search = GridSearchCV(pipeline, {"rowlabeller__c2": [1, 100_000]}, cv=GroupKFold(2))
     search.fit(tables, labels, groups=groups)
