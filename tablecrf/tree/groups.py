@@ -35,7 +35,9 @@ def _is_named_parent(line: Line) -> bool:
 
 
 def _is_plain_total(line: Line) -> bool:
-    return is_only_sum(split_marks(line.label)[0]) or (line.is_total and line.parent is None and says_grand(line.label))
+    return is_only_sum(split_marks(line.label)[0]) or (
+        line.is_total and line.parent is None and says_grand(line.label)
+    )
 
 
 def _is_group(line: Line, top: list[Line], with_named_parents: set[Line | None]) -> bool:
