@@ -1,16 +1,18 @@
 """Tables that stand side by side on a sheet, found by geometry alone.
 
 A blank column parts two tables only if the block on its right has row labels of its own, or each block
-has a title. Otherwise it is a spacer. A line of a CSV file is usually one record, so there the blocks must
-also differ in length.
+has a title. Otherwise it is a spacer. A line of a CSV file is usually one record, so there it takes more to
+part them: see `_are_apart_in_csv`.
 """
 
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from tablecrf.grid import Grid, Row, cells
+from tablecrf.messages import Caution, Harm
 from tablecrf.values import Shape
 from tablecrf.values.shapes import is_amount, is_year_or_date, usual_shape
+from tablecrf.values.words import mentions_total
 
 # These were chosen by eye on the corpus.
 _SAMPLE_ROWS = 500
@@ -18,12 +20,14 @@ _LABELLED_SHARE = 0.7
 """The share of its rows that need a label, or a period of their own, for a block to have row labels."""
 _OVERHANG_SHARE = 0.3
 """A block is a table of its own if this share of its rows has nothing of the left block beside it."""
+_UNBROKEN_SHARE = 0.7
+"""The share of the rows between its first and last that a table fills. Optional fields fill fewer."""
 
 _Cells = dict[int, str]
 
 
 def side_by_side(grid: Grid) -> list[Grid]:
-    """The blocks of a grid from left to right, or just the grid."""
+    """The blocks of a grid from left to right, or just the grid, which gets a warning if that is in doubt."""
     runs = _filled_runs(grid)
     if len(runs) < 2:
         return [grid]
@@ -36,10 +40,21 @@ def side_by_side(grid: Grid) -> list[Grid]:
             cuts.append(run.start)
             left = right
         else:
+            if grid.format == "csv" and left.is_plain_table() and right.is_plain_table():
+                _warn_of_two_tables(grid, right)
             left.absorb(right)
     if len(cuts) == 1:
         return [grid]
     return [trimmed(grid.select(columns=range(*ends))) for ends in pairwise([*cuts, grid.width])]
+
+
+def _warn_of_two_tables(grid: Grid, right: "_Block") -> None:
+    text = (
+        f'the columns from "{right.corner}" on may be a table of their own, but each line was read as '
+        "one record: `tablecrf annotate` can part them"
+    )
+    if text not in grid.warnings:
+        grid.warnings = [*grid.warnings, Caution(Harm.WRONG, "tables side by side", text)]
 
 
 def trimmed(grid: Grid) -> Grid:
@@ -80,6 +95,7 @@ class _Block:
     def __init__(self, sample: Sequence[_Cells], slots: range) -> None:
         found = ({slot: row[slot] for slot in slots if slot in row} for row in sample)
         self.filled = {at: row for at, row in enumerate(found) if row}
+        self.slots = slots
         self.width = len(slots)
         body = [row for row in self.filled.values() if len(row) >= min(2, self.width)]
         self.corner = body[0].get(slots.start, "") if body else ""
@@ -101,8 +117,19 @@ class _Block:
 
     def absorb(self, right: "_Block") -> None:
         self.filled.update(right.filled)
+        self.slots = range(self.slots.start, right.slots.stop)
         self.width += right.width
+        self.has_words |= right.has_words or usual_shape(right.stub) is Shape.TEXT
         self.has_figures |= right.has_figures or usual_shape(right.stub) is Shape.NUMBER
+
+    def is_unbroken(self) -> bool:
+        return len(self.filled) >= _UNBROKEN_SHARE * (max(self.filled) - min(self.filled) + 1)
+
+    def is_plain_table(self) -> bool:
+        """A different label in each row, and only figures beside them. Half a record seldom looks so."""
+        if not self.has_figures or self.has_words or len(self.stub) < 2:
+            return False
+        return len(set(self.stub)) == len(self.stub) and self.has_row_labels() and self.is_unbroken()
 
     def has_row_labels(self) -> bool:
         labels = [text for text in self.stub if text]
@@ -143,6 +170,17 @@ def _stand_apart(left: _Block, right: _Block, *, is_csv: bool) -> bool:
     if not right.has_row_labels():
         return False
     if is_csv:
-        rows_beyond = sum(at > right_bottom for at in left.filled)
-        return right.has_figures and rows_beyond >= max(2, _OVERHANG_SHARE * len(left.filled))
+        return _are_apart_in_csv(left, right)
     return (left.has_figures and right.has_figures) or is_shorter or bool(overhang)
+
+
+def _are_apart_in_csv(left: _Block, right: _Block) -> bool:
+    """For blocks without titles, of which the right one has row labels."""
+    left_bottom, right_bottom = max(left.filled, default=0), max(right.filled)
+    if left.is_plain_table() and right.is_plain_table():
+        has_wide_gap = right.slots.start - left.slots.stop > 1
+        have_own_totals = mentions_total(left.stub[-1]) and mentions_total(right.stub[-1])
+        return left_bottom != right_bottom or has_wide_gap or have_own_totals
+    rows_beyond = sum(at > right_bottom for at in left.filled)
+    is_far_shorter = rows_beyond >= max(2, _OVERHANG_SHARE * len(left.filled))
+    return right.has_figures and is_far_shorter and right.is_unbroken()

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+import tablecrf
 from tablecrf.regions.gaps import with_short_gaps
 from tablecrf.regions.side_by_side import side_by_side
 from tests.schema.helpers import as_html, csv_grid, extraction, from_csv, from_html, headers
@@ -77,7 +78,13 @@ def test_a_blank_column_parts_tables_only_before_new_row_labels(text, ranges):
     ("text", "blocks"),
     [
         ("Post|Pay||Unit|Staff\nP1|4||Law|30\nP2|9||Tax|12", 1),
-        ("Post|Pay||Unit|Staff\nP1|4||Law|30\nP2|9||Tax|12\nP3|2", 1),
+        ("Post|Pay||Unit|Staff\nP1|4||Law|30\nP2|9||Law|12\nP3|2", 1),
+        ("Post|Name|Pay||Unit|Staff\nP1|Ann|4||Law|30\nP2|Bo|9||Tax|12\nP3|Cy|2", 1),
+        ("Id|Name||Grade|Pay\n1|Ann\n2|Bo||Low|4\n3|Cy\n4|Di||High|6\n5|Ed\n6|Fi\n7|Gil\n8|Hal", 1),
+        ("Act|N||Room|Seats\nYoga|4||Hall|30\nJudo|9||Gym|12\nSwim|2", 2),
+        ("Act|N||Room|Seats\nYoga|4||Hall|30\nJudo|9||Gym|12\n|||Pool|8", 2),
+        ("Act|N|||Room|Seats\nYoga|4|||Hall|30\nJudo|9|||Gym|12", 2),
+        ("Act|N||Room|Seats\nYoga|4||Hall|30\nJudo|9||Gym|12\nTotal|13||Total|42", 2),
         ("Post|Pay||Note|By\nP1|4||Acting|Ann\nP2|9||New|Bo\nP3|2\nP4|3\nP5|6", 1),
         ("Post|Pay||Grade|Rate\nP1|4||Low|30\nP2|9||High|12\nP3|2\nP4|3\nP5|6", 2),
         ("Post|Pay||Post|Pay\nP1|4||P3|30\nP2|9||P4|12", 2),
@@ -86,6 +93,15 @@ def test_a_blank_column_parts_tables_only_before_new_row_labels(text, ranges):
 )
 def test_a_blank_column_does_not_cut_the_records_of_a_csv_file(text, blocks):
     assert len(side_by_side(csv_grid(text))) == blocks
+
+
+def test_records_that_may_be_two_tables_get_a_warning():
+    (table,) = tablecrf.extract(b"City,Pop,,Fruit,Price\nOslo,700,,Apple,3\nBergen,280,,Pear,4\n")
+    assert table.rows == [("Oslo", 700, "Apple", 3), ("Bergen", 280, "Pear", 4)]
+    (warning,) = table.warnings
+    assert 'from "Fruit" on may be a table of their own' in warning
+    (table,) = tablecrf.extract(b"City,Pop,,Coast,Rank\nOslo,700,,South,3\nMoss,50,,South,4\n")
+    assert not table.warnings
 
 
 def test_a_header_table_joins_the_body_after_it():
