@@ -87,6 +87,9 @@ def _labeller(grid: Grid, model: Model, correction: Annotation | None = None) ->
 def _classify(grid: Grid, model: Model) -> _Kind:
     """The model sees only the first rows, which in a time series may all be a header of descriptions."""
     kind = _Kind(*model.classify(grid))
+    # A lone row of a page is usually layout, but that of a CSV file is a record or a header.
+    if kind.name not in DATA_KINDS and grid.format == "csv" and len(grid.rows) == 1 and grid.width > 1:
+        return _Kind("vertical", 1.0)
     if kind.name == "horizontal" and len(grid.rows) > SAMPLE_ROWS:
         later_names = [row.texts[0] for row in grid.rows[SAMPLE_ROWS:] if row.texts[0]]
         if len(later_names) >= _SHORTEST_SERIES and usual_shape(later_names) in (Shape.NUMBER, Shape.DATE):

@@ -49,6 +49,6 @@ def _are_names(texts: list[str]) -> bool:
 
 
 def _is_name(text: str) -> bool:
-    # `#` and `%` are names, though a column of them would be of missing values.
-    is_words = classify(text) is Shape.TEXT or text in ("#", "%")
+    # `#`, `%` and `x` are names, though a column of them would be of missing values.
+    is_words = classify(text) is Shape.TEXT or text in ("#", "%", "x", "X")
     return is_words and len(text) <= _LONGEST_NAME and not _ADDRESS.search(text)

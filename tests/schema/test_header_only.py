@@ -18,6 +18,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
         "#,Player,%\n",
         ",Q1 sales,Q2 sales",
         "email",
+        "x,y",
         "Orders\n\nId,Sum",
     ],
 )
@@ -28,8 +29,7 @@ def test_a_header_alone_gives_no_records(text):
 
 @pytest.mark.parametrize("text", ["Ann,34,Oslo", "Ann,2024-01-15", "Ann,ann@example.org", "Ann,1987,2011"])
 def test_a_record_alone_is_kept(text):
-    # The model takes some lone rows for layout, which is another matter.
-    (table,) = tablecrf.extract(text.encode(), kinds=["vertical", "formatting"])
+    (table,) = tablecrf.extract(text.encode())
     assert [",".join(map(str, row)) for row in table.rows] == [text]
 
 
