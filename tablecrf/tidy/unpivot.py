@@ -216,9 +216,12 @@ def _with_shared_words(fields: Sequence[Field], records: int) -> list[Field]:
 def _total_columns(inner: Sequence[Field], records: int) -> set[int]:
     """The positions of the inner columns that add up others, by their headers or by their figures."""
     totals = {at for at, field in enumerate(inner) if _is_headed_as_total(field, inner)}
-    if totals or len(inner) < 3:
+    # Beside subtotals that say so, a column such as `Full year` may still add up all the parts.
+    rest = [at for at in range(len(inner)) if at not in totals]
+    if len(rest) < 3:
         return totals
-    return {at for at in (0, len(inner) - 1) if _adds_up_the_others(at, inner, records)}
+    fields = [inner[at] for at in rest]
+    return totals | {rest[end] for end in (0, -1) if _adds_up_the_others(end, fields, records)}
 
 
 def _is_headed_as_total(field: Field, inner: Sequence[Field]) -> bool:
@@ -231,7 +234,8 @@ def _is_headed_as_total(field: Field, inner: Sequence[Field]) -> bool:
                 if len(other.levels) > depth and other.levels[:depth] == field.levels[:depth]
             }
             parts = [sibling for sibling in siblings if not mentions_total(sibling)]
-            are_a_series = all(_is_period(part) or any(map(str.isdigit, part)) for part in parts)
+            others = [part for part in parts if not (_is_period(part) or any(map(str.isdigit, part)))]
+            are_a_series = len(parts) - len(others) >= _FEWEST_ALIKE * len(others)
             if len(parts) > 1 and (is_only_sum(level) or are_a_series):
                 return True
     return False

@@ -60,6 +60,13 @@ def test_a_column_of_totals_goes_to_the_totals(header):
     assert [row[-1] for row in table.aggregates] == [3, 10, 7]
 
 
+def test_subtotals_and_a_last_column_that_adds_up_all_go_to_the_totals():
+    header = "H Shop|Q1|Q2|H1 total|Q3|Q4|H2 total|Full year"
+    table = long(f"{header}\nD a|1|2|3|4|5|9|12\nD b|2|2|4|1|7|8|12\nD c|5|6|11|1|1|2|13")
+    assert {row[1] for row in table.rows} == {"Q1", "Q2", "Q3", "Q4"}
+    assert {row[1] for row in table.aggregates} == {"H1 total", "H2 total", "Full year"}
+
+
 def test_id_overrules():
     table = long("H Name|Age|Town\nD a|1|Ely", id=["name"])
     assert table.rows == [("a", "Age", "1"), ("a", "Town", "Ely")]
