@@ -1,5 +1,6 @@
 """What a run must not replace: the files that it reads, and a whole result when it has only a part."""
 
+import json
 import os
 import stat
 import sys
@@ -8,6 +9,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from tablecrf.atomic import reporting
 from tablecrf.errors import OutputError, SourceError, UsageError
 from tablecrf.options import Options
 from tablecrf.run.workers import Outcome
@@ -80,8 +82,12 @@ class OverwriteGuard(Guard):
 
     def check_file(self, path: Path) -> None:
         self._inputs.refuse_to_overwrite(path)
-        if self._first_failure and self._merges and _identity(path) and path.stat().st_size:
+        if not self._merges or not _identity(path) or not path.stat().st_size:
+            return
+        if self._first_failure:
             raise self._only_a_part(str(path), self._first_failure)
+        if location := _first_named_in(path, self._unreadable):
+            raise self._only_a_part(str(path), location)
 
     def check_table(self, name: str, earlier_sources: Collection[str]) -> None:
         # Without merging too: if the first of two like tables fails, the second takes its name.
@@ -97,6 +103,33 @@ class OverwriteGuard(Guard):
             f"nothing was written: {what} is not replaced, since the new one would lack the rows of "
             f"{failed}; mend that source or leave it out"
         )
+
+
+def _first_named_in(output: Path, locations: list[str]) -> str | None:
+    """The first of the locations that fed an earlier merged output, whose `source` column names them all."""
+    if not locations:
+        return None
+    with reporting(output):
+        content = output.read_bytes()
+    if content.startswith(b"PAR1"):
+        content = _sources_in_parquet(output)
+    for location in locations:
+        in_json, in_sql = json.dumps(location, ensure_ascii=False)[1:-1], location.replace("'", "''")
+        if any(os.fsencode(spelling) in content for spelling in (location, in_json, in_sql)):
+            return location
+    return None
+
+
+def _sources_in_parquet(path: Path) -> bytes:
+    """Its values are compressed. The column is `source_2` if the table has a `source` of its own."""
+    import pyarrow.parquet
+
+    try:
+        names = [name for name in pyarrow.parquet.read_schema(path).names if name.startswith("source")]
+        columns = pyarrow.parquet.read_table(path, columns=names).columns
+    except pyarrow.ArrowException:  # A damaged output has no rows to lose.
+        return b""
+    return "\n".join(str(value) for column in columns for value in column.unique().to_pylist()).encode()
 
 
 def _local_files(location: str) -> Iterator[str]:

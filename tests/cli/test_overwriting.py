@@ -120,6 +120,21 @@ def test_an_unreadable_archive_holds_up_only_the_table_that_it_fed():
     assert len(rows("r")) == 6
 
 
+@pytest.mark.parametrize("output", ["out.csv", "out.jsonl", "out.sql", "out.parquet"])
+def test_an_unreadable_archive_holds_up_only_the_file_that_it_fed(output):
+    settings = {"merge": True, "output": output}
+    Path("src/never.zip").write_bytes(DAMAGED)
+    with ZipFile("src/Zoë's.zip", "w") as archive:
+        archive.writestr("s.csv", SALES)
+    for _ in range(2):
+        assert write_tables(["src"], dict(settings)) == 0
+    Path("src/Zoë's.zip").write_bytes(DAMAGED)
+    before = every_file()
+    with pytest.raises(OutputError, match=r"not replaced.*src/Zoë's\.zip"):
+        write_tables(["src"], dict(settings))
+    assert every_file() == before
+
+
 def test_a_failed_file_does_not_hand_its_table_to_the_next():
     Path("src/r.csv").write_text(SALES.replace("10", "11"))
     settings = {"db": "out.db", "if_exists": "replace"}
