@@ -7,10 +7,10 @@ from tablecrf.schema.draft import Draft, Field
 from tablecrf.schema.types.cells import quote
 from tablecrf.schema.types.evidence import is_about
 from tablecrf.tidy.fields import beside, each_field, rewritten
-from tablecrf.tidy.grammar import DOWN, UP, read_cell
+from tablecrf.tidy.grammar import read_cell
 from tablecrf.values.characters import fold
 from tablecrf.values.locales import known_names, name_key
-from tablecrf.values.signs import says_fall, says_rise
+from tablecrf.values.signs import DOWN_ARROWS, MINUS_SIGNS, UP_ARROWS, says_fall, says_rise
 
 _BULLETS = "•·▪●‣-–*"
 _FILE_NAME = re.compile(
@@ -102,9 +102,9 @@ def _as_arrow(alt: str, text: str) -> str | None:
     """The text with an arrow for its picture, if that shows a rise or a fall and the text is a number."""
     rises, falls = says_rise(alt), says_fall(alt)
     cell = read_cell(text) if rises or falls else None
-    if not cell or not cell.quantity or cell.quantity.lead or text[0] in "-−–+":
+    if not cell or not cell.quantity or cell.quantity.lead or text[0] in f"{MINUS_SIGNS}+":
         return None
-    return f"{UP[0] if rises else DOWN[0]} {text}"
+    return f"{UP_ARROWS[0] if rises else DOWN_ARROWS[0]} {text}"
 
 
 def _medals_as_places(field: Field) -> Field:

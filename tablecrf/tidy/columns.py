@@ -18,13 +18,15 @@ from tablecrf.schema.types.cells import distinct_texts, quote
 from tablecrf.schema.types.evidence import is_about
 from tablecrf.tidy.fields import beside, each_field, language_of, rewritten, typed_alone
 from tablecrf.tidy.grammar import Cell, Quantity, read_cell
-from tablecrf.tidy.letters import Letters, names_things
+from tablecrf.tidy.letters import Letters, names_things, with_sign_of
 from tablecrf.values import Shape, classify
 from tablecrf.values.characters import fold, fold_all, patterns_of
 from tablecrf.values.dates import POSSIBLE_YEAR, read_layout
 from tablecrf.values.marks import split_value_marks
 from tablecrf.values.missing import is_missing
 from tablecrf.values.numbers import read_numeral
+from tablecrf.values.scales import scale_statements
+from tablecrf.values.signs import says_change
 from tablecrf.values.vocabulary import any_of, words_for
 
 # These were chosen by eye on the corpus.
@@ -146,14 +148,23 @@ def read_column(field: Field, records: int, language: str, *, is_label: bool = F
     else:
         of_records = [cell.quantity for text, cell in parsed.items() if cell.quantity and counts[text]]
         letters = Letters(of_records, header, language)
-        cells, guess = _settled(parsed, letters, language), letters.doubt_about_arrows()
+        cells, guess = _settled(parsed, letters, header, language), letters.doubt_about_arrows()
     if is_label and any(map(_has_unit_or_aside, cells.values())):
+        return None
+    if _mixes_scales(cells, header):
         return None
     reading = Reading(cells, set(texts) - cells.keys(), guess)
     # Typing reads marks itself. Where it has refused them, they are meaning: `3*`, `31(a)`.
     if not reading.odd and all(_has_only_marks(text, cell) for text, cell in cells.items()):
         return None
     return reading if _odd_are_few(reading, counts, header, is_label) else None
+
+
+def _mixes_scales(cells: Mapping[str, Cell], header: str) -> bool:
+    """True for `340` beside `1.2bn` under `Revenue ($m)`, where only the second would be multiplied."""
+    quantities = [cell.quantity for cell in cells.values() if cell.quantity]
+    has_powers = {bool(quantity.power) for quantity in quantities if quantity.digits.strip("0.,")}
+    return len(has_powers) > 1 and bool(scale_statements(header))
 
 
 def _has_only_marks(text: str, cell: Cell) -> bool:
@@ -177,7 +188,7 @@ def _are_bracketed_for_show(texts: Sequence[str], header: str) -> bool:
     return bool(_BRACKETED_HEADER.fullmatch(header)) or is_about(header, "year")
 
 
-def _settled(parsed: Mapping[str, Cell], letters: Letters, language: str) -> dict[str, Cell]:
+def _settled(parsed: Mapping[str, Cell], letters: Letters, header: str, language: str) -> dict[str, Cell]:
     """The cells that are numbers, once the column has explained their letters."""
     quantities = {text: cell.quantity for text, cell in parsed.items() if cell.quantity}
     seconds = [cell.second for cell in parsed.values() if cell.second]
@@ -188,6 +199,8 @@ def _settled(parsed: Mapping[str, Cell], letters: Letters, language: str) -> dic
         cell.quantity = letters.settle(quantity)
         if cell.second:
             cell.second = (letters if cell.role == "margin" else letters_of_seconds).settle(cell.second)
+        if cell.quantity and cell.second and not cell.role and says_change(header):
+            cell.second = with_sign_of(cell.quantity, cell.second)
         if cell.quantity:
             cells[text] = cell
     return cells
@@ -324,6 +337,8 @@ def _shared_unit(units: Mapping[int, str], quantities: Mapping[int, Quantity], r
 def _singular(unit: str) -> str:
     """The same for `year` and `Years`. The case of a short symbol matters: mW is not MW."""
     unit = unit.removesuffix(".")
+    if unit[1:2] == "B":
+        return unit  # MBps are bytes, and Mbps bits.
     if len(unit) > 3 or unit.lower() in _SHORT_WORDS:
         return unit.lower() if "/" in unit else unit.lower().removesuffix("s")
     return unit

@@ -14,21 +14,20 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 
-from tablecrf.tidy.units import LETTER_POWERS, SPELT_NUMBER, is_unit, power_of, spelt_value
+from tablecrf.tidy.units import CUT_SHORT, LETTER_POWERS, SPELT_NUMBER, is_unit, power_of, spelt_value
 from tablecrf.values import currencies
 from tablecrf.values.characters import fold, pattern_of
 from tablecrf.values.dates import read_layout
 from tablecrf.values.marks import SUPERSCRIPT_DIGITS, Marks, split_value_marks
 from tablecrf.values.numbers import read_numeral
+from tablecrf.values.signs import DOWN_ARROWS, LEVEL_ARROWS, UP_ARROWS
 from tablecrf.values.vocabulary import any_of, words_for
-
-UP, DOWN, LEVEL = "▲△▴↑⬆↗🔺", "▼▽▾↓⬇↘🔻", "▬►▶→"
 
 _LONGEST_CELL = 120
 """Chosen by eye. A longer text is prose, even if it starts with a number."""
 _FRACTION_PLACES = Decimal("0.000001")
 
-_ARROW = f"[{UP}{DOWN}{LEVEL}]\ufe0f?"
+_ARROW = f"[{UP_ARROWS}{DOWN_ARROWS}{LEVEL_ARROWS}]\ufe0f?"
 _VULGAR = "[¼½¾⅐-⅞]"
 _QUANTITY = re.compile(
     rf"(?P<roughly>[~≈] ?|(?i:{any_of(words_for('roughly'))})\.? ?(?=[\d{currencies.SIGNS}]))?"
@@ -215,7 +214,9 @@ def read_quantity(bare: str, language: str = "") -> Quantity | None:
         quantity.marks = (found["roughly"].strip(),)
     if found["lead"] and found["arrow"]:
         quantity.marks += (found["arrow"],)
-    if not _read_suffix(quantity, suffix, language):
+    if not _read_suffix(quantity, suffix, language, is_money=currencies.has_sign(prefix)):
+        return None
+    if not _ending_fits(quantity.lead, found["digits"] or ""):
         return None
     numeral = read_numeral(pattern_of(prefix + (found["digits"] or "1") + closing))
     if not numeral or numeral.sign == "triangle" or (numeral.unit and quantity.currency):
@@ -228,6 +229,8 @@ def read_quantity(bare: str, language: str = "") -> Quantity | None:
         quantity.digits = _signed(found["digits"], numeral.sign, bool(quantity.currency))
         return quantity
     value: Decimal | None
+    if found["spelt"] and CUT_SHORT.search(found["spelt"]):
+        return None
     if found["spelt"]:  # Kept in thousands, as any other number that has a magnitude.
         value, quantity.power = spelt_value(found["spelt"]) / 1000, 3
     else:
@@ -237,6 +240,12 @@ def read_quantity(bare: str, language: str = "") -> Quantity | None:
     quantity.value = -value if numeral.negative else value
     quantity.digits = f"{quantity.value:f}"
     return quantity
+
+
+def _ending_fits(lead: str, digits: str) -> bool:
+    """False for `12st`, which is a weight in stones and no ordinal."""
+    last = {"st": "1", "nd": "2", "rd": "3"}.get(lead.lower())
+    return last is None or (digits.endswith(last) and not digits.endswith(f"1{last}"))
 
 
 def _signed(digits: str, sign: str, is_money: bool) -> str:
@@ -261,11 +270,11 @@ def _read_fraction(quantity: Quantity, found: re.Match[str]) -> Decimal | None:
     return rounded
 
 
-def _read_suffix(quantity: Quantity, suffix: str, language: str) -> bool:
+def _read_suffix(quantity: Quantity, suffix: str, language: str, *, is_money: bool) -> bool:
     """Fill in what follows the number. False if that is not only a magnitude, a currency and a unit."""
     if not suffix:
         return True
-    parts = _suffix_parts(suffix, language)
+    parts = _suffix_parts(suffix, language, is_money)
     if not parts:
         return False
     quantity.power, quantity.currency, quantity.unit = parts.power, parts.currency, parts.unit
@@ -275,14 +284,14 @@ def _read_suffix(quantity: Quantity, suffix: str, language: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _suffix_parts(suffix: str, language: str) -> Quantity | None:
+def _suffix_parts(suffix: str, language: str, is_money: bool) -> Quantity | None:
     if _ORDINAL.fullmatch(suffix):
         return Quantity("", lead=suffix)
     parts, rest = Quantity(""), suffix.strip()
     if out_of := _OUT_OF.fullmatch(rest):
         return Quantity("", unit=f"/{out_of[1]}")
     word = _SUFFIX_WORD.match(rest)
-    if word and (power := power_of(word[0], language)):
+    if word and (power := power_of(word[0], language, is_money=is_money)):
         parts.power, rest = power, _OF.sub("", rest[word.end() :].strip())
     elif word and word[0] in LETTER_POWERS and _CURRENCY.match(after := rest[word.end() :].strip()):
         parts.power, rest = LETTER_POWERS[word[0]], after  # `4,2 M€`

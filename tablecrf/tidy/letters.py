@@ -12,12 +12,12 @@ from functools import cached_property
 from math import gcd
 
 from tablecrf.schema.types.evidence import Topic, is_about
-from tablecrf.tidy.grammar import DOWN, LEVEL, UP, Quantity
+from tablecrf.tidy.grammar import Quantity
 from tablecrf.tidy.units import LETTER_POWERS
 from tablecrf.values.dates import POSSIBLE_YEAR
 from tablecrf.values.locales import month_names, name_key
 from tablecrf.values.shapes import is_year_or_date
-from tablecrf.values.signs import says_change
+from tablecrf.values.signs import DOWN_ARROWS, LEVEL_ARROWS, UP_ARROWS, says_change
 
 _PLAIN_LETTER_UNITS = frozenset("gmlthLWV")
 """Seldom the end of a code."""
@@ -25,11 +25,17 @@ _DOUBTFUL_LETTER_UNITS = frozenset("sdxpAJNKMTCF")
 """Units too, but also the ends of `1990s`, `1080p` and `3A`."""
 _STATISTICAL_FLAG = re.compile(r"[A-Za-z]|be?p?|ep|de")
 _DEBIT, _CREDIT = "dr", "cr"
+_OPPOSITES = (set("DC"), set("SH"), set("NS"), set("EW"), set("WL"))
+"""Debit and credit, Soll and Haben, the compass, and wins and losses. These are neither flags nor units."""
+_SMALL_CHANGE = frozenset("pc")
+"""Pence and cents."""
 _DENOMINATORS = (2, 3, 4, 8, 16, 32, 64)
 """Those of recipes and inches."""
 _MAXIMUMS = ("5", "10", "20", "100")
 """Of ratings."""
 _YEAR = re.compile(POSSIBLE_YEAR)
+_THOUSANDS = re.compile(r"\d[,. ]?\d00")
+_DECIMALS = re.compile(r"[.,]\d\d?$")
 # These two were chosen by eye on the corpus.
 _FEWEST_WITH_OWN_UNIT = 3
 """So many cells must end in a word that we do not know, for it to be their unit."""
@@ -83,9 +89,13 @@ class Letters:
             return self._as_flag(plain, letters)
         if letters in LETTER_POWERS and not quantity.power and (quantity.currency or self._are_magnitudes):
             return replace(plain, power=LETTER_POWERS[letters])
+        if letters in _SMALL_CHANGE and not quantity.currency and self._has_currencies:
+            return replace(plain, unit=letters)
         if letters == "e" and self._are_ranks:  # The French 2e.
             return plain
         if letters in self._units or side == _CREDIT:  # With no debits, Cr may also be crores.
+            return replace(plain, unit=letters)
+        if letters == "L" and quantity.currency:  # Lakhs, which are no flag.
             return replace(plain, unit=letters)
         return self._as_flag(plain, letters)
 
@@ -99,7 +109,13 @@ class Letters:
 
     @cached_property
     def _may_have_flags(self) -> bool:
+        if self._letters in _OPPOSITES:
+            return False
         return len(self._lettered) < len(self._all) or (len(self._letters) > 1 and self._has_separators)
+
+    @cached_property
+    def _has_currencies(self) -> bool:
+        return any(quantity.currency for quantity in self._all)
 
     @cached_property
     def _has_debits(self) -> bool:
@@ -119,17 +135,34 @@ class Letters:
             return False
         if any(quantity.unit and not quantity.power for quantity in self._all):
             return False  # `800 m` beside `1.2 km`, or `512 B` beside `3 KB`.
-        if self._about("amount", "count") or any(other.power or other.currency for other in self._all):
+        if any(other.power or other.currency for other in self._all):
             return True
-        if self._letters == {"m"}:
+        if self._look_like_flags:
             return False
+        if self._about("amount", "count"):
+            return True
         kinds = {letters.upper() for letters in self._letters}
+        if self._letters == {"m"} or kinds == {"T"}:
+            return False  # Metres, tonnes, or a turbo.
+        if kinds == {"K"} and all(_THOUSANDS.fullmatch(quantity.digits) for quantity in self._all):
+            return False  # The kelvins of a lamp. Nobody shortens 2,700,000 to `2,700K`.
         if len(kinds) == 1 and all(quantity.is_spaced for quantity in self._all):
             return False  # Kelvins, or moles.
         # A seat or a flat has a whole number, and a small one.
         has_hundreds = any(len(quantity.digits) > 2 for quantity in self._all)
         is_mixed = len(kinds) > 1 or len(self._lettered) < len(self._all)
         return self._has_separators or (is_mixed and has_hundreds and "K" in kinds) or kinds == {"K", "M"}
+
+    @cached_property
+    def _look_like_flags(self) -> bool:
+        """True for `45,200 B` beside `38,900`. A magnitude would make it unlike every plain figure."""
+        plain = [_whole_digits(each) for each in self._all if not each.letters and not _is_zero(each)]
+        if not plain or not all(quantity.is_spaced for quantity in self._lettered):
+            return False
+        if any(_whole_digits(quantity) > 3 for quantity in self._lettered):
+            return max(plain) > 3
+        # `1.2 K` may follow 950, and `1.2 M` may follow 950,000, but a lone `M` hardly follows 950.
+        return max(plain) <= 3 and self._letters.isdisjoint("kK") and len(self._lettered) < len(plain)
 
     @cached_property
     def _units(self) -> set[str]:
@@ -143,6 +176,8 @@ class Letters:
         is_on_all = all(quantity.letters or quantity.unit or _is_zero(quantity) for quantity in self._all)
         if is_on_all and len(self._letters) == 1 and (self._has_separators or self._lettered[0].is_spaced):
             units |= _DOUBTFUL_LETTER_UNITS
+        if self._letters in _OPPOSITES:
+            return set()
         if self._letters <= units and (is_on_all or has_known_units):
             return self._letters
         if is_on_all and self._is_own_unit():
@@ -167,10 +202,10 @@ class Letters:
     def _settle_lead(self, quantity: Quantity) -> Quantity | None:
         lead, plain = quantity.lead, replace(quantity, lead="")
         marked = replace(plain, marks=(*plain.marks, lead))
-        if lead[0] in UP + DOWN + LEVEL:
-            if lead[0] in LEVEL or not self._arrows_are_signs:
+        if lead[0] in UP_ARROWS + DOWN_ARROWS + LEVEL_ARROWS:
+            if lead[0] in LEVEL_ARROWS or not self._arrows_are_signs:
                 return marked
-            if lead[0] in DOWN or self._triangles_are_minus:
+            if lead[0] in DOWN_ARROWS or self._triangles_are_minus:
                 return None if plain.digits.startswith("+") else _negated(plain)
             return None if plain.digits.startswith(("-", "(")) else plain
         if lead == "'":
@@ -211,7 +246,7 @@ class Letters:
 
     def doubt_about_arrows(self) -> str:
         """How a falling arrow was read, where nothing settles what it means. Otherwise an empty string."""
-        has_falls = any(quantity.lead and quantity.lead[0] in DOWN for quantity in self._all)
+        has_falls = any(quantity.lead and quantity.lead[0] in DOWN_ARROWS for quantity in self._all)
         if not has_falls or says_change(self._header) or self._is_level:
             return ""
         return "a minus" if self._arrows_are_signs else "a trend, and not as a minus"
@@ -255,8 +290,19 @@ class Letters:
         return any(quantity.value is not None and not quantity.slashed for quantity in self._all)
 
 
+def with_sign_of(change: Quantity, second: Quantity) -> Quantity:
+    """The percentage of `▼ 2.10 (1.1%)` is a fall too."""
+    is_unsigned_percentage = second.unit == "%" and second.digits[0].isdigit()
+    return _negated(second) if change.digits.startswith("-") and is_unsigned_percentage else second
+
+
 def _is_zero(quantity: Quantity) -> bool:
     return not quantity.digits.strip("0.,")
+
+
+def _whole_digits(quantity: Quantity) -> int:
+    """How many stand before the decimals, if a mark before three digits parts the thousands."""
+    return sum(map(str.isdigit, _DECIMALS.sub("", quantity.digits)))
 
 
 def _negated(quantity: Quantity) -> Quantity:

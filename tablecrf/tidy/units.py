@@ -40,6 +40,8 @@ _DIGITS = r"\d+(?:,\d{3})*(?:\.\d+)?"
 _SPELT_PART = re.compile(rf"({_DIGITS})([{''.join(_WITHIN_MYRIAD)}]?)(万亿|[{''.join(_MYRIADS)}]?)")
 # 千克 and 千米 are kilograms and kilometres.
 SPELT_NUMBER = rf"(?:{_DIGITS} ?(?!千[克米瓦])[{_MULTIPLIERS}]{{1,2}} ?){{1,5}}(?:{_DIGITS})?"
+CUT_SHORT = re.compile(rf"[{_MULTIPLIERS}] ?\d$")
+"""`3万5` is 35,000 in Chinese speech, but 30,005 in Japanese."""
 
 
 @cache
@@ -73,15 +75,15 @@ def _powers_by_word() -> dict[str, dict[str, int]]:
     return powers
 
 
-def power_of(word: str, language: str) -> int | None:
+def power_of(word: str, language: str, *, is_money: bool) -> int | None:
     """The power of ten that a word such as `Mio.` stands for.
 
     A German `Billion` is a thousand English ones, and `mil` is a Spanish thousand but a Czech million.
     Without the language, a word is read as English if it can be, and otherwise not at all.
     """
-    if is_unit(word):
-        return None  # `miles` are Spanish thousands, but not after a number.
     powers = _powers_by_word().get(word.lower().removesuffix("."), {})
+    if is_unit(word) and not is_money:
+        return None  # `mi` are miles, but millions in `R$ 2,5 mi`.
     if len(set(powers.values())) == 1:
         return next(iter(powers.values()))
     return powers.get(language, powers.get("en"))

@@ -1,4 +1,4 @@
-"""Words that give a figure its sign where no minus is printed: a picture's alt text, and the header."""
+"""What gives a figure its sign where no minus is printed: arrows, a picture's alt text, and the header."""
 
 import re
 from functools import lru_cache
@@ -6,8 +6,11 @@ from functools import lru_cache
 from tablecrf.values.characters import fold, pattern_of
 from tablecrf.values.vocabulary import mention_of, words_for
 
-_FALL = re.compile(rf"{mention_of(words_for('fall'))}|^[-−–▼▾▽↓↘⬇🔻]\W?$")
-_RISE = re.compile(rf"{mention_of(words_for('rise'))}|^[+▲▴△↑↗⬆🔺]\W?$")
+UP_ARROWS, DOWN_ARROWS, LEVEL_ARROWS = "▲△▴↑⬆↗🔺", "▼▽▾↓⬇↘🔻", "▬►▶→"
+MINUS_SIGNS = "-−–"
+
+_FALL = re.compile(rf"{mention_of(words_for('fall'))}|^[{MINUS_SIGNS}{DOWN_ARROWS}]\W?$")
+_RISE = re.compile(rf"{mention_of(words_for('rise'))}|^[+{UP_ARROWS}]\W?$")
 _CHANGE = re.compile(rf"{mention_of(words_for('change', 'rise'))}|\+ ?/? ?[-−–]|[±∆]|(?<!\w)δ(?!\w)")
 # A number, perhaps with a currency before it and a short unit after it: `$1.20`, `3.4%`, `1.9 pp`.
 _UNSIGNED_FIGURE = re.compile(r"(?:[A-Z]{0,3}[^\w\s()+\-−–.,▼▲△]? ?)[.,]?1[1.,' ]*(?:[^1()]{1,12})?")

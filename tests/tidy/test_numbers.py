@@ -51,6 +51,9 @@ def shown(table, at=1):
         ("Built", "1920?|c. 1850", "1920|1850", None),
         ("Sales", "120 Cr|45 Cr", "120|45", "Cr"),
         ("Year", "2004\\1\\|2005|2006 \\2\\", "2004|2005|2006", None),
+        ("Receita", "R$ 2,5 mi|R$ 1,2 bi", "2500000|1200000000", "R$"),
+        ("Lorry", "3.5T|7.5T", "3.5|7.5", "T"),
+        ("Replies", "950|1.2 K|870", "950|1200|870", None),
         ("Length", "~40 km|approx. 12 km", "40|12", "km"),
     ],
 )
@@ -83,6 +86,14 @@ def test_numbers(header, cells, values, unit):
         ("Unit", "1,000|1,000|Years|1,000"),
         ("Zip", "01234|02345|Unknown"),
         ("Terminal", "T1|T2"),
+        ("Income", "45,200 B|51,000 B|38,900"),
+        ("Employees", "125|141 m|152"),
+        ("Revenue ($m)", "1.2bn|340|900"),
+        ("Amount", "120.00 D|45.00 C|80.00 D"),
+        ("Betrag", "120,00 S|45,00 H"),
+        ("Latitude", "12.5 N|45.1 S"),
+        ("Weight", "12st|14st|11st"),
+        ("销量", "3万5|2万8"),
         ("Street", "5th|42nd"),
         ("Visitas", "5 mil|2 mil"),
         ("Grade given", "A|B|1|C|2"),
@@ -101,6 +112,16 @@ def test_what_is_in_doubt_stays_text(header, cells):
 def test_an_arrow_that_may_be_a_sign_or_a_trend_warns(header, values, warnings):
     table = tidied(header, "▲ 3|▼ 2")
     assert (shown(table), len(table.warnings)) == (values, warnings)
+
+
+def test_the_percentage_of_a_fall_is_negative():
+    table = tidied("Change", "▲ 1.20 (0.5%)|▼ 2.10 (1.1%)|-0.30 (0.2%)")
+    assert (shown(table), shown(table, 2)) == ("1.20|-2.10|-0.30", "0.5|-1.1|-0.2")
+
+
+def test_kelvins_are_not_thousands():
+    table = tidied("Light", "2,700K|6,500K")
+    assert (shown(table), table.columns[1].unit) == ("2700|6500", "K")
 
 
 def test_the_language_says_what_a_billion_is():
@@ -129,6 +150,9 @@ def test_units_that_differ_get_a_column():
         ("24.0 (75.2)|−5.9 (21.4)", "24.0|-5.9", "second", "75.2|21.4"),
         ("8 May 1979 (age 35)|2 June 1984 (aged 29)", "1979-05-08|1984-06-02", "age", "35|29"),
         ("10,221 (2011 census)|4,100", "10221|4100", "note", "2011 census|"),
+        ("50p|£1.20|£3.00", "50|1.20|3.00", "unit", "p|£|£"),
+        ("₹12 L|₹1.2 Cr", "12|1.2", "unit", "₹ L|₹ Cr"),
+        ("100 Mbps|20 MBps", "100|20", "unit", "Mbps|MBps"),
         ("1871|Unknown|1904", "1871||1904", "note", "|Unknown|"),
         ("1.2 (0.9–1.5)|1.4", "1.2|1.4", "note", "0.9–1.5|"),
         ("2020-05-01 (3 days)|2020-06-01 (4 days)", "2020-05-01|2020-06-01", "days", "3|4"),

@@ -12,6 +12,7 @@ from tablecrf.readers.css.layers import Rank
 from tablecrf.readers.css.selectors import Compound, Selector, parse_selector
 from tablecrf.readers.css.stylesheets import Rule
 from tablecrf.readers.css.validity import is_valid_selector_list
+from tablecrf.values.signs import DOWN_ARROWS, MINUS_SIGNS
 
 _BRACKETS = r"\((?:[^()]++|\([^()]*+\))*+\)|\[[^\[\]]*+\]"
 _SELECTOR = re.compile(rf"(?:[^,(\[\\]++|\\.|{_BRACKETS}|[(\[])++")
@@ -20,8 +21,10 @@ _NAME = re.compile(r"[.#](?:[-\w]|\\[^0-9a-fA-F])++(?!\\)")
 _NEVER_AT_REST = re.compile(r"::|:(?:hover|focus|active|visited|before|after)")
 _DRAWN_CONTENT = re.compile(r"::?(?:before|after)$")
 # A minus, or an arrow or triangle that points down, as a character or as its escape.
+_MINUSES = MINUS_SIGNS + DOWN_ARROWS
+_ESCAPED_MINUSES = "|".join(f"{ord(character):x}" for character in _MINUSES)
 _MINUS_CONTENT = re.compile(
-    r"""content\s*:\s*["']\s*(?:[-−–▼▾▽↓↘⬇🔻]|\\0*(?:2212|25b[cde]|2193|2198|2b07))\s*["']""", re.IGNORECASE
+    rf"""content\s*:\s*["']\s*(?:[{_MINUSES}]|\\0*(?:{_ESCAPED_MINUSES}))\s*["']""", re.IGNORECASE
 )
 _BRACKETS_OR_NAME = re.compile(r"(\[[^\[\]]*+\])|[.#][-\w]++")
 
