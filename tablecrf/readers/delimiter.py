@@ -30,11 +30,21 @@ def has_single_quotes(text: str) -> bool:
     sample = text[:_SAMPLE_CHARACTERS]
     if "'" not in sample:
         return False
+    plain = [line for line in sample.splitlines() if line.strip()]
     lines = [line for line in _SINGLE_QUOTED.sub("\0", sample).splitlines() if line.strip()]
     if len(text) > len(sample):
-        lines = lines[:-1]  # It was cut short.
+        plain, lines = plain[:-1], lines[:-1]  # It was cut short.
+    # In `'007,6'`, under a header of two names, the marks belong to two cells.
+    if _have_one_width(plain) and not _have_one_width(lines):
+        return False
     quoted = sum("\0" in line for line in lines)
     return quoted > 1 and quoted * 2 >= len(lines) and not any(map(_OPENING_QUOTE.search, lines))
+
+
+def _have_one_width(lines: list[str]) -> bool:
+    """True if some delimiter cuts every line into as many fields."""
+    counts = ({line.count(delimiter) for line in lines} for delimiter in _CANDIDATES)
+    return any(len(found) == 1 and 0 not in found for found in counts)
 
 
 def choose_delimiter(text: str) -> tuple[str | None, list[str]]:

@@ -115,6 +115,8 @@ def test_no_letter_is_lost_however_the_quotes_fall(seed):
         ("'id';'name'\n'1';'O''Neil'\n'2';'5\" disk'", ["2", '5" disk']),
         ("id, name\n1, 'a'\n2, 'it\\'s'", ["2", "it's"]),
         ("id,era\n1,'80s\n2,'90s'\n3,'00s", ["3", "'00s"]),
+        ("code,depth\n'007,5'\n'012,6'", ["'012", "6'"]),
+        ("'name'\n'Lee, Ann'\n'Kay, Bo'", ["Kay, Bo"]),
         ("id,apple\n1,Fuji\n2,Cox\n3,Jazz\n4,'Gala'", ["4", "'Gala'"]),
         ("id,said\n1,\"'Yes'\"\n2,\"'No'\"", ["2", "'No'"]),
     ],
