@@ -18,8 +18,9 @@ from tablecrf.values.shapes import is_year_or_date, loose_number
 from tablecrf.values.words import says_rate
 
 _NUMERIC = ("integer", "decimal")
-_OWN_UNIT = re.compile(r"[(\[](?!unaudited|restated|revised)[^\W\d]{2}", re.IGNORECASE)
-"""In a header: `Life (years)`."""
+_NO_UNIT = "unaudited|restated|revised|loss|deficit|expense|decrease"
+_OWN_UNIT = re.compile(rf"(?<!/)[(\[](?!{_NO_UNIT})[^\W\d]{{2}}", re.IGNORECASE)
+"""In a header: `Life (years)`. `Income (loss)` and `Asset/(liability)` only say what a minus means."""
 _COUNT_OR_CODE = re.compile(r"\b(?:number|no\.|count|shares|units|notes?|rank|code|id)(?!\w)", re.IGNORECASE)
 _MOST_ROUNDING = 10
 """A stored number that is this many times the printed one was scaled by its number format, not rounded."""
@@ -75,7 +76,11 @@ def _scale_of_column(
         return _scale_of_header(column.levels)
     if field.made_name == "value" and (stated := _scale_of_variables(fields)):
         return stated
-    if common is None or at == 0 or all(map(is_year_or_date, filter(None, field.texts))):
+    if common is None:
+        return None
+    # A currency shows that the figures are amounts, even in the place of the row labels.
+    is_label = at == 0 or all(map(is_year_or_date, filter(None, field.texts)))
+    if is_label and not currencies.has_sign(column.unit or ""):
         return None
     header = column.header or ""
     if says_rate(header) or names_other_measure(header):

@@ -43,8 +43,10 @@ _GENERAL_SUBJECT = re.compile(
 )
 _MENTIONS_MONEY = re.compile(rf"{currencies.SIGN}|{mention_of(words_for('money'))}", re.IGNORECASE)
 _EXCEPTION = re.compile(mention_of(words_for("except")), re.IGNORECASE)
+_RATE = r"(?<!\bas) per (?!(?:the|above|below|books|balance|statements?)\b)\w"
+"""`per share`. In `Cash per the balance sheet` and `Total per above`, the word means "according to"."""
 _OTHER_MEASURE = re.compile(
-    rf"(?<![\d ]) ?%|(?<!\d )(?:{mention_of(words_for('percent'))})|(?<!\bas) per \w|\bEPS\b", re.IGNORECASE
+    rf"(?<![\d ]) ?%|(?<!\d )(?:{mention_of(words_for('percent'))})|{_RATE}|\bEPS\b", re.IGNORECASE
 )
 _CONTEXT = 40
 """How many characters around a scale are read. It only bounds the work."""

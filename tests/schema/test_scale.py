@@ -79,6 +79,19 @@ def test_a_row_in_another_measure_is_an_exception(row):
     assert scales(f"H (In millions),2024,2023\n{ROWS}\nD {row}") == [None, None, None]
 
 
+@pytest.mark.parametrize("label", ["Total cash per above", "Cash per the balance sheet", "Income per books"])
+def test_per_that_names_a_source_is_no_exception(label):
+    assert scales(f"H (In millions),2024,2023\n{ROWS}\nD {label},20,30") == [None, M, M]
+
+
+def test_a_word_for_the_negative_figures_is_no_unit():
+    assert scales(f"H (In millions),Net income (loss),Asset/(Liability)\n{ROWS}") == [None, M, M]
+
+
+def test_a_first_column_of_money_takes_the_scale():
+    assert scales("N (In millions)\nH Cash flow,Spending\nD $912,$277\nD $840,$310") == [M, M]
+
+
 def test_levels_and_scale_are_in_jsonl_and_the_catalog():
     page = """<table><tr><th rowspan=2>Port<th colspan=2>Tons (thousands)<tr><th>In<th>Out
         <tr><td>Ash<td>40<td>31<tr><td>Elm<td>95<td>12<tr><td>Oak<td>27<td>66</table>"""
