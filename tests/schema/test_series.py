@@ -77,3 +77,16 @@ def test_a_location_that_does_not_match_gives_an_empty_cell_and_a_warning(days):
     (table,) = tablecrf.extract(days / "report-13-04-2024.csv", from_source={"year": "2024", "q": "Q[1-4]"})
     assert table.rows[0][-2:] == (2024, None)
     assert "does not match 'Q[1-4]'" in table.warnings[-1]
+
+
+def test_a_column_of_flags_is_renamed_with_its_own(tmp_path):
+    (tmp_path / "1.csv").write_text("Code,Cases\nA1,40 p\nB2,95\nC3,27")
+    (tmp_path / "2.csv").write_text("Code,Confirmed\nA1,44\nB2,97 e\nC3,30")
+    (table,) = tablecrf.extract(tmp_path, name="all", flags=True, rename={"Confirmed": "cases"})
+    assert names(table) == ["code", "cases", "cases_flag", "source"]
+    assert [row[2] for row in table.rows] == ["p", None, None, None, "e", None]
+
+
+def test_a_year_to_rename_may_be_a_number():
+    (table,) = tablecrf.extract(b"Port,2023,2024\nAyr,40,44\nCork,95,97", rename={2024: "latest"})
+    assert names(table) == ["port", "_2023", "latest"]

@@ -15,10 +15,10 @@ def aligned(tables: list[Table]) -> list[Table]:
 
 def printed_columns(table: Table) -> list[Column]:
     """Without those that `--tidy` or `--flags` has added, which depend on the values: `built_note`."""
-    return [column for column in table.columns if not _is_added(column)]
+    return [column for column in table.columns if not is_added(column)]
 
 
-def _is_added(column: Column) -> bool:
+def is_added(column: Column) -> bool:
     return bool(column.steps) and column.steps[0].startswith(ADDED_COLUMN)
 
 
@@ -64,7 +64,7 @@ def _with_own_units(table: Table) -> Table:
         if not column.unit or f"{column.name}_unit" not in names:
             continue
         place = names.index(f"{column.name}_unit")
-        if _is_added(table.columns[place]):
+        if is_added(table.columns[place]):
             columns = table.columns.copy()
             columns[at] = replace(column, unit=None)
             rows = [_with_unit(row, at, place, column.unit) for row in table.rows]

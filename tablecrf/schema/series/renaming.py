@@ -7,14 +7,25 @@ from functools import partial
 
 from tablecrf.messages import Caution, Harm
 from tablecrf.schema.names import column_names, slug
+from tablecrf.schema.series.aligning import is_added
 from tablecrf.table import Column, ColumnType, Table
 from tablecrf.values.lines import comparable
 
 
 def renamed(table: Table, renames: Mapping[str, str]) -> Table:
     """The table with its new names. The headers stay as they were printed."""
-    wanted = {comparable(old): column_names([new])[0] for old, new in renames.items()}
-    return with_names(table, {column.name: _new_name(column, wanted) for column in table.columns})
+    # In Python, a year is as likely to be given as a number.
+    wanted = {comparable(str(old)): column_names([new])[0] for old, new in renames.items()}
+    names = {}
+    printed = ""
+    for column in table.columns:
+        names[column.name] = _new_name(column, wanted)
+        if not is_added(column):
+            printed = column.name
+        elif names[column.name] == column.name and printed and column.name.startswith(f"{printed}_"):
+            # `cases_flag` goes with `cases`, or the flags of two days would stay in two columns.
+            names[column.name] = column_names([names[printed] + column.name.removeprefix(printed)])[0]
+    return with_names(table, names)
 
 
 def with_names(table: Table, wanted: Mapping[str, str]) -> Table:
@@ -59,4 +70,6 @@ def _clashing(names: Mapping[str, str]) -> list[str]:
 def types_before_renaming(types: Mapping[str, str], renames: Mapping[str, str]) -> dict[str, str]:
     """Columns are typed before they are renamed, so a `--type` for a new name must hold for the old too."""
     by_name = {slug(name): kind for name, kind in types.items()}
-    return {old: by_name[slug(new)] for old, new in renames.items() if slug(new) in by_name} | dict(types)
+    return {str(old): by_name[slug(new)] for old, new in renames.items() if slug(new) in by_name} | dict(
+        types
+    )
