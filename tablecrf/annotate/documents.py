@@ -83,6 +83,13 @@ class OpenDocument:
         tables = [each for each in whole.tables if each.table == table]
         return Extraction(whole.source, tables, [each for each in whole.skipped if each.table == table])
 
+    def continued_table(self, table: TableId) -> TableId | None:
+        """The grid whose table this one's rows were joined to, as a later piece."""
+        for found in self._extract(self._families[table], tidy=False).tables:
+            if found._region and table in found._region.continued_in:
+                return found.table
+        return None
+
     def named_result(self, table: TableId, *, tidy: bool = False) -> Extraction:
         """The same, with the names that the tables have among all those of the document."""
         namer = Namer()

@@ -172,8 +172,11 @@ def _unsure_rows(labelling: Labelling) -> set[int]:
 
 
 def _title(grid: Grid) -> str:
+    """A first row of several texts is a header, which names the table only if the page does not."""
     first = next((row for row in grid.rows if any(row.texts)), grid.rows[0])
-    return (grid.caption or " · ".join(filter(None, first.own_texts())))[:_LONGEST_TITLE]
+    texts = list(filter(None, first.own_texts()))
+    above = grid.context.title if len(texts) > 1 else ""
+    return (grid.caption or above or " · ".join(texts))[:_LONGEST_TITLE]
 
 
 def _certainty(labelling: Labelling) -> float:

@@ -58,12 +58,19 @@ def table_page(session: Session, number: int, row: int, tidy: bool = False) -> d
         "window": [window.start, window.stop],
         "doubts": doubts,
         "warnings": _warnings(session, number, result.tables, numbers),
-        "preview": "".join(previews) or "<h3>Not extracted alone: it is a part of the table next to it</h3>",
+        "preview": "".join(previews) or _why_no_preview(session, number),
         "columns": [_columns(table, state) for table in result.tables],
         "hasColumnSettings": bool(state.columns),
         "commands": exports.commands(session, number, result.tables, tidy=tidy) if result.tables else None,
         "canUndo": session.can_undo,
     }
+
+
+def _why_no_preview(session: Session, number: int) -> str:
+    first = session.document(number).continued_table(session.entries[number].table)
+    if first is None:
+        return "<h3>Not extracted alone: it is a part of the table next to it</h3>"
+    return f"<h3>This continues table {first}. Its records are in the result of that one</h3>"
 
 
 def _summary(session: Session, number: int) -> dict[str, Any]:

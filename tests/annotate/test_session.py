@@ -293,3 +293,16 @@ def test_after_any_edits_the_preview_is_what_extract_gives_and_undo_leaves_nothi
     while desk.session.can_undo:
         desk.do("undo")
     assert lines() == []
+
+
+def test_a_page_shows_the_title_above_its_table_and_where_a_later_piece_goes():
+    header = "<table><tr><th>Port<th>Ships<th>Tons"
+    page = (
+        f"<p><b>Ports</b></p>{header}<tr><td>Ayr<td>4<td>100<tr><td>Cork<td>5<td>220</table>"
+        f"<p><b>Ports (continued)</b></p>{header}<tr><td>Hull<td>3<td>90<tr><td>Oban<td>1<td>20</table>"
+    )
+    desk = Desk("ports.html", page)
+    first, later = sorted((desk.do("show", number=at) for at in (0, 1)), key=lambda p: p["summary"]["table"])
+    assert first["summary"]["title"] == "Ports"
+    assert "Oban" in first["preview"]
+    assert "continues table 0" in later["preview"]
