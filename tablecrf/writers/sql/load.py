@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tablecrf.errors import UsageError
 from tablecrf.messages import Caution, Harm, rename_advice
+from tablecrf.schema.series.aligning import printed_columns
 from tablecrf.schema.series.origins import sources_of, with_source_column
 from tablecrf.schema.types.retyping import retyped
 from tablecrf.table import Extraction, Table
@@ -119,7 +120,25 @@ class _Loader:
         """What to append. If the stored table has a column `source`, the new rows fill it."""
         if name := self._earlier_loads(table).source_column(self._connection.column_types(table.name)):
             table = with_source_column(table, name)
-        return store(table, self._dialect)
+        stored = store(table, self._dialect)
+        self._add_columns_of_tidying(table, stored)
+        return stored
+
+    def _add_columns_of_tidying(self, table: Table, stored: Stored) -> None:
+        """A column such as `built_note` comes with the day's values, and is rightly empty in earlier rows.
+
+        A column of units is not: those rows have a unit too.
+        """
+        printed = {column.name for column in printed_columns(table)}
+        added = {column.name for column in table.columns if not column.name.endswith("_unit")} - printed
+        for relation in stored.relations if added else ():
+            if relation.name not in self._existing:
+                continue
+            declared = self._connection.column_types(relation.name)
+            missing = [field for field in relation.fields if field.name not in declared]
+            if all(field.name in added for field in missing):  # Otherwise the load is about to fail.
+                for field in missing:
+                    self._changes.add_column(self._connection, relation.name, field)
 
     def _make_room(self, table: Table) -> Stored:
         """Add the columns that an update needs, delete what it replaces, and return what to append."""

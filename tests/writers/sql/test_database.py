@@ -9,6 +9,7 @@ from itertools import compress
 import pytest
 import sqlalchemy
 
+from tablecrf import extract
 from tablecrf.errors import OutputError, UsageError
 from tablecrf.table import Column, Extraction
 from tablecrf.writers import open_writer
@@ -99,6 +100,15 @@ def test_append_matches_columns_by_name(target):
     assert warnings == ["page.html: t: the rows added to t have no c"]
     with pytest.raises(OutputError, match="it has no column d"):
         write(table("t", [(1,)], d="integer"), db=target.url, if_exists="append")
+
+
+def test_append_adds_the_column_of_notes_that_a_later_day_needs(target):
+    for year, if_exists in (("1871", "fail"), ("Unknown", "append"), ("1880", "append")):
+        day = f"Bridge,Built\nMill,{year}\nLong,1904\nIron,1889\n".encode()
+        (bridges,) = extract(day, tidy=True)
+        write(replace(bridges, name="t", primary_key=[]), db=target.url, if_exists=if_exists)
+    mills = [row for row in target.rows("t") if row[0] == "Mill"]
+    assert mills == [("Mill", 1871, None), ("Mill", None, "Unknown"), ("Mill", 1880, None)]
 
 
 def test_append_warns_of_another_unit(target):
