@@ -16,6 +16,7 @@ _BULLETS = "•·▪●‣-–*"
 _FILE_NAME = re.compile(
     r"\.(?:png|gif|jpe?g|svg|webp)$|^(?:image|icon|logo|photo|picture|flag)$", re.IGNORECASE
 )
+_ZERO_DECIMALS = re.compile(r"(?<=\d)[.,]00?$")
 _MEDAL = re.compile(r"(gold|🥇)|(silver|🥈)|(bronze|🥉)", re.IGNORECASE)
 """The number of the group that matches is the place."""
 _PICTURED_SHARE = 1 / 3
@@ -27,7 +28,7 @@ def drop_missing(draft: Draft, missing: Collection[str]) -> Draft:
     wanted = {fold(" ".join(text.split())) for text in missing} - {""}
 
     def drop(field: Field) -> Sequence[Field]:
-        present = {text for text in set(field.texts) if fold(text) in wanted}
+        present = {text for text in set(field.texts) if not wanted.isdisjoint(_spellings(text))}
         if not present:
             return [field]
         found = {at: (text,) for at, text in enumerate(field.texts) if text in present}
@@ -35,6 +36,12 @@ def drop_missing(draft: Draft, missing: Collection[str]) -> Draft:
         return [rewritten(field, step, dict.fromkeys(found, ""), found)]
 
     return each_field(draft, drop)
+
+
+def _spellings(text: str) -> tuple[str, str]:
+    """A column of decimals prints the code -999 as `-999.0`."""
+    folded = fold(text)
+    return folded, _ZERO_DECIMALS.sub("", folded)
 
 
 def drop_struck_text(draft: Draft) -> Draft:

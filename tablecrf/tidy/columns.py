@@ -78,7 +78,9 @@ def read_values(draft: Draft, options: Options) -> Draft:
             return [field]
         if not is_text(field, names[id(field)]):
             return [field]
-        reading = read_column(field, draft.records, language, is_label=field is label)
+        reading = read_column(
+            field, draft.records, language, is_label=field is label, wants_flags=options.flags
+        )
         if not reading or not (options.tidy or _has_only_flags(reading)):
             return [field]
         fields = _taken_apart(field, reading, draft, options)
@@ -133,7 +135,9 @@ def example_of_gain(texts: Sequence[str], header: str, *, is_label: bool) -> str
 # Deciding
 
 
-def read_column(field: Field, records: int, language: str, *, is_label: bool = False) -> Reading | None:
+def read_column(
+    field: Field, records: int, language: str, *, is_label: bool = False, wants_flags: bool = False
+) -> Reading | None:
     """How to read every cell, or None if the column should stay as it is. The records decide."""
     header = field.header or field.given_name
     counts = Counter(field.texts[:records])
@@ -147,7 +151,7 @@ def read_column(field: Field, records: int, language: str, *, is_label: bool = F
         cells, guess = {text: cell for text, cell in parsed.items() if cell.date}, ""
     else:
         of_records = [cell.quantity for text, cell in parsed.items() if cell.quantity and counts[text]]
-        letters = Letters(of_records, header, language)
+        letters = Letters(of_records, header, language, wants_flags=wants_flags)
         cells, guess = _settled(parsed, letters, header, language), letters.doubt_about_arrows()
     if is_label and any(map(_has_unit_or_aside, cells.values())):
         return None

@@ -14,7 +14,16 @@ from tablecrf.values.shapes import is_amount, usual_shape
 from tablecrf.values.vocabulary import words_for
 from tablecrf.values.words import says_grand
 
-_DITTO_SIGNS = ('"', "''", "”", "“", "„", "″", "〃", "»", ",,", '-"-', '- " -', '—"—', "—„—", "-//-", "-||-")
+_DITTO_MARKS = ('"', "''", "”", "“", "„", "″", "〃", "»", ",,")
+_DITTO_SIGNS = (
+    *_DITTO_MARKS,
+    *(
+        f"{dash}{gap}{mark}{gap}{dash}"
+        for mark in (*_DITTO_MARKS, "//", "||")
+        for dash in "-–—"
+        for gap in ("", " ")
+    ),
+)
 _DITTOS = frozenset(
     spelling for word in (*_DITTO_SIGNS, *words_for("ditto")) for spelling in (word, word.capitalize())
 )
@@ -103,6 +112,8 @@ def _is_outer_label(field: Field, texts: Sequence[str], starts: set[int], inner:
         return False
     if any(label[0] in f"({NOTE_SIGNS}" for label in labels):
         return False  # It goes on from the label above, or is a note on it.
+    if len(labels) > 1 and len(set(labels)) == 1:
+        return False  # A tick, such as `yes` beside each team's captain.
     # Whoever writes a label twice in a row does not leave it out to mean the same.
     if any(text and text == texts[row - 1] and row not in starts for row, text in enumerate(texts)):
         return False

@@ -24,6 +24,8 @@ _PLAIN_LETTER_UNITS = frozenset("gmlthLWV")
 _DOUBTFUL_LETTER_UNITS = frozenset("sdxpAJNKMTCF")
 """Units too, but also the ends of `1990s`, `1080p` and `3A`."""
 _STATISTICAL_FLAG = re.compile(r"[A-Za-z]|be?p?|ep|de")
+_USUAL_FLAGS = frozenset("perPER")
+"""Provisional, estimated and revised."""
 _DEBIT, _CREDIT = "dr", "cr"
 _OPPOSITES = (set("DC"), set("SH"), set("NS"), set("EW"), set("WL"))
 """Debit and credit, Soll and Haben, the compass, and wins and losses. These are neither flags nor units."""
@@ -52,10 +54,14 @@ def names_things(header: str) -> bool:
 class Letters:
     """The evidence of one column. `settle` applies it to each of its quantities."""
 
-    def __init__(self, quantities: Sequence[Quantity], header: str, language: str) -> None:
+    def __init__(
+        self, quantities: Sequence[Quantity], header: str, language: str, *, wants_flags: bool = False
+    ) -> None:
         self._all, self._header, self._language = quantities, header, language
         self._lettered = [quantity for quantity in quantities if quantity.letters]
         self._letters = {quantity.letters for quantity in self._lettered}
+        # With `--flags`, a whole column may be provisional, and its `p` is not pence.
+        self._are_flags = wants_flags and self._letters <= _USUAL_FLAGS
 
     def settle(self, quantity: Quantity) -> Quantity | None:
         """The quantity with only digits, a power, units and marks left, or None if it may be no number."""
@@ -93,6 +99,8 @@ class Letters:
             return replace(plain, unit=letters)
         if letters == "e" and self._are_ranks:  # The French 2e.
             return plain
+        if self._are_flags and not self._names_things and (quantity.is_spaced or self._has_separators):
+            return replace(plain, marks=(*plain.marks, letters))
         if letters in self._units or side == _CREDIT:  # With no debits, Cr may also be crores.
             return replace(plain, unit=letters)
         if letters == "L" and quantity.currency:  # Lakhs, which are no flag.

@@ -18,9 +18,9 @@ from tablecrf.values import Shape, classify, split_marks
 from tablecrf.values.characters import fold, pattern_of
 from tablecrf.values.dates import YEAR, read_layout
 from tablecrf.values.locales import known_names, month_names, name_key, weekday_names
-from tablecrf.values.shapes import is_year_or_date, usual_shape
+from tablecrf.values.shapes import usual_shape
 from tablecrf.values.signs import says_change
-from tablecrf.values.vocabulary import any_of, words_for
+from tablecrf.values.vocabulary import any_of, mention_of, words_for
 
 _LABEL, _VALUE = "label", "value"
 _NO_BETTER_NAME = "named for want of a header"
@@ -39,6 +39,7 @@ _BY = re.compile(
     rf"\b(?P<by>(?i:{any_of(words_for('by'))})) (?:(?:the|l[aeo]s?|el|[oa]) |l['’])?"
     r"(?P<what>[^\W\d_]+(?: [^\W\d_]+){0,2}?)(?= ?[,:;(]|\.(?!\w)| [-–—\d]| (?:in|en|em|for) |$)"
 )
+_DIMENSION = re.compile(mention_of(words_for("dimension")))
 _JOINS_TWO = re.compile(r" (?:and|und|et|y|e|en|i|и) ")
 
 
@@ -71,7 +72,7 @@ def _name_of(field: Field, draft: Draft, *, is_first: bool) -> tuple[str, str]:
         if sample and sum(map(is_one, sample)) >= _MOST * len(sample):
             return name, "named for its values"
     holds_numbers = usual_shape(sample) is Shape.NUMBER
-    if is_first and not holds_numbers and (name := _rows_in_title(draft)):
+    if is_first and not holds_numbers and (name := _rows_in_title(draft, sample)):
         return name, "named from the title"
     return _VALUE if holds_numbers and not is_first else _LABEL, _NO_BETTER_NAME
 
@@ -103,7 +104,7 @@ _KINDS: dict[str, Callable[[str], bool]] = {
 }
 
 
-def _rows_in_title(draft: Draft) -> str:
+def _rows_in_title(draft: Draft, labels: Sequence[str]) -> str:
     """`region` from `Sales by region, 2024`, if that is not what the columns are."""
     grid = draft.region.grid
     title = draft.title or grid.caption or grid.heading
@@ -112,14 +113,20 @@ def _rows_in_title(draft: Draft) -> str:
         return ""
     if len(re.findall(rf"(?i)\b{found[0]['by']}\b", title)) > 1 or not found[0].start():
         return ""
-    by, what = found[0]["by"], found[0]["what"]
-    # `Songs by Adele` names a person. German capitalises every noun, and so do some titles.
-    is_title_case = all(word[0].isupper() for word in re.findall(r"[^\W\d_]{4,}", title))
-    is_dimension = is_title_case and what.lower() in words_for("dimension")
-    is_noun = what.islower() or by.lower() == "nach" or is_dimension
+    what = found[0]["what"]
     is_across = any(what.lower() in field.wanted_name.lower() for field in draft.fields)
-    is_period = is_year_or_date(what) or what.lower() in ("year", "month", "quarter")
-    return what if is_noun and not is_across and not is_period else ""
+    return what if not is_across and _may_name(what.lower(), labels) else ""
+
+
+def _may_name(what: str, labels: Sequence[str]) -> bool:
+    """False for `carried by rail` and `ranked by revenue`, and for `by sex` above a list of towns."""
+    words = set(what.split())
+    if not words.isdisjoint(words_for("sex")):
+        return len(labels) == 2
+    if not words.isdisjoint(words_for("age")):
+        return sum(any(map(str.isdigit, label)) for label in labels) > len(labels) / 2
+    # `by museum` is borne out by `City Museum`.
+    return bool(_DIMENSION.search(what)) or sum(what in label.lower() for label in labels) > 1
 
 
 def _has_second_dimension(draft: Draft) -> bool:
@@ -143,7 +150,14 @@ def explain_repeated_headers(draft: Draft, options: Options) -> Draft:
     for header in [header for header, count in counts.items() if count > 1]:
         places = [at for at, field in enumerate(draft.fields) if field.header == header]
         contexts = [_context(draft.fields[at], draft.fields[1:at], counts) for at in places]
-        if all(contexts) and len(set(contexts)) == len(contexts) and settled.isdisjoint(places):
+        # In `Town, Rank, Men, Rank, Women`, each rank belongs to the column after it.
+        follows_figures = {usual_shape(draft.fields[at - 1].texts) is Shape.NUMBER for at in places}
+        if (
+            len(follows_figures) == 1
+            and all(contexts)
+            and len(set(contexts)) == len(contexts)
+            and settled.isdisjoint(places)
+        ):
             for at, context in zip(places, contexts):
                 field = fields[at]
                 steps = (*field.steps, f"its header, which repeats, is explained by {context!r}")

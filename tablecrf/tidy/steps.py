@@ -14,12 +14,13 @@ from tablecrf.tidy.unpivot import unpivoted
 
 def shape(draft: Draft, options: Options) -> Draft:
     """The draft as the options ask for it: the very same object if they change nothing."""
-    if options.na:
-        draft = drop_missing(draft, options.missing_marks)
     if options.tidy:
         draft = unfold_blocks(draft)
         draft = fill_outer_labels(draft)
         draft = fill_dittos(draft)
+    if options.na:  # After the filling, or a missing label would take the one above it.
+        draft = drop_missing(draft, options.missing_marks)
+    if options.tidy:
         draft = drop_struck_text(draft)
         draft = explain_repeated_headers(draft, options)
         draft = name_columns(draft, options)

@@ -21,6 +21,7 @@ from tablecrf.values.dates import YEAR
 from tablecrf.values.lines import comparable
 from tablecrf.values.locales import month_names, name_key, weekday_names
 from tablecrf.values.shapes import is_year_or_date, usual_shape
+from tablecrf.values.vocabulary import words_for
 from tablecrf.values.words import is_only_sum, mentions_total
 
 _HAS_YEAR = re.compile(rf"(?<!\d){YEAR}(?!\d)").search
@@ -103,7 +104,7 @@ def _under_a_series(fields: Sequence[Field]) -> list[Field]:
     ):
         shapes = {usual_shape(field.texts) for field in series} - {Shape.EMPTY}
         others = [field for field in figures if not _among(field, series)]
-        totals = list(filter(_is_total, others)) if Shape.NUMBER in shapes else []
+        totals = list(filter(_goes_with_a_series, others)) if Shape.NUMBER in shapes else []
         is_most = len(series) >= margin * (len(others) - len(totals))
         is_one_quantity = len(shapes) < 2 or len(series) > len(fields) / 2
         if len(series) > 1 and is_most and is_one_quantity:
@@ -153,6 +154,11 @@ def _largest_family(fields: Sequence[Field], key: Callable[[Field], Hashable], f
 
 def _is_total(field: Field) -> bool:
     return mentions_total(field.header or "")
+
+
+def _goes_with_a_series(field: Field) -> bool:
+    """True for a total, and for `Not stated`, which is one of the classes beside `2000-2009`."""
+    return _is_total(field) or (field.header or "").lower() in words_for("missing", "stand_in")
 
 
 def _figures(fields: Sequence[Field], draft: Draft) -> list[Field]:
@@ -241,7 +247,16 @@ def _is_headed_as_total(field: Field, inner: Sequence[Field]) -> bool:
     return False
 
 
+def _are_different_amounts(fields: Sequence[Field]) -> bool:
+    """True for `Revenue, Cost, Profit`, where none is a total, but not for `Sales, Web sales, Shop sales`."""
+    headers = [field.levels[-1].lower() if field.levels else "" for field in fields]
+    shared = set.intersection(*(set(_WORDS(header)) for header in headers))
+    return not shared and all(is_about(header, "amount") for header in headers)
+
+
 def _adds_up_the_others(total: int, inner: Sequence[Field], records: int) -> bool:
+    if _are_different_amounts(inner):
+        return False
     telling = 0
     for row in zip(*(field.texts[: min(records, _SAMPLE)] for field in inner)):
         numbers = [number[0] if (number := loose_number(text)) else 0.0 for text in row]

@@ -56,7 +56,8 @@ Meaning = Literal[
     "age",
     "years_old",
     "by",  # In a title, before what the rows are: `Sales by region`.
-    "dimension",  # What often follows that word.
+    "dimension",  # What may follow that word. Not periods or countries, which are known by their values.
+    "sex",
     # What a header says of its column. Accents are ignored in these.
     "phone",
     "postcode",  # Or another code with a fixed number of digits.
@@ -153,8 +154,12 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "ditto": "ditto, do., idem, id., ibid., same as above",
         "age": "age, aged",
         "by": "by",
-        "dimension": """country, state, region, province, county, city, district, industry, sector, sex,
-            gender, age, age group, race, type, category, product, department, occupation""",
+        "dimension": """state, region, province, county, city, district, industry, sector, race, type,
+            category, product, department, occupation, territory, town, municipality, borough, ward, area,
+            branch, store, site, station, school, team, party, company, brand, model, segment, division,
+            channel, group, class, kind, species, crop, commodity, fuel, source, cause, reason, purpose,
+            mode, method, subject, field, language, religion, ethnicity, nationality, genre, status, level,
+            size, activity""",
         "year": "year",
         "measure": """height, width, length, depth, distance, elevation, altitude, span, wingspan, diameter,
             radius, thickness, range, weight, mass, speed, temperature, temp, power, voltage, current,
@@ -170,12 +175,14 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
             stage, event, race, category, resolution, network, gold, karat, album, song, film""",
         "rank": "rank, ranking, position, pos, place, finish, seed",
         "rating": "rating, score, stars, overall, total",
-        "remark": "note, notes, remark, remarks, comment, comments, status, flag, flags, ref, footnote",
+        "remark": """note, notes, remark, remarks, comment, comments, status, flag, flags, ref, footnote,
+            nickname, alias""",
         "years_old": "years, years old, yrs",
         "key": """id, uid, uuid, guid, identifier, key, code, sku, isbn, issn, isin, ean, gtin, fips,
             ticker, ref, reference, serial""",
         "key_number": "no, num, number",
         "sheet": "sheet, data",
+        "sex": "sex, gender",
     },
     "ar": {
         "total": "المجموع, الإجمالي",
@@ -282,6 +289,9 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "key": "kennung",
         "key_number": "nr, nummer",
         "sheet": "tabelle",
+        "dimension": """*region, regionen, bundesland, bundesländern, *bezirk, *bezirken, *kreis, *kreisen,
+            stadt, gemeinde, kanton, branche, branchen, kategorie, produkt, *gruppe, abteilung, filiale""",
+        "sex": "geschlecht",
     },
     "el": {
         "total": "σύνολο",
@@ -351,6 +361,9 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "key": "identificador, codigo, cod, matricula",
         "key_number": "numero",
         "sheet": "hoja",
+        "dimension": """región, provincia, comunidad, municipio, ciudad, distrito, sector, categoría,
+            producto, tipo""",
+        "sex": "sexo",
     },
     "et": {
         "yes": "jah",
@@ -423,6 +436,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "years_old": "ans",
         "key": "identifiant",
         "sheet": "feuil, feuille",
+        "dimension": "région, département, commune, ville, secteur, catégorie, produit",
+        "sex": "sexe",
     },
     "he": {
         "yes": "כן",
@@ -520,6 +535,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "years_old": "anni",
         "key": "codice",
         "sheet": "foglio",
+        "dimension": "regione, provincia, comune, settore, categoria, prodotto",
+        "sex": "sesso",
     },
     "ja": {
         "of_which": "うち",
@@ -615,6 +632,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "remark": "opmerking, opmerkingen",
         "years_old": "jaar",
         "sheet": "blad",
+        "dimension": "regio, provincie, gemeente, categorie",
+        "sex": "geslacht",
     },
     "no": {
         "total": "totalt, sum",
@@ -657,6 +676,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "rank": "miejsce",
         "remark": "uwagi",
         "years_old": "lat, lata",
+        "dimension": "województw, powiatów, regionów, kategorii",
+        "sex": "płci",
     },
     "pt": {
         "of_which": "dos quais, das quais, do qual",
@@ -709,6 +730,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "remark": "obs, observações",
         "years_old": "anos",
         "sheet": "planilha, plan, folha",
+        "dimension": "região, estado, município, cidade, setor, categoria, produto",
     },
     "ro": {
         "yes": "da",
@@ -772,6 +794,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "key": "код, артикул",
         "key_number": "номер",
         "sheet": "лист",
+        "dimension": "регионам, городам, отраслям, категориям",
+        "sex": "полу",
     },
     "sk": {
         "total": "spolu",

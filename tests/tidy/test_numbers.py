@@ -205,6 +205,15 @@ def test_na_and_flags_work_without_tidy():
     assert shown(tidied("Weight", "1 kg|2 kg", tidy=False, flags=True)) == "1 kg|2 kg"
 
 
+def test_a_missing_code_may_be_printed_with_decimals():
+    assert shown(tidied("Depth", "1.5|-999.0|-999.5", tidy=False, na=["-999"])) == "1.5||-999.5"
+
+
+def test_every_figure_may_have_a_flag():
+    table = tidied("2023", "12.5 p|7.1 p", tidy=False, flags=True)
+    assert (shown(table), shown(table, 2)) == ("12.5|7.1", "p|p")
+
+
 def test_magnitudes_are_exact():
     chance = random.Random(1)
     numbers = [Decimal(chance.randrange(1, 10**6)).scaleb(-2) for _ in range(25)]

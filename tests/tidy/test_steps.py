@@ -40,6 +40,22 @@ def test_other_blanks_stay(text):
     assert from_csv(text, tidy=True)[0].rows == from_csv(text)[0].rows
 
 
+def test_a_tick_is_not_filled():
+    (table,) = from_csv("H Team|Captain|Name\nD Red|yes|Ann\nD ||Bob\nD Blue|yes|Cy\nD ||Di", tidy=True)
+    assert (column(table, 0)[1], column(table, 1)) == ("Red", [True, None, True, None])
+
+
+def test_a_missing_label_does_not_take_the_one_above():
+    text = "H Town|Shop|N\nD Ely|a|1\nD |b|2\nD Unknown|c|3\nD |d|4\nD Rye|e|5\nD -„-|f|6"
+    (table,) = from_csv(text, tidy=True, na=["Unknown"])
+    assert column(table, 0) == ["Ely", "Ely", None, None, "Rye", "Rye"]
+
+
+def test_a_repeated_header_takes_no_context_from_unlike_columns():
+    (table,) = from_csv("H Club|Town|Rank|Men|Rank|Women\nD A|Ely|1|30|2|70\nD B|Rye|2|20|1|90", tidy=True)
+    assert names(table) == ["club", "town", "rank", "men", "rank_2", "women"]
+
+
 def test_tied_ranks_are_filled_however_few():
     rows = "".join(
         f"\nD {'' if rank == 3 else rank}|Team {chr(64 + rank)}|{20 - rank}" for rank in range(1, 11)
@@ -77,6 +93,14 @@ def test_a_folded_list_may_run_across():
         ("Sales", "Frankreich|Österreich|Japan", "country"),
         ("Rates", "USD|EUR|CHF", "currency"),
         ("Sales by region, 2024", "North|South", "region"),
+        ("Einwohner nach Bezirk", "Mitte|Nord", "bezirk"),
+        ("Visits by museum", "City Museum|Toy Museum", "museum"),
+        ("People by age", "Under 18|18 and over", "age"),
+        ("Goods carried by rail", "Coal|Ore", "label"),
+        ("Films, ranked by revenue", "Up|Jaws", "label"),
+        ("Ventas por habitante", "Lugo|Vigo", "label"),
+        ("People by sex", "Leith|Hull|York", "label"),
+        ("Jobs by country", "Mining|Retail", "label"),
         ("Songs by Adele", "Hello|Skyfall", "label"),
         ("Sales by region and sex", "North|South", "label"),
     ],

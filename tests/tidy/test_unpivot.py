@@ -89,3 +89,11 @@ def test_with_tidy_and_flags():
     table = long("H Town|2020|2021\nD Ely|10.5 p|F\nD Rye|7.0|Unknown", tidy=True, flags=True)
     assert names(table) == ["town", "variable", "value", "flag", "value_note"]
     assert [row[3:] for row in table.rows] == [("p", None), ("F", None), (None, None), (None, "Unknown")]
+
+
+@pytest.mark.parametrize(
+    ("headers", "last"), [("Revenue|Cost|Profit", 5), ("2000-2009|2010-2019|Not stated", 1)]
+)
+def test_neither_a_total_nor_a_label(headers, last):
+    (table,) = from_csv(f"H Shop|{headers}\nD a|10|4|6\nD b|30|10|20\nD c|50|45|{last}", unpivot=True)
+    assert [row[1] for row in table.rows] == headers.split("|") * 3
