@@ -251,7 +251,9 @@ def joined(rows: Sequence[Row], owner: Row) -> Row:
     texts, values = owner.texts.copy(), list(owner.values or ())
     for slot, start in enumerate(starts):
         if start in pieces and pieces[start] != [owner.texts[start]]:
-            texts[slot] = " ".join(pieces[start])
+            # With only a space between them, 10 and 345 would be read as 10,345.
+            separator = "; " if all(map(is_figure, pieces[start])) else " "
+            texts[slot] = separator.join(pieces[start])
             if values:
                 values[slot] = None
     return replace(owner, texts=texts, values=values or None, extras=extras or None, indent=rows[0].indent)

@@ -33,6 +33,14 @@ def test_joined_figures_get_columns_of_their_own(tmp_path):
     assert table.rows[0] == ("Alnby", 12, "Brora", 18, "North")
 
 
+def test_the_figures_of_a_third_joined_row_do_not_run_into_one_number(tmp_path):
+    (tmp_path / "farms.csv").write_text("Name,Count\nAsh,10\nElm,12\nOak,345\nYew,9\n")
+    line = {"document": "farms.csv", "table": 0, "rows": "HDDDD", "joins": {"3": 2, "4": 2}}
+    (tmp_path / "labels.jsonl").write_text(json.dumps(line))
+    (table,) = tablecrf.extract(tmp_path / "farms.csv", labels=tmp_path / "labels.jsonl")
+    assert table.rows[0] == ("Ash Oak", "10; 345", "Elm", 12)
+
+
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [
