@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
 from itertools import compress
 from math import log2
@@ -35,12 +35,12 @@ class _Grade(NamedTuple):
 
 def arithmetic_cues(profile: Profile) -> Iterator[Tokens]:
     sums = profile.shared(find_sums)
-    cues = dict(zip(sums.rows, _figure_cues(profile, sums))) if sums.rows else {}
-    for at, keyword in enumerate(profile.keywords):
-        yield cues.get(at) or (f"no_figures|{keyword}",)
+    cues = dict(_figure_cues(profile, sums)) if sums.rows else {}
+    for at in profile.described:
+        yield cues.get(at) or (f"no_figures|{profile.keywords[at]}",)
 
 
-def _figure_cues(profile: Profile, sums: Sums) -> Iterator[Tokens]:
+def _figure_cues(profile: Profile, sums: Sums) -> Iterator[tuple[int, Tokens]]:
     rows, vectors, looks, found = sums
     keywords = [profile.keywords[at] for at in rows]
     short = len(rows) <= LONG_TABLE
@@ -52,21 +52,24 @@ def _figure_cues(profile: Profile, sums: Sums) -> Iterator[Tokens]:
     stubs = [profile.stubs[at] for at in rows]
     peers, twins = _others_add_up(looks, adds_up), _others_add_up(stubs, adds_up)
     sizes = Magnitudes(vectors, looks, starts)
+    described = set(profile.described)
     for at, row in enumerate(rows):
+        if row not in described:
+            continue
         matches = found.above[at], found.below[at], found.differences[at], averages[at]
         place = _place(rows, starts, at)
         setting = keywords[at], looks[at].emphasis, place
         grades = [
             _grade(match, looks[at], looks[match.far_end]) if match.parts else None for match in matches
         ]
-        tokens = _evidence(*grades, *setting, found.is_part[at], density, next(peers), next(twins))
+        tokens = _evidence(*grades, *setting, found.is_part[at], density, peers(at), twins(at))
         if any(grades):
             match = max(matches)
             covers = _coverage(match, starts, at)
             tokens += _chance(profile, row, vectors[at], match, covers, len(rows), looks[at], density)
         if short or place != "inner" or looks[at].has_keyword:
             tokens += sizes.cues(at, *setting)
-        yield tokens
+        yield row, tokens
 
 
 def _place(rows: list[int], starts: list[bool], at: int) -> str:
@@ -118,11 +121,15 @@ def _chance(
     )
 
 
-def _others_add_up(keys: Sequence[Hashable], adds_up: list[bool]) -> Iterator[str]:
-    """For each row, how many of the other rows with its key are totals."""
+def _others_add_up(keys: Sequence[Hashable], adds_up: list[bool]) -> Callable[[int], str]:
+    """A function that tells, for a row, how many of the other rows with its key are totals."""
     rows, totals = Counter(keys), Counter(compress(keys, adds_up))
-    for key, own in zip(keys, adds_up):
-        yield share_bin(totals.get(key, 0) - own, rows[key] - 1) if rows[key] > 1 else "alone"
+
+    def share(at: int) -> str:
+        others = rows[keys[at]] - 1
+        return share_bin(totals.get(keys[at], 0) - adds_up[at], others) if others else "alone"
+
+    return share
 
 
 def _grade(match: Match, look: Prominence, far_end: Prominence) -> _Grade | None:

@@ -5,7 +5,7 @@ every attribute at once, each in its own lane.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, compress, repeat
 from operator import or_
@@ -71,13 +71,14 @@ _SHORT, _MEAN, _LONG = (
 )
 
 
-def attribute_rows(grid: Grid, contents: Sequence[bytes]) -> Iterator[list[int]]:
-    """For each row, the mask of each slot."""
+def attribute_rows(grid: Grid, contents: Sequence[bytes], positions: Iterable[int]) -> Iterator[list[int]]:
+    """For each of the grid's rows at these positions, the mask of each slot."""
     mean = mean_text_length(grid)
     font = usual_font(grid)
     styles: Sequence[Style] | None = None
     style_masks: list[int] = []
-    for row, sorts in zip(grid.rows, contents):
+    for at in positions:
+        row, sorts = grid.rows[at], contents[at]
         masks = [
             (_SHORT if length < mean else _LONG if length > mean else _MEAN)[sort]
             for sort, length in zip(sorts, map(len, row.texts))

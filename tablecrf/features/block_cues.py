@@ -17,19 +17,19 @@ _SAMPLE_ROWS = 200
 def block_cues(profile: Profile) -> Iterator[Tokens]:
     makeups = profile.makeups
     runs = [list(rows) for _, rows in groupby(range(len(makeups)), lambda at: makeups[at].filled <= 1)]
-    lone = None
-    head, preamble, start = _head_cues(profile), _preamble_cues(profile), _start_cues(profile)
+    lone_rows = None
+    lone: dict[int, Tokens] = {}
     for number, run in enumerate(runs):
         if makeups[run[0]].filled <= 1:
-            lone = lone or _LoneRows(profile)
-            cues = lone.cues(run, len(runs[number + 1]) if number + 1 < len(runs) else 0)
-        else:
-            cues = iter([()] * len(run))
-        for at, tokens in zip(run, cues):
-            tokens += head.get(at, ()) + preamble.get(at, ()) + start.get(at, ())
-            if profile.grid.is_transposed:
-                tokens += (f"transposed|first={at == 0}",)
-            yield tokens + _among_pairs(profile, at) if profile.holds_pairs else tokens
+            lone_rows = lone_rows or _LoneRows(profile)
+            rows_after = len(runs[number + 1]) if number + 1 < len(runs) else 0
+            lone.update(zip(run, lone_rows.cues(run, rows_after)))
+    head, preamble, start = _head_cues(profile), _preamble_cues(profile), _start_cues(profile)
+    for at in profile.described:
+        tokens = lone.get(at, ()) + head.get(at, ()) + preamble.get(at, ()) + start.get(at, ())
+        if profile.grid.is_transposed:
+            tokens += (f"transposed|first={at == 0}",)
+        yield tokens + _among_pairs(profile, at) if profile.holds_pairs else tokens
 
 
 def _among_pairs(profile: Profile, at: int) -> Tokens:

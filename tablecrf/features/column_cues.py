@@ -7,7 +7,7 @@ from operator import eq
 
 from tablecrf.features import content
 from tablecrf.features.content import broad_types
-from tablecrf.features.profile import Profile, Tokens, share_bin, shifted
+from tablecrf.features.profile import Profile, Tokens, share_bin
 from tablecrf.grid import Row
 
 _SAMPLE_ROWS = 200
@@ -16,21 +16,22 @@ _NOTHING = bytes([content.EMPTY, content.SIGN, content.MISSING])
 
 
 def column_cues(profile: Profile) -> Iterator[Tokens]:
-    contents = [profile.contents[at] for at in profile.positions]
+    contents = [*map(profile.contents.__getitem__, profile.positions), b""]
     body = [at for at, zone in enumerate(profile.zones) if zone in ("first", "body", "last", "list")]
     sample = body[:: len(body) // _SAMPLE_ROWS + 1]
     usual = usual_contents([profile.own_contents[at] for at in sample])
     repeated = [_repeated(column) for column in zip(*(profile.rows[at].texts for at in sample))]
     head = _head_rows(profile)
-    rows = zip(profile.rows, profile.own_contents, profile.makeups, profile.zones)
-    for at, ((row, own, makeup, zone), after) in enumerate(zip(rows, shifted(contents, 1, b""))):
+    for at in profile.described:
+        row, makeup, zone = profile.rows[at], profile.makeups[at], profile.zones[at]
         if makeup.filled <= 1:
             yield ()
             continue
-        tokens = _agreement(own, usual, makeup.first, zone)
+        tokens = _agreement(profile.own_contents[at], usual, makeup.first, zone)
         if zone != "body" or not makeup.has_figures or at < _HEADER_ROWS:
             known = sum(map(frozenset.__contains__, repeated, row.texts))
-            tokens += (f"recurring_values={min(known, 2)}|{zone}", *_against_next(contents[at], after, zone))
+            tokens += (f"recurring_values={min(known, 2)}|{zone}",)
+            tokens += _against_next(contents[at], contents[at + 1], zone)
             tokens += _shared_texts(profile.rows, at, zone)
             tokens += _echo(row.texts, [texts for earlier, texts in head if earlier < at], makeup.form)
         yield tokens

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import compress, repeat
+from itertools import repeat
 
 from tablecrf.errors import UsageError
 from tablecrf.features.arithmetic_cues import arithmetic_cues
@@ -10,7 +10,7 @@ from tablecrf.features.block_cues import block_cues
 from tablecrf.features.column_cues import column_cues
 from tablecrf.features.layout_cues import position_cues, shape_cues
 from tablecrf.features.markup_cues import markup_cues
-from tablecrf.features.profile import Profile, Tokens
+from tablecrf.features.profile import Groups, Profile, Tokens
 from tablecrf.features.published import published_tokens, raw_count_tokens
 from tablecrf.features.structure.exports import export_cues, plain_record_tokens, plain_records
 from tablecrf.features.structure.tree_cues import tree_cues
@@ -18,9 +18,10 @@ from tablecrf.features.word_cues import word_cues
 from tablecrf.grid import Grid
 
 Family = Callable[[Profile], Iterator[Tokens]]
+_Counts = Callable[[Profile, Sequence[int]], Iterator[Groups]]
 
-# Counts describe every row; cues only the rows that are not blank.
-_COUNTS: dict[str, Family] = {"published": published_tokens, "raw-counts": raw_count_tokens}
+# Counts can describe any row; cues only the rows that are not blank.
+_COUNTS: dict[str, _Counts] = {"published": published_tokens, "raw-counts": raw_count_tokens}
 _CUES: dict[str, Family] = {
     "position": position_cues,
     "shape": shape_cues,
@@ -52,32 +53,43 @@ def row_tokens(
     grid: Grid, families: Sequence[str] = ALL_FEATURES, kind: str | None = None
 ) -> Iterator[Tokens]:
     """The tokens of each row, in display order."""
+    for groups in grouped_tokens(grid, families, kind):
+        yield sum(groups, ())
+
+
+def grouped_tokens(grid: Grid, families: Sequence[str], kind: str | None) -> Iterator[Groups]:
+    """The same tokens as `row_tokens`, before each row's groups are joined."""
     profile = Profile(grid, kind == "attribute_value")
-    counts = [_COUNTS[name](profile) for name in families if name in _COUNTS]
-    if len(counts) == len(families):
-        yield from (sum(parts, ()) for parts in zip(*counts))
+    if all(name in _COUNTS for name in families):
+        yield from _counts(profile, families, range(len(grid.rows)))
         return
-    filled = [False] * len(grid.rows)
-    for at in profile.positions:
-        filled[at] = True
+    is_plain = profile.shared(plain_records) if "exports" in families else [False] * len(profile.rows)
+    profile.described = [at for at, is_plain_record in enumerate(is_plain) if not is_plain_record]
     cues = zip(*(_CUES[name](profile) for name in families if name in _CUES))
-    counted = zip(*(compress(tokens, filled) for tokens in counts))
-    is_plain = profile.shared(plain_records) if "exports" in families else repeat(False)
-    rows = zip(profile.stubs, is_plain, cues)
-    for is_filled in filled:
-        if not is_filled:
-            yield BLANK
-            continue
-        (stub, is_plain_record, own_cues), own_counts = next(rows), next(counted, ())
+    counts = _counts(profile, families, [profile.positions[at] for at in profile.described])
+    # Pages and sheets differ in their habits, so pages get a second copy of each cue.
+    has_copies = grid.medium.feature == "html"
+    done = 0
+    for position, stub, is_plain_record in zip(profile.positions, profile.stubs, is_plain):
+        if position > done:
+            yield from repeat((BLANK,), position - done)
+        done = position + 1
         if is_plain_record:
-            yield plain_record_tokens(stub)
+            yield (plain_record_tokens(stub),)
         else:
-            yield _with_medium(grid.medium.feature, sum(own_cues, ())) + sum(own_counts, ())
+            own = next(cues)
+            yield (*own, *map(_html_copy, own if has_copies else ()), *next(counts, ()))
+    yield from repeat((BLANK,), len(grid.rows) - done)
 
 
-def _with_medium(medium: str, cues: Tokens) -> Tokens:
-    """Pages and sheets differ in their habits, so pages get a second copy of each cue."""
-    return cues + tuple(map(_html_copy, cues)) if medium == "html" else cues
+def _counts(profile: Profile, families: Sequence[str], positions: Sequence[int]) -> Iterator[Groups]:
+    for groups in zip(*(_COUNTS[name](profile, positions) for name in families if name in _COUNTS)):
+        yield sum(groups, ())
 
 
-_html_copy = lru_cache(maxsize=1 << 14)("html:".__add__)
+@lru_cache(maxsize=1 << 13)
+def _html_copy(cues: Tokens) -> Tokens:
+    return tuple(map(_html_token, cues))
+
+
+_html_token = lru_cache(maxsize=1 << 14)("html:".__add__)

@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from functools import lru_cache
 from statistics import mode
 
-from tablecrf.features.profile import Makeup, Profile, Tokens, share_bin, shifted, size_bin
+from tablecrf.features.profile import Makeup, Profile, Tokens, share_bin, size_bin
 from tablecrf.grid import Row, Span
 
 
 def position_cues(profile: Profile) -> Iterator[Tokens]:
-    count = len(profile.rows)
-    positions = profile.positions
-    gaps_before = [min(at - before - 1, 2) for at, before in zip(positions, shifted(positions, -1, -1))]
-    rows = zip(profile.forms, profile.zones, gaps_before, shifted(gaps_before, 1, 0))
-    for at, (form, zone, before, after) in enumerate(rows):
-        yield _position(size_bin(min(at, 16)), size_bin(min(count - 1 - at, 16)), form, zone, before, after)
+    positions, forms, zones = profile.positions, profile.forms, profile.zones
+    last = len(positions) - 1
+    for at in profile.described:
+        before = min(positions[at] - positions[at - 1] - 1 if at else positions[0], 2)
+        after = min(positions[at + 1] - positions[at] - 1, 2) if at < last else 0
+        top, bottom = size_bin(min(at, 16)), size_bin(min(last - at, 16))
+        yield _position(top, bottom, forms[at], zones[at], before, after)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -39,11 +40,13 @@ def shape_cues(profile: Profile) -> Iterator[Tokens]:
     lone_rows = size_bin(
         min(sum(zone == "body" and o.filled <= 1 for zone, o in zip(profile.zones, makeups)), 4)
     )
-    context = map(
-        _context, shifted(forms, -1, "edge"), forms, shifted(forms, 1, "edge"), shifted(forms, 2, "edge")
-    )
-    for row, makeup, zone, around in zip(profile.rows, makeups, profile.zones, context):
-        yield _shape(makeup, zone, *usual, lone_rows, _spans(row) if row.spans else "none") + around
+    with_edges = ["edge", *forms, "edge", "edge"]
+    for at in profile.described:
+        row = profile.rows[at]
+        shape = _shape(
+            makeups[at], profile.zones[at], *usual, lone_rows, _spans(row) if row.spans else "none"
+        )
+        yield shape + _context(*with_edges[at : at + 4])
 
 
 def _spans(row: Row) -> str:

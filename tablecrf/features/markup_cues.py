@@ -6,7 +6,7 @@ from itertools import compress
 from statistics import mode
 from typing import NamedTuple
 
-from tablecrf.features.profile import Profile, Tokens, shifted
+from tablecrf.features.profile import Profile, Tokens
 from tablecrf.grid import PLAIN, Row, Style
 
 _STRIPED_SHARE = 0.3
@@ -42,11 +42,10 @@ def markup_cues(profile: Profile) -> Iterator[Tokens]:
     levels = profile.levels
     usual_level = mode(levels)
     has_header = any(look.header == "all" for look in looks)
-    rows = zip(
-        profile.rows, profile.forms, profile.zones, looks, shifted(looks, -1, None), shifted(looks, 1, None)
-    )
-    for at, (row, form, zone, look, before, after) in enumerate(rows):
-        level = levels[at]
+    with_edges = [None, *looks, None]
+    for at in profile.described:
+        row, form, zone, level = profile.rows[at], profile.forms[at], profile.zones[at], levels[at]
+        before, look, after = with_edges[at], looks[at], with_edges[at + 2]
         tokens = _indentation(
             _compare(level, levels[at - 1]) if at else "edge",
             _compare(level, levels[at + 1]) if after else "edge",

@@ -13,6 +13,8 @@ from tablecrf.features.frozen_words import summary_keyword
 from tablecrf.grid import PLAIN, Grid, Row, Style
 
 Tokens = tuple[str, ...]
+Groups = tuple[Tokens, ...]
+"""A row's tokens, in the groups that they were made in. A group comes again far more often than a row."""
 _Item = TypeVar("_Item")
 
 _HEAD_ROWS = 40
@@ -49,7 +51,7 @@ class Makeup(NamedTuple):
 
 
 class Profile:
-    """Every list but `contents` has an item for each row that is not blank."""
+    """Every list but `contents` and `described` has an item for each row that is not blank."""
 
     def __init__(self, grid: Grid, holds_pairs: bool = False) -> None:
         self.grid = grid
@@ -59,6 +61,8 @@ class Profile:
         self.contents = [shared.setdefault(sorts, sorts) for sorts in rows]
         self.positions = [at for at, row in enumerate(grid.rows) if not row.blank]
         self.rows = [grid.rows[at] for at in self.positions]
+        self.described: Sequence[int] = range(len(self.rows))
+        """The rows that each family of cues gives tokens for, in order. The others are only their context."""
         self._shared: dict[object, Any] = {}
 
     def shared(self, work_out: "Callable[[Profile], _Item]") -> _Item:

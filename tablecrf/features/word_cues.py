@@ -7,7 +7,7 @@ from statistics import mode
 
 from tablecrf.features.content import content_of
 from tablecrf.features.frozen_words import FIELD_WORDS, keyword_classes, words_of
-from tablecrf.features.profile import Profile, Tokens, share_bin, shifted, size_bin
+from tablecrf.features.profile import Profile, Tokens, share_bin, size_bin
 
 _OPENINGS = re.compile(
     r"(?P<footnote>(?:[*†‡§\\¹²³]|[(\[]\w{1,2}[)\]]|\w\)|\d\d?/? ?(?=[^\W\d_])))|(?P<bracket>[(\[（])"
@@ -22,9 +22,13 @@ def word_cues(profile: Profile) -> Iterator[Tokens]:
     usual_stub = mode(map(content_of, stubs or [""]))
     keyword_share = share_bin(len(keywords) - keywords.count("none"), len(keywords))
     colon_share = share_bin(sum(stub.endswith((":", "：")) for stub in stubs), len(stubs))
-    headings: set[str] = set()
-    rows = zip(profile.rows, profile.makeups, profile.zones, stubs, keywords, shifted(keywords, -1, "none"))
-    for (row, makeup, zone, stub, keyword, keyword_before), emphasis in zip(rows, profile.emphasis):
+    headings: dict[str, int] = {}
+    for at, makeup in enumerate(profile.makeups):
+        if makeup.filled <= 1:
+            headings.setdefault(stubs[at].lower().rstrip(": "), at)
+    for at in profile.described:
+        makeup, zone, emphasis = profile.makeups[at], profile.zones[at], profile.emphasis[at]
+        stub, keyword, keyword_before = stubs[at], keywords[at], keywords[at - 1] if at else "none"
         alone = makeup.filled <= 1
         tokens = _stub(stub[:200], alone) + _setting(
             content_of(stub), usual_stub, keyword, keyword_before, keyword_share, emphasis, makeup.form, zone
@@ -32,10 +36,8 @@ def word_cues(profile: Profile) -> Iterator[Tokens]:
         if stub.endswith((":", "：")):
             tokens += (f"colons={colon_share}|{alone}",)
         if zone != "body" or not makeup.has_figures:
-            tokens += _cells(row.own_texts(), zone)
-        if alone:
-            headings.add(stub.lower().rstrip(": "))
-        elif keyword != "none" and stub.lower().partition(" ")[2] in headings:
+            tokens += _cells(profile.rows[at].own_texts(), zone)
+        if not alone and keyword != "none" and headings.get(stub.lower().partition(" ")[2], at) < at:
             tokens += ("names_a_heading",)
         yield tokens
 

@@ -9,8 +9,9 @@ CRFsuite knows each token by a number, since copying and hashing long names take
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache, partial, reduce
 from itertools import islice
+from operator import iadd
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ import pycrfsuite
 from tablecrf.errors import SourceError
 from tablecrf.features.arithmetic_cues import MAY_ADD_UP
 from tablecrf.features.families import BLANK
+from tablecrf.features.profile import Groups
 from tablecrf.labels import LABELS, UNKNOWN, Unsure
 
 Item = Sequence[str] | dict[str, float]
@@ -26,6 +28,7 @@ _Coded = list[bytes] | dict[bytes, float]
 
 # Rows tagged at a time, and rows of context on each side of a seam between two windows.
 _WINDOW, _OVERLAP = 2000, 40
+_REMEMBERED_GROUPS = 1 << 14
 
 # Training keeps this many records at each end of a run of records. Of the rest it keeps one in
 # `_SAMPLED_EVERY`, among a table's first `_SAMPLED_ROWS` rows, so that odd records are seen too.
@@ -57,6 +60,7 @@ class Crf:
         self.vocabulary = vocabulary
         """The number of each token that has a weight."""
         self._codes = dict(zip(vocabulary, map(str.encode, vocabulary.values())))
+        self._coded_group = lru_cache(maxsize=_REMEMBERED_GROUPS)(partial(_coded_tokens, self._codes))
         self._local = threading.local()
 
     def __reduce__(self) -> tuple[type["Crf"], tuple[bytes, dict[str, str]]]:
@@ -76,13 +80,25 @@ class Crf:
 
     def tag(self, items: Iterable[Item], *, marginals: bool = False) -> list[Tagged]:
         """A label for each item. With `marginals`, also the probability of every other label."""
+        return self._tag(
+            (None if _is_blank(item) else _coded(item, self._codes) for item in items), marginals
+        )
+
+    def tag_groups(self, rows: Iterable[Groups]) -> list[Tagged]:
+        """As `tag` on each row's tokens, but quicker, since each group is turned into numbers only once."""
+        coded_group = self._coded_group
+        coded = (None if row[0] is BLANK else reduce(iadd, map(coded_group, row), []) for row in rows)
+        return self._tag(coded, marginals=False)
+
+    def _tag(self, items: Iterable[_Coded | None], marginals: bool) -> list[Tagged]:
+        """None stands for a blank row."""
         blank: list[bool] = []
 
         def filled() -> Iterator[_Coded]:
             for item in items:
-                blank.append(_is_blank(item))
-                if not blank[-1]:
-                    yield _coded(item, self._codes)
+                blank.append(item is None)
+                if item is not None:
+                    yield item
 
         tagged = iter(list(self._tag_in_windows(filled(), marginals)))
         blank_row = Tagged("B", 1.0, {"B": 1.0} if marginals else None)
@@ -127,7 +143,11 @@ class Crf:
 def _coded(item: Item, codes: Mapping[str, bytes]) -> _Coded:
     if isinstance(item, dict):
         return {codes[token]: value for token, value in item.items() if token in codes}
-    return list(filter(None, map(codes.get, item)))
+    return _coded_tokens(codes, item)
+
+
+def _coded_tokens(codes: Mapping[str, bytes], tokens: Sequence[str]) -> list[bytes]:
+    return list(filter(None, map(codes.get, tokens)))
 
 
 def _is_blank(item: Item) -> bool:

@@ -1,6 +1,6 @@
 """Why a row got its label: its cells' attributes, its tokens, and the weights that decided."""
 
-from itertools import compress, islice
+from itertools import compress
 from typing import NamedTuple
 
 from tablecrf.features.attributes import attribute_rows, counts_of, known_attributes
@@ -33,9 +33,9 @@ class Explanation(NamedTuple):
 
 def explain_row(model: Model, grid: Grid, kind: str, at: int) -> Explanation:
     profile, crf = Profile(grid), model.stages[-1]
-    masks = next(islice(attribute_rows(grid, profile.contents), at, None))
+    masks = next(attribute_rows(grid, profile.contents, [at]))
     attributes = [list(compress(known_attributes(grid), counts_of(mask))) for mask in masks]
-    bins = next(islice(published_tokens(profile), at, None))
+    bins = sum(next(published_tokens(profile, [at])), ())
     items = list(model.items(grid, kind, model.stages[:-1]))
     tagged = crf.tag(items, marginals=True)
     label, marginals = tagged[at].label, tagged[at].marginals or {}

@@ -9,7 +9,7 @@ from math import log
 from os import PathLike
 from pathlib import Path
 
-from tablecrf.features.families import BLANK, parse_families, row_tokens
+from tablecrf.features.families import BLANK, grouped_tokens, parse_families, row_tokens
 from tablecrf.grid import Grid
 from tablecrf.model.crf import Crf, Item, Settings
 from tablecrf.model.file import damaged, read_model_file, write_model_file
@@ -64,7 +64,11 @@ class Model:
 
     def tag(self, grid: Grid, kind: str | None = None) -> tuple[str, list[float]]:
         """The label of each row, and its marginal probability."""
-        tagged = self.stages[-1].tag(self.items(grid, kind, self.stages[:-1]))
+        *earlier, last = self.stages
+        if earlier:
+            tagged = last.tag(self.items(grid, kind, earlier))
+        else:
+            tagged = last.tag_groups(grouped_tokens(grid, self.families, kind))
         return "".join(row.label for row in tagged), [row.confidence for row in tagged]
 
     def items(self, grid: Grid, kind: str | None, earlier_stages: Sequence[Crf]) -> Iterable[Item]:

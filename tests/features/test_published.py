@@ -46,7 +46,7 @@ def attributes(content):
     grid = grid_of(content)
     return [
         [{name for name, has in zip(ATTRIBUTES, counts_of(mask)) if has} for mask in masks]
-        for masks in attribute_rows(grid, Profile(grid).contents)
+        for masks in attribute_rows(grid, Profile(grid).contents, range(len(grid.rows)))
     ]
 
 

@@ -54,12 +54,12 @@ def plain_record_tokens(first_text: str) -> Tokens:
 def export_cues(profile: Profile) -> Iterator[Tokens]:
     """For the rows of an export that are not plain records, and those of one too short to be sure of."""
     export = profile.shared(_read_export)
-    for at, makeup in enumerate(profile.makeups):
+    for at in profile.described:
         if export is None:
             yield ()
         elif at == 0:
             yield ("export_header",)
-        elif makeup.filled <= 1:
+        elif profile.makeups[at].filled <= 1:
             yield (f"export_lone={export.lone_rows}|fits={export.fits[at]}",)
         else:
             yield (f"export_row|fits={export.fits[at]}|named={profile.keywords[at] != 'none'}",)

@@ -33,8 +33,12 @@ def tree_cues(profile: Profile) -> Iterator[Tokens]:
     found = header_cues(profile)
     if "first" in profile.zones and not profile.holds_pairs:
         found += _body_cues(profile)
-    for at in range(len(profile.rows)):
-        yield tuple(token for cues in found for token in cues.get(at, ()))
+    merged: _Cues = {}
+    for cues in found:
+        for at, tokens in cues.items():
+            merged[at] = merged.get(at, ()) + tokens
+    for at in profile.described:
+        yield merged.get(at, ())
 
 
 def _body_cues(profile: Profile) -> list[_Cues]:
