@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import pairwise
 from operator import itemgetter
 
 from tablecrf.grid import Value
@@ -58,6 +59,11 @@ def type_fields(draft: Draft, options: Options) -> TypedFields:
             cells = TypedColumn("text", [text or None for text in field.texts])
         else:
             cells = next(inferred)
+        is_set = name in chosen or name in options.types
+        if cells.type in ("integer", "decimal") and not is_set and (stacked := _stacked_figures(field)):
+            text = f"column {name} stays text: {stacked!r} is two numbers on two lines"
+            warning = Caution(Harm.FORM, "columns that stay text", text)
+            cells = TypedColumn("text", [text or None for text in field.texts], warnings=[warning])
         _mark_mixed_currencies(name, units, cells)
         if options.keep_whitespace:
             restore_whitespace(field, cells)
@@ -68,6 +74,15 @@ def type_fields(draft: Draft, options: Options) -> TypedFields:
         )
         typed.cells.append(cells)
     return typed
+
+
+def _stacked_figures(field: Field) -> str:
+    """A text such as `12 300` whose space is a line break, and so parts no thousands, if any."""
+    for at, extra in field.extras.items():
+        for upper, lower in pairwise(extra.parts):
+            if upper[-1:].isdigit() and lower[:3].isdigit() and f"{upper[-1]} {lower[:3]}" in field.texts[at]:
+                return field.texts[at]
+    return ""
 
 
 def _multiply(column: TypedColumn, powers: dict[int, int]) -> None:

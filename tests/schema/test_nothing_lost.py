@@ -18,7 +18,7 @@ from tablecrf.regions.stacked import stacked_parts
 from tablecrf.schema.build import build_tables
 from tablecrf.table import Table
 from tablecrf.tree import build_tree
-from tests.schema.helpers import as_html
+from tests.schema.helpers import as_html, from_html
 
 WORD = re.compile(r"[Ww]\d+x|\b7\d{4}\b")
 
@@ -213,3 +213,9 @@ def test_no_text_is_lost_from_nested_tables():
                 row[2] += " " + as_html(inner)
                 annotations.append(Annotation("page.html", len(annotations), kind, labels))
         assert_all_traced(as_html(rows), annotations, seed)
+
+
+def test_two_numbers_on_two_lines_are_not_one_with_thousands():
+    (table,) = from_html("H Hut|Beds|Fee\nD Ridge|12<br>300|1 200\nD Lake|4<br>500|2 400")
+    assert table.rows == [("Ridge", "12 300", 1200), ("Lake", "4 500", 2400)]
+    assert "two numbers on two lines" in table.warnings[0]
