@@ -113,6 +113,8 @@ def _rows_in_title(draft: Draft, labels: Sequence[str]) -> str:
         return ""
     if len(re.findall(rf"(?i)\b{found[0]['by']}\b", title)) > 1 or not found[0].start():
         return ""
+    if _DIMENSION.search(title[: found[0].start()].lower()):
+        return ""  # In `Spending, performing sector, by province`, the rows may be either.
     what = found[0]["what"]
     is_across = any(what.lower() in field.wanted_name.lower() for field in draft.fields)
     return what if not is_across and _may_name(what.lower(), labels) else ""

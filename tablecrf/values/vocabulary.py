@@ -159,7 +159,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
             branch, store, site, station, school, team, party, company, brand, model, segment, division,
             channel, group, class, kind, species, crop, commodity, fuel, source, cause, reason, purpose,
             mode, method, subject, field, language, religion, ethnicity, nationality, genre, status, level,
-            size, activity""",
+            activity""",
         "year": "year",
         "measure": """height, width, length, depth, distance, elevation, altitude, span, wingspan, diameter,
             radius, thickness, range, weight, mass, speed, temperature, temp, power, voltage, current,

@@ -101,6 +101,7 @@ def test_a_folded_list_may_run_across():
         ("Ventas por habitante", "Lugo|Vigo", "label"),
         ("People by sex", "Leith|Hull|York", "label"),
         ("Jobs by country", "Mining|Retail", "label"),
+        ("Spending, sector, by province", "Federal|Business", "label"),
         ("Songs by Adele", "Hello|Skyfall", "label"),
         ("Sales by region and sex", "North|South", "label"),
     ],
