@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from tablecrf.errors import SourceError, UsageError
 from tablecrf.features.families import parse_families
+from tablecrf.finding import Query
 from tablecrf.model import Model, shipped_model
 from tablecrf.options import Options
 from tablecrf.result import Table, exportable
@@ -40,7 +41,7 @@ _log = logging.getLogger("tablecrf")
 
 
 @dataclass(frozen=True)
-class _ExtractArguments(RunSettings, WebSettings, Options):
+class _ExtractArguments(Query, RunSettings, WebSettings, Options):
     """Never made. Its constructor takes a source and every option, which is the signature of `extract`."""
 
     source: Source | Sequence[Source]
@@ -76,6 +77,7 @@ def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
 
         match="net income"           only tables with this in their title, headers or cells
         table=3, table="Sheet1"      only this table
+        search="cash flows"          the tables with some of these words, the best first
         totals="inline"              keep totals among the records
         tidy=True                    read `12 kg` and `4.2M` as numbers, fill and name columns
         locale="de"                  how numbers and dates are written
@@ -90,6 +92,7 @@ def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
     Read each table's `warnings`: they tell of guesses that could change a value. A source that fails raises
     TablecrfError, unless others could be read: then it gives a Python warning.
     """
+    query = Query(search=options.pop("search", None), joins=options.pop("joins", None))
     tables: list[Table] = []
     failures: list[SourceError] = []
     documents = 0
@@ -110,7 +113,7 @@ def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
         raise failures[0]
     for failure in failures:
         warnings.warn(str(failure), stacklevel=2)
-    return tables
+    return [table for table, _ in query.find(tables, keep=lambda table: table)]
 
 
 def train(

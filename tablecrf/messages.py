@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import IntEnum
 
 
@@ -77,3 +77,11 @@ def rename_advice(new: Sequence[str], known: Sequence[str]) -> str:
             left.remove(nearest[0])
             flags.append(f"--rename {name}={nearest[0]}")
     return f". If only the header has changed, add {' '.join(flags)}" if flags else ""
+
+
+def suggestion(name: str, known: Collection[str]) -> str:
+    """The end of a message about a misspelt name."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, known, n=1)
+    return f": did you mean {close[0]!r}?" if close else ""

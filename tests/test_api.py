@@ -5,6 +5,7 @@ import pydoc
 import pytest
 
 import tablecrf
+from tests.support import ROOT
 
 PRICES = b"Town,Price\nUlm,1250\nJena,980\n"
 
@@ -62,3 +63,13 @@ def test_a_frame_carries_its_context():
 def test_a_keyword_of_pandas_gets_a_pointer_to_ours(keyword, ours):
     with pytest.raises(tablecrf.TablecrfError, match=f"option of pandas.*{ours}"):
         tablecrf.extract(PRICES, **{keyword: 0})
+
+
+def test_search_and_joins_are_keywords_too():
+    def names(**options):
+        return [table.name for table in tablecrf.extract(ROOT / "examples" / "filing.html", **options)]
+
+    assert names(search="sales by region")[:2] == ["sales_by_region", "staff_by_region"]
+    assert names(joins="staff_by_region") == ["sales_by_region"]
+    with pytest.raises(tablecrf.TablecrfError, match="not both"):
+        names(search="sales", joins="staff_by_region")

@@ -8,7 +8,7 @@ from typing import Any
 from tablecrf.cli.flags import SCALAR_TYPES, Flag, Kind, Panel
 from tablecrf.cli.panels import EXTRACT, FINDING
 from tablecrf.errors import UsageError
-from tablecrf.run.settings import suggestion
+from tablecrf.messages import suggestion
 
 VERSION = 1
 

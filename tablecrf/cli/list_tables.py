@@ -1,8 +1,7 @@
 """`tablecrf list`."""
 
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 import typer
@@ -13,11 +12,10 @@ from tablecrf.cli.extract import Config, Sources
 from tablecrf.cli.flags import with_flags
 from tablecrf.cli.reporter import Reporter
 from tablecrf.cli.terminal import printable, say
-from tablecrf.errors import UsageError
+from tablecrf.finding import Query
 from tablecrf.messages import counted
 from tablecrf.options import Options
 from tablecrf.run import Run
-from tablecrf.run.settings import suggestion
 from tablecrf.table import Extraction, Table
 
 EXAMPLES = """Examples:
@@ -55,28 +53,23 @@ def list_tables(
     for flag in panels.OUTPUT.flags:  # One configuration file serves both `list` and `extract`.
         if not hasattr(Options, flag.name):
             settings.pop(flag.name, None)
-    search, joins = settings.pop("search", None), settings.pop("joins", None)
+    query = Query(search=settings.pop("search", None), joins=settings.pop("joins", None))
     quiet, log = settings.pop("quiet", False), settings.pop("log", None)
-    if search is not None and joins is not None:
-        raise UsageError("give --search or --joins, not both")
     with (
         Run(sources, **settings) as run,
         Reporter(run.context, quiet=quiet, log=log, results_on_stdout=False, brief=True) as reporter,
     ):
-        tables = _tables(run, reporter)
-        if search is not None:
-            entries = _best_first(tables, search)
-        elif joins is not None:
-            entries = _joined_with(tables, joins)
-        else:
-            entries = list(map(_entry, tables))
+        entries = [
+            entry if join is None else entry | {"shared": join.shared, "join": join.sql}
+            for entry, join in query.find(_tables(run, reporter), keep=_entry)
+        ]
     if output_format == "jsonl":
         for entry in entries:
             print(json.dumps(entry))
     else:
         _show(entries, with_sources=reporter.summary.documents > 1)
     if not entries and reporter.summary.tables and not quiet:
-        wanted = f"has any of {search!r}" if joins is None else f"shares a key with {joins}"
+        wanted = f"has any of {query.search!r}" if query.joins is None else f"shares a key with {query.joins}"
         say(f"{counted(reporter.summary.tables, 'table')} read, and none {wanted}")
     raise typer.Exit(1 if reporter.summary.errors else 0)
 
@@ -100,33 +93,6 @@ def _entry(table: Table) -> Entry:
         "columns": [column.name for column in table.columns],
         "warnings": table.warnings,
     }
-
-
-def _best_first(tables: Iterable[Table], words: str) -> list[Entry]:
-    from tablecrf.finding.search import SearchIndex
-
-    entries = []
-    with closing(SearchIndex(words)) as index:
-        for table in tables:
-            index.add(table)
-            entries.append(_entry(table))
-        return [entries[at] for at in index.ranked()]
-
-
-def _joined_with(tables: Iterable[Table], name: str) -> list[Entry]:
-    """Those with the most values in common come first."""
-    from tablecrf.finding.joins import best_join, join_columns
-
-    by_name = {table.name: (_entry(table), join_columns(table)) for table in tables}
-    if name not in by_name:
-        hint = suggestion(name, by_name) or ": `tablecrf list` shows the names"
-        raise UsageError(f"--joins: no table is named {name!r}{hint}")
-    _, own_columns = by_name.pop(name)
-    entries = []
-    for entry, columns in by_name.values():
-        if join := best_join(own_columns, columns):
-            entries.append(entry | {"shared": join.shared, "join": join.sql})
-    return sorted(entries, key=lambda entry: -entry["shared"])
 
 
 def _show(entries: list[Entry], *, with_sources: bool) -> None:

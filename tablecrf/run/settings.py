@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
 
 from tablecrf.errors import UsageError
+from tablecrf.messages import suggestion
 from tablecrf.options import Options
 from tablecrf.sources.settings import WebSettings
 
@@ -74,11 +75,3 @@ def split_keywords(keywords: Mapping[str, Any]) -> tuple[Options, WebSettings, R
         WebSettings(**given_for(WebSettings)),
         RunSettings(**given_for(RunSettings)),
     )
-
-
-def suggestion(name: str, known: Collection[str]) -> str:
-    """The end of a message about a misspelt name."""
-    from difflib import get_close_matches
-
-    close = get_close_matches(name, known, n=1)
-    return f": did you mean {close[0]!r}?" if close else ""
