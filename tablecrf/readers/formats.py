@@ -148,6 +148,8 @@ def is_markdown(document: Document, head: str) -> bool:
     for header, dashes in pairwise(start.splitlines()):
         quotes += header.count(b'"')
         if b"|" in dashes and _DASHES.fullmatch(dashes) and _pipe_cells(header) == _pipe_cells(dashes):
+            if is_called_csv(document) and re.fullmatch(rb"-[-|]*-", dashes):
+                return False  # A database client's export, in whose values `*` and `_` mean nothing.
             # After an odd number of quotes, the table may be inside a cell of a CSV file.
             return quotes % 2 == 0 or not _QUOTED_CELL.search(start)
     return False
@@ -172,7 +174,7 @@ def is_html(document: Document, head: str) -> bool:
     if _is_called(document, "html?") and (not text or re.search(r"<[a-zA-Z!]", text)):
         return True
     # A server's warning may stand before the page.
-    return bool(_LINE_OF_PAGE.search(text)) and not _is_called(document, "[ct]sv")
+    return bool(_LINE_OF_PAGE.search(text)) and not is_called_csv(document)
 
 
 def _is_csv_with_markup(document: Document, text: str) -> bool:
@@ -182,13 +184,17 @@ def _is_csv_with_markup(document: Document, text: str) -> bool:
         return False
     if not _DELIMITER.search(_TAG_OR_ENTITY.sub("", first_line)):
         return False
-    if _is_called(document, "[ct]sv"):
+    if is_called_csv(document):
         return True
     return not _is_called(document, "html?") and not _TABLE_MARKUP.search(document.content)
 
 
 def is_any_text(document: Document, head: str) -> bool:
     return True
+
+
+def is_called_csv(document: Document) -> bool:
+    return _is_called(document, "[ct]sv")
 
 
 def _is_called(document: Document, ending: str) -> bool:

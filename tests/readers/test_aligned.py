@@ -2,6 +2,7 @@
 
 import random
 
+import pandas
 import pytest
 
 import tablecrf
@@ -199,3 +200,110 @@ def test_the_head_of_each_printed_page_is_read_once():
     head = "LOANS         PAGE {}\n\nBranch    Loans\n--------  -----\n"
     text = f"{head.format(1)}Ash Road  1,200\n\f{head.format(2)}Elm         800\n"
     assert texts(grid_of(text))[2:] == CELLS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name\nAnn  Lee\nBob  Ray\nCy   Dee\nDi   Fox\n",
+        "when\nDec  1 10:00:01\nDec  2 10:00:02\nDec  3 10:00:04\n",
+        "Stock list\nitem, qty\nBolt  M4, 12\nBolt  M5, 13\nBolt  M6, 14\n",
+        "Log  of  2024\nJan  1,5\nJan  2,7\nJan  3,9\n",
+        "Report\nid,tags\n1,a|b\n2,c|d\n3,e|f\n-----\n",
+        'id,path\n1,a│b\n2,c│d\n3,e│f\n4,"g,h│i"\n',
+        'id,body\n1,"see\n\n| a | b |\n|---|---|\n| 1 | 2 |\n"\n2,plain\n',
+    ],
+)
+def test_chance_does_not_overrule_the_name_csv(text):
+    assert format_of(text, name="data.csv") == "CSV"
+
+
+@pytest.mark.parametrize("text", [DRAWN[style] for style in ("psql", "box", "sqlcmd", "leaders")])
+def test_a_plain_layout_overrules_the_name_csv(text):
+    assert format_of(text, name="data.csv") == "aligned text"
+
+
+def test_a_client_s_export_is_not_markdown():
+    grid = grid_of("id|name\n--|----\n1|*Ann*\n2|__Bob__\n", name="data.csv")
+    assert texts(grid)[1:] == [["1", "*Ann*"], ["2", "__Bob__"]]
+
+
+OTHER_FRAME = "+------+---+\n| City | N |\n+------+---+\n| Hull | 2 |\n| York | 3 |\n+------+---+"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{DRAWN['mysql']}\n{OTHER_FRAME}",
+        f"{DRAWN['mysql']}\n\nCities\n{OTHER_FRAME}",
+        f"{DRAWN['mysql']}\n2 rows in set (0.00 sec)\n\n{OTHER_FRAME}\n2 rows in set (0.01 sec)\n\nmysql> ",
+        f"{DRAWN['psql']}\n(2 rows)\n\n City | N\n------+---\n Hull | 2\n York | 3\n(2 rows)\n",
+    ],
+)
+def test_each_result_of_a_session_is_a_table(text):
+    tables = tablecrf.extract(text.encode())
+    assert [table.rows for table in tables] == [
+        [("Ash Road", 1200), ("Elm", 800)],
+        [("Hull", 2), ("York", 3)],
+    ]
+
+
+PRINTED = {
+    "one column": (" count\n-------\n    12\n    14\n(2 rows)\n", [["12"], ["14"]]),
+    "psql's line breaks": (
+        " id | note  | kind\n----+-------+------\n  1 | first+| C++\n    | next  |\n"
+        "  2 | plain | a   +\n    |       | b",
+        [["1", "first next", "C++"], ["2", "plain", "a b"]],
+    ),
+    "rules between groups": (
+        "+---+---+\n| N | R |\n+---+---+\n| a | x |\n| b |   |\n| c | y |\n+---+---+\n| d | z |\n+---+---+",
+        [["a", "x"], ["b", ""], ["c", "y"], ["d", "z"]],
+    ),
+    "figures one space apart": (
+        " a   b   c\n 1 100 200\n 2 150 250\n 3 170 270",
+        [["1", "100", "200"], ["2", "150", "250"], ["3", "170", "270"]],
+    ),
+    "text flush right": (
+        "   name     city  n\nAnn Lee New York  3\n    Bob    Leeds 12\n     Cy     York  7",
+        [["Ann Lee", "New York", "3"], ["Bob", "Leeds", "12"], ["Cy", "York", "7"]],
+    ),
+    "an index before dates": (
+        "        when  value\n0 2024-01-01    1.5\n1 2024-01-02   -2.5",
+        [["0", "2024-01-01", "1.5"], ["1", "2024-01-02", "-2.5"]],
+    ),
+    "bars in some values": (
+        "PID  CMD\n1    init\n2    a | b\n3    c | d\n4    ps",
+        [["1", "init"], ["2", "a | b"], ["3", "c | d"], ["4", "ps"]],
+    ),
+    "a value wider than its column": (
+        "USER    VSZ  RSS TTY    CMD\nroot   1677 1152 ?      init -v\nwww-d 2912340 8400 pts/0 app\n"
+        "ann     100   33 pts/0  ps",
+        [
+            ["root", "1677", "1152", "?", "init -v"],
+            ["www-d", "2912340", "8400", "pts/0", "app"],
+            ["ann", "100", "33", "pts/0", "ps"],
+        ],
+    ),
+}
+
+
+@pytest.mark.parametrize("case", PRINTED)
+def test_what_programs_print(case):
+    text, records = PRINTED[case]
+    assert texts(grid_of(text))[1:] == records
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_what_pandas_prints_comes_back(seed):
+    choose = random.Random(seed)
+    makers = {
+        "name": lambda: choose.choice(["Ann Lee", "Bob", "Cy de Vere"]),
+        "city": lambda: choose.choice(["New York", "Leeds", "La Paz"]),
+        "unit price": lambda: f"{choose.uniform(-99, 999):.2f}",
+        "day": lambda: f"2024-01-{choose.randrange(10, 29)}",
+        "population": lambda: f"{choose.randrange(10**6):,}",
+    }
+    header = choose.sample(list(makers), choose.randrange(2, 6))
+    rows = [[makers[name]() for name in header] for _ in range(choose.randrange(3, 8))]
+    text = pandas.DataFrame(rows, columns=header).to_string(index=False)
+    assert texts(grid_of(text)) == [header, *rows]

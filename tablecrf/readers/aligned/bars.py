@@ -17,7 +17,11 @@ def usual_bars(lines: list[str]) -> list[int]:
         return []
     positions = layouts.most_common(1)[0][0]
     as_many = sum(times for each, times in layouts.items() if len(each) == len(positions))
-    return list(positions) if as_many >= 2 and 2 * as_many > layouts.total() else []
+    # With no rule, the bars may only be in some values of a table that spaces line up.
+    sample = lines[:SAMPLE_LINES]
+    spaced = sum("  " in line.strip() and not BAR.search(line) for line in sample)
+    others = layouts.total() - as_many + (0 if any(map(is_rule, sample)) else spaced)
+    return list(positions) if as_many >= 2 and as_many > others else []
 
 
 def _positions(line: str) -> list[int]:
@@ -28,17 +32,52 @@ def cells_between_bars(section: list[str], bars: list[int]) -> Iterator[list[str
     bands = [list(band) for is_ruled, band in groupby(section, key=is_rule) if not is_ruled]
     barred = [line for band in bands for line in band if BAR.search(line)]
     cells_of = dict(zip(barred, _without_margins([_split(line, bars) for line in barred])))
-    # Where every row has a rule under it, the lines between two rules are one row whose cells wrap.
-    may_wrap = len(bands) > 2 and len(barred) < _MOST_LINES_IN_RULED_ROW * len(bands)
-    for band in bands:
-        rows: list[list[str]] = []
-        for line in band:
-            cells = cells_of.get(line) or [line.strip()]
-            if may_wrap and rows and _wraps(rows[-1], cells):
-                rows[-1] = [f"{above} {below}" for above, below in zip(rows[-1], cells)]
-            else:
-                rows.append(cells)
+    rows_of_bands = [[cells_of.get(line) or [line.strip()] for line in band] for band in bands]
+    if width := _width_of_psql_table(section):
+        rows_of_bands = [_joined_at_pluses(*each, width) for each in zip(rows_of_bands, bands)]
+    elif len(bands) > 2 and len(barred) < _MOST_LINES_IN_RULED_ROW * len(bands):
+        # Where every row has a rule under it, the lines between two rules are one row whose cells wrap.
+        # If many bands are left with several rows, the rules only part groups of rows.
+        joined = list(map(_joined_where_wrapped, rows_of_bands))
+        body = [rows for rows in joined if len(rows[0]) > 1][1:]
+        if 2 * sum(len(rows) == 1 for rows in body) > len(body):
+            rows_of_bands = joined
+    for rows in rows_of_bands:
         yield from rows
+
+
+def _joined_where_wrapped(lines: list[list[str]]) -> list[list[str]]:
+    rows = lines[:1]
+    for cells in lines[1:]:
+        if _wraps(rows[-1], cells):
+            rows[-1] = [f"{above} {below}" for above, below in zip(rows[-1], cells)]
+        else:
+            rows.append(cells)
+    return rows
+
+
+def _width_of_psql_table(section: list[str]) -> int:
+    """That of its only rule, which has no corners. It is 0 for a table of another style."""
+    rules = list(filter(is_rule, section))
+    return len(rules[0]) if len(rules) == 1 and rules[0].startswith("-") and "-+-" in rules[0] else 0
+
+
+def _joined_at_pluses(cells_of_lines: list[list[str]], lines: list[str], width: int) -> list[list[str]]:
+    """psql writes a plus in the right margin of a cell whose value goes on in the next line."""
+    rows: list[list[str]] = []
+    goes_on = False
+    for cells, line in zip(cells_of_lines, lines):
+        continues = goes_on and len(cells) == len(rows[-1])
+        ends_in_plus = len(line) == width and line.endswith("+")
+        goes_on = line.startswith(" ") and ("+|" in line or ends_in_plus)
+        if goes_on:
+            last = cells[-1].removesuffix("+") if ends_in_plus else cells[-1]
+            cells = [*(cell.removesuffix("+") for cell in cells[:-1]), last]
+        if continues:
+            rows[-1] = [f"{above} {below}" for above, below in zip(rows[-1], cells)]
+        else:
+            rows.append(cells)
+    return rows
 
 
 def _split(line: str, bars: list[int]) -> list[str]:

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from tablecrf.values import currencies
+
 BAR = re.compile("[|│┃║]")
 FIGURE = re.compile(r"[^\w\s]{0,2}\d[\d.,:/'-]*[^\s\d]{0,2}")
 SAMPLE_LINES = 2000
@@ -11,7 +13,7 @@ SAMPLE_LINES = 2000
 _ONLY_STROKES = re.compile(r"[-=_~+|:* \u2500-\u257f]+")
 _DASHES = re.compile(r"[-=_~\u2500\u2501\u2550]{3}")
 _LEADER = re.compile(r"(?: ?\.){4,}+(?= )")
-_SIGN_APART = re.compile(r"(?<![^ ])([$€£¥])( +)(?=[\d(-])")
+_SIGN_APART = re.compile(rf"(?<![^ ])({currencies.SIGN})( +)(?=[\d(-])")
 _PAGE_NUMBER = re.compile(r"(?i)\b(?:page|seite|página|pagina)[ :.]+\d+")
 _SECOND_HALF = "\0"
 """Follows each character that is two positions wide. Cleaning a cell's text drops it."""

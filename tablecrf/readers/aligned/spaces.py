@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from tablecrf.readers.aligned.screen import FIGURE, SAMPLE_LINES, is_rule
+from tablecrf.values.dates import YEAR
 
 Extent = tuple[int, int]
 """From the first position in a line to just past the last."""
@@ -20,7 +21,9 @@ _WORD = re.compile(r"[^ ]+")
 _NEW_SENTENCE = re.compile(r"[a-z][.?!]  [A-Z]")
 _LIST_ITEM = re.compile(r" *([^\w ]|\w{1,2}[.)])  ")
 # Two words of one value: groups of thousands, or the day, month and year of a date.
-_ONE_VALUE = re.compile(r"\S*\d \d{3}\b.*|([^\W\d]{3,9}\.?|\d\d?,?) (19|20)\d\d|\d\d?\.? [^\W\d]{3,9}")
+ONE_VALUE = re.compile(
+    rf"\D*\d{{1,3}} \d{{3}}\b.*|([^\W\d]{{3,9}}\.?|\d\d?,?) {YEAR}|\d\d?\.? [^\W\d]{{3,9}}"
+)
 
 
 def sections(lines: list[str]) -> Iterator[list[str]]:
@@ -149,7 +152,7 @@ def _parts_columns(at: int, column: Extent, lines: list[str], rules: list[str]) 
     if 2 * sum("  " in line[at - 1 : at + 2] for line in lines) > len(lines):
         return True
     has_figures = any(all(map(FIGURE.fullmatch, side)) for side in zip(*neighbours))
-    return has_figures and not all(_ONE_VALUE.fullmatch(" ".join(pair)) for pair in neighbours)
+    return has_figures and not all(ONE_VALUE.fullmatch(" ".join(pair)) for pair in neighbours)
 
 
 def _pieces(line: str, columns: Extents) -> Extents:
