@@ -43,3 +43,35 @@ def test_cells_that_markdown_drops_get_a_warning():
 
 def test_a_table_inside_a_csv_cell_stays_there():
     assert grid_of(f'id,answer\n1,"See:\n{TABLE}"\n').format == "csv"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "| Branch | Loans |\n|---|\n| Ash | 12 |\n| Elm | 13 |\n",
+        "| Branch | Loans |\n|—|—|\n| Ash | 12 |\n| Elm | 13 |\n",
+        "| Branch | Loans |\n|---+---|\n| Ash | 12 |\n| Elm | 13 |\n",
+        "| Branch | Loans |\n|---|---|\n| Ash | 12 |\n\n| Elm | 13 |\n",
+        "| Branch | Loans |\n|---|---|\n| Ash | 12 |\n<!-- new -->\n| Elm | 13 |\n",
+        "<summary>Loans</summary>\n| Branch | Loans |\n|---|---|\n| Ash | 12 |\n| Elm | 13 |\n",
+        "Branch   Loans\n------   -----\nAsh         12\nElm         13\n",
+    ],
+    ids=["few dashes", "long dashes", "plus", "blank line", "comment", "after HTML", "aligned"],
+)
+def test_slips_lose_no_rows(content):
+    assert texts(grid_of(content, name="notes.md")) == [["Branch", "Loans"], ["Ash", "12"], ["Elm", "13"]]
+
+
+def test_tables_with_only_a_blank_line_between_them_stay_apart():
+    assert [texts(grid) for grid in grids_of(f"{TABLE}\n{TABLE}", name="notes.md")] == [CELLS, CELLS]
+
+
+@pytest.mark.parametrize("value", ["List<String>", "<none>", "<script>", "<table>", "2*3*4", "1.", "-"])
+def test_what_only_resembles_markup_is_kept(value):
+    content = f"Value | Count\n--|--\n{value} | 1\n`[^a]` | 2\n"
+    assert texts(grid_of(content, name="notes.md"))[1:] == [[value, "1"], ["[^a]", "2"]]
+
+
+def test_rows_outside_a_table_get_a_warning():
+    with pytest.warns(UserWarning, match="line 8: a row is left out"):
+        tablecrf.extract(f"{TABLE}\nAnd later:\n\n| Yew | 4 |\n".encode())
