@@ -44,6 +44,8 @@ _SYMBOLS = {
     "F0A3": "≤",
     "F0B3": "≥",
 }
+_PARTS_OF_EQUATION = {"num": " {}", "den": "/{}", "sup": "^{}", "sub": "_{}"}
+_AROUND_EQUATION = {"d": "({})", "rad": "√({})"}
 _ALIGNMENTS = {"center": "center", "right": "right", "end": "right"}
 _OFF = ("0", "false", "off", "none", "nil")
 _TWIPS_IN_POINT = 20
@@ -71,6 +73,23 @@ def _children(parent: Element, *names: str) -> Iterator[Element]:
             yield child
         elif local_name(child) in _WRAPPERS:
             yield from _children(child, *names)
+
+
+def _is_prompt(run: Element) -> bool:
+    """Whether it is what a field of a form shows until it is filled in, such as `Click to enter text`."""
+    field = next(run.iterancestors("{*}sdt"), None)
+    return field is not None and _is_on(_properties(field, "sdtPr"), "showingPlcHdr")
+
+
+def _equation(element: Element) -> str:
+    """On one line, and with signs between its parts, so that a half does not become 12."""
+    name = local_name(element)
+    if name == "t":
+        return element.text or ""
+    text = "".join(map(_equation, element.iterchildren("{*}*"))) if name != "del" else ""
+    if text and name in _PARTS_OF_EQUATION:
+        return _PARTS_OF_EQUATION[name].format(text if text.isalnum() else f"({text})")
+    return _AROUND_EQUATION.get(name, "{}").format(text)
 
 
 def _properties(parent: Element | None, name: str) -> Properties:
@@ -195,9 +214,11 @@ class _Translator:
 
     def _runs(self, parent: Element, font: Properties) -> str:
         written = []
-        for child in _children(parent, "r", "hyperlink"):
+        for child in _children(parent, "r", "hyperlink", "oMath", "oMathPara"):
             if local_name(child) == "r":
-                written.append(self._run(child, font))
+                written.append("" if _is_prompt(child) else self._run(child, font))
+            elif local_name(child) != "hyperlink":
+                written.append(escape(_equation(child)))
             elif target := self._relations.get(attributes(child).get("id", "")):
                 written.append(f'<a href="{escape(target[1])}">{self._runs(child, font)}</a>')
             else:
@@ -210,6 +231,7 @@ class _Translator:
         text = "".join(map(self._text, run.iterchildren("{*}*")))
         is_raised = _value(font, "vertAlign") == "superscript" or run.find("{*}footnoteReference") is not None
         tags = {"sup": is_raised, "b": _is_on(font, "b"), "i": _is_on(font, "i"), "u": _is_on(font, "u")}
+        tags["s"] = _is_on(font, "strike") or _is_on(font, "dstrike")
         for tag, applies in tags.items():
             text = f"<{tag}>{text}</{tag}>" if applies and text else text
         return f"<span hidden>{text}</span>" if _is_on(font, "vanish") else text

@@ -111,3 +111,13 @@ def test_a_footnote_is_a_mark_and_a_note():
     (found,) = tablecrf.extract(zipped(parts))
     assert found.rows == [("Ash", 1200), ("Elm", 800), ("Oak", 450)]
     assert ([mark.text for mark in found.marks], found.notes) == (["1"], ["¹ Counted by hand in March."])
+
+
+def test_an_equation_is_read_and_the_prompt_of_an_empty_field_is_not():
+    document = docx.Document()
+    table = add_table(document, [["Branch", "Share"], ["Ash", ""], ["Elm", ""]])
+    half = "<m:f><m:num><m:r><m:t>1</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f>"
+    table.cell(1, 1).paragraphs[0]._p.append(parse_xml(f"<m:oMath {nsdecls('m')}>{half}</m:oMath>"))
+    prompt = "<w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent><w:r><w:t>Click</w:t></w:r></w:sdtContent>"
+    table.cell(2, 1).paragraphs[0]._p.append(xml("sdt", prompt))
+    assert texts(grid_of(saved(document)))[1:] == [["Ash", "1/2"], ["Elm", ""]]
