@@ -5,12 +5,13 @@ import re
 from tablecrf.readers.pdf.lines import Line, Phrase, line_of, runs_of
 from tablecrf.readers.pdf.page import Box
 from tablecrf.readers.text import FIGURE_CAPTION, TABLE_CAPTION, clean_text
+from tablecrf.values.marks import NOTE_SIGNS
 
 CAPTION = re.compile(f"{TABLE_CAPTION.pattern}|{FIGURE_CAPTION.pattern}")
 NOTE = re.compile(
     r"(?i:(?:\w+ )?(?:sources?|notes?|quellen?|fuentes?|fontes?|notas?|anmerkung(?:en)?)) ?[:：]"
 )
-_FOOTNOTE = re.compile(r"[*†‡§#—–]|\(?(?:\d{1,2}|[a-z])[).] |\(\S{1,3}\) |[A-Z]{2,6}:")
+_FOOTNOTE = re.compile(rf"[{NOTE_SIGNS}#—–]|\(?(?:\d{{1,2}}|[a-z])[).] |\(\S{{1,3}}\) |[A-Z]{{2,6}}:")
 
 # Chosen by eye on government reports. Lengths are in ems.
 _FARTHEST_CAPTION = 3.5

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+import sys
 import unicodedata
 from bisect import bisect_left
 from collections import Counter
@@ -22,16 +23,23 @@ _BASELINE_JITTER = 0.1
 _SUPERSCRIPT_RISE = (0.15, 0.65)
 _LARGEST_SUPERSCRIPT = 0.87
 _SPACE_WIDTHS = (0.2, 0.75)
+_TALLEST_LETTER = 3
+
+# Also chosen by eye.
+_SMALLEST_SIZE = 1  # In points. Lengths are divided by a size.
+_LEVEL = 1  # In points, between two baselines.
+_LONGEST_FONT_NAME = 256  # In bytes.
 _FEW_GAPS = 5
 _MOST_PLACED_APART = 0.7  # As a share of the gaps that are about as wide as a space.
 _LONGEST_SUPERSCRIPT = 12  # In characters.
 
 _BOLD = re.compile(rb"bold|black|heavy|demi|-bd|cmbx|-medi(?!um)", re.IGNORECASE)
 _ITALIC = re.compile(rb"ital|obli|-it\b|cmti", re.IGNORECASE)
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in map(ord, "ﬀﬁﬂﬃﬄﬅﬆ")}
 # PDFium gives a hyphen at the end of a line as 2. A soft hyphen that is printed at all is seen as a hyphen.
 _SPELLINGS = _LIGATURES | {0x02: "-", 0xAD: "-", 0xFFFE: "-", 0: "\ufffd"}
-_QUARTER_TURN = 90
+_QUARTER_TURN, _HALF_TURN, _FULL_TURN = 90, 180, 360
+_BLACK = "000000"
 
 
 class _Run(NamedTuple):
@@ -61,7 +69,7 @@ def read_words(text_page: Any) -> tuple[list[Word], PdfMatrix]:
     words = []
     opening_runs = set()
     for letters in _split_into_words(characters):
-        turn = (letters[0].run.angle - upright) % 360
+        turn = (letters[0].run.angle - upright) % _FULL_TURN
         # Slanted text is a watermark or a chart's label.
         if turn % _QUARTER_TURN == 0:
             words.append(_word(letters, _to_upright(upright), is_turned=bool(turn)))
@@ -83,7 +91,7 @@ def _characters(text_page: Any) -> Iterator[_Character]:
     follows_space = follows_break = False
     for index in range(pdfium.FPDFText_CountChars(text_page)):
         code = pdfium.FPDFText_GetUnicode(text_page, index)
-        text = _SPELLINGS.get(code) or chr(min(code, 0x10FFFF))
+        text = _SPELLINGS.get(code) or chr(min(code, sys.maxunicode))
         owner = None if text.isspace() else pdfium.FPDFText_GetTextObject(text_page, index)
         if not owner:
             follows_break = True
@@ -105,17 +113,22 @@ def _run(text_page: Any, index: int, owner: Any, box: Any) -> _Run:
     pdfium.FPDFText_GetMatrix(text_page, index, matrix)
     stated_size = pdfium.FPDFText_GetFontSize(text_page, index)
     size = abs(stated_size) * math.hypot(matrix.c, matrix.d)
-    angle = round(math.degrees(math.atan2(matrix.b * stated_size, matrix.a * stated_size))) % 360
-    height = box.top - box.bottom if angle % 180 == 0 else box.right - box.left
+    angle = round(math.degrees(math.atan2(matrix.b * stated_size, matrix.a * stated_size))) % _FULL_TURN
+    height = box.top - box.bottom if angle % _HALF_TURN == 0 else box.right - box.left
     # A bitmap font may state any size and scale its letters to suit.
-    if height > 3 * size:
+    if height > _TALLEST_LETTER * size:
         size = height
-    name = ctypes.create_string_buffer(256)
+    name = ctypes.create_string_buffer(_LONGEST_FONT_NAME)
     pdfium.FPDFText_GetFontInfo(text_page, index, name, len(name), None)
     is_outlined = pdfium.FPDFTextObj_GetTextRenderMode(owner) == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
     bold = is_outlined or bool(_BOLD.search(name.value))
     colour = colour_of(pdfium.FPDFPageObj_GetFillColor, owner)
-    font = Font(max(round(size, 1), 1), bold, bool(_ITALIC.search(name.value)), colour.replace("000000", ""))
+    font = Font(
+        max(round(size, 1), _SMALLEST_SIZE),
+        bold,
+        bool(_ITALIC.search(name.value)),
+        colour.replace(_BLACK, ""),
+    )
     return _Run(font, angle)
 
 
@@ -139,7 +152,7 @@ def _goes_on(last: _Character, following: _Character) -> bool:
     if following.follows_break or last.run != following.run:
         return False
     size = last.run.font.size
-    along = 0 if last.run.angle % 180 == 0 else 1
+    along = 0 if last.run.angle % _HALF_TURN == 0 else 1
     if abs(last.origin[1 - along] - following.origin[1 - along]) > _BASELINE_JITTER * size:
         return False
     gap = max(following.edges[along] - last.edges[along + 2], last.edges[along] - following.edges[along + 2])
@@ -176,7 +189,7 @@ def _mark_placed_apart(words: list[Word], opening_runs: set[Word]) -> None:
 
 def _is_about_a_space(before: Word, word: Word) -> bool:
     narrowest, widest = _SPACE_WIDTHS
-    is_level = abs(word.baseline - before.baseline) < 1 and not (word.is_raised or before.is_raised)
+    is_level = abs(word.baseline - before.baseline) < _LEVEL and not (word.is_raised or before.is_raised)
     return (
         is_level
         and word.font == before.font
@@ -192,6 +205,7 @@ def _attach_superscripts(words: list[Word]) -> None:
     for word in ordered:
         if len(word.text) > _LONGEST_SUPERSCRIPT:
             continue
+        # The rise is in ems of the host, which is taken to be at most twice as large.
         below = (bisect_left(baselines, word.baseline + rise * word.font.size) for rise in (least, 2 * most))
         for host in ordered[slice(*below)]:
             size = host.font.size

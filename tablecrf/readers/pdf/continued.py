@@ -11,13 +11,11 @@ from tablecrf.readers.pdf.lines import Phrase, lines_of, phrase_of
 from tablecrf.readers.pdf.page import Box, Page
 from tablecrf.readers.pdf.verdict import CHART
 from tablecrf.readers.text import TABLE_CAPTION
+from tablecrf.values.words import says_continued
 
 # Chosen by eye. A running head and a page number may stand between two parts, but a paragraph may not.
 _MOST_LINES_IN_MARGIN = 3
 _MOST_HEADER_ROWS = 5
-_CONTINUED = re.compile(
-    r"\b(continued|cont'?d|cont\.|concluded|fortsetzung|suite|continuación|continuação)", re.I
-)
 _FARTHEST_TOTAL = 60  # In points.
 _NUMBER = re.compile(r"(?:\b[A-Z]{1,4}[-. ]?)?\d+(?:[-.]\d+)*[a-z]?\b|\b[IVX]+\b|\b[A-Z]\b")
 _HEADING = Style(bold=True)
@@ -100,7 +98,7 @@ def _may_continue(last: _OpenTable, layout: Layout, page: Page) -> bool:
         return False
     if TABLE_CAPTION.match(layout.caption) and TABLE_CAPTION.match(last.grid.caption):
         return _NUMBER.findall(layout.caption)[:1] == _NUMBER.findall(last.grid.caption)[:1]
-    if _CONTINUED.search(layout.caption):
+    if says_continued(layout.caption):
         return True
     below = lines_of(word for word in last.page.words if word.top > last.bottom)
     above = lines_of(word for word in page.words if word.bottom < layout.box.top)
@@ -111,7 +109,7 @@ def _rows_added(last: _OpenTable, layout: Layout, rows: list[Row]) -> list[Row]:
     """The rows that go on the last table. None do if the part has a header or columns of its own."""
     grid, caption = last.grid, layout.caption
     has_new_heading = caption not in grid.caption and not (
-        TABLE_CAPTION.match(caption) or _CONTINUED.search(caption)
+        TABLE_CAPTION.match(caption) or says_continued(caption)
     )
     if repeated := _repeated_header(grid.rows, layout, rows):
         if has_new_heading:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from tablecrf.readers.pdf.page import Box, Font, Page, Rule, Word, edges_around, joined_rules
+from tablecrf.values.dates import YEAR
 
 # Lengths in ems, chosen by eye on government reports. A typewriter's space is 0.6 wide, and others about 0.3.
 _WIDEST_SPACE = 0.75
@@ -15,7 +16,7 @@ _SAME_BASELINE = 0.35
 
 _FIGURE = re.compile(r"[^\w]*(?:[A-Z]{0,3}\W*)\d[\d\W]*(?:[^\W\d]{1,2}\W*)?|[^\w]+|\(?(?i:n\W?[ad]\W?|x)\)?")
 _WHOLE_NUMBER = re.compile(r"\W?\d+(?:[.,]\d+)+%?")
-_YEARS = re.compile(r"(?:FY ?)?(?:1[89]|20)\d\d(?: ?[-–/] ?\d{2,4})?\W*")
+_YEARS = re.compile(rf"(?:FY ?)?{YEAR}(?: ?[-–/] ?\d{{2,4}})?\W*")
 _LEADER = re.compile(r"[.·]{4,}|…[….]+")
 _TYPED_RULE = re.compile(r"[-_=─—–]{5,}")
 _FEWEST_SPACED_DOTS = 4
