@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import repeat
+from typing import NamedTuple
 
 from tablecrf.errors import UsageError
 from tablecrf.features.arithmetic_cues import arithmetic_cues
@@ -38,6 +39,20 @@ ALL_FEATURES = ("published", *_CUES)
 
 BLANK: Tokens = ("blank",)
 """The only token of a blank row, wherever cues are in use. Its neighbours' cues tell of the gap."""
+HTML_PREFIX = "html:"
+
+
+class RowGroups(NamedTuple):
+    plain: Groups
+    copied: Groups = ()
+    """Pages and sheets differ in their habits, so a page's cues count again, each with `HTML_PREFIX`."""
+
+    def tokens(self) -> Tokens:
+        cues = sum(self.copied, ())
+        return cues + tuple(map(_html_copy, cues)) + sum(self.plain, ())
+
+
+BLANK_ROW = RowGroups((BLANK,))
 
 
 def parse_families(names: str | Sequence[str]) -> tuple[str, ...]:
@@ -53,33 +68,33 @@ def row_tokens(
     grid: Grid, families: Sequence[str] = ALL_FEATURES, kind: str | None = None
 ) -> Iterator[Tokens]:
     """The tokens of each row, in display order."""
-    for groups in grouped_tokens(grid, families, kind):
-        yield sum(groups, ())
+    for row in grouped_tokens(grid, families, kind):
+        yield row.tokens()
 
 
-def grouped_tokens(grid: Grid, families: Sequence[str], kind: str | None) -> Iterator[Groups]:
+def grouped_tokens(grid: Grid, families: Sequence[str], kind: str | None) -> Iterator[RowGroups]:
     """The same tokens as `row_tokens`, before each row's groups are joined."""
     profile = Profile(grid, kind == "attribute_value")
     if all(name in _COUNTS for name in families):
-        yield from _counts(profile, families, range(len(grid.rows)))
+        yield from map(RowGroups, _counts(profile, families, range(len(grid.rows))))
         return
     is_plain = profile.shared(plain_records) if "exports" in families else [False] * len(profile.rows)
     profile.described = [at for at, is_plain_record in enumerate(is_plain) if not is_plain_record]
     cues = zip(*(_CUES[name](profile) for name in families if name in _CUES))
     counts = _counts(profile, families, [profile.positions[at] for at in profile.described])
-    # Pages and sheets differ in their habits, so pages get a second copy of each cue.
-    has_copies = grid.medium.feature == "html"
+    is_page = grid.medium.feature == "html"
     done = 0
     for position, stub, is_plain_record in zip(profile.positions, profile.stubs, is_plain):
         if position > done:
-            yield from repeat((BLANK,), position - done)
+            yield from repeat(BLANK_ROW, position - done)
         done = position + 1
         if is_plain_record:
-            yield (plain_record_tokens(stub),)
+            yield RowGroups((plain_record_tokens(stub),))
+        elif is_page:
+            yield RowGroups(next(counts, ()), copied=next(cues))
         else:
-            own = next(cues)
-            yield (*own, *map(_html_copy, own if has_copies else ()), *next(counts, ()))
-    yield from repeat((BLANK,), len(grid.rows) - done)
+            yield RowGroups(next(cues) + next(counts, ()))
+    yield from repeat(BLANK_ROW, len(grid.rows) - done)
 
 
 def _counts(profile: Profile, families: Sequence[str], positions: Sequence[int]) -> Iterator[Groups]:
@@ -87,9 +102,4 @@ def _counts(profile: Profile, families: Sequence[str], positions: Sequence[int])
         yield sum(groups, ())
 
 
-@lru_cache(maxsize=1 << 13)
-def _html_copy(cues: Tokens) -> Tokens:
-    return tuple(map(_html_token, cues))
-
-
-_html_token = lru_cache(maxsize=1 << 14)("html:".__add__)
+_html_copy = lru_cache(maxsize=1 << 14)(HTML_PREFIX.__add__)

@@ -9,9 +9,8 @@ CRFsuite knows each token by a number, since copying and hashing long names take
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache, partial, reduce
+from functools import cached_property
 from itertools import islice
-from operator import iadd
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,16 +18,15 @@ import pycrfsuite
 
 from tablecrf.errors import SourceError
 from tablecrf.features.arithmetic_cues import MAY_ADD_UP
-from tablecrf.features.families import BLANK
-from tablecrf.features.profile import Groups
+from tablecrf.features.families import BLANK, BLANK_ROW, RowGroups
 from tablecrf.labels import LABELS, UNKNOWN, Unsure
+from tablecrf.model.scores import Scorer
 
 Item = Sequence[str] | dict[str, float]
 _Coded = list[bytes] | dict[bytes, float]
 
 # Rows tagged at a time, and rows of context on each side of a seam between two windows.
 _WINDOW, _OVERLAP = 2000, 40
-_REMEMBERED_GROUPS = 1 << 14
 
 # Training keeps this many records at each end of a run of records. Of the rest it keeps one in
 # `_SAMPLED_EVERY`, among a table's first `_SAMPLED_ROWS` rows, so that odd records are seen too.
@@ -56,23 +54,34 @@ class Tagged(NamedTuple):
 
 class Crf:
     def __init__(self, weights: bytes, vocabulary: dict[str, str]) -> None:
-        self.weights = weights  # CRFsuite reads from these bytes without copying them
+        self.weights = weights
         self.vocabulary = vocabulary
         """The number of each token that has a weight."""
-        self._codes = dict(zip(vocabulary, map(str.encode, vocabulary.values())))
-        self._coded_group = lru_cache(maxsize=_REMEMBERED_GROUPS)(partial(_coded_tokens, self._codes))
         self._local = threading.local()
 
     def __reduce__(self) -> tuple[type["Crf"], tuple[bytes, dict[str, str]]]:
         return Crf, (self.weights, self.vocabulary)
 
+    @cached_property
+    def _codes(self) -> dict[str, bytes]:
+        return dict(zip(self.vocabulary, map(str.encode, self.vocabulary.values())))
+
+    @cached_property
+    def _scorer(self) -> Scorer:
+        return Scorer(self.weights, self.vocabulary)
+
     @property
     def _tagger(self) -> Any:
+        return self._own_tagger("of_tokens", self.weights)
+
+    def _own_tagger(self, name: str, model: bytes) -> Any:
         """A Tagger holds the sequence that it works on, so each thread has its own."""
-        if not hasattr(self._local, "tagger"):
-            self._local.tagger = pycrfsuite.Tagger()
-            self._local.tagger.open_inmemory(self.weights)
-        return self._local.tagger
+        if not hasattr(self._local, name):
+            tagger = pycrfsuite.Tagger()
+            tagger.open_inmemory(model)
+            # CRFsuite reads from the bytes without copying them, so they are kept with it.
+            setattr(self._local, name, (tagger, model))
+        return getattr(self._local, name)[0]
 
     @cached_property
     def _labels(self) -> list[str]:
@@ -80,17 +89,18 @@ class Crf:
 
     def tag(self, items: Iterable[Item], *, marginals: bool = False) -> list[Tagged]:
         """A label for each item. With `marginals`, also the probability of every other label."""
-        return self._tag(
-            (None if _is_blank(item) else _coded(item, self._codes) for item in items), marginals
-        )
+        coded = (None if _is_blank(item) else _coded(item, self._codes) for item in items)
+        return self._tag(self._tagger, coded, marginals)
 
-    def tag_groups(self, rows: Iterable[Groups]) -> list[Tagged]:
-        """As `tag` on each row's tokens, but quicker, since each group is turned into numbers only once."""
-        coded_group = self._coded_group
-        coded = (None if row[0] is BLANK else reduce(iadd, map(coded_group, row), []) for row in rows)
-        return self._tag(coded, marginals=False)
+    def tag_groups(self, rows: Iterable[RowGroups]) -> list[Tagged]:
+        """As `tag` on each row's tokens, but quicker."""
+        scorer = self._scorer
+        if scorer.model is None:
+            return self.tag(row.tokens() for row in rows)
+        scored = (None if row is BLANK_ROW else scorer.item(row) for row in rows)
+        return self._tag(self._own_tagger("of_scores", scorer.model), scored, marginals=False)
 
-    def _tag(self, items: Iterable[_Coded | None], marginals: bool) -> list[Tagged]:
+    def _tag(self, tagger: Any, items: Iterable[_Coded | None], marginals: bool) -> list[Tagged]:
         """None stands for a blank row."""
         blank: list[bool] = []
 
@@ -100,23 +110,24 @@ class Crf:
                 if item is not None:
                     yield item
 
-        tagged = iter(list(self._tag_in_windows(filled(), marginals)))
+        tagged = iter(list(self._tag_in_windows(tagger, filled(), marginals)))
         blank_row = Tagged("B", 1.0, {"B": 1.0} if marginals else None)
         return [blank_row if is_blank else next(tagged) for is_blank in blank]
 
-    def _tag_in_windows(self, items: Iterator[_Coded], marginals: bool) -> Iterator[Tagged]:
+    def _tag_in_windows(self, tagger: Any, items: Iterator[_Coded], marginals: bool) -> Iterator[Tagged]:
         """Overlapping windows keep memory flat. A row's influence dies out long before the overlap ends."""
         window, start = list(islice(items, _WINDOW)), 0
         while window:
             more = list(islice(items, _WINDOW))
             if not more:
-                yield from self._tag_window(window, start, len(window), marginals)
+                yield from self._tag_window(tagger, window, start, len(window), marginals)
                 return
-            yield from self._tag_window(window, start, len(window) - _OVERLAP, marginals)
+            yield from self._tag_window(tagger, window, start, len(window) - _OVERLAP, marginals)
             window, start = window[-2 * _OVERLAP :] + more, _OVERLAP
 
-    def _tag_window(self, items: list[_Coded], start: int, stop: int, marginals: bool) -> Iterator[Tagged]:
-        tagger = self._tagger
+    def _tag_window(
+        self, tagger: Any, items: list[_Coded], start: int, stop: int, marginals: bool
+    ) -> Iterator[Tagged]:
         labels, rows = tagger.tag(items)[start:stop], range(start, stop)
         confidences = list(map(tagger.marginal, labels, rows))
         if "D" in self._labels:
@@ -143,11 +154,7 @@ class Crf:
 def _coded(item: Item, codes: Mapping[str, bytes]) -> _Coded:
     if isinstance(item, dict):
         return {codes[token]: value for token, value in item.items() if token in codes}
-    return _coded_tokens(codes, item)
-
-
-def _coded_tokens(codes: Mapping[str, bytes], tokens: Sequence[str]) -> list[bytes]:
-    return list(filter(None, map(codes.get, tokens)))
+    return list(filter(None, map(codes.get, item)))
 
 
 def _is_blank(item: Item) -> bool:
