@@ -15,7 +15,7 @@ from struct import Struct, unpack_from
 from tablecrf.features.families import HTML_PREFIX, RowGroups
 
 _HEADER = Struct("<20x3I4xI4xI")
-"""The counts of labels and tokens, and where the features, the tokens' names and their features' lists are."""
+"""The counts of labels and tokens, and where the features, the names and the lists of features are."""
 _BYTES_BEFORE_ITEMS = 12
 """In the sections of features and of lists."""
 _FEATURE = Struct("<3Id")

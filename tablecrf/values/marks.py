@@ -6,6 +6,7 @@ there a mark comes off only where what stands before it reads as words.
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 Marks = tuple[str, ...]
 
@@ -85,6 +86,7 @@ def is_mark(text: str) -> bool:
     return _LONE_MARK.fullmatch(text) is not None
 
 
+@lru_cache(maxsize=1 << 12)
 def split_marks(text: str) -> tuple[str, Marks]:
     """A text or header without its trailing footnote marks, and the marks in order."""
     marks: Marks = ()
@@ -96,6 +98,7 @@ def split_marks(text: str) -> tuple[str, Marks]:
     return text, marks
 
 
+@lru_cache(maxsize=1 << 10)
 def split_header_marks(text: str) -> tuple[str, Marks]:
     """As `split_marks`, but a header may also have marks after an earlier word: `Price* (net)`."""
     text, marks = split_marks(text)

@@ -33,6 +33,8 @@ _LONGEST_VALUE = 70
 _LARGEST_EXPONENT = 200
 """Well within what a float holds, so that sums do not overflow."""
 _SAMPLE = 200
+_REMEMBERED_CELLS = 1 << 14
+"""The kind, the features, the tree and the checks each ask about the same cells of a table."""
 _YEAR = re.compile(rf"{YEAR}(?![\d.,])")
 _find_digit = re.compile(r"\d").search
 _ROUGHLY = re.compile(r"[<>≤≥~≈±] ?|c\. ")
@@ -43,6 +45,7 @@ _MEASURE = re.compile(
 _STAND_INS = frozenset(["tba", "tbc", "tbd", "nil", "none", "unknown", "withheld", "suppressed"])
 
 
+@lru_cache(maxsize=_REMEMBERED_CELLS)
 def classify(text: str) -> Shape:
     """What kind of value a cell seems to hold, in any locale."""
     if text.isdecimal():
@@ -83,6 +86,7 @@ def _loose_numeral(pattern: str) -> Numeral | None:
     return numeral._replace(start=numeral.start + offset, end=numeral.end + offset)
 
 
+@lru_cache(maxsize=_REMEMBERED_CELLS)
 def loose_number(text: str, decimal_comma: bool = False) -> tuple[float, int] | None:
     """The value of a cell and the count of its printed decimals. `decimal_comma` settles `1,234`."""
     if len(text) > _LONGEST_VALUE:

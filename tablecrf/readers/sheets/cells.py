@@ -126,6 +126,7 @@ class CellFormat:
         return _calendar(self._epoch + timedelta(milliseconds=round(days * _MILLISECONDS_A_DAY)), kind)
 
 
+@lru_cache(maxsize=1 << 14)
 def exact_number(stored: str) -> tuple[str, int | Decimal | None]:
     """The number that a person typed or would read, without the noise of binary fractions."""
     if stored.isdecimal():
