@@ -2,8 +2,11 @@
 
 import csv
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from io import StringIO
+from itertools import islice, zip_longest
 from typing import TYPE_CHECKING
 
 from tablecrf.document import Document
@@ -26,8 +29,11 @@ _SWAP_QUOTES = str.maketrans("'\"", "\"'")
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t"}
 # decode() leaves no lone surrogate, so this splits nothing.
 _NO_DELIMITER = "\ud800"
-# Equal cells share one string, to save memory. The table of them starts again at this size.
-_SHARED_TEXTS = 200_000
+_SHARED_TEXTS = 25_000
+"""A column with more distinct texts than this repeats too few of them to be worth looking them up."""
+# Small enough to stay in the processor's cache.
+_BLOCK_CHARACTERS = 1 << 15
+_BATCH_ROWS = 500
 _CHUNK_CHARACTERS = 1 << 20
 
 
@@ -52,7 +58,7 @@ def read_csv(document: Document, options: Options) -> tuple[list[Grid], list[str
     records = _Records(text, delimiter or _NO_DELIMITER, check_length)
     if len(text) > options.max_cells:
         options.check_limit("max_cells", records.least_cells(), document.location)
-    cells = map(_with_quotes_swapped, records) if swaps_quotes else records
+    cells = map(_with_quotes_swapped, records) if swaps_quotes else iter(records)
     rows = _rows(cells, document.location, options)
     width = _make_rectangle(rows)
     grid = Grid(document.location, 0, "csv", rows, range(width), warnings=doubts + records.warnings())
@@ -80,6 +86,9 @@ class _Records:
         self._text = text
         self._check_length = check_length
         self._delimiter = delimiter
+        self._start = 0  # Of the next record.
+        self._count = 0
+        self._width = 0  # Of the last record that was not empty.
         self._read_to = 0
         self._stray_quotes: list[int] = []
         self._swallowing: list[int] = []
@@ -105,21 +114,45 @@ class _Records:
         return count
 
     def __iter__(self) -> Iterator[list[str]]:
-        start = number = width = 0
-        reader = self._strict_reader(start)
-        while start < len(self._text):
-            number += 1
+        while self._start < len(self._text):
+            stop = self._text.find("\n", self._start + _BLOCK_CHARACTERS) + 1 or len(self._text)
+            yield from self._plain_records(stop) or self._careful_records(stop)
+
+    def _plain_records(self, stop: int) -> list[list[str]]:
+        """The records up to `stop` at one go, if each is one line with sound quotes. Else none."""
+        if stop - self._start > _CHUNK_CHARACTERS:
+            return []
+        block = self._text[self._start : stop]
+        if self._delimiter + ' "' in block:
+            return []
+        reader = csv.reader(StringIO(block, newline=""), delimiter=self._delimiter, strict=True)
+        try:
+            records = list(reader)
+        except csv.Error:
+            return []
+        if len(records) != reader.line_num:
+            return []
+        self._start = stop
+        self._count += len(records)
+        self._width = next(filter(None, map(len, reversed(records))), self._width)
+        return records
+
+    def _careful_records(self, stop: int) -> Iterator[list[str]]:
+        """The records that begin before `stop`, one by one."""
+        reader = self._strict_reader(self._start)
+        while (start := self._start) < stop:
+            self._count += 1
             lines_before = reader.line_num
             try:
                 record = next(reader)
                 end, is_one_line = self._read_to, reader.line_num == lines_before + 1
             except csv.Error:
-                record, end = self._tolerant_record(start, number)
+                record, end = self._tolerant_record(start, self._count)
                 reader, is_one_line = self._strict_reader(end), False
-            if not is_one_line and self._holds_rows(record, _LINE.findall(self._text, start, end), width):
-                self._swallowing.append(number)
-            start = end
-            width = len(record) or width
+            if not is_one_line and self._holds_rows(record, _LINE.findall(self._text, start, end)):
+                self._swallowing.append(self._count)
+            self._start = end
+            self._width = len(record) or self._width
             yield record
 
     def _strict_reader(self, start: int) -> "Reader":
@@ -153,12 +186,12 @@ class _Records:
                 break
         return record, start
 
-    def _holds_rows(self, record: list[str], lines: list[str], width_before: int) -> bool:
+    def _holds_rows(self, record: list[str], lines: list[str]) -> bool:
         """Whether a cell holds a row's worth of delimiters, over lines that are mostly as wide as a row."""
         if self._delimiter == _NO_DELIMITER:
             return len(lines) > 1
         counts = [line.count(self._delimiter) for line in lines]
-        usual = width_before - 1 if width_before > 1 else counts[0]  # Delimiters in a row.
+        usual = self._width - 1 if self._width > 1 else counts[0]  # Delimiters in a row.
         is_regular = usual > 0 and counts.count(usual) >= max(2, len(lines) / 2)
         broken = (cell for cell in record if "\n" in cell or "\r" in cell)
         return is_regular and any(cell.count(self._delimiter) >= usual for cell in broken)
@@ -183,26 +216,37 @@ def _with_quotes_swapped(record: list[str]) -> list[str]:
     return [cell.translate(_SWAP_QUOTES) for cell in record]
 
 
-def _rows(records: Iterable[list[str]], location: str, options: Options) -> list[Row]:
-    rows = []
-    shared: dict[str, str] = {}
+def _rows(records: Iterator[list[str]], location: str, options: Options) -> list[Row]:
+    rows: list[Row] = []
+    known: defaultdict[int, dict[str, str]] = defaultdict(dict)
     width = 1
-    for index, record in enumerate(records):
-        row = (
+    while batch := list(islice(records, _BATCH_ROWS)):
+        width = max(width, *map(len, batch))
+        options.check_limit("max_cells", width * (len(rows) + len(batch)), location)
+        indexes = range(len(rows), len(rows) + len(batch))
+        if _is_clean(map("|".join, batch)):
+            rows += map(Row, indexes, _with_shared_texts(batch, known))
+            continue
+        cleaned = [
             Row(index, record) if _is_clean(record) else _cleaned_row(index, record, options.keep_whitespace)
-        )
-        if len(shared) > _SHARED_TEXTS:
-            shared.clear()
-        # The copy drops the spare room of a list that was grown.
-        row.texts = list(map(shared.setdefault, row.texts, row.texts)).copy()
-        rows.append(row)
-        width = max(width, len(record))
-        if width * len(rows) > options.max_cells:
-            options.check_limit("max_cells", width * len(rows), location)
+            for index, record in zip(indexes, batch)
+        ]
+        for row, texts in zip(cleaned, _with_shared_texts([row.texts for row in cleaned], known)):
+            row.texts = texts
+        rows += cleaned
     return rows
 
 
-def _is_clean(record: list[str]) -> bool:
+def _with_shared_texts(batch: list[list[str]], known: dict[int, dict[str, str]]) -> Iterable[list[str]]:
+    """The records, padded to one width. A column's equal cells share one string, to save memory."""
+    columns: list[Iterable[str]] = []
+    for slot, texts in enumerate(zip_longest(*batch, fillvalue="")):
+        has_many = len(known[slot]) > _SHARED_TEXTS
+        columns.append(texts if has_many else map(known[slot].setdefault, texts, texts))
+    return map(list, zip(*columns)) if columns else batch
+
+
+def _is_clean(record: Iterable[str]) -> bool:
     """Whether no cell needs cleaning. One test of the joined record is much faster than one for each cell."""
     joined = f"|{'|'.join(record)}|"
     if "  " in joined or "| " in joined or " |" in joined or '="' in joined:
