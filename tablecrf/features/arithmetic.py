@@ -21,10 +21,10 @@ _CONVINCING_SHARE = 0.3
 """Of a total's figures, at least these must agree. The others may be rates, which do not add up."""
 _MOST_BITS_A_COLUMN = 12
 
-_EXACT_BELOW = 30
+EXACT_BELOW = 30
 """Smaller figures get no allowance for rounding, or nearly any two of them would agree."""
-_RELATIVE_SLACK = 2e-4
-_MOST_SLACK = 6
+RELATIVE_SLACK = 2e-4
+MOST_SLACK = 6
 _DIFFERENCE_SLACK = 1.5
 _MEAN_SLACK = 0.6
 
@@ -69,8 +69,8 @@ def agreement(vector: Vector, expected: Vector, parts: int, slack: float) -> Mat
         if value and wanted:
             compared += 1
             size, error = abs(value), abs(value - wanted)
-            rounding = slack if size >= _EXACT_BELOW else 0
-            if error <= rounding + size * _RELATIVE_SLACK:
+            rounding = slack if size >= EXACT_BELOW else 0
+            if error <= rounding + size * RELATIVE_SLACK:
                 agreeing += 1
                 # The figure could have had any value up to its size, and fell within this band.
                 band = 1 + 2 * _discounted(error)
@@ -131,7 +131,7 @@ class _Stack:
         for column, value in enumerate(vector):
             if not value:
                 continue
-            start, near = sums[-1][column] - value, _MOST_SLACK + abs(value) * _RELATIVE_SLACK
+            start, near = sums[-1][column] - value, MOST_SLACK + abs(value) * RELATIVE_SLACK
             starts: Sequence[int] = ()
             if self.signed[column]:
                 starts = (0, 1, *range(max(height - _SIGNED_REACH, 2), height - 1))
@@ -182,7 +182,7 @@ def _signs_that_give(value: float, sums: list[float]) -> Iterator[Vector]:
 
 def _slack(parts: int) -> float:
     """Half a digit for the rounding of the total. That of its parts grows as their number's root."""
-    return min(0.5 + sqrt(parts) * 0.7, _MOST_SLACK)
+    return min(0.5 + sqrt(parts) * 0.7, MOST_SLACK)
 
 
 class Sweep(NamedTuple):

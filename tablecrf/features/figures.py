@@ -18,7 +18,7 @@ LONG_TABLE = 2000
 """Past this many rows fewer columns are tried, which keeps long tables quick."""
 _COLUMNS, _LONG_TABLE_COLUMNS = 10, 3
 _SAMPLE_ROWS = 200
-_LARGEST = 1e18
+LARGEST = 1e18
 _LEAST_FULLNESS = 0.4
 """A column counts if it has this share of the numbers that the fullest one has."""
 _MOSTLY_WHOLE = 0.65
@@ -39,8 +39,7 @@ def read_figures(profile: Profile) -> Figures:
         return Figures([], [])
     sample = rows[:: len(rows) // _SAMPLE_ROWS + 1]
     slots = _numeric_slots(profile, sample, _LONG_TABLE_COLUMNS if len(rows) > LONG_TABLE else _COLUMNS)
-    texts = [profile.rows[at].texts[slot] for at in sample for slot in slots]
-    comma = uses_decimal_comma(texts) or _groups_by_dots(texts)
+    comma = has_decimal_comma([profile.rows[at].texts[slot] for at in sample for slot in slots])
     columns = [_column([profile.rows[at] for at in rows], slot, comma) for slot in slots]
     vectors = list(zip(*columns))
     nonzero = list(map(any, vectors))
@@ -70,6 +69,10 @@ def _number_slots(sorts: bytes, start: int) -> list[int]:
     return [slot for slot in range(start, len(sorts)) if sorts[slot] in NUMBERS]
 
 
+def has_decimal_comma(texts: list[str]) -> bool:
+    return uses_decimal_comma(texts) or _groups_by_dots(texts)
+
+
 def _groups_by_dots(texts: list[str]) -> bool:
     """As in `2.095` beside `603`."""
     return all(map(_WHOLE_OR_DOTTED.fullmatch, texts)) and any(map(str.isdigit, texts))
@@ -77,13 +80,18 @@ def _groups_by_dots(texts: list[str]) -> bool:
 
 def _column(rows: list[Row], slot: int, decimal_comma: bool) -> list[float]:
     numbers = [loose_number(row.texts[slot], decimal_comma) for row in rows]
-    values = [number[0] if number and abs(number[0]) < _LARGEST else 0.0 for number in numbers]
-    sample = list(filter(None, values[:_SAMPLE_ROWS]))
+    values = [number[0] if number and abs(number[0]) < LARGEST else 0.0 for number in numbers]
+    scale = scale_of(list(filter(None, values[:_SAMPLE_ROWS])))
+    return values if scale == 1 else [round(value * scale, 3) for value in values]
+
+
+def scale_of(sample: list[float]) -> int:
+    """The power of ten that makes most of a column's figures whole."""
     for scale in (1, 10, 100, 1000, 10_000):
         whole = sum(abs(value * scale - round(value * scale)) < 1e-4 for value in sample)
         if whole >= _MOSTLY_WHOLE * len(sample):
             break
-    return values if scale == 1 else [round(value * scale, 3) for value in values]
+    return scale
 
 
 class _Totals(NamedTuple):

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 from tablecrf.features import content
 from tablecrf.features.content import broad_types, content_of
 from tablecrf.features.frozen_words import summary_keyword
+from tablecrf.features.long.abridged import AbridgedGrid
 from tablecrf.grid import PLAIN, Grid, Row, Style
 
 Tokens = tuple[str, ...]
@@ -17,6 +18,7 @@ Groups = tuple[Tokens, ...]
 """A row's tokens, in the groups that they were made in. A group comes again far more often than a row."""
 _Item = TypeVar("_Item")
 
+SAMPLE_ROWS = 1000
 _HEAD_ROWS = 40
 """So far down, a row of numbers is looked at again, since it may name the columns."""
 _DEEPEST_HEADER = 12
@@ -63,6 +65,9 @@ class Profile:
         self.rows = [grid.rows[at] for at in self.positions]
         self.described: Sequence[int] = range(len(self.rows))
         """The rows that each family of cues gives tokens for, in order. The others are only their context."""
+        self.height = grid.height if isinstance(grid, AbridgedGrid) else len(self.rows)
+        """How many rows there were, before a long grid was abridged."""
+        self.sample = grid.sample if isinstance(grid, AbridgedGrid) else even_sample(self.height)
         self._shared: dict[object, Any] = {}
 
     def shared(self, work_out: "Callable[[Profile], _Item]") -> _Item:
@@ -148,6 +153,11 @@ class Profile:
         if several[0] < body[0]:
             zones[several[0]] = "opening"
         return zones + ["foot"] * (len(self.rows) - len(zones))
+
+
+def even_sample(height: int) -> range:
+    """Rows from all over a table, but not its first."""
+    return range(1, height, height // SAMPLE_ROWS + 1)
 
 
 def shifted(items: Sequence[_Item], by: int, edge: _Item) -> list[_Item]:

@@ -3,14 +3,18 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from math import log
 from os import PathLike
 from pathlib import Path
 
 from tablecrf.features.families import BLANK, grouped_tokens, parse_families, row_tokens
+from tablecrf.features.figures import LONG_TABLE
+from tablecrf.features.long.abridged import AbridgedGrid
+from tablecrf.features.structure.exports import PLAIN_RECORD
 from tablecrf.grid import Grid
+from tablecrf.labels import DOUBTFUL_BELOW
 from tablecrf.model.crf import Crf, Item, Settings
 from tablecrf.model.file import damaged, read_model_file, write_model_file
 from tablecrf.model.kinds import KindClassifier
@@ -64,12 +68,39 @@ class Model:
 
     def tag(self, grid: Grid, kind: str | None = None) -> tuple[str, list[float]]:
         """The label of each row, and its marginal probability."""
+        if abridged := self.abridge(grid):
+            labels, confidence = self.tag_every_row(abridged, kind)
+            if abridged.folds_records(labels):
+                return abridged.unfolded(labels, confidence)
+        return self.tag_every_row(grid, kind)
+
+    def tag_every_row(self, grid: Grid, kind: str | None) -> tuple[str, list[float]]:
         *earlier, last = self.stages
         if earlier:
             tagged = last.tag(self.items(grid, kind, earlier))
         else:
             tagged = last.tag_groups(grouped_tokens(grid, self.families, kind))
         return "".join(row.label for row in tagged), [row.confidence for row in tagged]
+
+    def abridge(self, grid: Grid) -> AbridgedGrid | None:
+        """A long grid without the rows that need no labelling, or None if all do."""
+        if len(grid.rows) <= LONG_TABLE:
+            return None
+        from tablecrf.features.long.shortening import abridge
+
+        return abridge(grid, self._taught_names)
+
+    @cached_property
+    def _taught_names(self) -> set[str]:
+        """The tokens of names, such as `EU27`, that make this model doubt what is else a plain record."""
+        tokens = {token for stage in self.stages for token in stage.vocabulary}
+        names = sorted(token for token in tokens if token.startswith(f"{PLAIN_RECORD}="))
+        rows = [row for name in names for row in ([PLAIN_RECORD], [PLAIN_RECORD, name], [PLAIN_RECORD])]
+        chances: list[dict[str, float]] = []
+        for stage in self.stages:
+            tagged = stage.tag(_with_marginals(rows, chances) if chances else rows, marginals=True)
+            chances = [row.marginals or {} for row in tagged]
+        return {name for name, chance in zip(names, chances[1::3]) if chance.get("D", 0) < DOUBTFUL_BELOW}
 
     def items(self, grid: Grid, kind: str | None, earlier_stages: Sequence[Crf]) -> Iterable[Item]:
         """What the stage after `earlier_stages` reads for each row."""

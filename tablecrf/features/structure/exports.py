@@ -17,18 +17,18 @@ from typing import NamedTuple
 from tablecrf.features.content import broad_types
 from tablecrf.features.figures import find_sums
 from tablecrf.features.frozen_words import summary_keyword
-from tablecrf.features.profile import Profile, Tokens
+from tablecrf.features.long.abridged import AbridgedGrid
+from tablecrf.features.profile import SAMPLE_ROWS, Profile, Tokens
 
 PLAIN_RECORD = "plain_record"
 
 # These were chosen by eye, on the corpus and on generated exports.
 _LEAST_ROWS = 24
-_SAMPLE_ROWS = 1000
 _NAMED_SHARE = 0.7
 """Of the columns, those that the first row names in words."""
 _USUAL_SHARE = 0.02
 """A type of value that a smaller share of a column's cells have does not fit it."""
-_BITS_BEYOND_CHANCE = 12
+BITS_BEYOND_CHANCE = 12
 """What a sum needs, beside the bits that the table's length gives by chance."""
 _BITS_IF_UNNAMED = 3
 _END_ROWS = 4
@@ -74,7 +74,7 @@ def plain_records(profile: Profile) -> list[bool]:
     totals = _possible_totals(profile)
     # Where totals stand among the records, others may not quite add up.
     inner = [at for at, is_sum in totals.items() if is_sum and _END_ROWS < at < count - _END_ROWS]
-    has_subtotals = len(inner) > 1 + count // _SAMPLE_ROWS
+    has_subtotals = len(inner) > 1 + profile.height // SAMPLE_ROWS
     plain = []
     for at, makeup in enumerate(profile.makeups):
         if not export.fits[at] or at in totals:
@@ -100,9 +100,11 @@ def _possible_totals(profile: Profile) -> dict[int, bool]:
             continue
         covers_all = match.parts > len(sums.rows) / 2
         is_unnamed = profile.makeups[at].first > 0 and count <= _SHORT_EXPORT
-        needed = log2(count) + (_BITS_IF_UNNAMED if is_unnamed else _BITS_BEYOND_CHANCE)
+        needed = log2(profile.height) + (_BITS_IF_UNNAMED if is_unnamed else BITS_BEYOND_CHANCE)
         if at in named or at in totals or match.bits >= needed or (at in (1, count - 1) and covers_all):
             totals[at] = True
+    if isinstance(profile.grid, AbridgedGrid):
+        totals |= dict.fromkeys(profile.grid.long_sums, True)
     return totals
 
 
@@ -133,7 +135,7 @@ def _read_export(profile: Profile) -> _Export | None:
     if len(set(rows[0].texts)) < _NAMED_SHARE * len(header):
         return None
     stands_out = _StandsOut(profile)
-    sample = range(1, len(rows), len(rows) // _SAMPLE_ROWS + 1)
+    sample = profile.sample
     if sum(map(stands_out, sample)) > _USUAL_SHARE * len(sample):
         return None
     types = list(map(broad_types, profile.own_contents))
@@ -167,7 +169,7 @@ class _StandsOut:
 
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
-        first_rows = profile.rows[1:_SAMPLE_ROWS]
+        first_rows = profile.rows[1:SAMPLE_ROWS]
         self._indent = mode(row.indent for row in first_rows)
         self._has_bold_keys = mode(bool(row.styles and row.styles[0].bold) for row in first_rows)
 
@@ -220,7 +222,7 @@ def _what_lone_rows_are(profile: Profile, lone: list[int], whole: list[int], fit
     names = [rows[at].texts[0] for at in whole]
     labels = [profile.stubs[at] for at in first]
     empty_shares = [column.count("") / len(whole) for column in zip(*(rows[at].texts[1:] for at in whole))]
-    is_explained = len(first) <= 1 + 4 * prod(empty_shares) * len(rows) and any(empty_shares)
+    is_explained = len(first) <= 1 + 4 * prod(empty_shares) * profile.height and any(empty_shares)
     known_words = {word for name in names for word in name.split()}
     words = [word for label in labels for word in label.split()]
     recur = sum(map(known_words.__contains__, words)) >= _RECURRING_SHARE * len(words)

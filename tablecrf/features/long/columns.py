@@ -1,0 +1,102 @@
+"""A long table as arrays, one a column. Cells that are built alike are read once."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import compress
+from operator import itemgetter
+from string import ascii_lowercase, ascii_uppercase, digits
+from typing import NamedTuple
+
+import numpy
+from numpy.typing import NDArray
+
+from tablecrf.features.content import broad_types, content_of
+from tablecrf.features.figures import LARGEST, has_decimal_comma, scale_of
+from tablecrf.grid import Row
+from tablecrf.values import loose_number
+
+Flags = NDArray[numpy.bool_]
+Floats = NDArray[numpy.float64]
+Sorts = NDArray[numpy.uint8]
+"""For each row, one of the five letters below."""
+EMPTY, MISSING, NUMBER, DATE, TEXT = b".-ndt"
+
+_MOST_FIGURE_COLUMNS = 10
+_SAMPLE_ROWS = 200
+_LATER_BYTES = bytes(range(0x80, 0xC0))
+"""Of a character in UTF-8. Its first byte tells the script."""
+_OUTLINE = bytes.maketrans(
+    (digits + ascii_uppercase + ascii_lowercase).encode() + _LATER_BYTES,
+    b"1" * len(digits) + b"A" * len(ascii_uppercase) + b"a" * (len(ascii_lowercase) + len(_LATER_BYTES)),
+)
+_NOT_OF_A_NUMBER = " '%$€£"
+
+
+class FigureColumn(NamedTuple):
+    slot: int
+    values: Floats
+    """In units of the last digit that the column prints; 0 where there is no number."""
+    scale: int
+    """The units in 1."""
+    point: str
+
+    def text(self, value: float) -> str:
+        """A value as this column could print it."""
+        return f"{value / self.scale:.{len(str(self.scale)) - 1}f}".replace(".", self.point)
+
+
+class Columns:
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.rows = rows
+        self._records = [row.texts for row in rows]
+        self.sorts = [_sorts(self.texts(slot)) for slot in range(len(rows[0].texts))]
+        self.stub = next((slot for slot, sorts in enumerate(self.sorts) if _is_mostly(sorts != EMPTY)), 0)
+        """The first slot that most rows fill."""
+        self.figures = self._read_figures()
+
+    def texts(self, slot: int) -> list[str]:
+        return list(map(itemgetter(slot), self._records))
+
+    def _read_figures(self) -> list[FigureColumn]:
+        """The fullest columns of numbers, but for the first column, which names the rows."""
+        counts = {slot: int((self.sorts[slot] == NUMBER).sum()) for slot in range(1, len(self.sorts))}
+        slots = [slot for slot, count in counts.items() if count > (self.sorts[slot] == TEXT).sum()]
+        slots = sorted(slots, key=lambda slot: -counts[slot])[:_MOST_FIGURE_COLUMNS]
+        sample = self._records[:: len(self._records) // _SAMPLE_ROWS + 1]
+        point = "," if has_decimal_comma([record[slot] for record in sample for slot in slots]) else "."
+        return [self._figure_column(slot, point) for slot in slots]
+
+    def _figure_column(self, slot: int, point: str) -> FigureColumn:
+        is_number = self.sorts[slot] == NUMBER
+        values = numpy.zeros(len(self.rows))
+        values[is_number] = _numbers(list(compress(self.texts(slot), is_number.tobytes())), point)
+        values[~(numpy.abs(values) < LARGEST)] = 0
+        scale = scale_of(values[values != 0][:_SAMPLE_ROWS].tolist())
+        return FigureColumn(slot, numpy.round(values * scale, 3), scale, point)
+
+
+def _is_mostly(flags: Flags) -> bool:
+    return bool(flags.mean() > 0.5)
+
+
+def _sorts(texts: list[str]) -> Sorts:
+    """One text speaks for all that have its outline, as `Aaa 11` is that of `Box 17`."""
+    outlines = "\n".join(texts).encode(errors="replace").translate(_OUTLINE).split(b"\n")
+    if len(outlines) > len(texts):
+        return _sorts([text.replace("\n", " ") for text in texts])
+    examples = dict(zip(outlines, texts))
+    # Text with digits and text without are one sort, as names may have either.
+    letters = broad_types(bytes(map(content_of, examples.values()))).replace(b"c", b"t")
+    return numpy.frombuffer(bytes(map(dict(zip(examples, letters)).__getitem__, outlines)), numpy.uint8)
+
+
+def _numbers(texts: list[str], point: str) -> list[float]:
+    """Python reads most numbers once their separators and units are off. The others take longer."""
+    joined = "\n".join(texts)
+    for character in _NOT_OF_A_NUMBER + ("." if point == "," else ","):
+        joined = joined.replace(character, "")
+    bare = joined.replace(",", ".").split("\n")
+    with suppress(ValueError):
+        return list(map(float, bare))
+    numbers = {text: loose_number(text, point == ",") or (0.0, 0) for text in set(texts)}
+    return [numbers[text][0] for text in texts]

@@ -1,0 +1,144 @@
+"""In a long table the model reads only some rows. Whatever is not a record must be among them."""
+
+import csv
+import io
+import random
+from dataclasses import replace
+
+import pytest
+
+import tablecrf
+from tablecrf.grid import PLAIN, Grid, Row, Style
+from tablecrf.model.model import shipped_model
+
+HEADER = ["ref", "town", "units", "cost"]
+TOWNS = ["Leeds", "Graz", "Porto", "St Ives", "Tartu"]
+TITLES = pytest.mark.parametrize("top", [[], [["Orders by town"], []]], ids=["export", "titled"])
+
+
+def records(count, seed=0, least=1):
+    chance = random.Random(seed)
+    return [
+        [f"RX-{at}", chance.choice(TOWNS), chance.randrange(least, 900), chance.randrange(least, 5000)]
+        for at in range(count)
+    ]
+
+
+def total(name, parts):
+    return [name, "", *(sum(row[slot] for row in parts) for slot in (2, 3))]
+
+
+def grid_of(rows):
+    width = max(map(len, rows))
+    padded = [[*map(str, row), *[""] * (width - len(row))] for row in rows]
+    return Grid("long.csv", 0, "csv", list(map(Row, range(len(rows)), padded)), range(width))
+
+
+def other_than_records(grid):
+    model = shipped_model()
+    abridged = model.abridge(grid)
+    assert len(abridged.rows) < len(grid.rows) / 2
+    assert abridged.folds_records(model.tag_every_row(abridged, "vertical")[0])
+    labels, confidence = model.tag(grid, "vertical")
+    assert len(labels) == len(confidence) == len(grid.rows)
+    return {at: label for at, label in enumerate(labels) if label != "D"}
+
+
+def in_body(top, rows):
+    """The labels other than D below the header, by position among the `rows`."""
+    found = other_than_records(grid_of([*top, HEADER, *rows]))
+    assert found[len(top)] == "H"
+    return {at - len(top) - 1: label for at, label in found.items() if at > len(top)}
+
+
+def extract(rows):
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return tablecrf.extract(text.getvalue().encode())
+
+
+def test_a_table_of_up_to_2000_rows_is_read_whole():
+    assert shipped_model().abridge(grid_of([HEADER, *records(1999), [], []])) is None
+
+
+@TITLES
+def test_a_plain_list_is_all_records(top):
+    assert in_body(top, records(10_000)) == {}
+
+
+@TITLES
+@pytest.mark.parametrize("name", ["Total", "", "Northern depots"])
+@pytest.mark.parametrize("least", [1, -900])
+def test_a_total_in_the_middle_is_found_named_or_not(top, name, least):
+    rows = records(8000, least=least)
+    rows.insert(4000, total(name, rows[:4000]))
+    assert in_body(top, rows) == {4000: "A"}
+
+
+def test_a_total_that_looks_like_a_record_is_found_in_the_middle_of_100_000_rows():
+    rows = records(100_000)
+    rows.insert(50_000, ["RX-0", "Graz", *total("", rows[:50_000])[2:]])
+    assert in_body([], rows) == {50_000: "A"}
+
+
+@TITLES
+def test_an_average_is_found(top):
+    rows = records(6000)
+    rows.append(["Average", "", *(round(figure / 6000, 1) for figure in total("", rows)[2:])])
+    assert in_body(top, rows) == {6000: "A"}
+
+
+@TITLES
+@pytest.mark.parametrize("name", ["Subtotal", ""])
+@pytest.mark.parametrize("size", [100, 1000])
+def test_subtotals_and_their_total_are_found(top, name, size):
+    blocks = [records(size, seed) for seed in range(6000 // size)]
+    rows = [row for block in blocks for row in [*block, total(name, block)]]
+    rows.append(total(name and "Total", [row for block in blocks for row in block]))
+    assert in_body(top, rows) == dict.fromkeys([*range(size, len(rows), size + 1), len(rows) - 1], "A")
+
+
+@TITLES
+def test_headings_are_found(top):
+    names = ["Sales", "Support", "Finance", "Stores", "Transport"]
+    rows = [row for seed, name in enumerate(names) for row in [[name], *records(1000, seed)]]
+    assert in_body(top, rows) == dict.fromkeys(range(0, 5005, 1001), "G")
+
+
+@TITLES
+def test_repeated_headers_are_found(top):
+    rows = [row for seed in range(5) for row in [HEADER, *records(1000, seed)]][1:]
+    assert in_body(top, rows) == dict.fromkeys(range(1000, 5000, 1001), "H")
+
+
+@pytest.mark.parametrize("between", [[[]], [[], ["Table 2: Offices and their leases"]]])
+def test_a_second_table_is_found(between):
+    staff = [[town, units, f"2020-01-{cost % 28 + 1:02}", ref] for ref, town, units, cost in records(3000)]
+    tables = extract([HEADER, *records(3000), *between, ["office", "desks", "opened", "lease"], *staff])
+    assert [(table.columns[0].name, len(table.rows)) for table in tables] == [("ref", 3000), ("office", 3000)]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"styles": [Style(bold=True)] * 4},
+        {"styles": [Style(background="grey")] * 4},
+        {"indent": 2.0},
+        {"texts": ["RX-1", "Graz", "2019", "2020"]},
+        {"texts": ["RX-1", "Graz", "tonnes", "12"]},
+        {"texts": ["RX-1", "Insgesamt", "3", "12"]},
+        {"texts": ["合計", "Graz", "3", "12"]},
+        {"texts": ["", "Graz", "3", "12"]},
+    ],
+)
+def test_a_row_that_differs_in_one_way_is_read(change):
+    grid = grid_of([HEADER, *records(3000)])
+    grid.rows = [replace(row, styles=[PLAIN] * 4) for row in grid.rows]
+    assert 1500 not in shipped_model().abridge(grid).positions
+    grid.rows[1500] = replace(grid.rows[1500], **change)
+    assert 1500 in shipped_model().abridge(grid).positions
+
+
+def test_a_blank_line_after_every_record_is_no_reason_to_read_them_all():
+    rows = [line for row in [HEADER, *records(3000)] for line in (row, [])]
+    assert other_than_records(grid_of(rows)) == {0: "H"} | dict.fromkeys(range(1, 6002, 2), "B")
