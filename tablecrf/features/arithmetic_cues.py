@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tablecrf.features.arithmetic import NO_MATCH, Match, Vector, means
 from tablecrf.features.content import TEXTS, broad_types, content_of
-from tablecrf.features.figures import LONG_TABLE, Sums, find_sums
+from tablecrf.features.figures import Sums, find_sums
 from tablecrf.features.magnitudes import Magnitudes, Prominence
 from tablecrf.features.profile import Profile, Tokens, share_bin, size_bin
 
@@ -43,7 +43,7 @@ def arithmetic_cues(profile: Profile) -> Iterator[Tokens]:
 def _figure_cues(profile: Profile, sums: Sums) -> Iterator[tuple[int, Tokens]]:
     rows, vectors, looks, found = sums
     keywords = [profile.keywords[at] for at in rows]
-    short = len(rows) <= LONG_TABLE
+    short = not profile.is_long(rows)
     starts = [at == 0 or rows[at - 1] + 1 < row or looks[at - 1].has_keyword for at, row in enumerate(rows)]
     wants_means = short or "average" in "".join(set(keywords))
     averages = means(vectors, starts) if wants_means else [NO_MATCH] * len(rows)

@@ -14,9 +14,8 @@ from tablecrf.features.profile import Profile
 from tablecrf.grid import Row
 from tablecrf.values import loose_number, uses_decimal_comma
 
-LONG_TABLE = 2000
-"""Past this many rows fewer columns are tried, which keeps long tables quick."""
 _COLUMNS, _LONG_TABLE_COLUMNS = 10, 3
+"""In a long table fewer columns are tried, which is quicker and finds fewer sums by chance."""
 _SAMPLE_ROWS = 200
 LARGEST = 1e18
 _LEAST_FULLNESS = 0.4
@@ -38,7 +37,7 @@ def read_figures(profile: Profile) -> Figures:
     if len(rows) < 2:
         return Figures([], [])
     sample = rows[:: len(rows) // _SAMPLE_ROWS + 1]
-    slots = _numeric_slots(profile, sample, _LONG_TABLE_COLUMNS if len(rows) > LONG_TABLE else _COLUMNS)
+    slots = _numeric_slots(profile, sample, _LONG_TABLE_COLUMNS if profile.is_long(rows) else _COLUMNS)
     comma = has_decimal_comma([profile.rows[at].texts[slot] for at in sample for slot in slots])
     columns = [_column([profile.rows[at] for at in rows], slot, comma) for slot in slots]
     vectors = list(zip(*columns))
@@ -117,7 +116,7 @@ def find_sums(profile: Profile) -> Sums:
     looks = [
         Prominence(profile.levels[at], profile.emphasis[at], profile.keywords[at] != "none") for at in rows
     ]
-    return Sums(rows, vectors, looks, _find_totals(vectors, looks, thorough=len(rows) <= LONG_TABLE))
+    return Sums(rows, vectors, looks, _find_totals(vectors, looks, thorough=not profile.is_long(rows)))
 
 
 def _find_totals(vectors: list[Vector], looks: list[Prominence], thorough: bool) -> _Totals:

@@ -1,7 +1,7 @@
 """What several feature families need to know about a grid, worked out once."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from statistics import mode
@@ -18,6 +18,8 @@ Groups = tuple[Tokens, ...]
 """A row's tokens, in the groups that they were made in. A group comes again far more often than a row."""
 _Item = TypeVar("_Item")
 
+LONG_TABLE = 2000
+"""In rows."""
 SAMPLE_ROWS = 1000
 _HEAD_ROWS = 40
 """So far down, a row of numbers is looked at again, since it may name the columns."""
@@ -69,6 +71,10 @@ class Profile:
         """How many rows there were, before a long grid was abridged."""
         self.sample = grid.sample if isinstance(grid, AbridgedGrid) else even_sample(self.height)
         self._shared: dict[object, Any] = {}
+
+    def is_long(self, rows: Sized) -> bool:
+        """True if these rows are too many to examine thoroughly, or were before the grid was abridged."""
+        return len(rows) > LONG_TABLE or isinstance(self.grid, AbridgedGrid)
 
     def shared(self, work_out: "Callable[[Profile], _Item]") -> _Item:
         """The result of a function that several families need, worked out for the first of them."""

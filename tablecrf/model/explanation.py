@@ -32,6 +32,9 @@ class Explanation(NamedTuple):
 
 
 def explain_row(model: Model, grid: Grid, kind: str, at: int) -> Explanation:
+    abridged = model.abridge(grid)
+    if abridged and at in abridged.positions:
+        grid, at = abridged, abridged.positions.index(at)
     profile, crf = Profile(grid), model.stages[-1]
     masks = next(attribute_rows(grid, profile.contents, [at]))
     attributes = [list(compress(known_attributes(grid), counts_of(mask))) for mask in masks]

@@ -10,8 +10,8 @@ from os import PathLike
 from pathlib import Path
 
 from tablecrf.features.families import BLANK, grouped_tokens, parse_families, row_tokens
-from tablecrf.features.figures import LONG_TABLE
 from tablecrf.features.long.abridged import AbridgedGrid
+from tablecrf.features.profile import LONG_TABLE
 from tablecrf.features.structure.exports import PLAIN_RECORD
 from tablecrf.grid import Grid
 from tablecrf.labels import DOUBTFUL_BELOW

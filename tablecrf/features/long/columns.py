@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import compress
-from operator import itemgetter
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import NamedTuple
 
@@ -23,6 +22,8 @@ EMPTY, MISSING, NUMBER, DATE, TEXT = b".-ndt"
 
 _MOST_FIGURE_COLUMNS = 10
 _SAMPLE_ROWS = 200
+_BATCH_ROWS = 500
+"""So few stay in the processor's cache while they are turned into columns."""
 _LATER_BYTES = bytes(range(0x80, 0xC0))
 """Of a character in UTF-8. Its first byte tells the script."""
 _OUTLINE = bytes.maketrans(
@@ -48,31 +49,36 @@ class FigureColumn(NamedTuple):
 class Columns:
     def __init__(self, rows: Sequence[Row]) -> None:
         self.rows = rows
-        self._records = [row.texts for row in rows]
-        self.sorts = [_sorts(self.texts(slot)) for slot in range(len(rows[0].texts))]
+        self.texts = _columns_of(rows)
+        self.sorts = list(map(_sorts, self.texts))
         self.stub = next((slot for slot, sorts in enumerate(self.sorts) if _is_mostly(sorts != EMPTY)), 0)
         """The first slot that most rows fill."""
         self.figures = self._read_figures()
-
-    def texts(self, slot: int) -> list[str]:
-        return list(map(itemgetter(slot), self._records))
 
     def _read_figures(self) -> list[FigureColumn]:
         """The fullest columns of numbers, but for the first column, which names the rows."""
         counts = {slot: int((self.sorts[slot] == NUMBER).sum()) for slot in range(1, len(self.sorts))}
         slots = [slot for slot, count in counts.items() if count > (self.sorts[slot] == TEXT).sum()]
         slots = sorted(slots, key=lambda slot: -counts[slot])[:_MOST_FIGURE_COLUMNS]
-        sample = self._records[:: len(self._records) // _SAMPLE_ROWS + 1]
-        point = "," if has_decimal_comma([record[slot] for record in sample for slot in slots]) else "."
+        sample = self.rows[:: len(self.rows) // _SAMPLE_ROWS + 1]
+        point = "," if has_decimal_comma([row.texts[slot] for row in sample for slot in slots]) else "."
         return [self._figure_column(slot, point) for slot in slots]
 
     def _figure_column(self, slot: int, point: str) -> FigureColumn:
         is_number = self.sorts[slot] == NUMBER
         values = numpy.zeros(len(self.rows))
-        values[is_number] = _numbers(list(compress(self.texts(slot), is_number.tobytes())), point)
+        values[is_number] = _numbers(list(compress(self.texts[slot], is_number.tobytes())), point)
         values[~(numpy.abs(values) < LARGEST)] = 0
         scale = scale_of(values[values != 0][:_SAMPLE_ROWS].tolist())
         return FigureColumn(slot, numpy.round(values * scale, 3), scale, point)
+
+
+def _columns_of(rows: Sequence[Row]) -> list[list[str]]:
+    columns: list[list[str]] = [[] for _ in rows[0].texts]
+    for start in range(0, len(rows), _BATCH_ROWS):
+        for column, texts in zip(columns, zip(*[row.texts for row in rows[start : start + _BATCH_ROWS]])):
+            column += texts
+    return columns
 
 
 def _is_mostly(flags: Flags) -> bool:
@@ -84,19 +90,25 @@ def _sorts(texts: list[str]) -> Sorts:
     outlines = "\n".join(texts).encode(errors="replace").translate(_OUTLINE).split(b"\n")
     if len(outlines) > len(texts):
         return _sorts([text.replace("\n", " ") for text in texts])
-    examples = dict(zip(outlines, texts))
+    step = len(texts) // _SAMPLE_ROWS + 1
+    examples = dict(zip(outlines[::step], texts[::step]))
+    if unseen := set(outlines).difference(examples):
+        examples.update(compress(zip(outlines, texts), map(unseen.__contains__, outlines)))
     # Text with digits and text without are one sort, as names may have either.
     letters = broad_types(bytes(map(content_of, examples.values()))).replace(b"c", b"t")
+    if len(set(letters)) == 1:
+        return numpy.full(len(texts), letters[0], numpy.uint8)
     return numpy.frombuffer(bytes(map(dict(zip(examples, letters)).__getitem__, outlines)), numpy.uint8)
 
 
-def _numbers(texts: list[str], point: str) -> list[float]:
-    """Python reads most numbers once their separators and units are off. The others take longer."""
-    joined = "\n".join(texts)
+def _numbers(texts: list[str], point: str) -> Floats:
+    """numpy reads most numbers once their separators and units are off. The others take longer."""
+    joined = ";".join(texts)
     for character in _NOT_OF_A_NUMBER + ("." if point == "," else ","):
         joined = joined.replace(character, "")
-    bare = joined.replace(",", ".").split("\n")
     with suppress(ValueError):
-        return list(map(float, bare))
+        values = numpy.loadtxt([joined.replace(",", ".")], delimiter=";", comments=None, ndmin=1)
+        if len(values) == len(texts):
+            return values
     numbers = {text: loose_number(text, point == ",") or (0.0, 0) for text in set(texts)}
-    return [numbers[text][0] for text in texts]
+    return numpy.array([numbers[text][0] for text in texts])

@@ -116,13 +116,13 @@ def _odd_in_words(columns: Columns, taught_names: Collection[str]) -> Iterator[F
         is_text = columns.sorts[slot] == TEXT
         if is_text.mean() <= _RARE_SHARE / _NEIGHBOURS:
             continue  # So few texts are odd already.
-        patterns = patterns_of(columns.texts(slot))
+        patterns = patterns_of(columns.texts[slot])
         distinct = set(patterns)
         yield _among(patterns, _summary_names(distinct, is_stub=slot <= columns.stub))
         if slot == columns.stub:
             yield _rare(_among(patterns, set(filter(str.isupper, distinct))))
     if taught_names:
-        names = columns.texts(columns.stub)
+        names = columns.texts[columns.stub]
         yield _among(names, {name for name in set(names) if plain_record_tokens(name)[-1] in taught_names})
 
 

@@ -6,12 +6,11 @@ from itertools import cycle
 
 import numpy
 
-from tablecrf.features.figures import LONG_TABLE
 from tablecrf.features.long.abridged import AbridgedGrid
 from tablecrf.features.long.columns import Columns, Flags
 from tablecrf.features.long.odd_rows import odd_rows
 from tablecrf.features.long.sums import possible_sums
-from tablecrf.features.profile import even_sample
+from tablecrf.features.profile import LONG_TABLE, even_sample
 from tablecrf.grid import Grid, Row
 
 _END_ROWS = 300

@@ -30,6 +30,15 @@ class PossibleSums(NamedTuple):
 
 
 def possible_sums(columns: Sequence[Floats], odd: Flags) -> PossibleSums:
+    sums = _sums_either_way(columns, odd)
+    if not sums.sure.any():
+        return sums
+    # A grand total adds up the records without their subtotals.
+    outer = _sums_either_way([numpy.where(sums.sure, 0, values) for values in columns], odd | sums.rows)
+    return PossibleSums(sums.rows | outer.rows, sums.sure | outer.sure)
+
+
+def _sums_either_way(columns: Sequence[Floats], odd: Flags) -> PossibleSums:
     down = _sums_of_rows_above(columns, odd)
     up = _sums_of_rows_above([values[::-1] for values in columns], odd[::-1])
     return PossibleSums(down.rows | up.rows[::-1], down.sure | up.sure[::-1])

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from tablecrf.features.content import content_of
-from tablecrf.features.figures import LONG_TABLE, find_sums
+from tablecrf.features.figures import find_sums
 from tablecrf.features.profile import Profile, Tokens, share_bin, shifted
 from tablecrf.features.structure.figure_cues import FigureCues, is_sorted
 from tablecrf.features.structure.header_cues import DEEPEST_HEADER, header_cues
@@ -50,7 +50,7 @@ def _body_cues(profile: Profile) -> list[_Cues]:
     header = [entry.row for entry in above if zones[entry.at] != "top"]
     joins = _likely_joins(entries, header, columns, zones)
     found = [_join_cues(joins, profile), _cell_cues([*above, *entries], columns, profile)]
-    if len(entries) > LONG_TABLE:
+    if profile.is_long(entries):
         return found
     whole_rows = [entry for entry in with_joins(entries, joins) if zones[entry.at] != "foot"]
     lines, figures = arrange(_guessed(whole_rows, profile, columns), columns)
