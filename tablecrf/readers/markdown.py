@@ -83,7 +83,9 @@ def _mended(lines: list[str]) -> Iterator[tuple[int, str]]:
         elif width and (own := _dashes_under(lines, at - 1)):
             if len(_cells(line)) != width or re.search("[–—+]", line):
                 line = own[1] + "|-" * width + "|"
-        elif width and is_row and not line.lstrip("> \t").startswith("|"):
+        elif width and "|" in line and "---" in line and _DASHES.fullmatch(line):
+            continue  # A rule between rows, as above a total.
+        elif is_row and line.startswith(margin) and not line.lstrip("> \t").startswith("|"):
             line = f"{margin}|{line.removeprefix(margin)}"  # Or a first cell such as `1.` would open a list.
         yield at + 1, line
 
@@ -102,7 +104,7 @@ def _cells(line: str) -> list[str]:
 
 
 def _is_between_bars(line: str) -> bool:
-    return line.lstrip("> \t").startswith("|") and line.rstrip().endswith("|") and len(_cells(line)) > 1
+    return line.lstrip("> \t").startswith("|") and line.rstrip().endswith("|") and line.count("|") > 1
 
 
 def _keep_what_is_no_markup(cell: Token) -> None:

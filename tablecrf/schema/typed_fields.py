@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import pairwise
+from itertools import chain, pairwise, permutations
 from operator import itemgetter
 
 from tablecrf.grid import Value
@@ -61,7 +61,7 @@ def type_fields(draft: Draft, options: Options) -> TypedFields:
             cells = next(inferred)
         is_set = name in chosen or name in options.types
         if cells.type in ("integer", "decimal") and not is_set and (stacked := _stacked_figures(field)):
-            text = f"column {name} stays text: {stacked!r} is two numbers on two lines"
+            text = f"column {name} stays text: {stacked!r} is two numbers on two lines, or one is struck out"
             warning = Caution(Harm.FORM, "columns that stay text", text)
             cells = TypedColumn("text", [text or None for text in field.texts], warnings=[warning])
         _mark_mixed_currencies(name, units, cells)
@@ -77,9 +77,10 @@ def type_fields(draft: Draft, options: Options) -> TypedFields:
 
 
 def _stacked_figures(field: Field) -> str:
-    """A text such as `12 300` whose space is a line break, and so parts no thousands, if any."""
+    """A text such as `12 300` whose space parts no thousands, but two lines or an old and a new value."""
     for at, extra in field.extras.items():
-        for upper, lower in pairwise(extra.parts):
+        corrected = permutations((extra.struck, extra.unstruck)) if extra.struck else ()
+        for upper, lower in chain(pairwise(extra.parts), corrected):
             if upper[-1:].isdigit() and lower[:3].isdigit() and f"{upper[-1]} {lower[:3]}" in field.texts[at]:
                 return field.texts[at]
     return ""

@@ -53,10 +53,11 @@ def test_a_table_inside_a_csv_cell_stays_there():
         "| Branch | Loans |\n|---+---|\n| Ash | 12 |\n| Elm | 13 |\n",
         "| Branch | Loans |\n|---|---|\n| Ash | 12 |\n\n| Elm | 13 |\n",
         "| Branch | Loans |\n|---|---|\n| Ash | 12 |\n<!-- new -->\n| Elm | 13 |\n",
+        "| Branch | Loans |\n|---|---|\n| Ash | 12 |\n|---|---|\n| Elm | 13 |\n",
         "<summary>Loans</summary>\n| Branch | Loans |\n|---|---|\n| Ash | 12 |\n| Elm | 13 |\n",
         "Branch   Loans\n------   -----\nAsh         12\nElm         13\n",
     ],
-    ids=["few dashes", "long dashes", "plus", "blank line", "comment", "after HTML", "aligned"],
+    ids=["few dashes", "long dashes", "plus", "blank line", "comment", "rule", "after HTML", "aligned"],
 )
 def test_slips_lose_no_rows(content):
     assert texts(grid_of(content, name="notes.md")) == [["Branch", "Loans"], ["Ash", "12"], ["Elm", "13"]]
@@ -75,3 +76,13 @@ def test_what_only_resembles_markup_is_kept(value):
 def test_rows_outside_a_table_get_a_warning():
     with pytest.warns(UserWarning, match="line 8: a row is left out"):
         tablecrf.extract(f"{TABLE}\nAnd later:\n\n| Yew | 4 |\n".encode())
+
+
+def test_a_blank_line_in_a_table_of_one_column():
+    assert texts(grid_of("| a |\n|---|\n| 1 |\n\n| 2 |\n", name="notes.md")) == [["a"], ["1"], ["2"]]
+
+
+def test_a_struck_number_and_the_new_one_are_not_one_number():
+    (table,) = tablecrf.extract(b"| Hut | Fee |\n|-|-|\n| Ridge | ~~120~~ 100 |\n| Lake | 90 |\n")
+    assert table.rows == [("Ridge", "120 100"), ("Lake", "90")]
+    assert any("struck out" in warning for warning in table.warnings)
