@@ -45,4 +45,4 @@ def says_rate(text: str) -> bool:
 
 def says_continued(text: str) -> bool:
     """True for a title such as `Table 2 (continued)`, but not for `Sales continued to rise`."""
-    return _CONTINUED.search(text) is not None
+    return _CONTINUED.search(text.replace("’", "'")) is not None

@@ -81,6 +81,7 @@ def test_a_total_on_the_last_page_covers_both_pages():
     "text",
     [
         "Table 2 continued",
+        "Loans, cont’d",
         "Tableau 2 (suite)",
         "Table 2 (continued): by region",
         "续表1",
