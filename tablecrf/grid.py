@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
 from decimal import Decimal
 from functools import lru_cache
+from itertools import compress
 from string import ascii_uppercase
 from typing import Literal, NamedTuple, TypeVar
 
@@ -333,10 +334,10 @@ def continues(row: Row, slot: int) -> bool:
 
 def cells(row: Row) -> dict[int, str]:
     """The texts that begin in this row, by slot. A merged cell counts once."""
-    found = {slot: text for slot, text in enumerate(row.texts) if text}
+    found = dict(compress(enumerate(row.texts), row.texts))
     for slot, span in (row.spans or {}).items():
-        if span.down or continues(row, slot):
-            found.pop(slot, None)
+        if slot in found and (span.down or continues(row, slot)):
+            del found[slot]
     return found
 
 

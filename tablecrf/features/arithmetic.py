@@ -7,7 +7,7 @@ Evidence is counted in bits: about how unlikely the agreement is by chance.
 
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import pairwise, product
+from itertools import compress, islice, pairwise, product
 from math import log2, sqrt
 from operator import add, itemgetter, mul, sub
 from typing import NamedTuple
@@ -92,6 +92,15 @@ def _discounted(size: float) -> float:
     return size / _HUNDREDS_DISCOUNT
 
 
+_Pivot = tuple[int, float, float]
+"""A column, a row's figure in it, and how near to that a sum must come."""
+
+
+def _pivots(vector: Vector) -> list[_Pivot]:
+    figures = islice(compress(enumerate(vector), vector), _PIVOT_COLUMNS)
+    return [(column, value, MOST_SLACK + abs(value) * RELATIVE_SLACK) for column, value in figures]
+
+
 class _Stack:
     """Running sums of the rows that are not yet part of a total."""
 
@@ -112,8 +121,8 @@ class _Stack:
         """The sum of the last rows."""
         return tuple(map(sub, self.sums[-1], self.sums[-1 - parts]))
 
-    def best_sum(self, vector: Vector) -> Match:
-        runs = self._likely_runs(vector) if len(self.members) > 1 else None
+    def best_sum(self, vector: Vector, pivots: list[_Pivot]) -> Match:
+        runs = self._likely_runs(pivots) if len(self.members) > 1 else None
         if not runs:
             return NO_MATCH
         return self._best_with_far_end(
@@ -124,26 +133,23 @@ class _Stack:
         bits, share, parts, _ = max(NO_MATCH, *matches)
         return Match(bits, share, parts, self.members[-parts]) if parts else NO_MATCH
 
-    def _likely_runs(self, vector: Vector) -> set[int]:
+    def _likely_runs(self, pivots: list[_Pivot]) -> set[int]:
         """Run lengths whose sum is near the row's figure in one of its first columns."""
-        sums, height, tried = self.sums, len(self.members), 0
+        sums, height = self.sums, len(self.members)
         runs = set()
-        for column, value in enumerate(vector):
-            if not value:
-                continue
-            start, near = sums[-1][column] - value, MOST_SLACK + abs(value) * RELATIVE_SLACK
-            starts: Sequence[int] = ()
+        for column, value, near in pivots:
+            start = sums[-1][column] - value
+            starts: Sequence[int]
             if self.signed[column]:
                 starts = (0, 1, *range(max(height - _SIGNED_REACH, 2), height - 1))
             elif -near <= start <= sums[-3][column] + near:
                 found = bisect_left(sums, start, key=itemgetter(column))
-                starts = range(max(found - 1, 0), min(found + 2, height))
+                starts = (found - 1, found, found + 1)
+            else:
+                continue
             for at in starts:
-                if -near <= sums[at][column] - start <= near and at < height - 1:
+                if 0 <= at < height - 1 and -near <= sums[at][column] - start <= near:
                     runs.add(height - at)
-            tried += 1
-            if tried == _PIVOT_COLUMNS:
-                break
         return runs
 
     def best_difference(self, vector: Vector) -> Match:
@@ -204,11 +210,12 @@ def sweep(
     by_class = {name: _Stack(signed) for name in distinct} if len(distinct) > 1 else {}
     result = Sweep([], [], [False] * len(vectors))
     for at, vector in enumerate(vectors):
-        whole = stack.best_sum(vector)
+        pivots = _pivots(vector)
+        whole = stack.best_sum(vector, pivots)
         difference = stack.best_difference(vector) if differences and not whole.convincing else NO_MATCH
         best = whole
         if by_class and whole.share < 1:
-            best = max(whole, *[peers.best_sum(vector) for peers in by_class.values()])
+            best = max(whole, *[peers.best_sum(vector, pivots) for peers in by_class.values()])
         result.sums.append(best)
         result.differences.append(difference)
         found = max(whole, difference)

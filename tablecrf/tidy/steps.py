@@ -2,18 +2,23 @@
 
 from tablecrf.options import Options
 from tablecrf.schema.draft import Draft
-from tablecrf.schema.reshape import split_cells, with_links
-from tablecrf.tidy.cells import drop_missing, drop_struck_text, part_list_items, read_pictures
-from tablecrf.tidy.columns import read_values
-from tablecrf.tidy.filling import fill_dittos, fill_outer_labels
-from tablecrf.tidy.flags import with_flags
-from tablecrf.tidy.folded import unfold_blocks
-from tablecrf.tidy.naming import explain_repeated_headers, name_columns
-from tablecrf.tidy.unpivot import unpivoted
 
 
 def shape(draft: Draft, options: Options) -> Draft:
     """The draft as the options ask for it: the very same object if they change nothing."""
+    interprets = options.tidy or options.na or options.flags or options.unpivot
+    if not (interprets or options.split_values or options.split_prefixes or options.links):
+        return draft
+    # A run without these options is spared loading the steps and compiling their grammar.
+    from tablecrf.schema.reshape import split_cells, with_links
+    from tablecrf.tidy.cells import drop_missing, drop_struck_text, part_list_items, read_pictures
+    from tablecrf.tidy.columns import read_values
+    from tablecrf.tidy.filling import fill_dittos, fill_outer_labels
+    from tablecrf.tidy.flags import with_flags
+    from tablecrf.tidy.folded import unfold_blocks
+    from tablecrf.tidy.naming import explain_repeated_headers, name_columns
+    from tablecrf.tidy.unpivot import unpivoted
+
     if options.tidy:
         draft = unfold_blocks(draft)
         draft = fill_outer_labels(draft)

@@ -52,6 +52,8 @@ def _count_amounts(texts: list[str]) -> int:
     """How many of a column's texts are numbers, or 0 if it is a column of words, dates or years."""
     shapes = list(map(classify, texts))
     numbers = shapes.count(Shape.NUMBER)
+    if not numbers:
+        return 0
     words = sum(shape is Shape.TEXT and len(text) > 1 for shape, text in zip(shapes, texts))
     if numbers <= words + shapes.count(Shape.DATE) or not any(map(is_amount, texts)):
         return 0

@@ -131,7 +131,7 @@ class Figures:
         return self._read[line]
 
     def of(self, line: Line) -> _Vector:
-        return self._vectors(line)[0]
+        return (self._read.get(line) or self._vectors(line))[0]
 
     def best_run(self, total: Line, candidates: Iterable[Line]) -> Run:
         """The run at the start of the candidates whose sum agrees best with the total."""
@@ -151,11 +151,11 @@ class Figures:
                 continue
             sums = tuple(map(add, sums, values))
             # Most runs are far off in every column, which is quick to see.
-            errors = list(map(truediv, map(abs, map(sub, sums, target)), sizes))
-            if min(compress(errors, target)) <= _LOOSEST:
+            least_error = min(compress(map(truediv, map(abs, map(sub, sums, target)), sizes), target))
+            if least_error <= _LOOSEST:
                 found = _agreement(target, sums, self._withheld(run), len(run))
                 best = found if found.bits > best.bits else best
-            elif min(sums) >= 0 and min(compress(errors, target)) > 1:
+            elif least_error > 1 and min(sums) >= 0:
                 break
         return best
 
@@ -182,12 +182,13 @@ class Figures:
 
     def relation(self, whole: Line, parts: Sequence[Line]) -> Relation:
         """What most columns say, unless enough of them add up: the others are then rates."""
-        if self.agreement(whole, parts).fits_a_total:
-            return Relation.SUM
         if not parts:
             return Relation.UNKNOWN
         values, gaps = zip(*map(self._vectors, parts))
-        columns = zip(self.of(whole), zip(*values), map(sum, zip(*gaps)))
+        by_column, withheld = list(zip(*values)), tuple(map(sum, zip(*gaps)))
+        if _agreement(self.of(whole), tuple(map(sum, by_column)), withheld, len(parts)).fits_a_total:
+            return Relation.SUM
+        columns = zip(self.of(whole), by_column, withheld)
         votes = Counter(
             _relation(value, column, isnan(gap)) for value, column, gap in columns if value and any(column)
         )

@@ -1,6 +1,7 @@
 """Reading one row as a whole: its cells, its text as a line, and whether it holds figures."""
 
 import re
+from functools import lru_cache
 
 from tablecrf.grid import Row, cells
 from tablecrf.values.marks import NOTE_SIGNS, SUPERSCRIPT_DIGITS
@@ -27,6 +28,7 @@ def quoted(row: Row) -> str:
     return f'"{text}"'
 
 
+@lru_cache(maxsize=1 << 12)
 def comparable(text: str) -> str:
     """The text without case or spaces."""
     return "".join(text.casefold().split())

@@ -5,7 +5,6 @@ from pathlib import Path
 from tablecrf.errors import UsageError
 from tablecrf.writers.base import Encoder
 from tablecrf.writers.csv import CsvEncoder
-from tablecrf.writers.html import ReportEncoder
 from tablecrf.writers.jsonl import JsonlEncoder
 from tablecrf.writers.sql.script import ScriptEncoder
 
@@ -20,7 +19,6 @@ _ENCODERS: dict[str, type[Encoder]] = {
     "sql": ScriptEncoder,
     "jsonl": JsonlEncoder,
     "csv": CsvEncoder,
-    "html": ReportEncoder,
 }
 
 
@@ -39,6 +37,10 @@ def choose_format(format: str | None, file: Path | None) -> str:
 def encoder_class(format: str) -> type[Encoder]:
     if format == "parquet":
         return _parquet_encoder()
+    if format == "html":
+        from tablecrf.writers.html import ReportEncoder  # Late, so that other runs start sooner.
+
+        return ReportEncoder
     return _ENCODERS[format]
 
 

@@ -7,6 +7,7 @@ False alarms teach users to ignore true ones.
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import cached_property
 from typing import NamedTuple
 
 from tablecrf.grid import Value
@@ -34,9 +35,12 @@ class _NumericColumn:
     def __init__(self, column: Column, field: Field, values: Sequence[Value]) -> None:
         self.name, self.field = column.name, field
         self.values = [Decimal(value) if isinstance(value, int | Decimal) else None for value in values]
-        sample = [value for value in self.values[:_SAMPLE_CELLS] if value is not None]
-        self._step = rounding_step([(float(value), -int(value.as_tuple().exponent)) for value in sample])
         self._may_add_up = column.unit != "%" and not says_rate(column.header or "")
+
+    @cached_property
+    def _step(self) -> float:
+        sample = [value for value in self.values[:_SAMPLE_CELLS] if value is not None]
+        return rounding_step([(float(value), -int(value.as_tuple().exponent)) for value in sample])
 
     def sum_of(self, parts: Parts) -> Decimal:
         return Decimal(sum(self.values[at] or 0 for at in parts.rows))

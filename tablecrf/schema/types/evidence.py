@@ -87,6 +87,7 @@ class Setting(NamedTuple):
         return found.lastgroup if found else None
 
 
+@lru_cache(maxsize=1 << 10)
 def is_about(header: str, *topics: Topic) -> bool:
     """True if the header names one of the topics."""
     return _pattern_of_topics(topics).search(_plain_words(header)) is not None
