@@ -20,6 +20,9 @@ Minus = Literal["", "picture", "style"]
 Section = Literal["head", "body", "foot"]
 _Item = TypeVar("_Item")
 
+LONGEST_GAP = 1000
+"""Extraction keeps so many of a run of blank rows: more than a person leaves on purpose."""
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Style:

@@ -58,7 +58,7 @@ def extract_document(
     lines = corrections.about(document) if corrections else []
     # A correction may turn what looks like layout into a data table.
     needs_layout = bool(lines) or "formatting" in options.kinds
-    grids, warnings = read(document, options, skip_layout=not needs_layout)
+    grids, warnings = read(document, options, skip_layout=not needs_layout, short_gaps=not lines)
     matches = _fitting(lines, document, grids, options, corrections)
     extract = _extract_picked if options.picks_tables else extract_grids
     extraction = extract(document.location, grids, options, model, matches.fitting, keep_regions=keep_regions)

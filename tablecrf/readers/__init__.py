@@ -14,13 +14,20 @@ from tablecrf.options import Options
 from tablecrf.readers.formats import detect_format, function_named, gunzip
 
 
-def read(document: Document, options: Options, *, skip_layout: bool = False) -> tuple[list[Grid], list[str]]:
-    """The grids of a document, and warnings about the whole of it. Raises SourceError."""
+def read(
+    document: Document, options: Options, *, skip_layout: bool = False, short_gaps: bool = False
+) -> tuple[list[Grid], list[str]]:
+    """The grids of a document, and warnings about the whole of it. Raises SourceError.
+
+    With `short_gaps`, a sheet's long runs of blank rows are cut short, so that a far cell costs nothing.
+    """
     options.check_limit("max_bytes", len(document.content), document.location)
     document = replace(document, content=gunzip(document, options))
     format = detect_format(document, options)
     reader = function_named(format.reader)
     if format.name == "HTML":  # Only pages are laid out with tables.
         reader = partial(reader, skip_layout=skip_layout)
+    elif format.reader.startswith("sheets:"):  # Only workbooks leave their blank rows unstated.
+        reader = partial(reader, short_gaps=short_gaps)
     found: tuple[list[Grid], list[str]] = reader(document, options)
     return found

@@ -2,18 +2,15 @@
 
 from itertools import groupby
 
-from tablecrf.grid import Grid
-
-_LONGEST_GAP = 1000
-"""A round number, longer than any gap that a person leaves on purpose."""
+from tablecrf.grid import LONGEST_GAP, Grid
 
 
 def with_short_gaps(grid: Grid) -> Grid:
     """Each row keeps its place in the source, which is what messages and marks give."""
     rows = grid.rows
-    if not any(row.blank for row in rows[_LONGEST_GAP::_LONGEST_GAP]):
+    if not any(row.blank for row in rows[LONGEST_GAP::LONGEST_GAP]):
         return grid
     kept: list[int] = []
     for is_blank, run in groupby(range(len(rows)), lambda at: rows[at].blank):
-        kept += list(run)[: _LONGEST_GAP if is_blank else None]
+        kept += list(run)[: LONGEST_GAP if is_blank else None]
     return grid.select(kept)

@@ -30,7 +30,9 @@ DAMAGE = (
 )
 
 
-def read_zipped(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
+def read_zipped(
+    document: Document, options: Options, *, short_gaps: bool = False
+) -> tuple[list[Grid], list[str]]:
     """Reads xlsx and ods."""
     from tablecrf.readers.sheets import ods, package, xlsx
 
@@ -38,36 +40,48 @@ def read_zipped(document: Document, options: Options) -> tuple[list[Grid], list[
         archive = package.Package(document, options)
         return ods.read_ods(archive, budget) if archive.is_ods() else xlsx.read_xlsx(archive)
 
-    return _grids(sheets, document, options)
+    return _grids(sheets, document, options, short_gaps)
 
 
-def read_xls(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
+def read_xls(
+    document: Document, options: Options, *, short_gaps: bool = False
+) -> tuple[list[Grid], list[str]]:
     from tablecrf.readers.sheets import xls
 
-    return _grids(partial(xls.read_xls, document, options.encoding), document, options)
+    return _grids(partial(xls.read_xls, document, options.encoding), document, options, short_gaps)
 
 
-def read_spreadsheetml(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
+def read_spreadsheetml(
+    document: Document, options: Options, *, short_gaps: bool = False
+) -> tuple[list[Grid], list[str]]:
     from tablecrf.readers.sheets import spreadsheetml
 
     return _grids(
-        partial(spreadsheetml.read_spreadsheetml, io.BytesIO(document.content.lstrip())), document, options
+        partial(spreadsheetml.read_spreadsheetml, io.BytesIO(document.content.lstrip())),
+        document,
+        options,
+        short_gaps,
     )
 
 
-def read_flat_ods(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
+def read_flat_ods(
+    document: Document, options: Options, *, short_gaps: bool = False
+) -> tuple[list[Grid], list[str]]:
     from tablecrf.readers.sheets import ods, ods_styles
 
     content = io.BytesIO(document.content.lstrip())
-    return _grids(partial(ods.read_content, content, ods_styles.Styles()), document, options)
+    return _grids(partial(ods.read_content, content, ods_styles.Styles()), document, options, short_gaps)
 
 
 def _grids(
-    sheets: Callable[[CellBudget], Iterator[Sheet]], document: Document, options: Options
+    sheets: Callable[[CellBudget], Iterator[Sheet]], document: Document, options: Options, short_gaps: bool
 ) -> tuple[list[Grid], list[str]]:
     budget = CellBudget(document.location, options)
     try:
-        return [to_grid(sheet, document.location, options, budget) for sheet in sheets(budget)], []
+        return [
+            to_grid(sheet, document.location, options, budget, short_gaps=short_gaps)
+            for sheet in sheets(budget)
+        ], []
     except DAMAGE as error:
         detail = " ".join(str(error).split())[:100]
         cause = f"the workbook is truncated or damaged, or has a part that tablecrf cannot read ({detail})"

@@ -1,10 +1,10 @@
 """Lays a sparse Sheet out as the rectangle that a reader sees."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, repeat
 
-from tablecrf.grid import PLAIN, Grid, Row, Span, Style, column_letters
+from tablecrf.grid import LONGEST_GAP, PLAIN, Grid, Row, Span, Style, column_letters
 from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
 from tablecrf.readers.sheets.cells import EMPTY, Cell, has_content, with_extra
@@ -15,8 +15,8 @@ from tablecrf.readers.sheets.sheet import Area, CellBudget, Sheet
 _COLUMNS_NAMED = 8
 
 
-def to_grid(sheet: Sheet, source: str, options: Options, budget: CellBudget) -> Grid:
-    """The sheet from A1 to its last filled cell. The sheet is used up."""
+def to_grid(sheet: Sheet, source: str, options: Options, budget: CellBudget, *, short_gaps: bool) -> Grid:
+    """The sheet from A1 to its last filled cell, perhaps with its long gaps cut short. It is used up."""
     warnings = compute_uncached(sheet)
     filled_rows, filled_columns = _filled(sheet)
     height = filled_rows[-1] + 1 if filled_rows else 0
@@ -33,9 +33,9 @@ def to_grid(sheet: Sheet, source: str, options: Options, budget: CellBudget) -> 
     budget.check(covered - height * width)
     _add_links(sheet, filled_rows, columns)
     spans = _spread_merges(sheet, merges, filled_rows, columns, hidden_rows)
-    rows = list(_rows(sheet, height, columns))
-    for row, is_hidden in zip(rows, hidden_rows):
-        row.spans, row.hidden = spans.get(row.index), is_hidden
+    rows = list(_rows(sheet, _with_short_gaps(filled_rows) if short_gaps else range(height), columns))
+    for row in rows:
+        row.spans, row.hidden = spans.get(row.index), bool(hidden_rows[row.index])
     warnings += _scaling_warning(rows)
     return Grid(source, sheet.name, "sheet", rows, columns, warnings=warnings)
 
@@ -65,10 +65,13 @@ def _shown_columns(
     return [column for column in range(width) if not hidden[column]], left_out
 
 
-def _hidden_rows(sheet: Sheet, height: int) -> list[bool]:
-    """For each row, whether it was hidden by hand. A row that a filter hides is still data."""
-    hidden, filtered = _mask(sheet.hidden_rows, height), _mask(sheet.filtered_rows, height)
-    return [bool(is_hidden and not is_filtered) for is_hidden, is_filtered in zip(hidden, filtered)]
+def _hidden_rows(sheet: Sheet, height: int) -> bytearray:
+    """1 for each row that was hidden by hand. A row that a filter hides is still data."""
+    hidden = _mask(sheet.hidden_rows, height)
+    if not sheet.filtered_rows:
+        return hidden
+    filtered = _mask(sheet.filtered_rows, height)
+    return bytearray(is_hidden and not is_filtered for is_hidden, is_filtered in zip(hidden, filtered))
 
 
 def _mask(ranges: list[range], size: int) -> bytearray:
@@ -149,7 +152,7 @@ def _add_links(sheet: Sheet, filled_rows: list[int], columns: Sequence[int]) -> 
 
 
 def _spread_merges(
-    sheet: Sheet, merges: list[Area], filled_rows: list[int], columns: Sequence[int], hidden: list[bool]
+    sheet: Sheet, merges: list[Area], filled_rows: list[int], columns: Sequence[int], hidden: bytearray
 ) -> dict[int, dict[int, Span]]:
     """Repeat each merged cell in its slots, and give their spans by row and slot.
 
@@ -179,10 +182,19 @@ def _merged_cell(sheet: Sheet, area: Area, rows: list[int], columns: list[int]) 
     return next((cell for cell in cells if cell[0]), first)
 
 
-def _rows(sheet: Sheet, height: int, columns: Sequence[int]) -> Iterator[Row]:
+def _with_short_gaps(filled_rows: list[int]) -> Iterator[int]:
+    """The filled rows, and the first blank ones of each gap."""
+    start = 0
+    for index in filled_rows:
+        yield from range(start, min(index, start + LONGEST_GAP))
+        yield index
+        start = index + 1
+
+
+def _rows(sheet: Sheet, indexes: Iterable[int], columns: Sequence[int]) -> Iterator[Row]:
     """Empties the sheet as it goes, so that a large one is not in memory twice."""
     styles, values = (PLAIN,) * len(columns), (None,) * len(columns)
-    for index in range(height):
+    for index in indexes:
         cells = sheet.cells.pop(index, None)
         yield _row(index, cells, columns) if cells else Row(index, [""] * len(columns), styles, values)
 

@@ -9,7 +9,10 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 from openpyxl.worksheet.table import Table
 
+from tablecrf.document import Document
 from tablecrf.grid import Span
+from tablecrf.options import Options
+from tablecrf.readers import read
 from tests.readers.sheets.workbooks import grid_of, grids_of, new_sheet, raw_xlsx, saved, texts
 
 
@@ -42,6 +45,14 @@ def test_the_grid_runs_from_a1_to_the_last_text():
     sheet = new_sheet([], [None, "a"])
     sheet["XFD1048576"].font = Font(bold=True)
     assert texts(read_sheet(sheet)) == [["", ""], ["", "a"]]
+
+
+def test_extraction_skips_the_blank_rows_above_a_far_cell():
+    sheet = new_sheet(["a", "b"])
+    sheet["T1000000"] = "far"
+    (grid,), _ = read(Document("far.xlsx", saved(sheet.parent)), Options(), short_gaps=True)
+    assert len(grid.rows) == 1002
+    assert (grid.rows[-1].texts[-1], grid.position(1001, 19)) == ("far", "T1000000")
 
 
 def test_styles_and_indent():
