@@ -31,6 +31,8 @@ from tablecrf.values.vocabulary import any_of, words_for
 
 # These were chosen by eye on the corpus.
 _SAMPLE = 40
+_SAMPLED_CELLS = 5000
+"""The sample of a longer column is drawn from about so many of its cells."""
 _MOST_ODD_WORDS = 5
 """Different ones. More are the values of a column of text."""
 _ODD_WORD_SHARE = 1 / 3
@@ -97,12 +99,19 @@ def read_values(draft: Draft, options: Options) -> Draft:
 
 def _may_hold_values(texts: Sequence[str]) -> bool:
     """A quick look, which spares the columns of words, and those that plainly get a type as they are."""
-    distinct = distinct_texts(texts)
+    filled = list(filter(None, texts))
+    is_long = len(filled) >= _SAMPLED_CELLS
+    distinct = distinct_texts(filled[:: len(filled) // _SAMPLED_CELLS + 1])
     sample = distinct[:: len(distinct) // _SAMPLE + 1]
     if not any(map(_HAS_FIGURE, sample)):
         return False
-    forms = set(patterns_of(fold_all(distinct)))
-    return not all(map(_is_plain, forms)) and any(map(read_cell, sample))
+    if _are_plain(distinct) and (not is_long or _are_plain(filled)):
+        return False
+    return any(map(read_cell, sample))
+
+
+def _are_plain(texts: list[str]) -> bool:
+    return all(map(_is_plain, set(patterns_of(fold_all(texts)))))
 
 
 def _is_plain(pattern: str) -> bool:

@@ -16,8 +16,8 @@ from tablecrf.tree.children import find_children
 from tablecrf.tree.columns import Columns, find_columns
 from tablecrf.tree.continuations import Entry, Joins, find_joins, joined
 from tablecrf.tree.corrections import corrected_joins, move_corrected_rows
-from tablecrf.tree.figures import Figures
-from tablecrf.tree.frame import SECTION, UNITS, Frame, frame_of, visible_entries
+from tablecrf.tree.figures import Figures, Relation
+from tablecrf.tree.frame import SECTION, UNITS, frame_of, visible_entries
 from tablecrf.tree.groups import group_paths
 from tablecrf.tree.lines import Line, Role, read_line
 from tablecrf.tree.nesting import nest
@@ -30,12 +30,15 @@ __all__ = ["Tree", "arrange", "build_tree"]
 _ROLES = {"D": Role.RECORD, "A": Role.TOTAL, "G": Role.HEADING, UNITS: Role.UNITS, SECTION: Role.SECTION}
 _PROBE_ROWS = 300
 """A longer run of records, in which so many rows show no structure, is a flat list."""
+_END_ROWS = 1000
 
 
 def build_tree(region: Region, include_hidden: bool = False) -> Tree:
+    if tree := _long_flat_list(region, include_hidden):
+        return tree
     frame = frame_of(visible_entries(region, include_hidden))
     columns = find_columns([entry.row for entry in frame.body if entry.label in "DA"])
-    if not region.placing and _is_flat_list(frame, columns):
+    if not region.placing and _is_flat_list(frame.body, frame.header, columns):
         return Tree(frame, region.grid.rows, columns.labels, [entry.at for entry in frame.body])
 
     joins = corrected_joins(find_joins(frame.body, frame.header, columns), frame.body, region.placing)
@@ -123,15 +126,39 @@ def _under_units(every_line: list[Line]) -> list[Line]:
     return lines
 
 
-def _is_flat_list(frame: Frame, columns: Columns) -> bool:
+def _long_flat_list(region: Region, include_hidden: bool) -> Tree | None:
+    """The tree of a long list of records and at most a total below them, made from its two ends alone."""
+    rows, labels = region.grid.rows, region.labels
+    middle = range(labels.find("D") + _END_ROWS, labels.rfind("D") - _END_ROWS)
+    if not middle or region.placing or labels.count("D", middle.start, middle.stop) < len(middle):
+        return None
+    if any(
+        row.hidden or row.spans or row.indent or not any(row.texts)
+        for row in rows[middle.start : middle.stop]
+    ):
+        return None
+    frame = frame_of(visible_entries(region, include_hidden, without=middle))
+    totals = [entry.at for entry in frame.body[-1:] if entry.label == "A"]
+    ends = frame.body[: len(frame.body) - len(totals)]
+    records = sorted([*(entry.at for entry in ends), *middle])
+    columns = find_columns([rows[at] for at in records + totals])
+    if not _is_flat_list(ends, frame.header, columns):
+        return None
+    # A record without its label or its figures may be a piece of another, and so no part of the total.
+    if totals and not all(rows[at].texts[slot] for slot in (0, *columns.figures[:1]) for at in records):
+        return None
+    parts = {at: Parts(records, Relation.UNKNOWN, is_only_reading=True) for at in totals}
+    return Tree(frame, rows, columns.labels, records, totals, parts=parts)
+
+
+def _is_flat_list(body: list[Entry], header: list[Row], columns: Columns) -> bool:
     """True for a long body of nothing but records, whose first rows have no parents and continue nothing."""
-    body = frame.body
     if len(body) <= 2 * _PROBE_ROWS or any(
         entry.label != "D" or entry.row.indent or entry.row.spans for entry in body
     ):
         return False
     probe = body[:_PROBE_ROWS]
-    joins = find_joins(probe, frame.header, columns)
+    joins = find_joins(probe, header, columns)
     return (
         not joins.texts
         and not joins.second_lines

@@ -1,6 +1,7 @@
 """Parts a region's rows into its body and what frames it: titles, the header and notes."""
 
 from dataclasses import dataclass, field
+from itertools import chain
 
 from tablecrf.grid import Row, cells
 from tablecrf.labels import Region
@@ -16,19 +17,19 @@ class Frame:
     titles: list[Entry] = field(default_factory=list)
     header: list[Row] = field(default_factory=list)
     body: list[Entry] = field(default_factory=list)
-    """Labelled D, A, G, `UNITS` or `SECTION`."""
+    """Labelled D, A, G, `UNITS` or `SECTION`. Of a long flat list, only the two ends."""
     notes: list[Entry] = field(default_factory=list)
     corner_names_section: bool = False
     """The header's first cell names the first section, and not the first column."""
 
 
-def visible_entries(region: Region, include_hidden: bool) -> list[Entry]:
+def visible_entries(region: Region, include_hidden: bool, without: range = range(0)) -> list[Entry]:
     """The rows that hold something, with `?` read as a record and `B` as a note."""
-    labels = region.labels.replace("?", "D").replace("B", "N")
+    labels, rows = region.labels.replace("?", "D").replace("B", "N"), region.grid.rows
     return [
-        Entry(at, label, row)
-        for at, (label, row) in enumerate(zip(labels, region.grid.rows))
-        if (include_hidden or not row.hidden) and _says_something(row, label)
+        Entry(at, labels[at], rows[at])
+        for at in chain(range(without.start), range(without.stop, len(labels)))
+        if (include_hidden or not rows[at].hidden) and _says_something(rows[at], labels[at])
     ]
 
 

@@ -1,11 +1,12 @@
 """Values as text, a column of a batch of rows at a time, which is several times faster than by cell."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
 from tablecrf.grid import Value
+from tablecrf.values.characters import pattern_of
 from tablecrf.values.conversion import decimal_text
 
 Record = tuple[Value, ...]
@@ -46,6 +47,14 @@ def decimal_size(values: Sequence[Any]) -> tuple[int, int]:
             whole = max(whole, len(before.lstrip("-0")))
             scale = max(scale, len(after))
     return whole, scale
+
+
+def are_short_decimals(texts: Iterable[str], most_decimals: int = DOUBLE_DIGITS) -> bool:
+    """True if none of these printed decimals has an exponent, or nearly as many digits as a double holds."""
+    pattern = pattern_of(" ".join(texts))
+    if "E" in pattern or "." + "1" * (most_decimals + 1) in pattern:
+        return False
+    return "1" * DOUBLE_DIGITS not in pattern.replace(".", "1")
 
 
 def fits_double(value: Decimal) -> bool:

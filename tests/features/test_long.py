@@ -149,3 +149,12 @@ def test_a_sum_is_read_even_if_it_looks_just_like_a_record():
 def test_a_blank_line_after_every_record_is_no_reason_to_read_them_all():
     rows = [line for row in [HEADER, *records(3000)] for line in (row, [])]
     assert other_than_records(grid_of(rows)) == {0: "H"} | dict.fromkeys(range(1, 6002, 2), "B")
+
+
+def test_a_long_list_with_a_total_keeps_its_order_and_has_the_total_checked():
+    rows = records(3000)
+    right = total("Total", rows)
+    (table,) = extract([HEADER, *rows, [*right[:3], right[3] + 500_000]])
+    assert table.rows == list(map(tuple, rows))
+    assert len(table.aggregates) == 1
+    assert f"the sum of its 3,000 rows is {right[3]}" in table.warnings[0]

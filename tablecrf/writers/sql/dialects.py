@@ -19,6 +19,7 @@ from tablecrf.writers.cells import (
     DOUBLE_DIGITS,
     SURROGATES,
     ColumnFormatter,
+    are_short_decimals,
     decimal_size,
     each,
     fits_double,
@@ -83,7 +84,7 @@ class Dialect:
         if type == "integer":
             return each(str, "NULL")
         if type == "decimal":
-            return each(self.decimal, "NULL")
+            return self._decimals
         if type == "boolean":
             return each(lambda value: "TRUE" if value else "FALSE", "NULL")
         return each(lambda value: f"'{value.isoformat()}'", "NULL")
@@ -107,6 +108,13 @@ class Dialect:
     def closing(self, rows: int) -> list[str]:
         """The statements after `rows` rows were inserted."""
         return ["COMMIT"]
+
+    def _decimals(self, values: Sequence[Decimal | None]) -> Sequence[str]:
+        # Most decimals are short, and stand as Python prints them, which one look at all their text shows.
+        texts = ["NULL" if value is None else str(value) for value in values]
+        if are_short_decimals(texts, _SQLITE_SAFE_DECIMALS):
+            return texts
+        return each(self.decimal, "NULL")(values)
 
     def _strings(self, values: Sequence[str | None]) -> list[str]:
         # Most columns need no escapes, which one look at all their text shows.
@@ -140,6 +148,8 @@ class SQLite(Dialect):
         return "INTEGER" if type == "integer" and not key else super().column_type(type, values)
 
     def decimal_type(self, values: Sequence[Decimal | None]) -> str | None:
+        if are_short_decimals(map(str, values)):
+            return "REAL"
         return "REAL" if all(value is None or fits_double(value) for value in values) else None
 
     def decimal(self, value: Decimal) -> str:
