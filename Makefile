@@ -22,7 +22,7 @@ notebooks: .venv/installed-dev
 	$(BIN)/python notebooks/run.py
 
 bench: .venv/installed-dev
-	$(BIN)/python benchmarks/compare.py $(if $(CORPUS),--corpus $(CORPUS))
+	$(BIN)/python benchmarks/compare.py $(if $(CORPUS),--corpus $(CORPUS)) $(BENCH)
 
 model: .venv/installed
 	$(if $(CORPUS),,$(error give the folder of the labelled corpora: make model CORPUS=FOLDER))

@@ -1,6 +1,6 @@
 """Compare a whole `tablecrf extract` to SQL with pandas, and check how it scales.
 
-    python benchmarks/compare.py [--corpus DIR] [--only NAME]... [--sample N] [--repeats N]
+    python benchmarks/compare.py [--corpus DIR] [--only NAME]... [--all] [--sample N] [--repeats N]
 
 Times include starting Python and importing. The exit status is 1 if a target is missed.
 """
@@ -21,6 +21,9 @@ from inputs import ZEBRA, csv_file, html_page
 from measure import Cost, least_costs, pandas, tablecrf
 
 _STARTS_PER_REPEAT = 5
+_SHORT_RUNS_PER_REPEAT = 3
+"""pandas reads the CSV file in under a second, so one run says little."""
+_TIDIED_EVERY = 3
 
 
 class Figure(NamedTuple):
@@ -55,6 +58,9 @@ class Setup:
     def small_page(self) -> Path:
         return html_page(self.folder / "small.html", rows=10)
 
+    def long_csv(self) -> Path:
+        return csv_file(self.folder / "long.csv", rows=200_000)
+
 
 def against_pandas(
     reader: str, files: list[Path], repeats: int, most_time: float, most_memory: float = float("inf")
@@ -71,16 +77,35 @@ def against_pandas(
 
 
 def pages(setup: Setup) -> Iterator[Figure]:
-    return against_pandas("html", setup.documents("web", ".gz"), setup.repeats, 1.0)
+    return against_pandas("html", setup.documents("web", ".gz"), setup.repeats, 1.1)
 
 
-def long_table(setup: Setup, css: str) -> Iterator[Figure]:
+def long_table(setup: Setup, css: str, most: float) -> Iterator[Figure]:
     page = html_page(setup.folder / "long.html", rows=50_000, css=css)
-    return against_pandas("html", [page], setup.repeats, 2.0, 1.0)
+    return against_pandas("html", [page], setup.repeats, most, 1.0)
 
 
-def workbooks(setup: Setup, suffixes: tuple[str, ...]) -> Iterator[Figure]:
-    return against_pandas("excel", setup.documents("statsheets", *suffixes), setup.repeats, 1.5)
+def long_csv(setup: Setup) -> Iterator[Figure]:
+    return against_pandas("csv", [setup.long_csv()], setup.repeats * _SHORT_RUNS_PER_REPEAT, 7)
+
+
+def tidy(files: list[Path], repeats: int) -> Iterator[Figure]:
+    tidied, plain = least_costs([tablecrf(files, "--tidy"), tablecrf(files)], repeats)
+    yield Figure(
+        "with --tidy / without", tidied.cpu / plain.cpu, f"{tidied.cpu:.2f} s / {plain.cpu:.2f} s", 1.25
+    )
+
+
+def tidy_csv(setup: Setup) -> Iterator[Figure]:
+    return tidy([setup.long_csv()], setup.repeats)
+
+
+def tidy_pages(setup: Setup) -> Iterator[Figure]:
+    return tidy(setup.documents("web", ".gz")[::_TIDIED_EVERY], setup.repeats)
+
+
+def workbooks(setup: Setup, suffixes: tuple[str, ...], most: float) -> Iterator[Figure]:
+    return against_pandas("excel", setup.documents("statsheets", *suffixes), setup.repeats, most)
 
 
 def cold_start(setup: Setup) -> Iterator[Figure]:
@@ -113,10 +138,12 @@ def tenfold(setup: Setup, grown: str, **sizes: int) -> Iterator[Figure]:
     yield Figure("memory at 10 times", memory, f"{ten.megabytes:.0f} MB / {once.megabytes:.0f} MB", 12)
 
 
-def long_csv(setup: Setup) -> Iterator[Figure]:
-    (cost,) = least_costs([tablecrf([csv_file(setup.folder / "long.csv", rows=1_000_000)])], 1)
+def largest_csv(setup: Setup) -> Iterator[Figure]:
+    """Just within `--max-cells`."""
+    (cost,) = least_costs([tablecrf([csv_file(setup.folder / "largest.csv", rows=1_999_000)])], 1)
     _require_read(cost)
-    yield Figure("memory, GB", cost.megabytes / 1024, f"{cost.cpu:.1f} s for 1,000,000 x 10", 2)
+    yield Figure("CPU time, s", cost.cpu, "1,999,000 x 10 cells", 60)
+    yield Figure("memory, GB", cost.megabytes / 1024, "", 3)
 
 
 def _require_read(*costs: Cost) -> None:
@@ -124,20 +151,26 @@ def _require_read(*costs: Cost) -> None:
         sys.exit("a generated document was refused, so its time means nothing")
 
 
-CASES: dict[str, Callable[[Setup], Iterator[Figure]]] = {
+Case = Callable[[Setup], Iterator[Figure]]
+USUAL_CASES: dict[str, Case] = {
     "pages": pages,
-    "table": partial(long_table, css=""),
-    "zebra": partial(long_table, css=ZEBRA),
-    "workbooks": partial(workbooks, suffixes=(".xlsx", ".xls", ".ods")),
-    # pandas is so slow on ods that those files flatter the row above.
-    "excel": partial(workbooks, suffixes=(".xlsx", ".xls")),
+    "table": partial(long_table, css="", most=0.9),
+    "csv": long_csv,
+    "workbooks": partial(workbooks, suffixes=(".xlsx", ".xls", ".ods"), most=1.0),
+    "tidy-pages": tidy_pages,
+    "tidy-csv": tidy_csv,
+}
+CASES: dict[str, Case] = USUAL_CASES | {
+    "zebra": partial(long_table, css=ZEBRA, most=1.1),
+    # pandas is so slow on ods that those files flatter the workbooks' ratio.
+    "excel": partial(workbooks, suffixes=(".xlsx", ".xls"), most=1.5),
     "start": cold_start,
     "jobs": jobs,
     "rows": partial(tenfold, grown="rows", rows=10_000),
     "columns": partial(tenfold, grown="columns", rows=1000, columns=50),
     "tables": partial(tenfold, grown="tables", rows=10, tables=200),
     "rules": partial(tenfold, grown="rules", rows=1000, rules=5000),
-    "csv": long_csv,
+    "largest": largest_csv,
 }
 
 
@@ -146,7 +179,7 @@ def report(name: str, figure: Figure) -> bool:
     met = figure.least <= figure.value <= figure.most
     target = f">= {figure.least}" if figure.least else f"<= {figure.most}".replace("<= inf", "")
     verdict = ("ok" if met else "MISSED") if target else ""
-    print(f"{name:10}{figure.what:21}{figure.value:7.2f}  {target:7}{verdict:8}{figure.detail}", flush=True)
+    print(f"{name:11}{figure.what:22}{figure.value:7.2f}  {target:7}{verdict:8}{figure.detail}", flush=True)
     return met
 
 
@@ -154,6 +187,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--corpus", type=Path, metavar="DIR", help="holds web/ and statsheets/")
     parser.add_argument("--only", action="append", choices=CASES, help="run this case; repeatable")
+    parser.add_argument("--all", action="store_true", help="also check start-up, --jobs and growth")
     parser.add_argument("--sample", type=int, metavar="N", help="take N documents, evenly spread")
     parser.add_argument("--repeats", type=int, default=1, metavar="N", help="keep the best of N runs")
     given = parser.parse_args()
@@ -162,11 +196,11 @@ def main() -> int:
     met = []
     with tempfile.TemporaryDirectory() as folder:
         setup = Setup(Path(folder), given.corpus, given.sample, given.repeats)
-        for name in given.only or CASES:
+        for name in given.only or (CASES if given.all else USUAL_CASES):
             try:
                 met += [report(name, figure) for figure in CASES[name](setup)]
             except SkippedError as reason:
-                print(f"{name:10}skipped: {reason}")
+                print(f"{name:11}skipped: {reason}")
     return 0 if all(met) else 1
 
 

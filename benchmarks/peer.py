@@ -1,4 +1,4 @@
-"""What tablecrf is compared with: python benchmarks/peer.py html|excel FILE...
+"""What tablecrf is compared with: python benchmarks/peer.py html|csv|excel FILE...
 
 It reads each file into data frames and writes nothing.
 """
@@ -22,7 +22,7 @@ def read_workbook(path: Path) -> None:
 
 
 def main() -> None:
-    read = {"html": read_page, "excel": read_workbook}[sys.argv[1]]
+    read = {"html": read_page, "csv": pandas.read_csv, "excel": read_workbook}[sys.argv[1]]
     warnings.simplefilter("ignore")
     for name in sys.argv[2:]:
         try:
