@@ -28,7 +28,7 @@ _WRITERS = {
     augment_trees.with_named_totals: 5,
     augment_trees.with_whole_above_rates: 0.5,
     augment_trees.with_closed_groups: 2,
-    augment_trees.with_plain_headings: 1,
+    augment_trees.with_plain_headings: 1.5,
     augment_trees.with_units: 2,
     augment_trees.with_heading_above_header: 1,
     augment_continuations.with_wrapped_labels: 3,

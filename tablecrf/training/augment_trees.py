@@ -109,11 +109,17 @@ def with_named_totals(table: MadeUpTable) -> None:
     if place == "greater":
         factor = random.choice([1.2, 2, 5, 40])
         greater = [value * factor * random.uniform(0.9, 1.1) for value in whole]
-        table.add("A", [f"{word} {table.name().lower()}", *table.printed(greater)], bold=bold)
+        table.add(
+            "A",
+            [f"{random.choice([word, word, 'All'])} {table.name().lower()}", *table.printed(greater)],
+            bold=bold,
+        )
         if random.random() < 0.5:
             table.add("A", [table.name(), *table.printed(whole)])
     elif place == "under the header":
-        table.add("A", [random.choice(["", word]), *table.printed(whole)], bold=bold)
+        # Reports count a visitor once in the total, and leave the smallest items out of the list.
+        near = [value * random.choice([1, 1, 0.9, 1.04, 1.3]) for value in whole]
+        table.add("A", [random.choice(["", word]), *table.printed(near)], bold=bold)
     indent = random.choice([0, 2]) if place == "greater" else 0
     for figures in records:
         table.add("D", [table.name(), *table.printed(figures)], indent=indent)
@@ -172,9 +178,10 @@ def with_plain_headings(table: MadeUpTable) -> None:
     """Nothing but their place tells the headings from records. The same items may come under each."""
     random = table.random
     shared = [table.name() for _ in range(3)] if random.random() < 0.5 else []
+    merged_from = random.choice([0, -1])
     table.add("H", table.header)
     for _ in range(random.randint(2, 4)):
-        table.add("G", [table.name()])
+        table.add("G", [table.name()], merged_from=merged_from)
         for name in shared[: random.randint(2, 3)] or [table.name() for _ in range(random.randint(2, 5))]:
             table.add("D", [name, *table.printed(table.amounts())])
 

@@ -72,7 +72,11 @@ def build_tree(region: Region, include_hidden: bool = False) -> Tree:
 
 def arrange(entries: Sequence[Entry], columns: Columns) -> tuple[list[Line], Figures]:
     """The body's lines, each with its parent, its children and its parts."""
-    every_line = [read_line(entry.at, entry.row, _role(entry, columns), columns) for entry in entries]
+    has_operators = any(entry.row.texts[0].startswith(("+ ", "= ")) for entry in entries)
+    every_line = [
+        read_line(entry.at, entry.row, _role(entry, columns), columns, has_operators=has_operators)
+        for entry in entries
+    ]
     lines = _under_units(every_line)
     figures = Figures(lines, columns.figures)
     find_children(lines, columns, figures)

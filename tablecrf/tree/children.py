@@ -30,6 +30,7 @@ _LEAST_COVER = 0.7
 """The share of the lines that repeated children and their parents make up, in a table that is built so."""
 _SHORT_TABLE = 40
 """In a longer one, a single line that is set in is a slip."""
+_LARGE_FAMILY = 4
 _DEEPEST_REPEAT = 4
 
 _CODE = re.compile(r"(?:[A-Z]{1,3}\.?)?\d+(?:[.-]\d+)*(?=\.?(?: |$))|(?:[A-Z]|[IVX]+)(?=\.? |$)")
@@ -43,7 +44,7 @@ class _Evidence(NamedTuple):
     expected: frozenset[Relation] | None
     """How most parents that are records must stand to their children. None if the layout is enough."""
     least: int = 2
-    """How many must do so. One that is plainly their sum counts twice."""
+    """How many must do so. One that is plainly their sum, or has many, counts twice."""
     needs_sum: bool = False
     """True for evidence that chance often gives, so that some parent must plainly be a sum."""
 
@@ -76,7 +77,7 @@ def _all_evidence(lines: Sequence[Line], columns: Columns) -> Iterator[_Evidence
         yield _Evidence("columns", _staggered(lines), ADDS_UP | {Relation.WHOLE}, needs_sum=True)
     yield from _coded(lines)
     if len({line.emphasis for line in lines}) > 1:
-        yield _Evidence("emphasis", _emphasised(lines), _TOTAL_OR_RATE)
+        yield _Evidence("emphasis", _emphasised(lines), _TOTAL_OR_RATE, least=3)
     yield from _repeated(lines, columns, _DEEPEST_REPEAT)
 
 
@@ -94,7 +95,7 @@ def _borne_out(evidence: _Evidence, lines: Sequence[Line], figures: Figures) -> 
             has_sum = True
             votes[True] += 2
         elif (relation := figures.relation(parent, children)) is not Relation.UNKNOWN:
-            votes[relation in evidence.expected] += 1
+            votes[relation in evidence.expected] += 2 if len(children) >= _LARGE_FAMILY else 1
     if votes[True] >= max(evidence.least, 2 * votes[False]) and (has_sum or not evidence.needs_sum):
         return families
     return [(parent, end) for parent, end in families if parent.is_total]

@@ -5,26 +5,31 @@ a text that is plainly cut in two, or a habit that the whole table keeps.
 """
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 from tablecrf.grid import Extra, Row, cells, continues
 from tablecrf.tree.columns import Columns
 from tablecrf.values import Shape, classify, split_marks
 from tablecrf.values.shapes import is_figure
-from tablecrf.values.vocabulary import any_of, words_for
+from tablecrf.values.vocabulary import any_of, mention_of, words_for
 
 # These were chosen by eye on the corpus.
 _SHORTEST_WRAPPED = 20
 """In characters. A shorter text would have fitted on its line."""
 _SHORTEST_SENTENCE = 30
+_LEAST_PAIRED = 0.75
+"""The share of rows that are in pairs, in a table of records of two lines."""
 _LEAST_DESCRIBED = 0.5
 """The share of records that have a description, in a table that has them."""
+_LEAST_RUN_ONS = 0.1
+"""For each record. Fewer are more likely to be records with gaps."""
 
+_DESCRIPTION = re.compile(mention_of(words_for("description")), re.IGNORECASE)
 _OPEN_END = re.compile(rf"(?:[,&/(]|[^\W\d]-|\s{any_of(words_for('connective'))})$")
 
 
@@ -54,7 +59,7 @@ def find_joins(entries: Sequence[Entry], header: Sequence[Row], columns: Columns
         return Joins({}, second_lines, has_second_header=True)
     descriptions = _descriptions(entries, filled)
     rest = [entry for entry in entries if entry.at not in descriptions]
-    texts = _run_ons(rest, filled, columns)
+    texts = _run_ons(rest, header, filled, columns)
     rest = [entry for entry in rest if entry.at not in texts]
     return Joins(texts | _wrapped_labels(rest, filled, columns), descriptions)
 
@@ -65,7 +70,7 @@ _Filled = Mapping[int, dict[int, str]]
 
 def _second_lines(records: Sequence[Entry], header: Sequence[Row], filled: _Filled) -> dict[int, int]:
     """Under a header of two rows, records take turns to fill the slots that each of those rows names."""
-    if len(header) != 2 or len(records) < 4 or len(records) % 2:
+    if len(header) != 2 or len(records) < 4:
         return {}
     upper, lower = map(cells, header)
     if any(span.width > 1 for row in header for span in (row.spans or {}).values()):
@@ -74,27 +79,32 @@ def _second_lines(records: Sequence[Entry], header: Sequence[Row], filled: _Fill
     are_names = all(text[0].isalpha() and not text[0].islower() for text in lower.values())
     if len(lower) < 2 or not are_names or len(set(lower.values())) < len(lower):
         return {}
-    firsts, seconds = ([filled[entry.at] for entry in records[start::2]] for start in (0, 1))
+    key = min(upper, default=0)
+    if key in lower:
+        pairs = list(zip(records[::2], records[1::2]))
+    else:
+        pairs = [(first, second) for first, second in pairwise(records) if key not in filled[second.at]]
+    firsts, seconds = [filled[first.at] for first, _ in pairs], [filled[second.at] for _, second in pairs]
     if set().union(*firsts) != set(upper) or set().union(*seconds) != set(lower):
         return {}
-    key = min(upper)
-    if not all(key in line for line in firsts):
+    if len(pairs) < max(2, _LEAST_PAIRED * len(records) / 2) or not all(key in line for line in firsts):
         return {}
     if key in lower and not any(_shapes(firsts, slot).isdisjoint(_shapes(seconds, slot)) for slot in lower):
         return {}
     # `Men` and `Women` in turn are two records, whose outer label is printed once.
-    if any(_is_one_word(firsts, slot) and _is_one_word(seconds, slot) for slot in lower):
-        return {}
-    return {second.at: first.at for first, second in zip(records[::2], records[1::2])}
+    for slot in lower:
+        upper_words, lower_words = _words(firsts, slot), _words(seconds, slot)
+        if len(upper_words) == 1 == len(lower_words) or not upper_words.isdisjoint(lower_words):
+            return {}
+    return {second.at: first.at for first, second in pairs}
 
 
 def _shapes(lines: Sequence[dict[int, str]], slot: int) -> set[Shape]:
     return {classify(line[slot]) for line in lines if slot in line} or set(Shape)
 
 
-def _is_one_word(lines: Sequence[dict[int, str]], slot: int) -> bool:
-    texts = {line.get(slot, "") for line in lines}
-    return len(texts) == 1 and classify(texts.pop()) is Shape.TEXT
+def _words(lines: Sequence[dict[int, str]], slot: int) -> set[str]:
+    return {line[slot] for line in lines if slot in line and classify(line[slot]) is Shape.TEXT}
 
 
 def _descriptions(entries: Sequence[Entry], filled: _Filled) -> dict[int, int]:
@@ -105,6 +115,8 @@ def _descriptions(entries: Sequence[Entry], filled: _Filled) -> dict[int, int]:
     if len(lone) < max(2, _LEAST_DESCRIBED * len(full)):
         return {}
     stands_above = records[0].at in lone and records[-1].at in full
+    if stands_above and len(lone) < len(full):
+        return {}  # Lines above only some records are their headings.
     ordered = entries[::-1] if stands_above else entries
     found = {after.at: before.at for before, after in pairwise(ordered) if before.at in full}
     found = {at: record for at, record in found.items() if at in lone}
@@ -121,7 +133,9 @@ def _is_description(row: Row, texts: dict[int, str]) -> bool:
     return len(text) >= _SHORTEST_SENTENCE and text.endswith((".", "。", "!", "?")) and not text[0].islower()
 
 
-def _run_ons(entries: Sequence[Entry], filled: _Filled, columns: Columns) -> dict[int, int]:
+def _run_ons(
+    entries: Sequence[Entry], header: Sequence[Row], filled: _Filled, columns: Columns
+) -> dict[int, int]:
     """Rows with nothing but more words, in a column after the first, for the record above."""
     records = [filled[entry.at] for entry in entries if entry.label == "D"]
     key = min(map(min, filter(None, records)), default=0)
@@ -139,7 +153,7 @@ def _run_ons(entries: Sequence[Entry], filled: _Filled, columns: Columns) -> dic
         else:
             owner = entry if entry.label == "D" and len(texts) > 1 else None
     others = [filled[entry.at] for entry in entries if entry.label == "D" and entry.at not in found]
-    if _is_habit([filled[at] for at in found], others, key, columns):
+    if _is_habit([filled[at] for at in found], others, header, columns):
         return found
     return {at: owner for at, owner in found.items() if is_cut[at]}
 
@@ -153,19 +167,25 @@ def _only_goes_on(entry: Entry, texts: dict[int, str], key: int, owner: Entry, c
 
 
 def _is_habit(
-    run_ons: list[dict[int, str]], records: list[dict[int, str]], key: int, columns: Columns
+    run_ons: list[dict[int, str]], records: list[dict[int, str]], header: Sequence[Row], columns: Columns
 ) -> bool:
-    """True if the table has two sorts of row and nothing between, which gaps at random do not give."""
+    """True if the table has two sorts of row and little between, which gaps at random do not give."""
     slots = {slot for texts in run_ons for slot in texts}
-    if len(run_ons) < 2 or len(slots) > 2 or not columns.figures:
+    if not 0 < len(slots) <= 2 or not columns.figures or len(run_ons) < _LEAST_RUN_ONS * len(records):
         return False
     figures = set(columns.figures)
-    if any(figures.isdisjoint(texts) for texts in records):
+    between = sum(figures.isdisjoint(texts) or slots.isdisjoint(texts) for texts in records)
+    if between > len(run_ons) / 4:
         return False
+    if any(_DESCRIPTION.search(row.texts[slot]) for row in header for slot in slots):
+        return True
     # Values that also stand in whole records are values, and not the ends of others.
-    known = {texts.get(slot) for texts in records for slot in slots}
-    echoes = Counter(text in known for texts in run_ons for text in texts.values())
-    return echoes[True] < echoes[False] / 2 and key in records[0]
+    known = {texts[slot] for texts in records for slot in slots if slot in texts}
+    echoes = sum(text in known for texts in run_ons for text in texts.values())
+    # A team's further members look the same. But only a dated entry or a long text runs on.
+    is_dated = any(classify(text) is Shape.DATE for text in records[0].values())
+    may_run_on = is_dated or median(map(len, known)) >= _SHORTEST_WRAPPED
+    return may_run_on and len(run_ons) > 1 and echoes < len(run_ons) / 3
 
 
 def _wrapped_labels(entries: Sequence[Entry], filled: _Filled, columns: Columns) -> dict[int, int]:
@@ -232,6 +252,8 @@ def _is_cut(first: str, second: str, case_tells: bool) -> bool:
         return False
     if _OPEN_END.search(first) or first.count("(") > first.count(")"):
         return True
+    if first.istitle():
+        return False  # A name is whole, though the next may begin in lower case, as `van Dijk` does.
     first_word = second.lstrip("(").partition(" ")[0].rstrip(",)")
     return case_tells and first_word.isalpha() and first_word.islower()
 

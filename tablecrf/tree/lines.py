@@ -72,7 +72,8 @@ class Line:
         return found[::-1]
 
 
-def read_line(at: int, row: Row, role: Role, columns: Columns) -> Line:
+def read_line(at: int, row: Row, role: Role, columns: Columns, *, has_operators: bool) -> Line:
+    """In a table that `has_operators`, a dash before a label is a minus and no bullet."""
     slot = next((slot for slot, text in enumerate(row.texts) if text), 0)
     if role is Role.RECORD or role is Role.TOTAL:
         label = row.texts[slot] if slot in columns.labels else ""
@@ -85,7 +86,7 @@ def read_line(at: int, row: Row, role: Role, columns: Columns) -> Line:
     emphasis = 2 * style.bold + in_capitals
     # The padding of a centred text says nothing about its level.
     indent = 0.0 if style.align == "center" else row.indent
-    if bullets := _BULLETS.match(label):
+    if (bullets := _BULLETS.match(label)) and not has_operators:
         indent += _ONE_LEVEL * len(bullets[0].replace(" ", ""))
     elif role is not Role.HEADING and _OF_WHICH.match(label):
         indent += _ONE_LEVEL

@@ -18,6 +18,8 @@ def without_remarks(entries: list[Entry], columns: Columns) -> tuple[list[Entry]
         row = entry.row
         for slot, slots in _remarks(row, columns) if row.spans and entry.label in "DA" else ():
             stays = slot not in columns.figures and slot < columns.figures[0]
+            if not stays and len(cells(row)) == 1:
+                break  # It is all that the record has.
             if not stays:
                 labels = [text for at, text in cells(row).items() if at in columns.labels]
                 note = " ".join(labels) + ": " + row.texts[slot] if labels else row.texts[slot]

@@ -20,6 +20,7 @@ Meaning = Literal[
     "average",
     "rate",  # Any other figure that is not added up.
     "of_which",  # Opens the label of a part of the row above.
+    "description",  # Heads a column of free text, which may run on over several rows.
     "connective",  # No label ends with it, so one that does goes on in the next row.
     "missing",  # Says only that there is no value. Abbreviations such as `n/a` are in `missing.py`.
     "yes",
@@ -88,6 +89,7 @@ Meaning = Literal[
 
 LANGUAGES: dict[str, dict[Meaning, str]] = {
     "en": {
+        "description": "description, details, memo, narrative, particulars, transaction, text",
         "of_which": "of which, thereof",
         "connective": """and, or, of, for, the, from, with, without, except, than, including, excluding,
             before""",
@@ -227,6 +229,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "times_billion": "milliarder, mia",
     },
     "de": {
+        "description": "beschreibung, bezeichnung, *text, verwendungszweck, vorgang",
         "of_which": "davon, darunter",
         "connective": "und, oder, für, von, der, aus, mit, ohne",
         "total": """summe, gesamt, insgesamt, zusammen, gesamtsumme, zwischensumme, endsumme, gesamtbetrag,
@@ -304,6 +307,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "times_billion": "δισ",
     },
     "es": {
+        "description": "descripción, concepto, detalle",
         "of_which": "de los cuales, de las cuales, del cual",
         "connective": "de, del, para, con",
         "total": "total, totales, subtotal, subtotales, suma",
@@ -382,6 +386,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "times_million": "milj, miljoonaa",
     },
     "fr": {
+        "description": "libellé, désignation, détail, opération",
         "of_which": "dont",
         "connective": "et, ou, de, des, du, pour",
         "total": "total, totaux, somme, ensemble",
@@ -488,6 +493,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "trillion": "triliun",
     },
     "it": {
+        "description": "descrizione, causale",
         "of_which": "di cui",
         "connective": "di, della, dei, delle",
         "total": "totale, totali, subtotale, somma, complessivo",
@@ -539,6 +545,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "sex": "sesso",
     },
     "ja": {
+        "description": "摘要, 内容",
         "of_which": "うち",
         "total": "合計, 総計, 小計, 総数, 総額, 計",
         "grand": "総計",
@@ -595,6 +602,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "years_old": "세",
     },
     "nl": {
+        "description": "omschrijving",
         "of_which": "waarvan",
         "connective": "van, voor",
         "total": "totaal, subtotaal",
@@ -644,6 +652,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "change": "endring, forskjell, vekst",
     },
     "pl": {
+        "description": "opis",
         "of_which": "w tym",
         "connective": "oraz",
         "total": "razem, ogółem, łącznie, suma",
@@ -680,6 +689,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "sex": "płci",
     },
     "pt": {
+        "description": "descrição, histórico",
         "of_which": "dos quais, das quais, do qual",
         "connective": "de, da, dos, das, para, com",
         "total": "total, totais, subtotal, subtotais, soma",
@@ -742,6 +752,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "times_billion": "miliarde",
     },
     "ru": {
+        "description": "описание, назначение",
         "of_which": "в том числе, из них",
         "connective": "и, или, для",
         "total": "итого, всего, итог, сумма",
@@ -844,6 +855,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "times_million": "мільйонів",
     },
     "zh": {
+        "description": "摘要, 说明",
         "of_which": "其中",
         "total": "合计, 总计, 總計, 小计, 总数, 總數, 共计, 总额, 计",
         "grand": "总计, 總計",

@@ -89,6 +89,7 @@ def test_each_row_ends_in_exactly_one_place():
     for seed in range(3000):
         for table, visible in extracted(seed, "vertical"):
             found = places(table)
+            _, _, notes, _, *body = found
             pieces = [table._region.labels[at] for at in build_tree(table._region).continues]
             records = sum(label in "D?" for label, _ in visible) - sum(label in "D?" for label in pieces)
             assert len(table.rows) == records, seed
@@ -98,11 +99,12 @@ def test_each_row_ends_in_exactly_one_place():
             assert set().union(*found) == words(text for _, row in visible for text in row.texts), seed
             for label, row in visible:
                 own = words(row.texts)
-                # A parent with figures also lends its label to a group column.
-                holding = [
-                    place for place in found if own & place and not (label in "DA?" and place is found[3])
-                ]
-                assert [own <= place for place in holding] == [True], seed
+                if label in "DA?":
+                    # A parent lends its label to a group column, and a remark over figures goes to the notes.
+                    assert sum(bool(own & place) for place in body) <= 1, seed
+                    assert own <= set().union(notes, *body), seed
+                else:
+                    assert [own <= place for place in found if own & place] == [True], seed
 
 
 @pytest.mark.parametrize("kind", ["attribute_value", "enumeration"])

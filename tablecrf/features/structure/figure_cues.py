@@ -15,9 +15,21 @@ from tablecrf.values.words import says_rate
 _COMPARED_ROWS = 60
 _SUM_GRADES = (5, 14)
 """The bits from which a sum has the grades 1 and 2. Chosen by eye."""
+_EMPHASIS = 5
+_HOLDS_PARTS = ADDS_UP | {Relation.WHOLE, Relation.OVERLAP}
+_WHOLE_NAMES = ("total_only", "total_first", "all_only", "all_first", "unnamed")
 _LEAST_SORTED_ROWS = 6
 _LEAST_SORTED = 0.85
 """With this share of its neighbours in order, a list counts as alphabetical."""
+
+
+def _decisive(token: str, holds: bool) -> Tokens:
+    return emphasised(token) if holds else ()
+
+
+def emphasised(token: str) -> Tokens:
+    """A cue that should outweigh a hundred weak ones. Repeated, it gains weight at less cost to the fit."""
+    return (token,) * _EMPHASIS
 
 
 def is_sorted(names: Sequence[str]) -> bool:
@@ -92,6 +104,8 @@ class FigureCues:
             f"parent|sole={is_sole}|{word}",
             f"parent|peers={peers}|by={line.evidence}",
             f"parent={relation}|by={line.evidence}|peers={peers}",
+            *_decisive(f"evident=parent|by={line.evidence}", relation == "sum2"),
+            *_decisive(f"evident=named_parent|{word}", word != "none" and self._adds_up(line)),
             f"parent|sum_siblings={sum_siblings}",
         )
 
@@ -100,17 +114,25 @@ class FigureCues:
         follows = (
             self._profile.keywords[before.at].partition("_")[0] if before and before.closes else "record"
         )
+        makeups = self._profile.makeups
+        is_emptier = bool(line.parts) and makeups[line.at].filled < makeups[line.parts[-1].at].filled
         is_last_in_group = line.parent is not None and line.parent.children[-1] is line
         tokens = (
             f"closes={relation}|{word}",
             f"closes={relation}|parts={size_bin(min(len(line.parts), 4))}|named={word != 'none'}",
             f"closes={relation}|ends_group={is_last_in_group}",
             f"closes|after={follows}|{word}",
+            f"closes={relation}|emptier={is_emptier}",
+            *_decisive("evident=named_sum", word == "total" and relation.startswith(Relation.SUM)),
         )
         if before and before.closes and word != "none":
             # `Total: Search` after `Total: Account` is another way to count the same records.
             is_twin = before.label.split()[:1] == line.label.split()[:1]
-            return (*tokens, f"closes|twin={is_twin}|{word}")
+            return (
+                *tokens,
+                f"closes|twin={is_twin}|{word}",
+                *_decisive("evident=twin", is_twin and word == "total"),
+            )
         return tokens
 
     def _against_following(self, line: Line, word: str, *, is_first: bool) -> Tokens:
@@ -124,7 +146,10 @@ class FigureCues:
         # Shares of a count are smaller than it, but are not its parts.
         following = self._lines[line.number + 1 : line.number + 3]
         rates_follow = any(says_rate(other.label) or "100" in other.row.texts for other in following)
+        keyword = self._profile.keywords[line.at] if line.label else "unnamed"
+        holds_rest = relation in _HOLDS_PARTS and not rates_follow
         return (
+            *_decisive(f"evident=over_rest|{keyword}", holds_rest and keyword in _WHOLE_NAMES),
             f"over_rest={relation}|first={is_first}|{word}",
             f"over_rest={relation}|first={is_first}|{emphasis}",
             f"over_rest={relation}|rates_follow={rates_follow}|{word}",

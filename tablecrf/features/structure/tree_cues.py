@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from tablecrf.features.content import content_of
 from tablecrf.features.figures import find_sums
 from tablecrf.features.profile import Profile, Tokens, share_bin, shifted
-from tablecrf.features.structure.figure_cues import FigureCues, is_sorted
+from tablecrf.features.structure.figure_cues import FigureCues, emphasised, is_sorted
 from tablecrf.features.structure.header_cues import DEEPEST_HEADER, header_cues
 from tablecrf.grid import Row, cells
 from tablecrf.tree import arrange, with_joins
@@ -20,8 +20,6 @@ from tablecrf.tree.lines import Line, Role
 from tablecrf.values import Shape, classify
 
 _BODY = ("first", "body", "last")
-_CONTINUES = ("continues",) * 5
-"""Such a row looks like a heading in every other way. Said five times, the cue can outweigh all that."""
 _LONGEST_FLAG = 3
 _LONGEST_RUN_ON = 4
 
@@ -107,10 +105,13 @@ def _guessed(entries: Sequence[Entry], profile: Profile, columns: Columns) -> li
 def _join_cues(joins: Joins, profile: Profile) -> _Cues:
     cues: _Cues = {}
     for at, owner in joins.texts.items():
-        cues[at] = (*_CONTINUES, f"continues={'above' if owner < at else 'below'}|{profile.zones[at]}")
+        cues[at] = (
+            *emphasised("continues"),
+            f"continues={'above' if owner < at else 'below'}|{profile.zones[at]}",
+        )
         cues[owner] = ("is_continued",)
     for at in joins.second_lines:
-        cues[at] = (*_CONTINUES, f"second_line|header={joins.has_second_header}")
+        cues[at] = (*emphasised("continues"), f"second_line|header={joins.has_second_header}")
     return cues
 
 

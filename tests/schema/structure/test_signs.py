@@ -9,7 +9,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 DOWN = "<img alt=Decrease src=a.png>"
 
 
-def column(header, fallen, others=("3.4", "0.7", "0.9"), css="", **options):
+def column(header, fallen, others=("3.4", "0.7", "8.8"), css="", **options):
     """The value that the second record gets, and the table's warnings."""
     cells = [others[0], fallen, *others[1:]]
     rows = "".join(f"<tr><td>{name}<td>{cell}" for name, cell in zip(["Ash", "Elm", "Fir", "Oak"], cells))
