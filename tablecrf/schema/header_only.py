@@ -31,7 +31,7 @@ def is_only_a_header(region: Region, regions: Sequence[Region]) -> bool:
         other.grid.id == grid.id for other in regions if other is not region
     ):
         return False
-    if any(label == "D" and sure == 1.0 for label, sure in zip(region.labels, region.confidence)):
+    if any(label in "D?" and sure == 1.0 for label, sure in zip(region.labels, region.confidence)):
         return False
     *titles, last = [found for row in grid.rows if (found := cells(row))] or [{}]
     if not last or any(len(title) > 1 for title in titles) or (titles and len(last) == 1):
