@@ -139,7 +139,9 @@ def _read_export(profile: Profile) -> _Export | None:
     if sum(map(stands_out, sample)) > _USUAL_SHARE * len(sample):
         return None
     types = list(map(broad_types, profile.own_contents))
-    counts = [Counter(column) for column in zip(*(types[at] for at in sample))]
+    # Further rows of the header, such as units, must not make words seem usual among the figures.
+    below_header = [at for at in sample if at >= _END_ROWS or len(rows) < _LEAST_ROWS]
+    counts = [Counter(column) for column in zip(*(types[at] for at in below_header))]
     fitting = [_usual_types(column) for column in counts]
     fit_by_types = {each: all(map(set.__contains__, fitting, each)) for each in set(types)}
     fits = [
@@ -219,7 +221,12 @@ def _what_lone_rows_are(profile: Profile, lone: list[int], whole: list[int], fit
     leads = 1 in first or (2 in first and profile.keywords[1] != "none")
     if not leads:
         return "records"
-    names = [rows[at].texts[0] for at in whole]
+    # `Total for Fuel` repeats its heading's words, and shows that the table has groups.
+    names = [rows[at].texts[0] for at in whole if profile.keywords[at] == "none"]
+    bare_totals = profile.keywords.count("total_only")
+    closed = sum(profile.keywords[at - 1].startswith("total") for at in first[1:])
+    if not any(names) or closed > (len(first) - 1) / 2 or (len(first) == 1 and bare_totals > 1):
+        return "headings"
     labels = [profile.stubs[at] for at in first]
     empty_shares = [column.count("") / len(whole) for column in zip(*(rows[at].texts[1:] for at in whole))]
     is_explained = len(first) <= 1 + 4 * prod(empty_shares) * profile.height and any(empty_shares)
@@ -229,7 +236,21 @@ def _what_lone_rows_are(profile: Profile, lone: list[int], whole: list[int], fit
     shapes = _Shapes(names)
     are_codes = all(_DIGITS.search(label) and shapes.has(label, is_strict=True) for label in labels)
     is_last = first[-1] == len(rows) - 1 and fits[-1] and len(first) > 1
-    crowded = sum(after == before + 2 for before, after in pairwise(first)) > len(first) / 2
-    if is_explained or recur or are_codes or is_last:
+    crowded = sum(after <= before + 2 for before, after in pairwise(first)) > len(first) / 2
+    are_full_names = all(_is_full_name(label) for label in labels) and _is_full_name(
+        mode(filter(None, names))
+    )
+    if (
+        is_explained
+        or recur
+        or are_codes
+        or is_last
+        or are_full_names
+        or (crowded and len(first) >= _LEAST_ROWS / 2)
+    ):
         return "records"
     return "unknown" if crowded or len(first) == 1 else "headings"
+
+
+def _is_full_name(text: str) -> bool:
+    return " " in text and text.istitle() and not _DIGITS.search(text)
