@@ -136,7 +136,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "table": "table, tab, exhibit, schedule",
         "value": """value, values, detail, details, description, specification, specifications, spec, specs,
             amount, data, info, information, answer, response, result, setting, per""",
-        "continued": "continued, cont'd, contd, cont., (concluded)",
+        "continued": "continued, cont'd, contd, cont., (concluded), - concluded, —concluded",
         "times_thousand": "thou",
         "lakh": "lakh, lakhs, lac, lacs",
         "crore": "crore, crores",
