@@ -98,6 +98,8 @@ class Cascade:
 
     def state_of(self, node: LexborNode) -> State:
         """The state of any element, by way of its ancestors."""
+        if known := self._by_node.get(node.mem_id):
+            return known
         unknown = []
         current: LexborNode | None = node
         while current is not None and current.is_element_node and current.mem_id not in self._by_node:

@@ -52,6 +52,8 @@ def gap_above(table: PageTable, outline: PageOutline) -> Gap | None:
 def _break_side(element: LexborNode) -> str:
     """`before` or `after` if the element asks for a page break there, else an empty string."""
     attributes = element.attributes
+    if not attributes:
+        return ""
     if found := _BREAK_STYLE.search(attributes.get("style") or ""):
         return found[1].lower()
     return "before" if _BREAK_CLASS.search(attributes.get("class") or "") else ""

@@ -63,19 +63,21 @@ def lines_from(table: PageTable, outline: PageOutline, cascade: Cascade, *, upwa
     runs: list[_Run] = []
     links_open = False
     for node in islice(walk(table, outline, upwards, is_hidden), _MOST_STEPS):
-        text, parent = node.text_content, node.parent
-        if text is not None and parent is not None:
-            state = cascade.state_of(parent)
-            if state.shows_text and (runs or not text.isspace()):
-                runs.append(_Run(text, state, links_open))
+        text = node.text_content
+        if text is not None:
+            if (runs or not text.isspace()) and (parent := node.parent) is not None:
+                state = cascade.state_of(parent)
+                if state.shows_text:
+                    runs.append(_Run(text, state, links_open))
         elif node.tag == "a" and "href" in node.attrs:
             links_open = not links_open
         elif node.tag in ("td", "th"):
             if runs:
                 runs.append(_Run(" ", runs[-1].state, False))
         elif cascade.state_of(node).flow == "block":
-            yield from _line_of(runs[::-1] if upwards else runs)
-            runs = []
+            if runs:
+                yield from _line_of(runs[::-1] if upwards else runs)
+                runs = []
             if _is_heading(node):
                 yield Line("", is_heading=True)
                 return
@@ -108,14 +110,14 @@ def walk(
     table: PageTable, outline: PageOutline, upwards: bool, is_hidden: Callable[[LexborNode], bool]
 ) -> Iterator[LexborNode]:
     """Each text once, and each element as it is entered and as it is left. It ends with another table."""
-    node = table.node
+    node, start_is_nested = table.node, table.around.table is not None
     while True:
         sibling = node.prev if upwards else node.next
         if sibling is None:
             parent = node.parent
             if parent is None or not parent.is_element_node or parent.tag in _OTHER_PARTS_OF_PAGE:
                 return
-            if _leaves_data_cell(parent, table, outline):
+            if start_is_nested and _leaves_data_cell(parent, outline):
                 return
             node = parent
             yield node
@@ -125,12 +127,13 @@ def walk(
             if node.is_text_node:
                 yield node
                 break
-            if node.tag in _OTHER_PARTS_OF_PAGE:
+            tag = node.tag
+            if tag in _OTHER_PARTS_OF_PAGE:
                 return
-            if _is_other_table(node, outline):
+            if node.mem_id in outline.tables and _is_other_table(node, outline):
                 yield node
                 return
-            if not node.is_element_node or node.tag in _NOT_READ or is_hidden(node):
+            if not node.is_element_node or tag in _NOT_READ or is_hidden(node):
                 break
             yield node
             child = node.last_child if upwards else node.first_child
@@ -149,9 +152,9 @@ def _is_other_table(node: LexborNode, outline: PageOutline) -> bool:
     return table is not None and not is_frame(table)
 
 
-def _leaves_data_cell(element: LexborNode, start: PageTable, outline: PageOutline) -> bool:
+def _leaves_data_cell(element: LexborNode, outline: PageOutline) -> bool:
     """The other cells of a table that holds this one are not its context, unless that is only a frame."""
-    if element.tag not in ("td", "th") or start.around.table is None:
+    if element.tag not in ("td", "th"):
         return False
     holder: LexborNode | None = element
     while holder is not None and holder.mem_id not in outline.tables:

@@ -47,7 +47,10 @@ def estimate_nesting(text: str, limit: int) -> int:
 
 def _has_enough_tags(text: str, limit: int) -> bool:
     """False if the page has too few tags to pass the limit in any order, as most pages do."""
-    candidates = text.count("<") + (text.count("<table") + text.count("<TABLE")) * _LEVELS_IN_TABLE
+    candidates = text.count("<")
+    if candidates * (1 + _LEVELS_IN_TABLE) <= limit:
+        return False
+    candidates += (text.count("<table") + text.count("<TABLE")) * _LEVELS_IN_TABLE
     for harmless in _NEVER_NESTED:
         if candidates <= limit:
             return False
