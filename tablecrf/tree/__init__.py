@@ -12,7 +12,7 @@ from itertools import groupby
 
 from tablecrf.grid import Row, cells
 from tablecrf.labels import Region
-from tablecrf.tree.children import find_children
+from tablecrf.tree.children import find_children, layout_evidence
 from tablecrf.tree.columns import Columns, find_columns
 from tablecrf.tree.continuations import Entry, Joins, find_joins, joined
 from tablecrf.tree.corrections import corrected_joins, move_corrected_rows
@@ -79,11 +79,12 @@ def arrange(entries: Sequence[Entry], columns: Columns) -> tuple[list[Line], Fig
     ]
     lines = _under_units(every_line)
     figures = Figures(lines, columns.figures)
-    find_children(lines, columns, figures)
+    layout = list(layout_evidence(lines, columns))
+    find_children(lines, layout, figures)
     if any(line.is_total for line in lines):
         find_closing_totals(lines, figures)
         # Again, now that a total of the rows above is known to have no children.
-        find_children(lines, columns, figures)
+        find_children(lines, layout, figures)
         find_summed_children(lines, figures)
     nest(lines, figures)
     return every_line, figures

@@ -38,7 +38,7 @@ _ANY_FAMILY = frozenset(Relation) - {Relation.OTHER}
 _TOTAL_OR_RATE = ADDS_UP | {Relation.MEAN}
 
 
-class _Evidence(NamedTuple):
+class Evidence(NamedTuple):
     name: str
     families: list[_Family]
     expected: frozenset[Relation] | None
@@ -49,39 +49,39 @@ class _Evidence(NamedTuple):
     """True for evidence that chance often gives, so that some parent must plainly be a sum."""
 
 
-def find_children(lines: Sequence[Line], columns: Columns, figures: Figures) -> None:
+def find_children(lines: Sequence[Line], layout: Sequence[Evidence], figures: Figures) -> None:
     """Set `end` and `evidence` on each parent. `lines` has no lines of units."""
     for line in lines:
         line.end, line.evidence = 0, ""
-    for evidence in _all_evidence(lines, columns):
+    for evidence in layout:
         for parent, end in _borne_out(evidence, lines, figures):
             is_weaker = parent.end and (evidence.name != "emphasis" or _has_plainer_child(parent, lines))
             if not is_weaker and end > parent.end:
                 parent.end, parent.evidence = end, evidence.name
 
 
-def _all_evidence(lines: Sequence[Line], columns: Columns) -> Iterator[_Evidence]:
+def layout_evidence(lines: Sequence[Line], columns: Columns) -> Iterator[Evidence]:
     """The strongest first. Without figures to bear it out, only clear indentation counts."""
     if len({line.indent for line in lines}) > 1:
         indented = _families(lines, _is_indented_under)
         clear = [family for family in indented if _step(family[0], lines) >= _CLEAR_STEP]
         is_habit = len(clear) > 1 or any(end > parent.number + 2 for parent, end in clear)
         if is_habit or len(lines) <= _SHORT_TABLE:
-            yield _Evidence("indentation", clear, None if is_habit else _ANY_FAMILY, least=1)
+            yield Evidence("indentation", clear, None if is_habit else _ANY_FAMILY, least=1)
         slight = [family for family in indented if _step(family[0], lines) < _CLEAR_STEP]
         has_several = any(end > parent.number + 2 for parent, end in slight)
-        yield _Evidence("indentation", slight, _ANY_FAMILY, least=1 if has_several else 3)
+        yield Evidence("indentation", slight, _ANY_FAMILY, least=1 if has_several else 3)
     if not columns.figures:
         return
     if len({line.slot for line in lines}) > 1:
-        yield _Evidence("columns", _staggered(lines), ADDS_UP | {Relation.WHOLE}, needs_sum=True)
+        yield Evidence("columns", _staggered(lines), ADDS_UP | {Relation.WHOLE}, needs_sum=True)
     yield from _coded(lines)
     if len({line.emphasis for line in lines}) > 1:
-        yield _Evidence("emphasis", _emphasised(lines), _TOTAL_OR_RATE, least=3)
+        yield Evidence("emphasis", _emphasised(lines), _TOTAL_OR_RATE, least=3)
     yield from _repeated(lines, columns, _DEEPEST_REPEAT)
 
 
-def _borne_out(evidence: _Evidence, lines: Sequence[Line], figures: Figures) -> list[_Family]:
+def _borne_out(evidence: Evidence, lines: Sequence[Line], figures: Figures) -> list[_Family]:
     families = [(parent, _trimmed(parent, end, lines)) for parent, end in evidence.families]
     families = [(parent, end) for parent, end in families if end > parent.number + 1]
     if evidence.expected is None or all(parent.is_total for parent, _ in families):
@@ -193,7 +193,7 @@ def _emphasised(lines: Sequence[Line]) -> list[_Family]:
     return [(parent, end) for parent, end in families if parent.is_total or end > parent.number + 2]
 
 
-def _coded(lines: Sequence[Line]) -> Iterator[_Evidence]:
+def _coded(lines: Sequence[Line]) -> Iterator[Evidence]:
     """`2.1` stands under `2`, `3111` under `311`, and `4110` under `4100`."""
     codes = {line: match[0] for line in lines if (match := _CODE.match(line.label))}
     codes = {
@@ -211,8 +211,8 @@ def _coded(lines: Sequence[Line]) -> Iterator[_Evidence]:
             stem = stem.rstrip("0")
         return bool(stem) and code.startswith(stem) and code != codes[parent] and code != stem
 
-    yield _Evidence("codes", _families(lines, is_dotted_under), _ANY_FAMILY)
-    yield _Evidence("codes", _families(lines, is_longer), ADDS_UP, needs_sum=True)
+    yield Evidence("codes", _families(lines, is_dotted_under), _ANY_FAMILY)
+    yield Evidence("codes", _families(lines, is_longer), ADDS_UP, needs_sum=True)
 
 
 def _has_a_name(line: Line, code: str) -> bool:
@@ -220,7 +220,7 @@ def _has_a_name(line: Line, code: str) -> bool:
     return any(map(str.isalpha, rest))
 
 
-def _repeated(lines: Sequence[Line], columns: Columns, levels: int) -> Iterator[_Evidence]:
+def _repeated(lines: Sequence[Line], columns: Columns, levels: int) -> Iterator[Evidence]:
     """`Men` and `Women` come again under each country, which is all that tells their rows apart."""
     keys = [_identity(line, columns) for line in lines]
     counts = Counter(keys)
@@ -244,11 +244,11 @@ def _repeated(lines: Sequence[Line], columns: Columns, levels: int) -> Iterator[
     if covers and is_orderly and is_telling:
         for run in runs:
             yield from _repeated(lines[run[0] : run[-1] + 1], columns, levels - 1)
-        yield _Evidence("repeats", [family for alike in families.values() for family in alike], _ANY_FAMILY)
+        yield Evidence("repeats", [family for alike in families.values() for family in alike], _ANY_FAMILY)
         return
     for opening, alike in families.items():
         if len(opening) > 1 and len(alike) > 1:
-            yield _Evidence("repeats", alike, ADDS_UP, least=3, needs_sum=True)
+            yield Evidence("repeats", alike, ADDS_UP, least=3, needs_sum=True)
 
 
 def _identity(line: Line, columns: Columns) -> str:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import compress, count
 
 from tablecrf.grid import PLAIN, Row
 from tablecrf.tree.columns import Columns
@@ -53,14 +54,12 @@ class Line:
     children: list["Line"] = field(default_factory=list)
     parts: list["Line"] = field(default_factory=list)
     """The rows that it adds up, or would add up if it were a total."""
+    has_figures: bool = field(init=False)
+    is_total: bool = field(init=False)
 
-    @property
-    def has_figures(self) -> bool:
-        return self.role is Role.RECORD or self.role is Role.TOTAL
-
-    @property
-    def is_total(self) -> bool:
-        return self.role is Role.TOTAL
+    def __post_init__(self) -> None:
+        self.is_total = self.role is Role.TOTAL
+        self.has_figures = self.is_total or self.role is Role.RECORD
 
     def ancestors(self) -> list["Line"]:
         """From the outermost in."""
@@ -74,7 +73,7 @@ class Line:
 
 def read_line(at: int, row: Row, role: Role, columns: Columns, *, has_operators: bool) -> Line:
     """In a table that `has_operators`, a dash before a label is a minus and no bullet."""
-    slot = next((slot for slot, text in enumerate(row.texts) if text), 0)
+    slot = next(compress(count(), row.texts), 0)
     if role is Role.RECORD or role is Role.TOTAL:
         label = row.texts[slot] if slot in columns.labels else ""
     elif role is Role.SECTION:
