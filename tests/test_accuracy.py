@@ -22,7 +22,7 @@ FLOORS = {
 }
 FLOORS_ON_TOTALS = {"web": 0.86, "saus": 0.8, "saus_csv": 0.78, "troy": 0.85}
 FLOORS_ON_RECORDS = {"corpus": 0.53, "bundled": 0.5}
-SHIPPED_FLOORS_ON_RECORDS = {"corpus": 0.72, "bundled": 0.57}
+SHIPPED_FLOORS_ON_RECORDS = {"corpus": 0.77, "bundled": 0.57}
 
 
 def is_in_reduced_set(line):

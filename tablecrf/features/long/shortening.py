@@ -49,8 +49,10 @@ def abridge(grid: Grid, taught_names: Collection[str] = ()) -> AbridgedGrid | No
         kept_positions += range(start, stop)
 
     plain = cycle(number for at, number in numbers.items() if not odd[at])
+    copied = {field.name: getattr(grid, field.name) for field in fields(Grid) if field.name != "rows"}
     return AbridgedGrid(
-        **{field.name: getattr(grid, field.name) for field in fields(Grid)} | {"rows": rows},
+        **copied,
+        rows=rows,
         whole=grid,
         height=len(positions),
         positions=kept_positions,
