@@ -3,6 +3,7 @@
 A grid is not always one table. A sheet may hold several, side by side (`side_by_side`) or one below the
 other (`stacked`), and a page may keep a header and its body in two `table` elements (`detached_header`).
 A table may go on after a page break (`continued`), and an infobox may hold a table of records (`embedded`).
+The text around a chart may stand beside its data (`margin`).
 
 So a table's boundary is decided here. That needs the model's labels, and the labels in turn depend on the
 boundary, which is why `labelling` does both for one grid. A horizontal table is transposed here, so that

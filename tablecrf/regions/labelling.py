@@ -17,6 +17,7 @@ from tablecrf.labels import DATA_KINDS, DOUBTFUL_BELOW, KINDS, SHAPE_OF_KIND, UN
 from tablecrf.messages import Caution, Harm
 from tablecrf.model import Model
 from tablecrf.regions.banners import without_banners
+from tablecrf.regions.margin import without_margin
 from tablecrf.regions.side_by_side import side_by_side, trimmed
 from tablecrf.regions.stacked import split_stacked
 from tablecrf.values.shapes import Shape, usual_shape
@@ -111,7 +112,8 @@ def _regions(labeller: _Labeller, kinds: Collection[str]) -> list[Region]:
     if correction.regions:
         return _corrected_regions(grid, labeller.model, correction)
     if grid.medium.may_hold_several and not correction.rows and not correction.kind:
-        return _sheet_regions(labeller, depth=0)
+        table = without_margin(grid)
+        return _sheet_regions(labeller if table is grid else _labeller(table, labeller.model), depth=0)
     kind = labeller.kind
     if kind.name not in kinds:
         return [Region(grid, kind.name, "", [], kind_confidence=kind.confidence)]

@@ -31,6 +31,8 @@ def title_and_notes(draft: Draft) -> tuple[str, list[str]]:
     best: list[str] = []
     if not any(map(mentions_table_number, own)):
         best += filter(_is_numbered_and_worded, top_notes)
+        if grid.context.title and grid.medium.may_hold_several:  # It is that of the chart beside the table.
+            best.append(grid.context.title)
     best += filter(_says_what, own)
     if from_rows:
         best += [note for note in top_notes if _says_what(note) and not is_footnote(note)]
