@@ -15,9 +15,9 @@ from tablecrf.labels import Region
 from tablecrf.schema.draft import Draft, Field
 from tablecrf.schema.structure.records import body_fields
 from tablecrf.schema.structure.titles import notes_of, title_of
-from tablecrf.values import Shape, split_marks
+from tablecrf.values import Shape, loose_number, split_marks
 from tablecrf.values.lines import line_text
-from tablecrf.values.shapes import usual_shape
+from tablecrf.values.shapes import is_amount, usual_shape
 from tablecrf.values.vocabulary import mention_of, words_for
 from tablecrf.values.words import is_only_sum
 
@@ -27,8 +27,8 @@ Labelled = list[tuple[str, Row]]
 _SEPARATORS = frozenset((":", "：", "=", "-", "–"))
 _DISTINCT_NAMES = 0.7
 """The share of a column's texts that must differ for it to hold names. Chosen by eye on the corpus."""
-
-
+_LONGEST_NAME = 30
+"""In characters, of a name that follows its value. Chosen by eye."""
 _LEAST_INDENT = 1.0
 """In spaces. Padding alone often differs by less."""
 _NAMES_VALUES = re.compile(mention_of(words_for("value")), re.IGNORECASE).search
@@ -112,6 +112,8 @@ def _columns(region: Region, header: list[Row], body: list[Row]) -> list[Field]:
         del columns[0]
     if len(columns) > 2:
         columns[1:] = [column for column in columns[1:] if not _holds_separators(column)]
+    if len(columns) == 2 and _holds_values_first(*columns):
+        columns.reverse()
     if len(columns) == 3 and _holds_outer_names(columns[0], columns[1]):
         names = [" ".join(filter(None, texts)) for texts in zip(columns[0].texts, columns[1].texts)]
         columns[:2] = [replace(columns[1], levels=columns[0].levels + columns[1].levels, texts=names)]
@@ -138,6 +140,17 @@ def _holds_icons(column: Field, names: Field) -> bool:
 def _holds_separators(column: Field) -> bool:
     signs = set(filter(None, column.texts))
     return not column.levels and len(signs) == 1 and signs <= _SEPARATORS
+
+
+def _holds_values_first(left: Field, right: Field) -> bool:
+    """`386 | Calories` and `22 g | Fat`: each amount stands before its name. `1 | Ash` is a numbered list."""
+    are_figures = all(any(map(str.isdigit, text[:2])) for text in left.texts) and any(
+        map(is_amount, left.texts)
+    )
+    are_names = all(text[:1].isalpha() and len(text) <= _LONGEST_NAME for text in right.texts)
+    numbers = [loose_number(text.rstrip(".)")) for text in left.texts]
+    is_numbering = all(upper and lower and upper[0] + 1 == lower[0] for upper, lower in pairwise(numbers))
+    return are_figures and are_names and not is_numbering
 
 
 def _holds_outer_names(outer: Field, inner: Field) -> bool:

@@ -69,3 +69,12 @@ def test_a_plain_header_that_names_the_subject_is_a_pair_unless_a_person_gave_it
     region = Region(csv_grid(f"{top}\nTown|Ely\nStaff|12"), "attribute_value", "HDD", [confidence] * 3)
     (table,) = build_tables([region], Options())
     assert headers(table)[0] == first
+
+
+def test_amounts_before_their_names_are_the_values():
+    assert record("D 386|Calories\nD 22 g|Fat") == {"Calories": 386, "Fat": "22 g"}
+
+
+@pytest.mark.parametrize("names", [("1", "2"), ("1990", "2004")])
+def test_ranks_and_years_stay_names(names):
+    assert record(f"D {names[0]}|Opened\nD {names[1]}|Closed") == dict(zip(names, ("Opened", "Closed")))
