@@ -157,7 +157,7 @@ def _stand_apart(left: _Block, right: _Block, *, is_csv: bool) -> bool:
     ]
     if len(overhang) >= max(2, _OVERHANG_SHARE * len(right.filled)):
         return True
-    if right.width < 2:
+    if right.width < 2 or not right.filled:  # It may have cells only in hidden rows, or below the sample.
         return False
     if right.corner == left.corner and any(map(str.isalpha, right.corner)):
         return True

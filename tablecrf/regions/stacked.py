@@ -7,14 +7,12 @@ from dataclasses import replace
 from tablecrf.grid import Row, cells
 from tablecrf.labels import SHAPE_OF_KIND, Region
 from tablecrf.tree.frame import start_of_body
-from tablecrf.tree.headers import Header, LaterHeader
+from tablecrf.tree.headers import FIRST_RECORDS, Header, LaterHeader
 from tablecrf.values.lines import line_text
 from tablecrf.values.words import says_continued
 
 _BETWEEN_DATA = re.compile(r"(?<=[DA?])[^DA?]+(?=[DA?])")
 """In row labels: a run of other rows between two rows of data."""
-_RECORDS_COMPARED = 20
-"""How many of a table's first rows show where its columns end. Chosen by eye."""
 
 
 def split_stacked(region: Region) -> list[Region]:
@@ -66,7 +64,8 @@ class _TableTop:
         self._rows, self._labels = rows, labels
         self.first = start + start_of_body(labels[start:].replace("?", "D"))
         above = range(start, self.first)
-        self._header = Header(self._labelled("H", above), self._labelled("T", above))
+        records = self._labelled("D", range(self.first, min(self.first + FIRST_RECORDS, len(rows))))
+        self._header = Header(self._labelled("H", above), self._labelled("T", above), records)
 
     def _labelled(self, label: str, positions: range) -> list[Row]:
         return [self._rows[at] for at in positions if self._labels[at] == label and not self._rows[at].hidden]
@@ -81,10 +80,13 @@ class _TableTop:
             return True
         if is_retitled:
             return not self._fills_same_columns(self._rows[gap.stop], gap.start)
+        # Figures in other columns than this table's are not under its header.
+        if LaterHeader.LABELS in roles and not self._header.covers(self._rows[gap.stop]):
+            return True
         is_set_apart = on_sheet and any(self._rows[at].blank for at in gap)
         return is_set_apart and not roles.isdisjoint((LaterHeader.RENAMED, LaterHeader.FIGURES))
 
     def _fills_same_columns(self, row: Row, end: int) -> bool:
         """True if the row's last text is in a slot where one of this table's first rows ends too."""
-        above = self._rows[self.first : min(end, self.first + _RECORDS_COMPARED)]
+        above = self._rows[self.first : min(end, self.first + FIRST_RECORDS)]
         return max(cells(row), default=0) in {max(cells(other), default=0) for other in above}

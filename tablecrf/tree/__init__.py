@@ -19,7 +19,7 @@ from tablecrf.tree.corrections import corrected_joins, move_corrected_rows
 from tablecrf.tree.figures import Figures, Relation
 from tablecrf.tree.frame import SECTION, UNITS, frame_of, visible_entries
 from tablecrf.tree.groups import group_paths
-from tablecrf.tree.lines import Line, Role, read_line
+from tablecrf.tree.lines import Line, Role, is_below_merged_label, read_line
 from tablecrf.tree.nesting import nest
 from tablecrf.tree.remarks import without_remarks
 from tablecrf.tree.result import Parts, Tree
@@ -121,11 +121,13 @@ def _under_units(every_line: list[Line]) -> list[Line]:
         for line in list(run)[:-1] if is_units else ():
             line.role = Role.SECTION
     lines: list[Line] = []
-    units = None
+    units, first = None, 0
     for line in every_line:
         if line.role is Role.UNITS:
-            units = line
+            units, first = line, len(lines)
         else:
+            if units and first < len(lines) and is_below_merged_label(line, units, lines[first]):
+                units = None
             line.units, line.number = units, len(lines)
             lines.append(line)
     return lines

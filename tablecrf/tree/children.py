@@ -185,6 +185,9 @@ def _emphasised(lines: Sequence[Line]) -> list[_Family]:
     def is_under(line: Line, parent: Line) -> bool:
         if not line.has_figures and (line.emphasis, line.slot, line.indent) in outer:
             return False
+        # Only a total is ever set in further than its parts.
+        if not parent.is_total and line.slot == parent.slot and line.indent <= parent.indent - _CLEAR_STEP:
+            return False
         if line.emphasis == parent.emphasis:
             return line.emphasis > 0 and _is_indented_under(line, parent)
         return line.emphasis < parent.emphasis

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tablecrf.grid import cells
 from tablecrf.tree.columns import Columns
 from tablecrf.tree.lines import Line, Role, name_slot
 from tablecrf.tree.result import Group
@@ -53,7 +54,18 @@ def _is_group(line: Line, top: list[Line], with_named_parents: set[Line | None])
 
 def _group(line: Line, columns: Columns) -> Group:
     slot = name_slot(line, columns)
-    return Group(line.at, slot, line.row.texts[slot] if line.has_figures else line.label)
+    return Group(line.at, slot, line.row.texts[slot] if line.has_figures else _heading_text(line))
+
+
+def _heading_text(heading: Line) -> str:
+    """Without its cells that are merged down into the records, which have those as values."""
+    row = heading.row
+    if not row.spans or heading.role is not Role.HEADING:
+        return heading.label
+    texts = [
+        text for slot, text in cells(row).items() if slot not in row.spans or row.spans[slot].height == 1
+    ]
+    return " ".join(texts) if 0 < len(texts) < len(cells(row)) else heading.label
 
 
 def _path(line: Line, groups: dict[Line, Group], columns: Columns) -> tuple[Group, ...]:

@@ -3,11 +3,20 @@
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import cached_property
 
 from tablecrf.grid import Row, cells
+from tablecrf.tree.columns import find_columns
 from tablecrf.values import currencies, split_marks
 from tablecrf.values.lines import comparable, holds_amounts, line_text
+from tablecrf.values.shapes import is_amount
 from tablecrf.values.words import says_continued
+
+# Both were chosen by eye.
+FIRST_RECORDS = 20
+"""How many of a table's first rows show what its columns hold."""
+_FEWEST_FIGURES = 3
+"""A header that names fewer columns of figures is too easily missed by that of another table."""
 
 _UNIT = re.compile(rf"[(\[].*[)\]]|%|{currencies.SIGN}")
 
@@ -25,13 +34,17 @@ class LaterHeader(Enum):
     """One text over the value columns, or a line of units."""
     FIGURES = auto()
     """More like a record than like a header: no reason to start a table."""
+    LABELS = auto()
+    """Words beside the figures and none over them, so that the rows below still need the table's header."""
     DIFFERENT = auto()
 
 
 class Header:
     """The header and title rows of a table. Whether a later row repeats them is decided here alone."""
 
-    def __init__(self, rows: Sequence[Row], titles: Sequence[Row] = ()) -> None:
+    def __init__(self, rows: Sequence[Row], titles: Sequence[Row] = (), records: Sequence[Row] = ()) -> None:
+        """`records` are the table's first few."""
+        self._records = records
         self._titles = {comparable(line_text(row)) for row in titles}
         self._rows = set(map(_signature, rows))
         self._rows_without_corner = {
@@ -54,7 +67,23 @@ class Header:
             return LaterHeader.REPEAT
         if is_spanner(row):
             return LaterHeader.SPANNER
-        return LaterHeader.FIGURES if holds_amounts(row) else LaterHeader.DIFFERENT
+        if holds_amounts(row):
+            return LaterHeader.FIGURES
+        figures = self._named_figures
+        if len(figures) >= _FEWEST_FIGURES and not any(row.texts[figures[0] : figures[-1] + 1]):
+            return LaterHeader.LABELS
+        return LaterHeader.DIFFERENT
+
+    def covers(self, record: Row) -> bool:
+        """True if the record's first figure stands among this table's columns of figures."""
+        amounts = [slot for slot, text in cells(record).items() if slot and is_amount(text)]
+        figures = self._named_figures
+        return bool(amounts) and figures[0] <= amounts[0] <= figures[-1]
+
+    @cached_property
+    def _named_figures(self) -> list[int]:
+        named = {slot for signature in self._rows for slot, _ in signature}
+        return [slot for slot in find_columns(self._records).figures if slot in named]
 
 
 def _has_corner(signature: _Signature) -> bool:

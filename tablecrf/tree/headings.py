@@ -1,12 +1,14 @@
 """Which headings stand over which."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from tablecrf.grid import PLAIN
 from tablecrf.tree.lines import Line, Role
+from tablecrf.values import split_marks
+from tablecrf.values.words import is_only_sum
 
 
 class _Look(NamedTuple):
@@ -34,6 +36,41 @@ def _look_of(heading: Line) -> _Look:
     return _Look(True, slot, round(heading.indent), -style.size, -emphasis, not heading.label.isupper())
 
 
+def own_totals(lines: Sequence[Line]) -> dict[Line, Line]:
+    """For a heading such as `Assets`, the `Total assets` below. All that lies between is in its group."""
+    found: dict[Line, Line] = {}
+    if not any(line.closes for line in lines):
+        return found
+    waiting: dict[str, Line] = {}
+    for line in lines:
+        if line.role is Role.SECTION:
+            waiting.clear()
+        elif line.role is Role.HEADING:
+            waiting[_name(line)] = line
+        elif line.closes and (heading := waiting.pop(_totalled_name(line), None)):
+            found[heading] = line
+    # `Men`, `Women`, `Total men`, `Total women` are two groups and a summary.
+    spans = [(heading.number, total.number) for heading, total in found.items()]
+    if any(
+        start < next_start < stop < next_stop for (start, stop), (next_start, next_stop) in pairwise(spans)
+    ):
+        return {}
+    return found
+
+
+def _name(line: Line) -> str:
+    return split_marks(line.label)[0].strip(" :.").casefold()
+
+
+def _totalled_name(total: Line) -> str:
+    """What a label such as `Total assets` or `Assets total` is the total of, else nothing."""
+    first, _, rest = _name(total).partition(" ")
+    if is_only_sum(first):
+        return rest
+    rest, _, last = _name(total).rpartition(" ")
+    return rest.rstrip(",") if is_only_sum(last) else ""
+
+
 class HeadingLevels:
     """The levels of one table's headings. Those that follow each other directly are the best evidence."""
 
@@ -50,11 +87,11 @@ class HeadingLevels:
             upper.but_for_case == lower.but_for_case and upper < lower for upper, lower in pairs
         )
 
-    def nested(self, run: Sequence[Line]) -> list[Line]:
+    def nested(self, run: Sequence[Line], with_totals: Collection[Line]) -> list[Line]:
         """The headings of a run that are open at its end, outer first. The others head nothing."""
         kept: list[Line] = []
         for heading in run:
-            while kept and not self._is_directly_over(kept[-1], heading):
+            while kept and kept[-1] not in with_totals and not self._is_directly_over(kept[-1], heading):
                 kept.pop()
             kept.append(heading)
         return kept

@@ -92,6 +92,12 @@ def read_line(at: int, row: Row, role: Role, columns: Columns, *, has_operators:
     return Line(at, row, role, label, slot, indent, emphasis)
 
 
+def is_below_merged_label(line: Line, head: Line, first: Line) -> bool:
+    """True if `head` and the `first` line under it share a merged label, and `line` is below that."""
+    span = (head.row.spans or {}).get(head.slot)
+    return span is not None and first.row.index < head.row.index - span.down + span.height <= line.row.index
+
+
 def name_slot(line: Line, columns: Columns) -> int:
     """The slot that names a parent: its words and not its code, and not a label that its children repeat."""
     if not line.has_figures or not line.children:

@@ -10,8 +10,8 @@ from itertools import groupby, islice
 
 from tablecrf.tree.children import LEAST_STEP
 from tablecrf.tree.figures import NO_RUN, Figures, Run
-from tablecrf.tree.headings import HeadingLevels
-from tablecrf.tree.lines import Line, Role
+from tablecrf.tree.headings import HeadingLevels, own_totals
+from tablecrf.tree.lines import Line, Role, is_below_merged_label
 from tablecrf.values import split_marks
 from tablecrf.values.lines import comparable
 from tablecrf.values.shapes import is_figure
@@ -51,10 +51,11 @@ class _Walk:
         self._open = [_Group(None)]
         self._just_ended: list[Line] = []
         """Headings that a total has just ended. They still show which level the next heading is of."""
+        self._own_totals = own_totals(lines)
 
     def open_headings(self, run: list[Line]) -> None:
         self._leave_parents(run[0])
-        opening = self._levels.nested(run)
+        opening = self._levels.nested(run, self._own_totals)
         # Headings inside a row's children do not end that row's group, nor any above it.
         start = len(self._open)
         while (head := self._open[start - 1].head) and not head.has_figures:
@@ -64,7 +65,10 @@ class _Walk:
         # Rows that were under the last line of units are no parents of those under the next.
         while kept and _is_under_other_units(earlier[kept - 1], opening[0]):
             kept -= 1
-        self.close(min(start + kept, _DEEPEST))
+        while kept and _is_past_outer_label(opening[0], earlier[kept - 1]):
+            kept -= 1
+        waiting = [depth for depth, head in enumerate(earlier, 1) if self._awaits_total(head, run[0])]
+        self.close(min(start + max([kept, *waiting]), _DEEPEST))
         for heading in opening:
             self._attach(heading)
             self._open.append(_Group(heading))
@@ -92,6 +96,9 @@ class _Walk:
             else:
                 self._open[-1].uncounted += group.uncounted
                 self._open[-1].inner_groups += 1
+
+    def _awaits_total(self, heading: Line, line: Line) -> bool:
+        return heading in self._own_totals and self._own_totals[heading].number > line.number
 
     def _leave_parents(self, line: Line) -> None:
         for depth, group in enumerate(self._open):
@@ -187,6 +194,8 @@ class _Walk:
         return not any(line.role is heading.role for line in later)
 
     def _ends_group(self, total: Line, heading: Line, *, adds_up_all: bool) -> bool:
+        if self._awaits_total(heading, total):
+            return False
         if heading.role is Role.SECTION or _names(total, heading):
             return heading.role is not Role.SECTION
         if heading.children[0].is_total or self._is_named_later(heading, total):
@@ -239,10 +248,17 @@ def _is_under_other_units(heading: Line, line: Line) -> bool:
     return heading.role is not Role.SECTION and heading.units is heading.children[0].units
 
 
+def _is_past_outer_label(line: Line, heading: Line) -> bool:
+    is_heading = heading.role is Role.HEADING and bool(heading.children)
+    return is_heading and is_below_merged_label(line, heading, heading.children[0])
+
+
 def _has_left(line: Line, heading: Line) -> bool:
     """True if the group's members are set in and this row is back at the heading's margin."""
     if not heading.children or heading.role is Role.SECTION:
         return False
+    if _is_past_outer_label(line, heading):
+        return True
     if _is_under_other_units(heading, line) and not _is_set_in(line, heading):
         return True
     # A total that leads the group may be set in further than its members, or less.

@@ -124,3 +124,55 @@ def test_a_long_gap_is_shortened_and_rows_keep_their_places():
     grid = with_short_gaps(csv_grid("a|1" + "\n|" * 5000 + "\nb|2"))
     assert len(grid.rows) == 1002
     assert [grid.position(at, 0) for at, row in enumerate(grid.rows) if not row.blank] == ["A1", "A5002"]
+
+
+def test_a_block_that_begins_below_the_sampled_rows_is_no_error():
+    grid = csv_grid("Name|N\n" + "Ash|4\n" * 600 + "Elm|5||Checked|7")
+    assert side_by_side(grid) == [grid]
+
+
+def test_a_later_header_that_names_no_figures_heads_the_rows_beside_its_label():
+    (table,) = from_html("""
+        H Goal|Measure|2021|2022|2023
+        D Health|Clinics|14|15|17
+        H <td rowspan=3>Transport|Journeys by
+        D Bus|61|62|66
+        D Tram|31|35|38
+        D Water|Wells|5|6|8
+    """)
+    assert headers(table) == ["Goal", "Measure", "2021", "2022", "2023", None]
+    assert [(row[0], row[1], row[-1]) for row in table.rows] == [
+        ("Health", "Clinics", None),
+        ("Transport", "Bus", "Journeys by"),
+        ("Transport", "Tram", "Journeys by"),
+        ("Water", "Wells", None),
+    ]
+
+
+def test_a_later_header_that_names_no_figures_and_heads_nothing_is_a_note():
+    (table,) = from_csv("H Code|Town|A|B|C\nD x|Ash|14|15|17\nH y|Elm\nD z|Oak|5|6|8")
+    assert (len(table.rows), table.notes) == (2, ["y Elm"])
+
+
+def test_a_later_header_over_figures_in_other_columns_starts_a_table():
+    first, second = from_csv("H Code|Town|A|B|C\nD x|Ash|14|15|17\nH Depot|Vans\nD Hill|9")
+    assert (len(first.rows), second.rows) == (1, [("Hill", 9)])
+
+
+def test_the_renamed_row_of_a_header_names_the_first_group():
+    (table,) = from_html("""
+        H Spring|<td colspan=2>Sales
+        H (tonnes)|Home|Abroad
+        D Oats|3|1
+        H Autumn|<td colspan=2>Sales
+        H (tonnes)|Home|Abroad
+        D Oats|4|2
+    """)
+    assert headers(table) == ["(tonnes)", "Sales Home", "Sales Abroad", None]
+    assert table.rows == [("Oats", 3, 1, "Spring"), ("Oats", 4, 2, "Autumn")]
+
+
+def test_where_later_titles_head_groups_so_does_the_one_over_the_first_rows():
+    (table,) = from_csv("T Harvest\nT Fruit\nD Pears|3\nD Plums|5\nT Grain\nD Oats|4")
+    assert table.title == "Harvest"
+    assert [row[-1] for row in table.rows] == ["Fruit", "Fruit", "Grain"]

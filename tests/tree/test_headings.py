@@ -1,3 +1,5 @@
+import pytest
+
 from tests.schema.helpers import from_csv, from_html, headers, names
 
 
@@ -86,3 +88,53 @@ def test_a_heading_over_nothing_is_a_note():
 def test_a_wrapped_heading_is_one():
     (table,) = from_csv("H A|B\nG Monthly housing costs as a\nG share of income\nD a|1")
     assert groups(table.rows) == [("Monthly housing costs as a share of income",)]
+
+
+def test_a_group_lasts_until_the_total_that_is_named_for_it():
+    (table,) = from_csv("""
+        H Item|Value
+        G Assets
+        G Current assets
+        D Cash|4
+        G Stocks
+        D    Grain|3
+        D    Timber|8
+        D Debtors|6
+        A Total current assets|21
+        D Land|50
+        A Total assets|71
+        G Equity
+        D Shares|40
+        D Reserves|24
+        A Owners' equity|64
+        D Minorities|7
+        A Total equity|71
+    """)
+    assert {row[0]: tuple(filter(None, row[2:])) for row in table.rows} == {
+        "Cash": ("Assets", "Current assets"),
+        "Grain": ("Assets", "Current assets", "Stocks"),
+        "Timber": ("Assets", "Current assets", "Stocks"),
+        "Debtors": ("Assets", "Current assets"),
+        "Land": ("Assets",),
+        "Shares": ("Equity",),
+        "Reserves": ("Equity",),
+        "Minorities": ("Equity",),
+    }
+
+
+def test_totals_in_a_summary_do_not_nest_their_groups():
+    (table,) = from_csv("H A|B\nG Men\nD a|4\nD b|3\nG Women\nD a|5\nD b|6\nA Total men|7\nA Total women|11")
+    assert groups(table.rows) == [("Men",), ("Men",), ("Women",), ("Women",)]
+
+
+@pytest.mark.parametrize("label", "GH")
+def test_a_group_ends_with_the_merged_label_beside_it(label):
+    (table,) = from_html(f"""
+        H Topic|Who|Share
+        D <td rowspan=4>Reading|Everyone|41
+        {label} By sex
+        D Women|47
+        D Men|36
+        D Swimming|Everyone|22
+    """)
+    assert [row[-1] for row in table.rows] == [None, "By sex", "By sex", None]

@@ -228,3 +228,23 @@ def test_every_record_of_a_random_tree_keeps_all_its_parents(indent, leads):
         (table,) = from_csv("H Name|A|B|C\n" + "\n".join(lines))
         assert [tuple(filter(None, path)) for path in paths(table, 4)] == expected, seed
         assert table.warnings == [], seed
+
+
+def test_a_record_in_capitals_is_no_parent_of_rows_that_are_set_in_less():
+    (table,) = from_csv("""
+        H Growth|2022|2023
+        D Output|2.1|2.4
+        D       Per head|1.1|1.3
+        D       PPP GDP|2.5|2.8
+        D    Households|1.9|2.2
+        D    Government|3.4|1.1
+        D    Investment|4.7|5.9
+        D    Exports|0.3|3.3
+        D Prices|5.2|4.1
+        D PPI INDEX|3.2|3.1
+        D Food|4.4|5.1
+        D Fuel|1.2|2.6
+        D Rent|2.3|1.7
+        D Fares|6.1|3.9
+    """)
+    assert {row[0]: tuple(filter(None, row[3:])) for row in table.rows}["Households"] == ("Output",)

@@ -31,7 +31,7 @@ _SHORTEST_ECHO = 3
 def draft_records(region: Region, tree: Tree) -> Draft:
     """Fold the slots into columns, then add those of the records' second lines, and one a level of groups."""
     grid, body = region.grid, tree.records + tree.totals
-    header = _without_corner(tree.frame.header) if tree.frame.corner_names_section else tree.frame.header
+    header = _without_corner(tree.frame.header, tree.frame.section_corner)
     fields = body_fields(grid, header, [tree.rows[at] for at in body], len(tree.records))
     fields, captions = _without_captions(fields)
     for field in fields:
@@ -161,12 +161,11 @@ def _echoes_header(field: Field) -> bool:
     return all(text.startswith(name) for text in field.texts)
 
 
-def _without_corner(header: list[Row]) -> list[Row]:
+def _without_corner(header: list[Row], corner: str) -> list[Row]:
     """The header without the text over the first column, for where that names a section instead."""
-    corner = next((row.texts[0] for row in reversed(header) if row.texts[0]), "")
     rows = []
     for row in header:
-        if row.texts[0] == corner:
+        if corner and row.texts[0] == corner:
             width = next((slot for slot in range(1, len(row.texts)) if not continues(row, slot)), 1)
             row = Row(row.index, [""] * width + row.texts[width:], spans=row.spans, extras=row.extras)
         rows.append(row)
