@@ -1,4 +1,4 @@
-"""Unpacks gzip and deflate data, for files and HTTP responses alike, never past `max_unpacked_bytes`."""
+"""Unpacks gzip and deflate data, for files and HTTP responses alike, never past the limits."""
 
 import io
 import zlib
@@ -14,6 +14,14 @@ GZIP, ZLIB, BARE = 16 + zlib.MAX_WBITS, zlib.MAX_WBITS, -zlib.MAX_WBITS
 
 _HIGHEST_RATIO = 1032  # The most that deflate can shrink anything by, from zlib's technical notes.
 _STEP_BYTES = 1 << 13  # So one step unpacks to at most about 8 MB.
+_HARMLESS_BYTES = 100_000_000  # So much is affordable, however tightly it was packed.
+
+
+def check_unpacked(size: int, packed_size: int, location: str, options: Options) -> None:
+    """Refuse data that unpacks to `size` bytes, if that is too many, or too many for so small a file."""
+    options.check_limit("max_unpacked_bytes", size, location)
+    if size > _HARMLESS_BYTES:
+        options.check_limit("max_compression", size // packed_size, location)
 
 
 def inflate(
@@ -22,10 +30,10 @@ def inflate(
     """The unpacked content. With `allow_junk`, other bytes may follow the data, as browsers allow."""
     unpacked = io.BytesIO()
     try:
-        if len(content) * _HIGHEST_RATIO > options.max_unpacked_bytes:
+        if len(content) * _HIGHEST_RATIO > min(options.max_unpacked_bytes, _HARMLESS_BYTES):
             # Measured before it is kept, so that a refusal takes no memory.
             for size in accumulate(map(len, _pieces(content, wrapping, allow_junk))):
-                options.check_limit("max_unpacked_bytes", size, location)
+                check_unpacked(size, len(content), location, options)
         unpacked.writelines(_pieces(content, wrapping, allow_junk))
     except zlib.error:
         raise SourceError(location, "the compressed data is damaged") from None

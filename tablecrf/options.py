@@ -17,6 +17,7 @@ _LIMIT_UNITS = {
     "max_pdf_pages": "pages to read (--pages chooses some)",
     "max_bytes": "bytes",
     "max_unpacked_bytes": "bytes once unpacked",
+    "max_compression": "unpacked bytes for each packed one",
     "max_nesting": "levels of nesting",
     "max_cells": "cells once spans and repeats are expanded",
     "max_cell_length": "characters in one cell",
@@ -73,6 +74,7 @@ class Options:
     # measurements.
     max_bytes: int = 500_000_000
     max_unpacked_bytes: int = 1_000_000_000
+    max_compression: int = 100
     max_nesting: int = 5_000
     max_cells: int = 20_000_000
     max_cell_length: int = 50_000_000

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 from urllib.parse import quote
 
+from tablecrf.compressed import check_unpacked
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
 from tablecrf.formats import ZIP_SIGNATURE, format_of_zip
@@ -70,6 +71,7 @@ class _Unpacker:
     def __init__(self, options: Options) -> None:
         self._options = options
         self._unpacked = 0
+        self._packed = 0  # The size of the outermost archive.
 
     def members(self, archive: zipfile.ZipFile, document: Document) -> Iterator[Loaded]:
         files = sorted(
@@ -78,8 +80,9 @@ class _Unpacker:
         wanted = [each for each in files if not _reason_to_pass_over(each) or each.filename.endswith(".css")]
         # zipfile never gives more than a member's declared size, so the declarations can be trusted.
         self._unpacked += sum(each.file_size for each in wanted)
+        self._packed = self._packed or len(document.content)
         try:
-            self._options.check_limit("max_unpacked_bytes", self._unpacked, document.location)
+            check_unpacked(self._unpacked, self._packed, document.location, self._options)
         except SourceError as error:
             yield failure_of(document, error)
             return

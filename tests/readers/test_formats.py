@@ -175,6 +175,20 @@ def test_a_refusal_names_the_limit(case):
         grids_of(content, **options)
 
 
+def test_only_a_large_file_is_refused_for_being_tightly_packed(monkeypatch):
+    packed = gzip.compress(b"a,b\n" * 9999)
+    assert grids_of(packed)
+    monkeypatch.setattr("tablecrf.compressed._HARMLESS_BYTES", 1000)
+    with pytest.raises(SourceError, match="raise --max-compression"):
+        grids_of(packed)
+    assert grids_of(packed, max_compression=1000)
+
+
+def test_a_workbook_with_a_huge_cell_is_not_called_damaged():
+    with pytest.raises(SourceError, match="bytes in one cell"):
+        grids_of(raw_xlsx(f'<row><c t="str"><v>{"x" * 11_000_000}</v></c></row>'))
+
+
 def test_the_elements_of_tables_do_not_count_against_the_limit_for_the_rest():
     assert len(grids_of(PAGE * 9 + "<p>a", max_elements=1)) == 9
 

@@ -86,3 +86,9 @@ def test_a_crawl_reads_linked_archives_and_survives_a_bad_pdf(site):
     assert result.returncode == 0, result.stderr
     assert json.loads(result.stdout.splitlines()[-1])["source"] == f"{site.url}/all.zip/a.csv"
     assert "cut.pdf: the PDF is truncated" in result.stderr
+
+
+def test_a_large_archive_may_not_be_packed_too_tightly(monkeypatch):
+    monkeypatch.setattr("tablecrf.compressed._HARMLESS_BYTES", 1000)
+    with pytest.raises(SourceError, match="--max-compression"):
+        tablecrf.extract(zipped({"a.csv": CSV + " " * 99_999}))

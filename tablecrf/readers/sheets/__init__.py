@@ -28,6 +28,7 @@ DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
 )
+_CELL_TOO_LONG = "more than 10,000,000 bytes in one cell, which is the fixed limit for a workbook"
 
 
 def read_zipped(
@@ -84,5 +85,7 @@ def _grids(
         ], []
     except DAMAGE as error:
         detail = " ".join(str(error).split())[:100]
+        if "text node" in detail.lower():  # libxml2 has no error code for this limit alone.
+            raise SourceError(document.location, _CELL_TOO_LONG) from error
         cause = f"the workbook is truncated or damaged, or has a part that tablecrf cannot read ({detail})"
         raise SourceError(document.location, f"{cause}; if it opens elsewhere, save it again") from error
