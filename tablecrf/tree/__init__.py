@@ -43,7 +43,7 @@ def build_tree(region: Region, include_hidden: bool = False) -> Tree:
 
     joins = corrected_joins(find_joins(frame.body, frame.header, columns), frame.body, region.placing)
     entries, remarks = without_remarks(with_joins(frame.body, joins), columns)
-    lines, figures = arrange(entries, columns)
+    lines, figures = arrange(entries, columns, are_labels_final=True)
     chosen_parents = move_corrected_rows(lines, region.placing)
 
     rows = region.grid.rows.copy()
@@ -70,7 +70,9 @@ def build_tree(region: Region, include_hidden: bool = False) -> Tree:
     return tree
 
 
-def arrange(entries: Sequence[Entry], columns: Columns) -> tuple[list[Line], Figures]:
+def arrange(
+    entries: Sequence[Entry], columns: Columns, *, are_labels_final: bool = False
+) -> tuple[list[Line], Figures]:
     """The body's lines, each with its parent, its children and its parts."""
     has_operators = any(entry.row.texts[0].startswith(("+ ", "= ")) for entry in entries)
     every_line = [
@@ -82,7 +84,7 @@ def arrange(entries: Sequence[Entry], columns: Columns) -> tuple[list[Line], Fig
     layout = list(layout_evidence(lines, columns))
     find_children(lines, layout, figures)
     if any(line.is_total for line in lines):
-        find_closing_totals(lines, figures)
+        find_closing_totals(lines, figures, are_labels_final=are_labels_final)
         # Again, now that a total of the rows above is known to have no children.
         find_children(lines, layout, figures)
         find_summed_children(lines, figures)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from tablecrf.grid import cells
 from tablecrf.tree.columns import Columns
 from tablecrf.tree.figures import ADDS_UP, Figures, Relation
 from tablecrf.tree.lines import Line, Role
@@ -32,6 +33,8 @@ _SHORT_TABLE = 40
 """In a longer one, a single line that is set in is a slip."""
 _LARGE_FAMILY = 4
 _DEEPEST_REPEAT = 4
+_SHORTEST_RANKING, _LONGEST_RANKING = 3, 6
+"""How many rows after a bold one must be in order, and how many are looked at."""
 
 _CODE = re.compile(r"(?:[A-Z]{1,3}\.?)?\d+(?:[.-]\d+)*(?=\.?(?: |$))|(?:[A-Z]|[IVX]+)(?=\.? |$)")
 _ANY_FAMILY = frozenset(Relation) - {Relation.OTHER}
@@ -74,7 +77,10 @@ def layout_evidence(lines: Sequence[Line], columns: Columns) -> Iterator[Evidenc
     if not columns.figures:
         return
     if len({line.slot for line in lines}) > 1:
-        yield Evidence("columns", _staggered(lines), ADDS_UP | {Relation.WHOLE}, needs_sum=True)
+        staggered = _staggered(lines)
+        yield Evidence("columns", staggered, ADDS_UP | {Relation.WHOLE}, needs_sum=True)
+        if _fill_other_columns(staggered, lines):
+            yield Evidence("columns", staggered, None)
     yield from _coded(lines)
     if len({line.emphasis for line in lines}) > 1:
         yield Evidence("emphasis", _emphasised(lines), _TOTAL_OR_RATE, least=3)
@@ -84,6 +90,8 @@ def layout_evidence(lines: Sequence[Line], columns: Columns) -> Iterator[Evidenc
 def _borne_out(evidence: Evidence, lines: Sequence[Line], figures: Figures) -> list[_Family]:
     families = [(parent, _trimmed(parent, end, lines)) for parent, end in evidence.families]
     families = [(parent, end) for parent, end in families if end > parent.number + 1]
+    if evidence.name == "emphasis":
+        families = [family for family in families if not _is_only_highlighted(*family, lines, figures)]
     if evidence.expected is None or all(parent.is_total for parent, _ in families):
         return families
     ends = dict(families)
@@ -99,6 +107,18 @@ def _borne_out(evidence: Evidence, lines: Sequence[Line], figures: Figures) -> l
     if votes[True] >= max(evidence.least, 2 * votes[False]) and (has_sum or not evidence.needs_sum):
         return families
     return [(parent, end) for parent, end in families if parent.is_total]
+
+
+def _is_only_highlighted(row: Line, end: int, lines: Sequence[Line], figures: Figures) -> bool:
+    """True for a bold row in its place in a ranking, such as an average, or with its neighbours' figures."""
+    if not row.number or end - row.number <= _SHORTEST_RANKING:
+        return False
+    before, *after = (lines[row.number - 1], *lines[row.number + 1 : end][:_LONGEST_RANKING])
+    if before.is_total or not all(line.has_figures for line in (before, *after)):
+        return False
+    if all(figures.of(line) == figures.of(row) for line in after):
+        return True
+    return figures.are_ranked([before, row, *after]) and figures.relation(row, after) not in ADDS_UP
 
 
 def outermost(
@@ -170,6 +190,17 @@ def _staggered(lines: Sequence[Line]) -> list[_Family]:
     return _families(lines, is_under)
 
 
+def _fill_other_columns(families: list[_Family], lines: Sequence[Line]) -> bool:
+    """True for a table made of rows such as `Sex | | | 0.57` over `| Men | 12 |` and `| Women | 29 |`."""
+    children = [child for parent, end in families for child in lines[parent.number + 1 : end]]
+    if not 2 < 2 * len(families) <= len(children) or len(families) + len(children) < _LEAST_COVER * len(
+        lines
+    ):
+        return False
+    of_parents = {slot for parent, _ in families for slot in cells(parent.row)}
+    return all(child.has_figures and of_parents.isdisjoint(cells(child.row)) for child in children)
+
+
 def _fills(parent: Line, slot: int) -> bool:
     return parent.row.texts[slot] not in ("", parent.label) and not parent.is_total
 
@@ -239,10 +270,18 @@ def _repeated(lines: Sequence[Line], columns: Columns, levels: int) -> Iterator[
     covers = sum(len(run) + 1 for run in runs) >= _LEAST_COVER * len(lines)
     is_telling = len(runs) > 2 or all(len(run) > 1 for run in runs)
     families: dict[tuple[str, ...], list[_Family]] = {}
+    # Among longer runs, one name alone has come again by chance.
+    shortest = 2 if sum(len(run) > 1 for run in runs) > len(runs) / 2 else 1
     for run in runs:
         parent, first, last = lines[run[0] - 1], lines[run[0]], lines[run[-1]]
         # A row with an outer label that the next rows leave blank is only the first of them.
-        if run[0] and parent.has_figures and parent.label and parent.slot == first.slot:
+        if (
+            run[0]
+            and len(run) >= shortest
+            and parent.has_figures
+            and parent.label
+            and parent.slot == first.slot
+        ):
             families.setdefault(tuple(keys[at] for at in run[:2]), []).append((parent, last.number + 1))
     if covers and is_orderly and is_telling:
         for run in runs:

@@ -220,7 +220,11 @@ def _label(entry: Entry) -> str:
 
 def _goes_on(chain: list[Entry], entry: Entry, lone: set[int], *, case_tells: bool) -> bool:
     last = chain[-1]
-    if (last.label == "G") != (entry.label == "G") or not {last.label, entry.label} <= set("DAG"):
+    if not {last.label, entry.label} <= set("DAG"):
+        return False
+    # A heading may end openly before its list, so only lower case shows that it is half of a record's label.
+    is_half_label = last.label == "G" and last.at in lone and case_tells and _label(entry)[:1].islower()
+    if (last.label == "G") != (entry.label == "G") and not is_half_label:
         return False
     has_figures = any(link.at not in lone for link in chain)
     if entry.at not in lone and has_figures:

@@ -168,17 +168,24 @@ class Figures:
         sums = tuple(map(sum, zip(*map(self.of, parts))))
         return _agreement(self.of(total), sums, self._withheld(parts), len(parts))
 
-    def is_difference(self, total: Line, above: Sequence[Line]) -> bool:
-        """True if the total is one of the rows above, nearest first, less all that lie between."""
+    def minuend(self, total: Line, above: Sequence[Line]) -> Line | None:
+        """The one of the rows above, nearest first, that gives the total when those between are taken off."""
         target = self.of(total)
         nothing = between = (0.0,) * len(target)
         for length, line in enumerate(above, 1):
             if length > 1:
                 rest = tuple(map(sub, self.of(line), between))
                 if _agreement(target, rest, nothing, length).is_convincing:
-                    return True
+                    return line
             between = tuple(map(add, between, self.of(line)))
-        return False
+        return None
+
+    def are_ranked(self, lines: Sequence[Line]) -> bool:
+        """True if the lines are sorted by some column, in which their figures are all different."""
+        return any(
+            len(set(column)) == len(column) and list(column) in (sorted(column), sorted(column, reverse=True))
+            for column in zip(*map(self.of, lines))
+        )
 
     def relation(self, whole: Line, parts: Sequence[Line]) -> Relation:
         """What most columns say, unless enough of them add up: the others are then rates."""

@@ -1,5 +1,6 @@
 """Which headings stand over which."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import pairwise
@@ -9,6 +10,8 @@ from tablecrf.grid import PLAIN
 from tablecrf.tree.lines import Line, Role
 from tablecrf.values import split_marks
 from tablecrf.values.words import is_only_sum
+
+_NUMBER = re.compile(r"\d+")
 
 
 class _Look(NamedTuple):
@@ -117,7 +120,8 @@ class HeadingLevels:
             return self._case_counts and one < other
         if one.is_below_sections != other.is_below_sections:
             return other.is_below_sections
-        if upper.label == lower.label:
+        is_further_in = other.indent > one.indent + 1 or other.slot > one.slot
+        if upper.label == lower.label or (not is_further_in and _differ_only_in_numbers(upper, lower)):
             return False
         is_seen, is_seen_reversed = (one, other) in self._seen_over, (other, one) in self._seen_over
         if is_seen != is_seen_reversed:
@@ -125,5 +129,10 @@ class HeadingLevels:
         if one.slot == other.slot and upper.children and other.indent < round(upper.children[0].indent):
             return False
         # One heading in another type is an oddity, not a level.
-        is_further_in = other.indent > one.indent + 1 or other.slot > one.slot
         return one < other and (is_further_in or self._counts[other] > 1)
+
+
+def _differ_only_in_numbers(one: Line, other: Line) -> bool:
+    """As `Year to June 2024` and `Year to June 2025` do, which are of one level however they are set."""
+    words = _NUMBER.sub("0", one.label)
+    return any(map(str.isalpha, words)) and words == _NUMBER.sub("0", other.label)

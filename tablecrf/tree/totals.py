@@ -13,17 +13,19 @@ _DIFFERENCE_REACH = 12
 """How many lines of a statement may lie between a result and the figure that it starts from."""
 
 
-def find_closing_totals(lines: Sequence[Line], figures: Figures) -> None:
+def find_closing_totals(lines: Sequence[Line], figures: Figures, *, are_labels_final: bool) -> None:
     """Set `closes` on the totals of rows above. The lines have the children that the layout suggests.
 
     Figures alone cannot tell: if a = b + c then c = a - b. Where they point both ways or neither, the total's
     place decides, and then the habit of the totals that look like it.
     """
     totals = [line for line in lines if line.is_total]
-    above = _adding_up_above(lines, figures)
+    above, rests = _adding_up_above(lines, figures)
     has_layout = {line for line in totals if line.end}
     find_summed_children(lines, figures)
     below = {line for line in totals if _adds_up_below(line, lines, figures)}
+    if are_labels_final:  # Among guessed totals, any row that a difference starts from may be one.
+        above -= rests & below
     leads = {line: line in below for line in above ^ below}
     for line in totals:
         is_set_over_parts = line in below and line.evidence == "indentation"
@@ -59,8 +61,10 @@ def _stands_over_children(total: Line, lines: Sequence[Line]) -> bool:
     return False
 
 
-def _adding_up_above(lines: Sequence[Line], figures: Figures) -> set[Line]:
-    found = set()
+def _adding_up_above(lines: Sequence[Line], figures: Figures) -> tuple[set[Line], set[Line]]:
+    """The totals that follow from the rows above, and those that may be a leading total's last part."""
+    found: set[Line] = set()
+    rests = set()
     uncounted: list[Line] = []
     skip_until = 0
     for line in lines:
@@ -71,10 +75,12 @@ def _adding_up_above(lines: Sequence[Line], figures: Figures) -> set[Line]:
         elif (run := figures.best_run(line, reversed(uncounted))).fits_a_total:
             found.add(line)
             del uncounted[-run.length :]
-        elif figures.is_difference(line, uncounted[: -_DIFFERENCE_REACH - 1 : -1]):
+        elif whole := figures.minuend(line, uncounted[: -_DIFFERENCE_REACH - 1 : -1]):
             found.add(line)
+            if whole.is_total and (whole not in found or whole in rests):
+                rests.add(line)
         uncounted.append(line)
-    return found
+    return found, rests
 
 
 def _adds_up_below(total: Line, lines: Sequence[Line], figures: Figures) -> bool:

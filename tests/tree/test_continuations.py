@@ -76,3 +76,13 @@ def test_two_records_under_one_outer_label_stay_two():
         "H Year|Sex|Mean\nH |Group|Age\nD 2020|Men|41\nD |Women|43\nD 2021|Men|42\nD |Women|44"
     )
     assert len(table.rows) == 4
+
+
+def test_a_heading_that_goes_on_in_lower_case_is_half_of_a_label():
+    (table,) = from_csv("H Cost|2023\nD Rent|40\nG Cleaning and laundry\nD services|12\nD Heating|9")
+    assert table.rows == [("Rent", 40), ("Cleaning and laundry services", 12), ("Heating", 9)]
+
+
+def test_a_heading_that_ends_openly_still_heads_its_list():
+    (table,) = from_csv("H Cost|2023\nG Money that was spent on\nD Rent|40\nD Heating|9")
+    assert [row[0] for row in table.rows] == ["Rent", "Heating"]

@@ -138,3 +138,8 @@ def test_a_group_ends_with_the_merged_label_beside_it(label):
         D Swimming|Everyone|22
     """)
     assert [row[-1] for row in table.rows] == [None, "By sex", "By sex", None]
+
+
+def test_headings_that_differ_only_in_numbers_are_of_one_level():
+    (table,) = from_html("H A|B\nG <b>Year 2025</b>\nD a|1\nG Year 2024\nD a|2\nG Year 2023\nD a|3")
+    assert groups(table.rows) == [("Year 2025",), ("Year 2024",), ("Year 2023",)]

@@ -248,3 +248,72 @@ def test_a_record_in_capitals_is_no_parent_of_rows_that_are_set_in_less():
         D Fares|6.1|3.9
     """)
     assert {row[0]: tuple(filter(None, row[3:])) for row in table.rows}["Households"] == ("Output",)
+
+
+def parents(table, width):
+    return [tuple(filter(None, row[width:])) for row in table.rows]
+
+
+def test_the_last_part_of_a_leading_total_may_lead_parts_of_its_own():
+    (table,) = from_csv("""
+        H Fleet|2022|2023
+        A Boats, total|9315|9722
+        D Sail|2104|2311
+        A Motor|7211|7411
+        D Petrol|4187|4232
+        D Diesel|3024|3179
+        A Barges, total|5866|6041
+        D Towed|1733|1809
+        A Motor|4133|4232
+        D Petrol|1012|1077
+        D Diesel|3121|3155
+    """)
+    assert parents(table, 3) == [
+        path for top in ("Boats, total", "Barges, total") for path in [(top,), (top, "Motor"), (top, "Motor")]
+    ]
+
+
+def test_a_bold_average_in_a_ranking_is_no_parent():
+    scores = [
+        ("Ash", 91, 40),
+        ("<b>Coast</b>", 88, 52),
+        ("Birch", 85, 61),
+        ("Cedar", 83, 47),
+        ("Elm", 80, 55),
+    ]
+    scores += [("Fir", 78, 49), ("<b>County</b>", 75, 50), ("Oak", 71, 58), ("Pine", 66, 43), ("Yew", 62, 51)]
+    scores += [("Lime", 60, 46)]
+    rows = "".join(f"\nD {name}|{first}|{second}|{second + 3}" for name, first, second in scores)
+    (table,) = from_html("H School|Reading|Sums|Art" + rows)
+    assert parents(table, 4) == [()] * len(scores)
+
+
+def test_staggered_parents_with_a_figure_about_all_their_children():
+    (table,) = from_html("""
+        H <td colspan=2>Trait|Treated|Control|p
+        D Smokes||||0.57
+        D |Yes|12|14|
+        D |No|29|33|
+        D Cycles||||0.08
+        D |Yes|21|11|
+        D |No|20|36|
+    """)
+    assert [row[-1] for row in table.rows] == [None, "Smokes", "Smokes", None, "Cycles", "Cycles"]
+
+
+def test_one_name_that_comes_again_among_longer_repeats_is_no_child():
+    (table,) = from_csv("""
+        H Power|2022|2023
+        D Tides|31|33
+        D Wood|20|21
+        D Homes|90|95
+        D Wood|50|52
+        D Gas|40|43
+        D Shops|70|74
+        D Wood|25|28
+        D Gas|45|46
+        D Farms|60|66
+        D Wood|35|39
+        D Gas|25|27
+    """)
+    assert parents(table, 3)[:4] == [(), (), (), ("Homes",)]
