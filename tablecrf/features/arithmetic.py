@@ -7,7 +7,7 @@ Evidence is counted in bits: about how unlikely the agreement is by chance.
 
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import compress, islice, pairwise, product
+from itertools import accumulate, compress, islice, pairwise, product
 from math import log2, sqrt
 from operator import add, itemgetter, mul, sub
 from typing import NamedTuple
@@ -231,17 +231,21 @@ def sweep(
     return result
 
 
-def means(vectors: Sequence[Vector], block_starts: Sequence[bool]) -> list[Match]:
-    """Match each row against the mean of its block so far, and of all the rows before it."""
+def means(vectors: Sequence[Vector], block_starts: Sequence[bool], sizes: Sequence[int] = ()) -> list[Match]:
+    """Match each row against the mean of its block so far, and of all the rows before it.
+
+    `sizes` says how many rows each vector is the sum of, if not one.
+    """
     stack, start, matches = _Stack([True] * len(vectors[0])), 0, []
+    rows_before = list(accumulate(sizes or [1] * len(vectors), initial=0))
     for at, vector in enumerate(vectors):
         best = NO_MATCH
         for parts in {at, at - 1, at - start}:
             if parts >= 2 and vector != vectors[at - 1]:
-                total = stack.top(parts)
+                total, count = stack.top(parts), rows_before[at] - rows_before[at - parts]
                 if parts == at - 1:  # all but the row just above, which may be their total
-                    total = tuple(map(sub, stack.top(at), stack.top(1)))
-                best = max(best, agreement(vector, tuple(value / parts for value in total), 2, _MEAN_SLACK))
+                    total, count = tuple(map(sub, stack.top(at), stack.top(1))), rows_before[at - 1]
+                best = max(best, agreement(vector, tuple(value / count for value in total), 2, _MEAN_SLACK))
         matches.append(best)
         if block_starts[at]:
             start = at

@@ -46,7 +46,9 @@ def _figure_cues(profile: Profile, sums: Sums) -> Iterator[tuple[int, Tokens]]:
     short = not profile.is_long(rows)
     starts = [at == 0 or rows[at - 1] + 1 < row or looks[at - 1].has_keyword for at, row in enumerate(rows)]
     wants_means = short or "average" in "".join(set(keywords))
-    averages = means(vectors, starts) if wants_means else [NO_MATCH] * len(rows)
+    fold_sizes = [profile.fold_sizes.get(row, 1) for row in rows]
+    unfolded_rows = sum(fold_sizes)
+    averages = means(vectors, starts, fold_sizes) if wants_means else [NO_MATCH] * len(rows)
     adds_up = [above.convincing or below.convincing for above, below in zip(found.above, found.below)]
     density = share_bin(sum(adds_up), len(adds_up))
     stubs = [profile.stubs[at] for at in rows]
@@ -66,7 +68,7 @@ def _figure_cues(profile: Profile, sums: Sums) -> Iterator[tuple[int, Tokens]]:
         if any(grades):
             match = max(matches)
             covers = _coverage(match, starts, at)
-            tokens += _chance(profile, row, vectors[at], match, covers, len(rows), looks[at], density)
+            tokens += _chance(profile, row, vectors[at], match, covers, unfolded_rows, looks[at], density)
         if short or place != "inner" or looks[at].has_keyword:
             tokens += sizes.cues(at, *setting)
         yield row, tokens

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tablecrf.features.arithmetic import Match, Vector, sweep
 from tablecrf.features.content import NUMBERS
+from tablecrf.features.long.abridged import AbridgedGrid
 from tablecrf.features.magnitudes import Prominence
 from tablecrf.features.profile import Profile
 from tablecrf.grid import Row
@@ -55,6 +56,8 @@ def _numeric_slots(profile: Profile, sample: list[int], most: int) -> list[int]:
             counts[last] += 1
     least = max(2, _LEAST_FULLNESS * max(counts))
     slots = [slot for slot, count in enumerate(counts) if count >= least]
+    if isinstance(profile.grid, AbridgedGrid):
+        slots = [slot for slot in slots if slot in profile.grid.summed_slots]
     if len(slots) <= most:
         return slots
     # The first few, and others spread evenly over the rest.

@@ -70,6 +70,7 @@ class Profile:
         self.height = grid.height if isinstance(grid, AbridgedGrid) else len(self.rows)
         """How many rows there were, before a long grid was abridged."""
         self.sample = grid.sample if isinstance(grid, AbridgedGrid) else even_sample(self.height)
+        self.fold_sizes = grid.fold_sizes if isinstance(grid, AbridgedGrid) else {}
         self._shared: dict[object, Any] = {}
 
     def is_long(self, rows: Sized) -> bool:

@@ -4,11 +4,12 @@ import csv
 import io
 import random
 from dataclasses import replace
+from string import ascii_lowercase
 
 import pytest
 
 import tablecrf
-from tablecrf.grid import PLAIN, Grid, Row, Style
+from tablecrf.grid import PLAIN, Extra, Grid, Row, Span, Style
 from tablecrf.model.model import shipped_model
 
 HEADER = ["ref", "town", "units", "cost"]
@@ -89,6 +90,45 @@ def test_an_average_is_found(top):
     assert in_body(top, rows) == {6000: "A"}
 
 
+@pytest.mark.parametrize("width", [2, 24])
+def test_an_average_in_the_middle_is_found_however_wide_the_table(width):
+    chance = random.Random(0)
+    rows = [[f"RX-{at}", *(chance.randrange(1, 900) for _ in range(width))] for at in range(2500)]
+    means = [round(sum(column) / 1500) for column in list(zip(*rows[:1500]))[1:]]
+    rows.insert(1500, ["Average", *means])
+    header = ["ref", *(f"item {letter}" for letter in ascii_lowercase[:width])]
+    assert other_than_records(grid_of([["Items sold"], header, *rows]))[1502] == "A"
+
+
+def test_rows_that_are_too_many_to_be_odd_are_not_folded_unless_they_are_records():
+    rows = [HEADER, *records(3000)]
+    for at in range(1000, 2000, 12):
+        rows[at] = ["Ref.", "Town", "Units", "12"]
+    abridged = shipped_model().abridge(grid_of(rows))
+    labels = "".join("H" if row.texts[0] == "Ref." else "D" for row in abridged.rows)
+    assert 1504 not in abridged.positions
+    assert abridged.folds_records("D" * len(labels))
+    assert not abridged.folds_records(labels)
+
+
+@pytest.mark.parametrize("repeat", ["NAME TOWN AGENT OFFICE", "name town agent branch"])
+def test_a_header_among_words_is_read_though_it_is_not_repeated_exactly(repeat):
+    rows = [
+        ["name", "town", "agent", "office"],
+        *([ref, town, town, town] for ref, town, *_ in records(2500)),
+    ]
+    rows[1500] = ["Name", *repeat.split()[1:]]
+    assert 1500 in shipped_model().abridge(grid_of(rows)).positions
+
+
+def test_a_merged_row_is_read_though_every_record_has_a_merged_cell():
+    grid = grid_of([HEADER, *records(2500)])
+    for row in grid.rows:
+        row.spans = {slot: Span(1, 2, 0, slot) for slot in range(2)}
+    grid.rows[1500].spans = {slot: Span(1, 4, 0, slot) for slot in range(4)}
+    assert 1500 in shipped_model().abridge(grid).positions
+
+
 @TITLES
 @pytest.mark.parametrize("name", ["Subtotal", ""])
 @pytest.mark.parametrize("size", [100, 1000])
@@ -125,6 +165,8 @@ def test_a_second_table_is_found(between):
         {"styles": [Style(bold=True)] * 4},
         {"styles": [Style(background="grey")] * 4},
         {"indent": 2.0},
+        {"extras": {3: Extra(formula="=AVERAGE(D2:D9)")}},
+        {"texts": ["---"] * 4},
         {"texts": ["RX-1", "Graz", "2019", "2020"]},
         {"texts": ["RX-1", "Graz", "tonnes", "12"]},
         {"texts": ["RX-1", "Insgesamt", "3", "12"]},

@@ -6,6 +6,8 @@ from tablecrf.grid import Grid
 
 _LEAST_RECORDS = 0.9
 """Of the rows beside the folds, the share that must be records for the folded rows to pass as records."""
+_CHANCE_MISTAKES = 2
+"""So many rows that are not labelled as records say nothing of the rows that are like them."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -23,9 +25,19 @@ class AbridgedGrid(Grid):
     """Rows, some of them repeated, among which odd ones are as rare as in the whole grid."""
     long_sums: frozenset[int]
     """The rows that add up a long run far too exactly for chance."""
+    fold_sizes: dict[int, int]
+    """For each fold, how many rows of figures it stands for."""
+    summed_slots: list[int]
+    """Where the folds hold sums. Elsewhere they hold one record's cells."""
+    stand_ins: list[list[int]]
+    """For each trait that some folded row has, the places in `rows` of the rows that have it."""
 
     def folds_records(self, labels: str) -> bool:
-        """Whether the labels bear out that the folded rows are records. The rows beside them are alike."""
+        """Whether the labels bear out that the folded rows are records, as the rows like them are."""
+        for places in self.stand_ins:
+            others = sum(labels[at] != "D" for at in places)
+            if others > max(_CHANCE_MISTAKES, len(places) / 2):
+                return False
         folds = [at for at, position in enumerate(self.positions) if position is None]
         beside = "".join(labels[at - 1] + labels[at + 1] for at in folds).replace("B", "")
         return beside.count("D") >= _LEAST_RECORDS * len(beside)

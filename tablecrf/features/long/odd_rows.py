@@ -3,11 +3,23 @@
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy
 
 from tablecrf.features.frozen_words import keyword_classes, summary_keyword, words_of
-from tablecrf.features.long.columns import DATE, EMPTY, MISSING, NUMBER, TEXT, Columns, Flags
+from tablecrf.features.long.columns import (
+    DATE,
+    EMPTY,
+    MISSING,
+    NUMBER,
+    TEXT,
+    Columns,
+    FigureColumn,
+    Flags,
+    Floats,
+    Sorts,
+)
 from tablecrf.features.structure.exports import plain_record_tokens
 from tablecrf.grid import Row, Style
 from tablecrf.values.characters import patterns_of
@@ -18,21 +30,33 @@ _RARE_SHARE = 0.05
 _STRIPE_SHARE = 0.4
 """A background that so many rows have is a stripe, and marks nothing."""
 _HEAD_ROWS = 12
+_COMPARED_NAMES = 6
 _NAMING_SLOTS = 4
 """A word for a total is looked for in so many slots, as in `Profile.keywords`."""
 _FIRST_YEAR, _LAST_YEAR = 1800, 2100
 
 
-def odd_rows(columns: Columns, positions: Sequence[int], taught_names: Collection[str]) -> Flags:
+class OddRows(NamedTuple):
+    rows: Flags
+    traits: list[Flags]
+    """Ways to differ, such as having words in some column. A row with one is odd only where that is rare."""
+
+
+def odd_rows(columns: Columns, positions: Sequence[int], taught_names: Collection[str]) -> OddRows:
     """`positions` are those of the rows in their grid, and so show the blank rows between them."""
-    odd = _rare(numpy.diff(positions, prepend=0) > 1)
-    for flags in _odd_in_shape(columns):
-        odd |= flags
-    odd |= _repeats_of_header(columns.rows, odd)
+    odd = _odd_in_shape(columns)
+    traits = []
+    for trait in _traits(columns, positions):
+        odd |= _rare(*trait)
+        traits.append(trait.rows)
+    for likeness in _likenesses_to_header(columns):
+        is_like = likeness > 0.5
+        odd |= (likeness == 1) | _rare(is_like)
+        traits.append(is_like)
     odd |= _odd_in_style(columns.rows, columns.stub)
     for flags in _odd_in_words(columns, taught_names):
         odd |= flags
-    return odd
+    return OddRows(odd, traits)
 
 
 def _count_around(flags: Flags) -> tuple[numpy.ndarray, numpy.ndarray]:
@@ -52,35 +76,64 @@ def _rare(flags: Flags, among: Flags | None = None) -> Flags:
     return rare
 
 
-def _odd_in_shape(columns: Columns) -> Iterator[Flags]:
-    filled = numpy.zeros(len(columns.rows), numpy.int32)
+class _Trait(NamedTuple):
+    rows: Flags
+    among: Flags | None = None
+    """The rows that could have it, if not all."""
+
+
+def _traits(columns: Columns, positions: Sequence[int]) -> Iterator[_Trait]:
+    yield _Trait(numpy.diff(positions, prepend=0) > 1)
     for sorts in columns.sorts:
-        filled += sorts != EMPTY
-        has_value = (sorts != EMPTY) & (sorts != MISSING)
+        has_value = _has_value(sorts)
         for sort in (NUMBER, DATE, TEXT):
-            yield _rare(sorts == sort, among=has_value)
-    usually_filled = numpy.median(filled)
-    yield filled < max(usually_filled / 2, min(usually_filled, 2))
+            yield _Trait(sorts == sort, among=has_value)
     # The first cells name a row, or set it in by being empty.
     for sorts in columns.sorts[: columns.stub + 1]:
-        yield _rare(sorts == EMPTY) | _rare(sorts != EMPTY)
-
-    full = [column for column in columns.figures if (columns.sorts[column.slot] == NUMBER).mean() > 0.5]
-    if full:
-        has_no_figure = [numpy.isin(columns.sorts[column.slot], (EMPTY, TEXT)) for column in full]
-        yield numpy.logical_and.reduce(has_no_figure)
-    if len(full) > 1:
+        yield _Trait(sorts == EMPTY)
+        yield _Trait(sorts != EMPTY)
+    names = columns.texts[columns.stub]
+    yield _Trait(numpy.frombuffer(bytes(map(str.isupper, names)), numpy.bool_))
+    if len(full := _full_columns(columns)) > 1:
         numbers = (column.values / column.scale for column in full)
         are_years = [(number >= _FIRST_YEAR) & (number < _LAST_YEAR) for number in numbers]
-        yield _rare(numpy.logical_and.reduce(are_years))
+        yield _Trait(numpy.logical_and.reduce(are_years))
 
 
-def _repeats_of_header(rows: Sequence[Row], odd: Flags) -> Flags:
-    """The first cell is not compared, since it may name a section or say `continued`."""
-    top = [at for at, row in enumerate(rows[:_HEAD_ROWS]) if any(row.own_texts()[1:])]
-    headers = [rows[at].texts[1:] for at in top if at == top[0] or odd[at]]
-    last_texts = {header[-1] for header in headers}
-    return numpy.array([row.texts[-1] in last_texts and row.texts[1:] in headers for row in rows])
+def _has_value(sorts: Sorts) -> Flags:
+    has_value: Flags = (sorts != EMPTY) & (sorts != MISSING)
+    return has_value
+
+
+def _full_columns(columns: Columns) -> list[FigureColumn]:
+    return [column for column in columns.figures if (columns.sorts[column.slot] == NUMBER).mean() > 0.5]
+
+
+def _odd_in_shape(columns: Columns) -> Flags:
+    """The rows with few cells, with nothing but dashes, or without the figures that the others have."""
+    filled = numpy.sum([sorts != EMPTY for sorts in columns.sorts], axis=0)
+    usually_filled = numpy.median(filled)
+    odd: Flags = filled < max(usually_filled / 2, min(usually_filled, 2))
+    odd |= ~numpy.logical_or.reduce(list(map(_has_value, columns.sorts)))
+    if full := _full_columns(columns):
+        has_no_figure = [numpy.isin(columns.sorts[column.slot], (EMPTY, TEXT)) for column in full]
+        odd |= numpy.logical_and.reduce(has_no_figure)
+    return odd
+
+
+def _likenesses_to_header(columns: Columns) -> Iterator[Floats]:
+    """The share of the header's first names that each row repeats. Among words, nothing else shows a repeat.
+
+    The header is the first row of several cells, or else the first of the fullest at the top. Its first cell
+    is not compared, since it may name a section or say `continued`.
+    """
+    counts = [sum(map(bool, row.own_texts()[1:])) for row in columns.rows[:_HEAD_ROWS]]
+    filled = [at for at, count in enumerate(counts) if count]
+    for at in {filled[0], counts.index(max(counts))} if filled else ():
+        header = columns.rows[at]
+        names = [(slot, text) for slot, text in enumerate(header.texts) if slot and text][:_COMPARED_NAMES]
+        repeats = [_among(columns.texts[slot], {text, text.upper(), text.lower()}) for slot, text in names]
+        yield numpy.mean(repeats, axis=0)
 
 
 def _odd_in_style(rows: Sequence[Row], stub: int) -> Flags:
@@ -92,14 +145,19 @@ def _odd_in_style(rows: Sequence[Row], stub: int) -> Flags:
         return numbers.setdefault((_emphasis(styles, stub), setting), len(numbers))
 
     looks = numpy.array(
-        [number_of(tuple(row.styles or ()), row.indent, row.section, not row.spans) for row in rows]
+        [number_of(tuple(row.styles or ()), row.indent, row.section, len(row.spans or ())) for row in rows]
     )
     odd: Flags = looks != numpy.bincount(looks).argmax()
     if any(row.styles for row in rows):
+        odd |= numpy.array([_has_formula(row) for row in rows])
         backgrounds = [row.styles[stub].background if row.styles else "" for row in rows]
         usual = {each for each, count in Counter(backgrounds).items() if count > _STRIPE_SHARE * len(rows)}
         odd |= ~numpy.array([background in usual for background in backgrounds])
     return odd
+
+
+def _has_formula(row: Row) -> bool:
+    return row.extras is not None and any(extra.formula for extra in row.extras.values())
 
 
 def _emphasis(styles: tuple[Style, ...], stub: int) -> Hashable:
@@ -117,10 +175,7 @@ def _odd_in_words(columns: Columns, taught_names: Collection[str]) -> Iterator[F
         if is_text.mean() <= _RARE_SHARE / _NEIGHBOURS:
             continue  # So few texts are odd already.
         patterns = patterns_of(columns.texts[slot])
-        distinct = set(patterns)
-        yield _among(patterns, _summary_names(distinct, is_stub=slot <= columns.stub))
-        if slot == columns.stub:
-            yield _rare(_among(patterns, set(filter(str.isupper, distinct))))
+        yield _among(patterns, _summary_names(set(patterns), is_stub=slot <= columns.stub))
     if taught_names:
         names = columns.texts[columns.stub]
         yield _among(names, {name for name in set(names) if plain_record_tokens(name)[-1] in taught_names})

@@ -28,7 +28,7 @@ def abridge(grid: Grid, taught_names: Collection[str] = ()) -> AbridgedGrid | No
     if len(positions) <= LONG_TABLE:
         return None
     columns = Columns([grid.rows[at] for at in positions])
-    odd = odd_rows(columns, positions, taught_names)
+    odd, traits = odd_rows(columns, positions, taught_names)
     sums = possible_sums([column.values for column in columns.figures], odd)
     odd |= sums.rows
     is_kept = _with_surroundings(odd)
@@ -38,9 +38,12 @@ def abridge(grid: Grid, taught_names: Collection[str] = ()) -> AbridgedGrid | No
     rows: list[Row] = []
     kept_positions: list[int | None] = []
     numbers: dict[int, int] = {}  # From a row's number in the whole grid to that in the abridged one.
+    fold_sizes: dict[int, int] = {}
     for folds, run in enumerate(_runs(is_kept)):
         if numbers:
-            rows.append(_folded(columns, range(next(reversed(numbers)) + 1, run.start)))
+            folded = range(next(reversed(numbers)) + 1, run.start)
+            fold_sizes[len(numbers) + folds - 1] = _rows_of_figures(columns, folded)
+            rows.append(_folded(columns, folded))
             kept_positions.append(None)
         numbers |= {at: number for number, at in enumerate(run, len(numbers) + folds)}
         start = positions[run.start - 1] + 1 if run.start else 0
@@ -49,6 +52,8 @@ def abridge(grid: Grid, taught_names: Collection[str] = ()) -> AbridgedGrid | No
         kept_positions += range(start, stop)
 
     plain = cycle(number for at, number in numbers.items() if not odd[at])
+    place_of = {position: place for place, position in enumerate(kept_positions)}
+    stand_ins = [numpy.flatnonzero(trait & is_kept) for trait in traits if (trait & ~is_kept).any()]
     copied = {field.name: getattr(grid, field.name) for field in fields(Grid) if field.name != "rows"}
     return AbridgedGrid(
         **copied,
@@ -59,6 +64,9 @@ def abridge(grid: Grid, taught_names: Collection[str] = ()) -> AbridgedGrid | No
         blank_positions=numpy.flatnonzero(is_blank).tolist(),
         sample=[numbers[at] if odd[at] else next(plain) for at in even_sample(len(positions))],
         long_sums=frozenset(numbers[at] for at in numpy.flatnonzero(sums.sure).tolist()),
+        fold_sizes=fold_sizes,
+        summed_slots=[column.slot for column in columns.figures],
+        stand_ins=[[place_of[positions[at]] for at in each.tolist()] for each in stand_ins],
     )
 
 
@@ -74,6 +82,11 @@ def _with_surroundings(odd: Flags) -> Flags:
 def _runs(flags: Flags) -> list[range]:
     edges = numpy.flatnonzero(numpy.diff(flags, prepend=False, append=False)).tolist()
     return list(map(range, edges[::2], edges[1::2]))
+
+
+def _rows_of_figures(columns: Columns, run: range) -> int:
+    figures = [column.values[run.start : run.stop] for column in columns.figures]
+    return max(int(numpy.any(figures, axis=0).sum()), 1)
 
 
 def _folded(columns: Columns, run: range) -> Row:
