@@ -2,20 +2,23 @@
 
 import re
 from collections import defaultdict
+from itertools import islice
 
 VOID = frozenset("area base br col embed hr img input link meta param source track wbr frame".split())  # noqa: SIM905
-_NEVER_NESTED = "</|<td>|<td |<a |<tr>|<tr |<br>|<br |<br/|<img |<th>|<th |<option |<input ".split("|")  # noqa: SIM905
 _NAME_END = r"(?![^\s/>])"
 _TAG = re.compile(
     r"<(?:(/[a-z][^\s/<>]*+)"
     rf"|(script|style|textarea){_NAME_END}.*?(?:</\2|\Z)"
-    # An element that holds only text leaves the depth as it was.
+    # An element that holds only text is matched whole.
     r"|([a-z][^\s/<>]*+)([^<>]*+)(>[^<]*+</\3>)?"
     r"|!--.*?(?:-->|\Z))",
     re.DOTALL,
 )
 # Which group of `_TAG` is the last to match.
-_END_TAG, _START_TAG = 1, 4
+_END_TAG, _START_TAG, _WHOLE_ELEMENT = 1, 4, 5
+# Any `<` but that of an end tag, or of a common tag that never nests.
+_MAY_DEEPEN = re.compile("<(?!/|t[dhr][ >]|a |br[ />]|img |option |input )")
+_TABLE_TAG = re.compile("<table", re.IGNORECASE)
 _TABLE_PARTS = frozenset(["td", "th", "tr", "tbody", "thead", "tfoot", "caption", "colgroup"])
 _CLOSED_BY_TWIN = frozenset(["p", "li", "dd", "dt", "option", "a", "nobr", "button", "form"])
 _LISTS = frozenset(["ul", "ol", "dl", "table"])
@@ -42,20 +45,22 @@ def estimate_nesting(text: str, limit: int) -> int:
             depth = stack.open(name=match[3], attributes=match[4])
             if depth > limit:
                 return limit + 1
+        elif match.lastindex == _WHOLE_ELEMENT and match[3] in _BLOCKS:
+            # It leaves the depth as it was, but unclosed formatting is opened again inside it.
+            if stack.open(name=match[3], attributes=match[4]) > limit:
+                return limit + 1
+            stack.close(match[3])
     return 0
 
 
 def _has_enough_tags(text: str, limit: int) -> bool:
     """False if the page has too few tags to pass the limit in any order, as most pages do."""
-    candidates = text.count("<")
-    if candidates * (1 + _LEVELS_IN_TABLE) <= limit:
+    tags = len(list(islice(_MAY_DEEPEN.finditer(text), limit + 1)))
+    if tags > limit:
+        return True
+    if tags * (1 + _LEVELS_IN_TABLE) <= limit:  # Even if every one of them is a table.
         return False
-    candidates += (text.count("<table") + text.count("<TABLE")) * _LEVELS_IN_TABLE
-    for harmless in _NEVER_NESTED:
-        if candidates <= limit:
-            return False
-        candidates -= text.count(harmless)
-    return candidates > limit
+    return tags + len(_TABLE_TAG.findall(text)) * _LEVELS_IN_TABLE > limit
 
 
 class _OpenElements:

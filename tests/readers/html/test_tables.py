@@ -169,6 +169,11 @@ def test_a_page_cut_short_is_warned_of():
         pytest.param(
             SMALL + "".join(f"<p><b id={at}>x</p>" for at in range(4000)), "--max-nesting", id="reopened"
         ),
+        pytest.param(
+            SMALL + "<p>" + "".join(f"<b id={at}>" for at in range(400)) + "</p>" + "<p>x</p>" * 6000,
+            "--max-nesting",
+            id="reopened in closed blocks",
+        ),
         pytest.param("<table><tr>" + "<td rowspan=0>x" * 2000 + "<tr>" * 2000, "--max-cells", id="spans"),
         pytest.param("<table><tr>" + "<td>x" * 5000 + "<tr>" * 5000, "--max-cells", id="ragged"),
         pytest.param("<style>" + "td{color:red}" * 600_000 + "</style>" + SMALL, "--max-css-work", id="css"),
