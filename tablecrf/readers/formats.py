@@ -36,7 +36,8 @@ _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
 _JSON = re.compile(
     r'\{\s*("[^"\n]*"\s*:|\}\s*$)|\[\s*+([\[{]\s*["\[{\d-]|"[^"\n]*"\s*[,\]]|[\d\s,.-]*\]\s*$)'
 )
-_PAGE_DOCTYPE = re.compile(rb"\s*<!doctype html[\s>]", re.IGNORECASE)
+# A saved page often begins with a comment that says where it came from.
+_PAGE_START = re.compile(rb"\s*+(?:<!--[^<>]*+>\s*+)?<(?:!doctype html|html)[\s>]", re.IGNORECASE)
 _PAGE_TAG = r"<(!doctype\s+html|html|head|body|table|meta)[\s>/]"
 _ANY_TAG = re.compile(
     rf"{_PAGE_TAG}|<!--|<(a|b|br|center|div|font|form|h[1-6]|img|link|p|script|span|style|t[dhr]|title|ul)[\s>/]",
@@ -110,7 +111,7 @@ def _zipped_format(document: Document) -> Format:
 
 
 def _text_format(document: Document, options: Options) -> Format:
-    if _PAGE_DOCTYPE.match(document.content):  # This spares most pages a second guess at their encoding.
+    if _PAGE_START.match(document.content):  # This spares most pages a second guess at their encoding.
         return BY_NAME["HTML"]
     text, _ = decode(document.content[:_HEAD_BYTES], encoding=options.encoding)
     if not text.strip() and len(document.content) <= _HEAD_BYTES:

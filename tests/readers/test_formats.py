@@ -50,6 +50,7 @@ FILES = {
     "html": PAGE.encode(),
     "html in UTF-16": PAGE.encode("utf-16"),
     "html after a server's warning": f"Notice: undefined index\n{PAGE}".encode(),
+    "saved html": f"<!-- saved from url=(0008)about:me -->\n<html>{PAGE}</html>".encode(),
     "xhtml": f'<?xml version="1.0"?><html>{PAGE}</html>'.encode(),
     "mhtml": MHTML.encode(),
     "csv": b"a,1",
