@@ -914,8 +914,19 @@ def is_unspaced(word: str) -> bool:
 
 
 def any_of(words: Sequence[str]) -> str:
-    """A pattern that matches any of the words."""
-    return "(?:" + "|".join(re.escape(word).replace(r"\*", r"[^\W\d_]*") for word in words) + ")"
+    """A pattern that matches any of the words.
+
+    `re` tries alternatives one by one, so words that begin alike share their first letter: `s(?:um|oma)`.
+    """
+    endings: dict[str, list[str]] = {}
+    for word in words:
+        endings.setdefault(word[:1], []).append(word[1:])
+    groups = [f"{_escaped(first)}(?:{'|'.join(map(_escaped, rest))})" for first, rest in endings.items()]
+    return f"(?:{'|'.join(groups)})"
+
+
+def _escaped(text: str) -> str:
+    return re.escape(text).replace(r"\*", r"[^\W\d_]*")
 
 
 def mention_of(words: Sequence[str]) -> str:
