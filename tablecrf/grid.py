@@ -339,7 +339,7 @@ def cells(row: Row) -> dict[int, str]:
     """The texts that begin in this row, by slot. A merged cell counts once."""
     found = dict(compress(enumerate(row.texts), row.texts))
     for slot, span in (row.spans or {}).items():
-        if slot in found and (span.down or continues(row, slot)):
+        if slot in found and (span.down or (span.across and continues(row, slot))):
             del found[slot]
     return found
 

@@ -5,7 +5,6 @@ which are the fields of a vertical table, and again of the rows, which are those
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -92,7 +91,7 @@ def _as_fields(lines: Sequence[_Line]) -> Measures:
 def _as_field(name: _Cell | None, values: list[_Cell]) -> Iterator[tuple[str, float]]:
     if not values:
         return
-    sorts = Counter(cell.sort for cell in values)
+    sorts = {cell.sort for cell in values}
     length = fmean([cell.length for cell in values])
     yield "values_length", length
     if name:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
 from operator import attrgetter
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -145,11 +146,11 @@ class Cascade:
         if undecided is None:
             self._spend(-work.FREE_FOR_EACH_ELEMENT)
             steps = self._steps_by_name(parent, tag, attributes)
-            tests = list(dict.fromkeys(test for step in steps for test in step.compound.tests))
+            tests = [test for step in steps for test in step.compound.tests]
             if not tests:
                 state = parent.children[key] = self._state(parent, tag, attributes, steps)
                 return state
-            undecided = parent.undecided[key] = _Undecided(steps, tests)
+            undecided = parent.undecided[key] = _Undecided(steps, list(dict.fromkeys(tests)))
         self._spend(len(undecided.tests) - work.FREE_FOR_EACH_ELEMENT)
         siblings = self._siblings
         results = tuple([test(node, siblings) for test in undecided.tests])
@@ -174,18 +175,17 @@ class Cascade:
 
     def _state(self, parent: State, tag: str, attributes: Attributes, steps: list[Step]) -> State:
         items = tuple([item for item in attributes.items() if item[0] in STYLE_ATTRIBUTES])
-        part, defaults, inline, inline_important = _own_style(tag, items)
-        declarations = inline + inline_important
-        matched, above = self._root.matched, parent.above
+        own = _own_style(tag, items)
+        declarations, matched, above = own.without_rules, self._root.matched, parent.above
         if steps:
             rules = [rule for step in steps for rule in step.rules]
-            declarations = _in_cascade_order(rules, inline, inline_important)
+            of_page = _in_cascade_order(rules, own.inline, own.inline_important)
+            declarations = _winners(own.defaults, of_page)
             matched = frozenset(step for step in steps if step.leads_on)
             above = above if matched <= above else above | matched
-            self._spend(work.applying_rules(rules, declarations, above))
-        winners = {name: value for name, value in dict(declarations).items() if value != "revert"}
-        declarations = tuple((dict(defaults) | winners).items())
-        return self._shared(compute_style(parent.computed, part, declarations, self._quirks), matched, above)
+            self._spend(work.applying_rules(rules, of_page, above))
+        computed = compute_style(parent.computed, own.part, declarations, self._quirks)
+        return self._shared(computed, matched, above)
 
     def _shared(self, computed: ComputedStyle, matched: frozenset[Step], above: frozenset[Step]) -> State:
         key = (computed, matched, above)
@@ -207,10 +207,28 @@ def _in_cascade_order(
     return (*normal, *inline, *important, *inline_important)
 
 
+def _winners(defaults: Declarations, of_page: Declarations) -> Declarations:
+    """One declaration for each property."""
+    winners = {name: value for name, value in dict(of_page).items() if value != "revert"}
+    return tuple((dict(defaults) | winners).items())
+
+
+class _OwnStyle(NamedTuple):
+    """What an element's tag and attributes say."""
+
+    part: Part
+    defaults: Declarations
+    inline: Declarations
+    inline_important: Declarations
+    without_rules: Declarations
+    """The winners if no rule of a style sheet applies, as for most elements."""
+
+
 @lru_cache(maxsize=8192)
-def _own_style(tag: str, items: _Items) -> tuple[Part, Declarations, Declarations, Declarations]:
-    """The element's part in its table, its defaults, and its normal and important inline declarations."""
+def _own_style(tag: str, items: _Items) -> _OwnStyle:
     attributes = dict(items)
     by_role = _PARTS_BY_ROLE.get(attributes.get("role"), "")
     part = "header" if tag == "td" and by_role == "header" else _PARTS_BY_TAG.get(tag, by_role)
-    return part, default_declarations(tag, attributes), *parse_declarations(attributes.get("style") or "")
+    defaults = default_declarations(tag, attributes)
+    inline, important = parse_declarations(attributes.get("style") or "")
+    return _OwnStyle(part, defaults, inline, important, _winners(defaults, inline + important))

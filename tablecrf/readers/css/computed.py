@@ -156,6 +156,7 @@ def _inherited_by_table(outer: ComputedStyle, quirks: bool) -> ComputedStyle:
     )
 
 
+@lru_cache(maxsize=1024)
 def is_red(colour: str) -> bool:
     if not re.fullmatch("#[0-9a-f]{6}", colour):
         return False

@@ -61,12 +61,19 @@ def parse_declarations(block: str) -> tuple[Declarations, Declarations]:
     normal: list[tuple[str, str]] = []
     important: list[tuple[str, str]] = []
     for declaration in _DECLARATION.findall(_COMMENT.sub(" ", block).lower()):
-        name, _, value = declaration.partition(":")
-        value, is_important = _IMPORTANT.subn("", " ".join(value.split()))
-        # A value that ends in \9 is meant for Internet Explorer alone.
-        if value and "\\9" not in value:
-            (important if is_important else normal).extend(_longhands(name.strip(), value.rstrip()))
+        longhands, is_important = _parse_declaration(declaration)
+        (important if is_important else normal).extend(longhands)
     return tuple(normal), tuple(important)
+
+
+@lru_cache(maxsize=8192)
+def _parse_declaration(declaration: str) -> tuple[Declarations, bool]:
+    """Its longhands, and whether it is `!important`. Blocks differ far more often than their parts do."""
+    name, _, value = declaration.partition(":")
+    value, is_important = _IMPORTANT.subn("", " ".join(value.split()))
+    if not value or "\\9" in value:  # A value that ends in \9 is meant for Internet Explorer alone.
+        return (), False
+    return tuple(_longhands(name.strip(), value.rstrip())), bool(is_important)
 
 
 def _longhands(name: str, value: str) -> Iterator[tuple[str, str]]:

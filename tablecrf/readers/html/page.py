@@ -92,9 +92,11 @@ class Page:
             grid.caption = grid.caption or clean_text(table.node.attrs.get("aria-label") or "")
         self._add_headings(grids, cells, cascade)
         contexts = ContextReader(self._outline, cascade, cells)
+        first = next((table for table in self._outline.tables.values() if not is_frame(table)), None)
         for table in self._with_context(grids):
             grids[table].context = contexts.read(table)
-            grids[table].gap = gap_above(table, self._outline)
+            if table is not first:
+                grids[table].gap = gap_above(table, self._outline)
         cascade.release()
 
     def _with_context(self, grids: dict[PageTable, Grid]) -> list[PageTable]:
