@@ -59,13 +59,15 @@ def _group(line: Line, columns: Columns) -> Group:
 
 def _heading_text(heading: Line) -> str:
     """Without its cells that are merged down into the records, which have those as values."""
-    row = heading.row
+    row, first = heading.row, heading
     if not row.spans or heading.role is not Role.HEADING:
         return heading.label
-    texts = [
-        text for slot, text in cells(row).items() if slot not in row.spans or row.spans[slot].height == 1
-    ]
-    return " ".join(texts) if 0 < len(texts) < len(cells(row)) else heading.label
+    while first.children and not first.has_figures:
+        first = first.children[0]
+    own = cells(row)
+    shared = {slot for slot, span in (first.row.spans or {}).items() if span.down and first.has_figures}
+    texts = [text for slot, text in own.items() if slot not in shared or first.row.texts[slot] != text]
+    return " ".join(texts) if 0 < len(texts) < len(own) else heading.label
 
 
 def _path(line: Line, groups: dict[Line, Group], columns: Columns) -> tuple[Group, ...]:
