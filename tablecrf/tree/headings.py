@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
 from tablecrf.grid import PLAIN
+from tablecrf.tree.children import LEAST_STEP
 from tablecrf.tree.lines import Line, Role
 from tablecrf.values import split_marks
 from tablecrf.values.words import is_only_sum
@@ -29,14 +31,25 @@ class _Look(NamedTuple):
         return self[:-1]
 
 
-def _look_of(heading: Line) -> _Look:
+def _look_of(heading: Line, indent: float) -> _Look:
     if heading.role is Role.SECTION:
         return _Look(False, 0, 0, 0, 0, False)
     style = heading.row.styles[heading.slot] if heading.row.styles else PLAIN
     is_centred = style.align == "center"
     emphasis = 4 * is_centred + 2 * style.bold + bool(style.background) + style.underline
     slot = 0 if is_centred else heading.slot
-    return _Look(True, slot, round(heading.indent), -style.size, -emphasis, not heading.label.isupper())
+    return _Look(True, slot, round(indent), -style.size, -emphasis, not heading.label.isupper())
+
+
+def _margins(indents: set[float]) -> dict[float, float]:
+    """For each indentation, the least that looks the same. Rounding alone would part 2.4 from 2.6."""
+    margins = {}
+    margin = -inf
+    for indent in sorted(indents):
+        if indent >= margin + LEAST_STEP:
+            margin = indent
+        margins[indent] = margin
+    return margins
 
 
 def own_totals(lines: Sequence[Line]) -> dict[Line, Line]:
@@ -79,7 +92,9 @@ class HeadingLevels:
 
     def __init__(self, runs: Sequence[Sequence[Line]]) -> None:
         """`runs` are the headings that stand together, with no figures between."""
-        self._looks = {heading: _look_of(heading) for run in runs for heading in run}
+        headings = [heading for run in runs for heading in run]
+        margins = _margins({heading.indent for heading in headings})
+        self._looks = {heading: _look_of(heading, margins[heading.indent]) for heading in headings}
         self._counts = Counter(self._looks.values())
         pairs = [(self._looks[upper], self._looks[lower]) for run in runs for upper, lower in pairwise(run)]
         self._seen_over = {(upper, lower) for upper, lower in pairs if upper != lower}
@@ -126,7 +141,11 @@ class HeadingLevels:
         is_seen, is_seen_reversed = (one, other) in self._seen_over, (other, one) in self._seen_over
         if is_seen != is_seen_reversed:
             return is_seen
-        if one.slot == other.slot and upper.children and other.indent < round(upper.children[0].indent):
+        if (
+            one.slot == other.slot
+            and upper.children
+            and lower.indent <= upper.children[0].indent - LEAST_STEP
+        ):
             return False
         # One heading in another type is an oddity, not a level.
         return one < other and (is_further_in or self._counts[other] > 1)

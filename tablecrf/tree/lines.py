@@ -87,7 +87,7 @@ def read_line(at: int, row: Row, role: Role, columns: Columns, *, has_operators:
     indent = 0.0 if style.align == "center" else row.indent
     if (bullets := _BULLETS.match(label)) and not has_operators:
         indent += _ONE_LEVEL * len(bullets[0].replace(" ", ""))
-    elif role is not Role.HEADING and _OF_WHICH.match(label):
+    elif _OF_WHICH.match(label) and (role is not Role.HEADING or _OF_WHICH.fullmatch(label.rstrip(" :："))):
         indent += _ONE_LEVEL
     return Line(at, row, role, label, slot, indent, emphasis)
 

@@ -143,3 +143,29 @@ def test_a_group_ends_with_the_merged_label_beside_it(label):
 def test_headings_that_differ_only_in_numbers_are_of_one_level():
     (table,) = from_html("H A|B\nG <b>Year 2025</b>\nD a|1\nG Year 2024\nD a|2\nG Year 2023\nD a|3")
     assert groups(table.rows) == [("Year 2025",), ("Year 2024",), ("Year 2023",)]
+
+
+def test_a_heading_that_says_of_which_stands_under_the_row_above():
+    (table,) = from_csv("""
+        H Crop|Tonnes
+        D Fruit|40
+        G Of which:
+        D    Pears|12
+        D    Plums|9
+        D Grain|70
+        G Of which:
+        D    Oats|31
+    """)
+    assert [row[2] for row in table.rows] == [None, "Fruit", "Fruit", None, "Grain"]
+
+
+def test_a_slight_difference_in_padding_is_no_level():
+    (table,) = from_html("""
+        H Item|Due
+        G Debts
+        G <td style="padding-left:10.4px">Short
+        D <td style="padding-left:25px">Loans|4
+        G <td style="padding-left:9.9px">Long
+        D <td style="padding-left:25px">Bonds|9
+    """)
+    assert groups(table.rows) == [("Debts", "Short"), ("Debts", "Long")]
