@@ -16,8 +16,10 @@ _Result = TypeVar("_Result")
 Outcome: TypeAlias = SourceError | Notice | _Result
 
 _SECONDS_BETWEEN_CHECKS = 0.5
-_GC_THRESHOLDS = (200_000, 20, 100)
+_GC_THRESHOLDS = (10_000_000, 20, 100)
 """Python 3.11's own are 700, 10 and 10."""
+_OBJECTS_BETWEEN_DOCUMENTS = 200_000
+"""With more new objects, garbage is collected before the next document, while no grid is there to walk."""
 
 _function: Callable[[Document], Any]
 """In a worker process: what `start_worker` was given."""
@@ -31,6 +33,8 @@ def apply(function: Callable[[Document], _Result], items: Iterable[Item]) -> Ite
 
 
 def _attempt(function: Callable[[Document], _Result], document: Document) -> Outcome[_Result]:
+    if gc.get_count()[0] > _OBJECTS_BETWEEN_DOCUMENTS:
+        gc.collect()
     try:
         return function(document)
     except Exception as error:
