@@ -26,6 +26,7 @@ _SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n]|\Z)', re.IGNORECASE)
 _LINE = re.compile(r"(?=.)[^\r\n]*+(?:\r\n?|\n)?", re.DOTALL)
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
 _SWAP_QUOTES = str.maketrans("'\"", "\"'")
+_PRINTABLE_ASCII = bytes(range(ord(" "), ord("~") + 1))
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t"}
 # decode() leaves no lone surrogate, so this splits nothing.
 _NO_DELIMITER = "\ud800"
@@ -251,7 +252,9 @@ def _is_clean(record: Iterable[str]) -> bool:
     joined = f"|{'|'.join(record)}|"
     if "  " in joined or "| " in joined or " |" in joined or '="' in joined:
         return False
-    return joined.isprintable() if joined.isascii() else clean_text(joined) == joined
+    if joined.isascii():  # This is several times as fast as `isprintable`.
+        return not joined.encode().translate(None, _PRINTABLE_ASCII)
+    return clean_text(joined) == joined
 
 
 def _cleaned_row(index: int, record: list[str], keep_whitespace: bool) -> Row:

@@ -23,7 +23,7 @@ EMPTY, MISSING, NUMBER, DATE, TEXT = b".-ndt"
 _MOST_FIGURE_COLUMNS = 10
 _SAMPLE_ROWS = 200
 _BATCH_ROWS = 500
-"""So few stay in the processor's cache while they are turned into columns."""
+"""So few stay in the processor's cache while they are worked on."""
 _LATER_BYTES = bytes(range(0x80, 0xC0))
 """Of a character in UTF-8. Its first byte tells the script."""
 _OUTLINE = bytes.maketrans(
@@ -87,18 +87,29 @@ def _is_mostly(flags: Flags) -> bool:
 
 def _sorts(texts: list[str]) -> Sorts:
     """One text speaks for all that have its outline, as `Aaa 11` is that of `Box 17`."""
+    sort_of: dict[bytes, int] = {}
+    sorts = bytearray()
+    for start in range(0, len(texts), _BATCH_ROWS):
+        batch = texts[start : start + _BATCH_ROWS]
+        outlines = _outlines(batch)
+        distinct = set(outlines)
+        for outline in distinct.difference(sort_of):
+            sort_of[outline] = _sort(batch[outlines.index(outline)])
+        found = bytes(set(map(sort_of.__getitem__, distinct)))
+        sorts += found * len(batch) if len(found) == 1 else bytes(map(sort_of.__getitem__, outlines))
+    return numpy.frombuffer(sorts, numpy.uint8)
+
+
+def _outlines(texts: list[str]) -> list[bytes]:
     outlines = "\n".join(texts).encode(errors="replace").translate(_OUTLINE).split(b"\n")
     if len(outlines) > len(texts):
-        return _sorts([text.replace("\n", " ") for text in texts])
-    step = len(texts) // _SAMPLE_ROWS + 1
-    examples = dict(zip(outlines[::step], texts[::step]))
-    if unseen := set(outlines).difference(examples):
-        examples.update(compress(zip(outlines, texts), map(unseen.__contains__, outlines)))
-    # Text with digits and text without are one sort, as names may have either.
-    letters = broad_types(bytes(map(content_of, examples.values()))).replace(b"c", b"t")
-    if len(set(letters)) == 1:
-        return numpy.full(len(texts), letters[0], numpy.uint8)
-    return numpy.frombuffer(bytes(map(dict(zip(examples, letters)).__getitem__, outlines)), numpy.uint8)
+        return _outlines([text.replace("\n", " ") for text in texts])
+    return outlines
+
+
+def _sort(text: str) -> int:
+    """Text with digits and text without are one sort, as names may have either."""
+    return broad_types(bytes([content_of(text)])).replace(b"c", b"t")[0]
 
 
 def _numbers(texts: list[str], point: str) -> Floats:

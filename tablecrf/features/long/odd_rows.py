@@ -46,13 +46,14 @@ def odd_rows(columns: Columns, positions: Sequence[int], taught_names: Collectio
     """`positions` are those of the rows in their grid, and so show the blank rows between them."""
     odd = _odd_in_shape(columns)
     traits = []
+    # If the header is odd in shape, so are its repeats. Among words, only their texts show them.
+    for header in [columns.rows[at] for at in _headers(columns.rows) if not odd[at]]:
+        likeness = _likeness(header, columns)
+        odd |= (likeness == 1) | _rare(likeness > 0.5)
+        traits.append(likeness > 0.5)
     for trait in _traits(columns, positions):
         odd |= _rare(*trait)
         traits.append(trait.rows)
-    for likeness in _likenesses_to_header(columns):
-        is_like = likeness > 0.5
-        odd |= (likeness == 1) | _rare(is_like)
-        traits.append(is_like)
     odd |= _odd_in_style(columns.rows, columns.stub)
     for flags in _odd_in_words(columns, taught_names):
         odd |= flags
@@ -121,19 +122,22 @@ def _odd_in_shape(columns: Columns) -> Flags:
     return odd
 
 
-def _likenesses_to_header(columns: Columns) -> Iterator[Floats]:
-    """The share of the header's first names that each row repeats. Among words, nothing else shows a repeat.
-
-    The header is the first row of several cells, or else the first of the fullest at the top. Its first cell
-    is not compared, since it may name a section or say `continued`.
-    """
-    counts = [sum(map(bool, row.own_texts()[1:])) for row in columns.rows[:_HEAD_ROWS]]
+def _headers(rows: Sequence[Row]) -> set[int]:
+    """The first row of several cells, and the first of the fullest at the top."""
+    counts = [sum(map(bool, row.own_texts()[1:])) for row in rows[:_HEAD_ROWS]]
     filled = [at for at, count in enumerate(counts) if count]
-    for at in {filled[0], counts.index(max(counts))} if filled else ():
-        header = columns.rows[at]
-        names = [(slot, text) for slot, text in enumerate(header.texts) if slot and text][:_COMPARED_NAMES]
-        repeats = [_among(columns.texts[slot], {text, text.upper(), text.lower()}) for slot, text in names]
-        yield numpy.mean(repeats, axis=0)
+    return {filled[0], counts.index(max(counts))} if filled else set()
+
+
+def _likeness(header: Row, columns: Columns) -> Floats:
+    """The share of the header's first names that each row repeats.
+
+    The first cell is not compared, since it may name a section or say `continued`.
+    """
+    names = [(slot, text) for slot, text in enumerate(header.texts) if slot and text][:_COMPARED_NAMES]
+    repeats = [_among(columns.texts[slot], {text, text.upper(), text.lower()}) for slot, text in names]
+    shares: Floats = numpy.mean(repeats, axis=0)
+    return shares
 
 
 def _odd_in_style(rows: Sequence[Row], stub: int) -> Flags:

@@ -72,12 +72,14 @@ def _sums_of_rows_above(columns: Sequence[Floats], odd: Flags) -> PossibleSums:
 
 def _runs_that_give(values: Floats, sums: Floats) -> tuple[_Rows, _Rows]:
     """The rows whose figure is about the sum of several just above, each with the first of those."""
-    wanted = sums[:-1] - values
+    slack = MOST_SLACK + values * RELATIVE_SLACK
+    # Most figures are smaller than the two above them together, and need no search.
+    rows = 2 + numpy.flatnonzero((values[2:] > 0) & (values[2:] + slack[2:] >= values[1:-1] + values[:-2]))
+    wanted = sums[rows] - values[rows]
     after = numpy.searchsorted(sums, wanted).clip(1, len(values))
     starts = after - (wanted - sums[after - 1] < sums[after] - wanted)
-    is_near = numpy.abs(sums[starts] - wanted) <= MOST_SLACK + values * RELATIVE_SLACK
-    rows = numpy.flatnonzero(is_near & (values > 0) & (numpy.arange(len(values)) - starts > 1))
-    return rows, starts[rows]
+    is_run = (numpy.abs(sums[starts] - wanted) <= slack[rows]) & (rows - starts > 1)
+    return rows[is_run], starts[is_run]
 
 
 def _likely_runs(columns: Sequence[Floats], marked: Flags) -> Iterator[tuple[_Rows, _Rows]]:

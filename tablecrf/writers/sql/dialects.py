@@ -7,7 +7,9 @@ clients go on after an error: each dialect's `opening` and `closing` see that no
 import math
 import re
 from collections.abc import Sequence
+from datetime import date, time
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from tablecrf.errors import UsageError
@@ -87,7 +89,7 @@ class Dialect:
             return self._decimals
         if type == "boolean":
             return each(lambda value: "TRUE" if value else "FALSE", "NULL")
-        return each(lambda value: f"'{value.isoformat()}'", "NULL")
+        return each(_remembered_literal if type == "date" else _iso_literal, "NULL")
 
     def decimal(self, value: Decimal) -> str:
         return decimal_text(value)
@@ -285,6 +287,14 @@ def get_dialect(name: str) -> Dialect:
     if dialect := DIALECTS.get(_OTHER_NAMES.get(name, name)):
         return dialect
     raise UsageError(f"unknown dialect {name!r}: choose from {', '.join(DIALECTS)}")
+
+
+def _iso_literal(value: date | time) -> str:
+    return f"'{value.isoformat()}'"
+
+
+# Dates come again and again. Times may not be remembered, as equal ones can differ in their zones.
+_remembered_literal = lru_cache(maxsize=1 << 14)(_iso_literal)
 
 
 def _quoted(text: str) -> str:
