@@ -79,7 +79,7 @@ def arrange(
         read_line(entry.at, entry.row, _role(entry, columns), columns, has_operators=has_operators)
         for entry in entries
     ]
-    lines = _under_units(every_line)
+    lines = _under_units(every_line, columns)
     figures = Figures(lines, columns.figures)
     layout = list(layout_evidence(lines, columns))
     find_children(lines, layout, figures)
@@ -113,7 +113,7 @@ def _role(entry: Entry, columns: Columns) -> Role:
     return _ROLES[entry.label]
 
 
-def _under_units(every_line: list[Line]) -> list[Line]:
+def _under_units(every_line: list[Line], columns: Columns) -> list[Line]:
     """The other lines, numbered, and each with the last line of units above it.
 
     Units are kept apart from the other groups because they cut across them: `percent` may hold for several
@@ -123,12 +123,15 @@ def _under_units(every_line: list[Line]) -> list[Line]:
         for line in list(run)[:-1] if is_units else ():
             line.role = Role.SECTION
     lines: list[Line] = []
-    units, first = None, 0
+    units, first, is_among_labels = None, 0, False
     for line in every_line:
         if line.role is Role.UNITS:
             units, first = line, len(lines)
+            # There it is more of a heading, and ends as one does.
+            is_among_labels = min(cells(line.row), default=0) in columns.labels
         else:
-            if units and first < len(lines) and is_below_merged_label(line, units, lines[first]):
+            may_end = is_among_labels and first < len(lines)
+            if units and may_end and is_below_merged_label(line, units, lines[first]):
                 units = None
             line.units, line.number = units, len(lines)
             lines.append(line)

@@ -223,7 +223,8 @@ def _goes_on(chain: list[Entry], entry: Entry, lone: set[int], *, case_tells: bo
     if not {last.label, entry.label} <= set("DAG"):
         return False
     # A heading may end openly before its list, so only lower case shows that it is half of a record's label.
-    is_half_label = last.label == "G" and last.at in lone and case_tells and _label(entry)[:1].islower()
+    drops_case = case_tells and _label(chain[0])[:1].isupper() and _label(entry)[:1].islower()
+    is_half_label = last.label == "G" and last.at in lone and drops_case
     if (last.label == "G") != (entry.label == "G") and not is_half_label:
         return False
     has_figures = any(link.at not in lone for link in chain)

@@ -86,3 +86,10 @@ def test_a_heading_that_goes_on_in_lower_case_is_half_of_a_label():
 def test_a_heading_that_ends_openly_still_heads_its_list():
     (table,) = from_csv("H Cost|2023\nG Money that was spent on\nD Rent|40\nD Heating|9")
     assert [row[0] for row in table.rows] == ["Rent", "Heating"]
+
+
+def test_lower_case_says_nothing_under_a_heading_in_lower_case():
+    (table,) = from_csv(
+        "H Cost|2023\nG number of visits a week\nD none|12\nD 1 or 2|40\nD 3 to 5|9\nD 6 to 9|2"
+    )
+    assert table.rows[0] == ("none", 12, "number of visits a week")

@@ -169,3 +169,8 @@ def test_a_slight_difference_in_padding_is_no_level():
         D <td style="padding-left:25px">Bonds|9
     """)
     assert groups(table.rows) == [("Debts", "Short"), ("Debts", "Long")]
+
+
+def test_units_over_the_figures_outlast_a_merged_corner():
+    (table,) = from_html("H <td rowspan=3>Everyone|Men|Women\nG <td colspan=2>hours\nD 5|8\nD Carers|14|20")
+    assert [row[-1] for row in table.rows] == ["hours", "hours"]
