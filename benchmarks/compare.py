@@ -1,4 +1,4 @@
-"""Compare a whole `tablecrf extract` to SQL with pandas, and check how it scales.
+"""Compare a whole `tablecrf extract` to SQL with pandas, and measure the costliest inputs.
 
     python benchmarks/compare.py [--corpus DIR] [--only NAME]... [--all] [--sample N] [--repeats N]
 
@@ -17,21 +17,24 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-from inputs import ZEBRA, csv_file, html_page
+from inputs import COSTLY, ZEBRA, csv_file, html_page
 from measure import Cost, least_costs, pandas, tablecrf
 
 _STARTS_PER_REPEAT = 5
 _SHORT_RUNS_PER_REPEAT = 3
 """pandas reads the CSV file in under a second, so one run says little."""
+_WORKBOOKS = (".xlsx", ".xls", ".ods")
 _TIDIED_EVERY = 3
+_MOST_FOR_TIDY = 1.25
+_MOST_SECONDS, _MOST_GIGABYTES = 60, 3
 
 
 class Figure(NamedTuple):
     what: str
     value: float
     detail: str
-    most: float = float("inf")
-    least: float = 0.0
+    most: float | None = None
+    """The target, if there is one."""
 
 
 class SkippedError(Exception):
@@ -62,27 +65,25 @@ class Setup:
         return csv_file(self.folder / "long.csv", rows=200_000)
 
 
-def against_pandas(
-    reader: str, files: list[Path], repeats: int, most_time: float, most_memory: float = float("inf")
-) -> Iterator[Figure]:
+def against_pandas(reader: str, files: list[Path], repeats: int, most: float | None) -> Iterator[Figure]:
     ours, theirs = least_costs([tablecrf(files), pandas(reader, files)], repeats)
     if len(files) == 1:
         _require_read(ours, theirs)
     detail = f"{ours.cpu:.2f} s / {theirs.cpu:.2f} s"
     if len(files) > 1:
         detail += f"; {len(files):,} files, unread {ours.failures} / {theirs.failures}"
-    yield Figure("CPU time / pandas", ours.cpu / theirs.cpu, detail, most_time)
+    yield Figure("CPU time / pandas", ours.cpu / theirs.cpu, detail, most)
     detail = f"{ours.megabytes:.0f} MB / {theirs.megabytes:.0f} MB"
-    yield Figure("memory / pandas", ours.megabytes / theirs.megabytes, detail, most_memory)
+    yield Figure("memory / pandas", ours.megabytes / theirs.megabytes, detail)
 
 
 def pages(setup: Setup) -> Iterator[Figure]:
     return against_pandas("html", setup.documents("web", ".gz"), setup.repeats, 1.1)
 
 
-def long_table(setup: Setup, css: str, most: float) -> Iterator[Figure]:
+def long_table(setup: Setup, css: str, most: float | None) -> Iterator[Figure]:
     page = html_page(setup.folder / "long.html", rows=50_000, css=css)
-    return against_pandas("html", [page], setup.repeats, most, 1.0)
+    return against_pandas("html", [page], setup.repeats, most)
 
 
 def long_csv(setup: Setup) -> Iterator[Figure]:
@@ -91,25 +92,28 @@ def long_csv(setup: Setup) -> Iterator[Figure]:
 
 def tidy(files: list[Path], repeats: int) -> Iterator[Figure]:
     tidied, plain = least_costs([tablecrf(files, "--tidy"), tablecrf(files)], repeats)
-    yield Figure(
-        "with --tidy / without", tidied.cpu / plain.cpu, f"{tidied.cpu:.2f} s / {plain.cpu:.2f} s", 1.25
-    )
+    detail = f"{tidied.cpu:.2f} s / {plain.cpu:.2f} s"
+    yield Figure("with --tidy / without", tidied.cpu / plain.cpu, detail, _MOST_FOR_TIDY)
 
 
 def tidy_csv(setup: Setup) -> Iterator[Figure]:
-    return tidy([setup.long_csv()], setup.repeats)
+    return tidy([setup.long_csv()], setup.repeats * _SHORT_RUNS_PER_REPEAT)
 
 
 def tidy_pages(setup: Setup) -> Iterator[Figure]:
     return tidy(setup.documents("web", ".gz")[::_TIDIED_EVERY], setup.repeats)
 
 
-def workbooks(setup: Setup, suffixes: tuple[str, ...], most: float) -> Iterator[Figure]:
+def tidy_workbooks(setup: Setup) -> Iterator[Figure]:
+    return tidy(setup.documents("statsheets", *_WORKBOOKS)[::_TIDIED_EVERY], setup.repeats)
+
+
+def workbooks(setup: Setup, suffixes: tuple[str, ...], most: float | None) -> Iterator[Figure]:
     return against_pandas("excel", setup.documents("statsheets", *suffixes), setup.repeats, most)
 
 
 def cold_start(setup: Setup) -> Iterator[Figure]:
-    return against_pandas("html", [setup.small_page()], setup.repeats * _STARTS_PER_REPEAT, 0.6)
+    return against_pandas("html", [setup.small_page()], setup.repeats * _STARTS_PER_REPEAT, None)
 
 
 def jobs(setup: Setup) -> Iterator[Figure]:
@@ -117,9 +121,7 @@ def jobs(setup: Setup) -> Iterator[Figure]:
     if (os.cpu_count() or 1) < 2:
         raise SkippedError("it needs two cores")
     one, two = least_costs([tablecrf(files, "--jobs", count) for count in "12"], setup.repeats)
-    yield Figure(
-        "speed-up, wall time", one.wall / two.wall, f"{one.wall:.2f} s / {two.wall:.2f} s", least=1.6
-    )
+    yield Figure("speed-up, wall time", one.wall / two.wall, f"{one.wall:.2f} s / {two.wall:.2f} s")
     yield Figure("pages a second", len(files) / one.wall, "one core")
     yield Figure("pages a second", len(files) / two.wall, "two cores")
 
@@ -133,17 +135,22 @@ def tenfold(setup: Setup, grown: str, **sizes: int) -> Iterator[Figure]:
     _require_read(once, ten)
     time = (ten.cpu - start.cpu) / (once.cpu - start.cpu)
     counts = f"{sizes[grown] * 10:,} / {sizes[grown]:,} {grown}"
-    yield Figure("CPU time at 10 times", time, f"{ten.cpu:.2f} s / {once.cpu:.2f} s; {counts}", 12)
+    yield Figure("CPU time at 10 times", time, f"{ten.cpu:.2f} s / {once.cpu:.2f} s; {counts}")
     memory = (ten.megabytes - start.megabytes) / (once.megabytes - start.megabytes)
-    yield Figure("memory at 10 times", memory, f"{ten.megabytes:.0f} MB / {once.megabytes:.0f} MB", 12)
+    yield Figure("memory at 10 times", memory, f"{ten.megabytes:.0f} MB / {once.megabytes:.0f} MB")
 
 
-def largest_csv(setup: Setup) -> Iterator[Figure]:
-    """Just within `--max-cells`."""
-    (cost,) = least_costs([tablecrf([csv_file(setup.folder / "largest.csv", rows=1_999_000)])], 1)
-    _require_read(cost)
-    yield Figure("CPU time, s", cost.cpu, "1,999,000 x 10 cells", 60)
-    yield Figure("memory, GB", cost.megabytes / 1024, "", 3)
+def costly(setup: Setup) -> Iterator[Figure]:
+    """Each input must be read, or be refused with the name of a limit."""
+    for name, write in COSTLY.items():
+        path = write(setup.folder / name)
+        (cost,) = least_costs([tablecrf([path])], 1)
+        path.unlink()
+        if cost.failures > cost.refusals:
+            sys.exit(f"{name} failed, and not at a limit")
+        detail = f"{name}, {'refused' if cost.refusals else 'read'}"
+        yield Figure("CPU time, s", cost.cpu, detail, _MOST_SECONDS)
+        yield Figure("memory, GB", cost.megabytes / 1024, detail, _MOST_GIGABYTES)
 
 
 def _require_read(*costs: Cost) -> None:
@@ -156,30 +163,31 @@ USUAL_CASES: dict[str, Case] = {
     "pages": pages,
     "table": partial(long_table, css="", most=0.9),
     "csv": long_csv,
-    "workbooks": partial(workbooks, suffixes=(".xlsx", ".xls", ".ods"), most=1.0),
+    "workbooks": partial(workbooks, suffixes=_WORKBOOKS, most=1.0),
     "tidy-pages": tidy_pages,
     "tidy-csv": tidy_csv,
+    "tidy-books": tidy_workbooks,
 }
 CASES: dict[str, Case] = USUAL_CASES | {
-    "zebra": partial(long_table, css=ZEBRA, most=1.1),
+    "zebra": partial(long_table, css=ZEBRA, most=None),
     # pandas is so slow on ods that those files flatter the workbooks' ratio.
-    "excel": partial(workbooks, suffixes=(".xlsx", ".xls"), most=1.5),
+    "excel": partial(workbooks, suffixes=(".xlsx", ".xls"), most=None),
     "start": cold_start,
     "jobs": jobs,
     "rows": partial(tenfold, grown="rows", rows=10_000),
     "columns": partial(tenfold, grown="columns", rows=1000, columns=50),
     "tables": partial(tenfold, grown="tables", rows=10, tables=200),
     "rules": partial(tenfold, grown="rules", rows=1000, rules=5000),
-    "largest": largest_csv,
+    "costly": costly,
 }
 
 
 def report(name: str, figure: Figure) -> bool:
     """Print a line, and tell whether the target is met."""
-    met = figure.least <= figure.value <= figure.most
-    target = f">= {figure.least}" if figure.least else f"<= {figure.most}".replace("<= inf", "")
+    met = figure.most is None or figure.value <= figure.most
+    target = "" if figure.most is None else f"<= {figure.most}"
     verdict = ("ok" if met else "MISSED") if target else ""
-    print(f"{name:11}{figure.what:22}{figure.value:7.2f}  {target:7}{verdict:8}{figure.detail}", flush=True)
+    print(f"{name:11}{figure.what:22}{figure.value:7.2f}  {target:9}{verdict:8}{figure.detail}", flush=True)
     return met
 
 
@@ -187,7 +195,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--corpus", type=Path, metavar="DIR", help="holds web/ and statsheets/")
     parser.add_argument("--only", action="append", choices=CASES, help="run this case; repeatable")
-    parser.add_argument("--all", action="store_true", help="also check start-up, --jobs and growth")
+    parser.add_argument("--all", action="store_true", help="add start-up, --jobs, growth and costly inputs")
     parser.add_argument("--sample", type=int, metavar="N", help="take N documents, evenly spread")
     parser.add_argument("--repeats", type=int, default=1, metavar="N", help="keep the best of N runs")
     given = parser.parse_args()

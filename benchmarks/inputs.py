@@ -1,8 +1,10 @@
 """Generated documents. They are written a line at a time, as a child's peak memory counts its parent's."""
 
-from collections.abc import Iterator
+import gzip
+from collections.abc import Callable, Iterator
 from datetime import date, timedelta
-from itertools import cycle, islice
+from functools import partial
+from itertools import cycle, islice, repeat
 from pathlib import Path
 from random import Random
 
@@ -38,6 +40,37 @@ def csv_file(path: Path, *, rows: int, columns: int = 10) -> Path:
         for record in _records(rows, columns, Random(0)):
             file.write(",".join(f'"{text}"' if "," in text else text for text in record) + "\n")
     return path
+
+
+def _padded(path: Path, *, start: bytes, filler: bytes, megabytes: int, end: bytes) -> Path:
+    with gzip.open(path, "wb") if path.suffix == ".gz" else path.open("wb") as file:
+        file.write(start)
+        file.writelines(repeat(filler * (1_000_000 // len(filler)), megabytes))
+        file.write(end)
+    return path
+
+
+def _far_cell(path: Path) -> Path:
+    from openpyxl import Workbook
+
+    book = Workbook()
+    for row in (["Name", "Count"], ["Leeds", 1], ["Graz", 2]):
+        book.active.append(row)
+    book.active["T1000000"] = "far"
+    book.save(path)
+    return path
+
+
+_SMALL_TABLE = b"<table><tr><th>Name<th>Count<tr><td>Leeds<td>1<tr><td>Graz<td>2</table>"
+_padded_page = partial(_padded, start=b"<!doctype html><body>", end=_SMALL_TABLE)
+COSTLY: dict[str, Callable[[Path], Path]] = {
+    "paragraphs.html": partial(_padded_page, filler=b"<p>Some short text here.</p>\n", megabytes=100),
+    "unpacked.html.gz": partial(_padded_page, filler=b"<p>" + b"Some text. " * 90 + b"</p>", megabytes=990),
+    "long_cell.csv": partial(_padded, start=b"Name,Text\nLeeds,", filler=b"x", megabytes=490, end=b"\n"),
+    "most_cells.csv": partial(csv_file, rows=1_999_000),
+    "far_cell.xlsx": _far_cell,
+}
+"""Inputs that are just within the limits on bytes and cells, each with what writes it."""
 
 
 def _header(columns: int) -> list[str]:

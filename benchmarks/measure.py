@@ -22,6 +22,8 @@ class Cost(NamedTuple):
     megabytes: float
     failures: int
     """Files that could not be read."""
+    refusals: int
+    """Those of them that were past a limit."""
 
 
 def tablecrf(files: Sequence[Path], *flags: str) -> Command:
@@ -50,4 +52,5 @@ def _run(command: Command) -> Cost:
     failures = sum(line.startswith("error:") for line in text.splitlines())
     if process.returncode not in (0, 1) or (process.returncode and not failures):
         sys.exit(f"{' '.join(command[:6])} ended with status {process.returncode}\n{text}")
-    return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / _MAXRSS_PER_MB, failures)
+    cpu, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / _MAXRSS_PER_MB
+    return Cost(cpu, wall, megabytes, failures, refusals=text.count("; raise --max-"))
