@@ -156,6 +156,7 @@ PAST_A_LIMIT = {
     "csv": (b"a,b\n" * 9, {"max_cells": 17}),
     "long csv cell": (b'a,b\n1,"' + b"x " * 99_999 + b'"', {"max_cell_length": 150_000}),
     "long html cell": (PAGE.replace("1", "x" * 99).encode(), {"max_cell_length": 90}),
+    "html cell of many lines": (PAGE.replace("1", "x<br>" * 99).encode(), {"max_cell_length": 400}),
     "paragraphs": (("<p>a</p>" * 9 + PAGE + "<p>b" * 9).encode(), {"max_elements": 17}),
     "csv padding": (b"a\n" * 9 + b"a," * 9, {"max_cells": 50, "delimiter": ","}),
     "xls": (FILES["xls"], {"max_cells": 1}),
