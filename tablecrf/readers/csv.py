@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from io import StringIO
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import TYPE_CHECKING
 
 from tablecrf.document import Document
@@ -30,7 +30,7 @@ _PRINTABLE_ASCII = bytes(range(ord(" "), ord("~") + 1))
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t"}
 # decode() leaves no lone surrogate, so this splits nothing.
 _NO_DELIMITER = "\ud800"
-_SHARED_TEXTS = 25_000
+_SHARED_TEXTS = 5_000
 """A column with more distinct texts than this repeats too few of them to be worth looking them up."""
 # Small enough to stay in the processor's cache.
 _BLOCK_CHARACTERS = 1 << 15
@@ -225,7 +225,7 @@ def _rows(records: Iterator[list[str]], location: str, options: Options) -> list
         width = max(width, *map(len, batch))
         options.check_limit("max_cells", width * (len(rows) + len(batch)), location)
         indexes = range(len(rows), len(rows) + len(batch))
-        if _is_clean(map("|".join, batch)):
+        if _is_clean(chain.from_iterable(batch)):
             rows += map(Row, indexes, _with_shared_texts(batch, known))
             continue
         cleaned = [
@@ -247,10 +247,10 @@ def _with_shared_texts(batch: list[list[str]], known: dict[int, dict[str, str]])
     return map(list, zip(*columns)) if columns else batch
 
 
-def _is_clean(record: Iterable[str]) -> bool:
-    """Whether no cell needs cleaning. One test of the joined record is much faster than one for each cell."""
-    joined = f"|{'|'.join(record)}|"
-    if "  " in joined or "| " in joined or " |" in joined or '="' in joined:
+def _is_clean(cells: Iterable[str]) -> bool:
+    """Whether no cell needs cleaning. One test of the joined cells is much faster than one for each."""
+    joined = " ".join(["|", *filter(None, cells), "|"])  # A space at a cell's edge makes two.
+    if "  " in joined or '="' in joined:
         return False
     if joined.isascii():  # This is several times as fast as `isprintable`.
         return not joined.encode().translate(None, _PRINTABLE_ASCII)

@@ -111,10 +111,11 @@ def split_header_marks(text: str) -> tuple[str, Marks]:
 
 def split_all_marks(texts: Sequence[str]) -> dict[str, tuple[str, Marks]]:
     """`split_marks` for those texts of a column that have marks."""
-    joined = "\n".join(texts) + "\n"
+    distinct = set(texts)
+    joined = "\n".join([*distinct, ""])
     if not _MAY_END_IN_MARK.search(joined):
         return {}
-    split = {text: parts for text in set(texts) if (parts := split_marks(text))[1]}
+    split = {text: parts for text in distinct if (parts := split_marks(text))[1]}
     if "****\n" in joined or " ***\n" in joined:  # Stars that rate hotels or films.
         return {text: parts for text, parts in split.items() if "*" not in "".join(parts[1])}
     return split

@@ -142,6 +142,8 @@ def _likeness(header: Row, columns: Columns) -> Floats:
 
 def _odd_in_style(rows: Sequence[Row], stub: int) -> Flags:
     """Any row that is not set as most are, however many there are: a third of the rows may be parents."""
+    if not any(row.styles or row.indent or row.spans or row.section != "body" for row in rows):
+        return numpy.zeros(len(rows), numpy.bool_)
     numbers: dict[Hashable, int] = {}
 
     @cache
