@@ -44,10 +44,11 @@ class OddRows(NamedTuple):
 
 def odd_rows(columns: Columns, positions: Sequence[int], taught_names: Collection[str]) -> OddRows:
     """`positions` are those of the rows in their grid, and so show the blank rows between them."""
-    odd = _odd_in_shape(columns)
+    odd_in_shape = _odd_in_shape(columns)
+    odd = odd_in_shape.copy()
     traits = []
     # If the header is odd in shape, so are its repeats. Among words, only their texts show them.
-    for header in [columns.rows[at] for at in _headers(columns.rows) if not odd[at]]:
+    for header in [columns.rows[at] for at in _headers(columns.rows) if not odd_in_shape[at]]:
         likeness = _likeness(header, columns)
         odd |= (likeness == 1) | _rare(likeness > 0.5)
         traits.append(likeness > 0.5)
@@ -57,7 +58,8 @@ def odd_rows(columns: Columns, positions: Sequence[int], taught_names: Collectio
     odd |= _odd_in_style(columns.rows, columns.stub)
     for flags in _odd_in_words(columns, taught_names):
         odd |= flags
-    return OddRows(odd, traits)
+    # A heading that is odd in shape says nothing of the records that share a trait with it.
+    return OddRows(odd, [trait & ~odd_in_shape for trait in traits])
 
 
 def _count_around(flags: Flags) -> tuple[numpy.ndarray, numpy.ndarray]:
