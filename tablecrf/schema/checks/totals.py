@@ -50,8 +50,10 @@ class _NumericColumn:
 
     def _is_close(self, at: int, expected: Decimal, count: int) -> bool:
         total = float(self.values[at] or 0)
-        slack = self._step * rounding_slack(total / self._step, count)
-        return abs(float(expected) - total) <= max(slack, abs(total) * _TRIFLE)
+        error = abs(float(expected) - total)
+        if error <= abs(total) * _TRIFLE:  # Most totals are exact, and need no rounding step worked out.
+            return True
+        return error <= self._step * rounding_slack(total / self._step, count)
 
     def is_plainly_wrong(self, at: int, parts: Parts) -> bool:
         """False if a part is withheld, or if the figure may be a mean, a ratio or a difference."""
