@@ -1,6 +1,7 @@
 """Warnings about rows that may be in the wrong place: records that are none, and others that are records."""
 
 from collections.abc import Iterator
+from heapq import nlargest
 from typing import NamedTuple
 
 from tablecrf.grid import Grid, Row, cells, column_letters
@@ -18,6 +19,9 @@ from tablecrf.values.words import mentions_total, says_rate
 _MOST_QUOTED = 5
 _GUESSING_BELOW = 0.5
 """A label that is less likely than not is doubted, even if the row is surely no record."""
+_SLIGHT_DOUBT = 0.05
+"""The model is too sure of itself: by folds, one in five of the rows that it doubts by 5% to 20% is wrong."""
+_MOST_SLIGHT_DOUBTS = 8
 _COUNTS_TWICE = ADDS_UP | {Relation.WHOLE}
 
 
@@ -41,6 +45,12 @@ def row_doubts(region: Region, tree: Tree | None, include_hidden: bool) -> Doubt
         more = f"{len(warnings) - _MOST_QUOTED} more rows are in doubt: see `tablecrf label`"
         warnings[_MOST_QUOTED:] = [Caution(Harm.LOST, "doubtful rows", more)]
     doubted = [doubt.at for doubt in doubts]
+    if doubted and (further := _next_likeliest(region, doubted, include_hidden)):
+        names = ", ".join(_line_name(grid, grid.rows[at]) for at in further)
+        warnings.append(
+            Caution(Harm.WRONG, "rows in slight doubt", f"the model has a slight doubt about {names} too")
+        )
+        doubted += further
     if tree:
         joined = [at for at in sorted(tree.continues) if _is_guessed_join(at, region)]
         warnings += _join_warning(grid, tree, joined) + _counted_twice_warning(grid, tree)
@@ -75,6 +85,17 @@ def _label_doubts(region: Region, tree: Tree | None, include_hidden: bool) -> It
             continue
         harm = Harm.WRONG if label == "D" else Harm.LOST
         yield _Doubt(at, Caution(harm, cause, f"{read_as}, {why}: {quoted(row)}"))
+
+
+def _next_likeliest(region: Region, doubted: list[int], include_hidden: bool) -> list[int]:
+    """The rows that are not worth a warning alone, but are worth a look once the table has to be checked."""
+    known, rows = set(doubted), region.grid.rows
+    chances = {
+        at: chance
+        for at, chance in enumerate(map(record_doubt, region.labels, region.confidence))
+        if chance > _SLIGHT_DOUBT and at not in known and (include_hidden or not rows[at].hidden)
+    }
+    return sorted(nlargest(_MOST_SLIGHT_DOUBTS, chances, key=chances.__getitem__))
 
 
 def _is_unexplained_total(at: int, tree: Tree) -> bool:

@@ -102,8 +102,17 @@ def test_a_list_with_figures_beside_it_keeps_its_columns():
     assert from_html("D Ash|4\nD Elm|7", "enumeration")[0].rows == [("Ash", 4), ("Elm", 7)]
 
 
+def test_a_slight_doubt_is_listed_only_where_the_table_needs_a_look_anyway():
+    grid = csv_grid("A|B\nx|1\ny|2\nz|4")
+    (calm,) = build_tables([Region(grid, "vertical", "HDDD", [1, 1, 0.9, 0.99])], Options())
+    (doubted,) = build_tables([Region(grid, "vertical", "HDDD", [1, 0.6, 0.9, 0.99])], Options())
+    assert (calm.warnings, calm.doubtful_rows) == ([], [])
+    assert doubted.warnings[1:] == ["the model has a slight doubt about row 3 too"]
+    assert doubted.doubtful_rows == [2, 3]
+
+
 def test_doubtful_rows_are_quoted_whether_they_are_kept_in_or_out():
-    region = Region(csv_grid("A|B\nx|1\ny|2\nAll|3"), "vertical", "HDDA", [0.99, 0.5, 0.9, 0.6])
+    region = Region(csv_grid("A|B\nx|1\ny|2\nAll|3"), "vertical", "HDDA", [0.99, 0.5, 0.99, 0.6])
     (table,) = build_tables([region], Options())
     assert table.warnings == [
         'row 2 was read as a record, 50% sure: "x | 1"',
