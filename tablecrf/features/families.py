@@ -14,6 +14,7 @@ from tablecrf.features.markup_cues import markup_cues
 from tablecrf.features.profile import Groups, Profile, Tokens
 from tablecrf.features.published import published_tokens, raw_count_tokens
 from tablecrf.features.structure.exports import export_cues, plain_record_tokens, plain_records
+from tablecrf.features.structure.refining import refine
 from tablecrf.features.structure.tree_cues import tree_cues
 from tablecrf.features.word_cues import word_cues
 from tablecrf.grid import Grid
@@ -78,6 +79,8 @@ def grouped_tokens(grid: Grid, families: Sequence[str], kind: str | None) -> Ite
     if all(name in _COUNTS for name in families):
         yield from map(RowGroups, _counts(profile, families, range(len(grid.rows))))
         return
+    if "tree" in families:
+        refine(profile)
     is_plain = profile.shared(plain_records) if "exports" in families else [False] * len(profile.rows)
     profile.described = [at for at, is_plain_record in enumerate(is_plain) if not is_plain_record]
     cues = zip(*(_CUES[name](profile) for name in families if name in _CUES))

@@ -7,7 +7,7 @@ from random import Random
 from tablecrf.corpus.examples import Example
 from tablecrf.features.content import NUMBERS, content_of
 from tablecrf.grid import PLAIN, Extra, Row, Span
-from tablecrf.training import augment_continuations, augment_trees
+from tablecrf.training import augment_continuations, augment_lookalikes, augment_trees
 from tablecrf.training.augment_lists import plain_lists
 from tablecrf.training.augment_stacks import stacked_tables
 from tablecrf.training.augment_statements import as_statement
@@ -25,12 +25,25 @@ from tablecrf.training.made_up import MadeUpTable, names_and_header
 
 _WRITERS = {
     augment_trees.with_parents: 8,
-    augment_trees.with_named_totals: 5,
+    augment_trees.with_named_totals: 6,
     augment_trees.with_whole_above_rates: 0.5,
     augment_trees.with_closed_groups: 2,
     augment_trees.with_plain_headings: 1.5,
     augment_trees.with_units: 2,
     augment_trees.with_heading_above_header: 1,
+    augment_trees.with_overlapping_bands: 1.5,
+    augment_trees.with_unnamed_subtotal: 1,
+    augment_trees.with_staggered_header: 0.5,
+    augment_trees.with_two_label_columns: 2,
+    augment_trees.with_unnamed_subtotals: 1,
+    augment_trees.with_memo_items: 0.5,
+    augment_lookalikes.with_chance_sum: 2,
+    augment_lookalikes.with_near_miss: 1,
+    augment_lookalikes.with_item_named_total: 1,
+    augment_lookalikes.with_indicators: 1,
+    augment_lookalikes.with_empty_years: 1,
+    augment_lookalikes.with_compound_values: 1,
+    augment_lookalikes.with_scratch_figures: 0.5,
     augment_continuations.with_wrapped_labels: 3,
     augment_continuations.with_run_ons: 1,
     augment_continuations.with_descriptions: 1,
@@ -39,6 +52,7 @@ _WRITERS = {
     augment_continuations.with_instrument_header: 1,
 }
 """The sorts of made-up table, each with how often it is drawn."""
+_MADE_UP_FROM_EACH = 3
 
 _NEXT_PAGE = (
     "Next",
@@ -71,10 +85,10 @@ def _made_up(example: Example) -> Iterator[Example]:
     if borrowed is None:
         return
     random = Random(example.fingerprint)
-    (write,) = random.choices(list(_WRITERS), list(_WRITERS.values()))
-    table = MadeUpTable(example, *borrowed, random)
-    write(table)
-    yield table.example()
+    for write in random.choices(list(_WRITERS), list(_WRITERS.values()), k=_MADE_UP_FROM_EACH):
+        table = MadeUpTable(example, *borrowed, random)
+        write(table)
+        yield table.example()
 
 
 def _restyled(example: Example, random: Random) -> Iterator[Example]:

@@ -24,6 +24,12 @@ _ROUGH_ITERATIONS = 50
 """Enough for the first model, which only looks for unmarked totals."""
 _MAYBE_TOTAL, _SURELY_TOTAL = 0.3, 0.85
 """That model's probabilities from which an unmarked row is not learnt from, and is learnt as a total."""
+_SIGNS_OF_A_TOTAL = frozenset(
+    ("adds_up=4", "evident=run_elsewhere", "keyword=all_only", "keyword=all_first")
+) | {f"keyword=total_{place}" for place in ("only", "first", "later")}
+"""The tokens that cast doubt on a record, in a corpus that leaves totals unmarked."""
+_PROOFS_OF_A_TOTAL = frozenset(("evident=over_rest|total_only", "evident=over_rest|total_first"))
+"""Those that do so in any corpus. People often took a total that opens a table for its first record."""
 _OWN_TABLE_ROWS, _MOST_REPEATS = 1500, 12
 """A user's tables are repeated until they have about this many rows, to count beside the bundled ones."""
 _LATER_STAGE_C1 = 0.3
@@ -62,16 +68,20 @@ def training_tables(
     labelled = [
         with_evident_totals(_shortened(example)) for example in _balanced(with_formula_totals(examples))
     ]
+    real = len(labelled)
     if any(family not in ("published", "raw-counts") for family in families):
         labelled += row_variants(labelled.copy())
     progress(f"computing the features of {len(labelled):,} tables")
     tables = [(list(row_tokens(each.grid, families, each.kind)), each.labels or "") for each in labelled]
+    for at, (items, labels) in enumerate(tables[:real]):
+        tables[at] = items, _without_suspects(labels, items, _PROOFS_OF_A_TOTAL)
     marked = [table for table, example in zip(tables, labelled) if not example.totals_unmarked]
     if len(marked) < len(tables) and any("A" in labels for _, labels in marked):
         progress("finding the totals that are unmarked")
         first = fit_crf(marked, settings._replace(max_iterations=_ROUGH_ITERATIONS))
         for at, (items, labels) in enumerate(tables):
             if labelled[at].totals_unmarked:
+                labels = _without_suspects(labels, items, _SIGNS_OF_A_TOTAL)
                 tables[at] = items, _with_totals(labels, first.tag(items, marginals=True))
     return tables
 
@@ -124,6 +134,14 @@ def _with_totals(labels: str, tagged: Sequence[Tagged]) -> str:
         else:
             letters.append("A")
     return "".join(letters)
+
+
+def _without_suspects(labels: str, items: Sequence[Tokens], signs: frozenset[str]) -> str:
+    """A row that has one of these signs of a total is not learnt as a record."""
+    return "".join(
+        UNKNOWN if label == "D" and not signs.isdisjoint(tokens) else label
+        for label, tokens in zip(labels, items)
+    )
 
 
 def _balanced(examples: Iterable[Example]) -> Iterator[Example]:

@@ -4,6 +4,7 @@ Agreement is counted in bits, as how unlikely it is by chance: 12 equal to 5 and
 equal to its parts in ten columns says all.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
@@ -15,9 +16,11 @@ from typing import NamedTuple
 
 from tablecrf.tree.lines import Line
 from tablecrf.values import loose_number, uses_decimal_comma
+from tablecrf.values.dates import YEAR
 
 _Vector = tuple[float, ...]
 
+_YEAR = re.compile(YEAR)
 _MOST_COLUMNS = 10
 _SAMPLE_ROWS = 40
 _MOST_DECIMALS = 4
@@ -36,6 +39,7 @@ _LOOSEST = 0.05
 _LEAST_LISTED = 0.9
 """Children that make up this share of their parent leave only a small remainder."""
 _MOST_LISTED = 1.02
+_FEW_YEARS = 4
 
 
 class Relation(StrEnum):
@@ -115,7 +119,8 @@ class Figures:
         columns = [[texts[slot] for texts in sample if texts[slot]] for slot in self._slots]
         comma = uses_decimal_comma(text for column in columns for text in column)
         numbers = [[number for text in column if (number := loose_number(text, comma))] for column in columns]
-        return comma, list(map(rounding_step, numbers))
+        # A column of years is read in endless steps, so that each of them counts as nothing.
+        return comma, [inf if _are_years(column) else rounding_step(column) for column in numbers]
 
     def _vectors(self, line: Line) -> tuple[_Vector, _Vector]:
         """The figures with 0 where there is none, and beside them NaN where one is withheld, else 0."""
@@ -202,6 +207,11 @@ class Figures:
         if votes[Relation.REMAINDER] >= max(1.0, _CONVINCING_SHARE * votes.total()):
             return Relation.REMAINDER
         return max(votes, key=votes.__getitem__, default=Relation.UNKNOWN)
+
+
+def _are_years(numbers: Sequence[tuple[float, int]]) -> bool:
+    """In brackets, a year is read as a negative number."""
+    return len(numbers) > _FEW_YEARS and all(_YEAR.fullmatch(f"{abs(value):g}") for value, _ in numbers)
 
 
 def _agreement(target: _Vector, sums: _Vector, withheld: _Vector, parts: int) -> Run:

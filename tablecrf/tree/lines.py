@@ -9,10 +9,9 @@ from tablecrf.grid import PLAIN, Row
 from tablecrf.tree.columns import Columns
 from tablecrf.values import Shape, classify
 from tablecrf.values.lines import line_text
-from tablecrf.values.vocabulary import any_of, words_for
+from tablecrf.values.words import says_of_which
 
 _BULLETS = re.compile(r"(?:[-–—•·◦▪‣・└├↳] ?)+(?=[^\W\d].*(?<!-)$)|(?:[-–—•·◦▪‣・└├↳] )+(?=\d)")
-_OF_WHICH = re.compile(rf"\W*{any_of(words_for('of_which'))}(?![a-zà-я])", re.IGNORECASE)
 _ONE_LEVEL = 2
 """How far a bullet, or the words `of which`, set a line in. It is in spaces, like `Row.indent`."""
 _LONGEST_ACRONYM = 5
@@ -87,7 +86,7 @@ def read_line(at: int, row: Row, role: Role, columns: Columns, *, has_operators:
     indent = 0.0 if style.align == "center" else row.indent
     if (bullets := _BULLETS.match(label)) and not has_operators:
         indent += _ONE_LEVEL * len(bullets[0].replace(" ", ""))
-    elif _OF_WHICH.match(label) and (role is not Role.HEADING or _OF_WHICH.fullmatch(label.rstrip(" :："))):
+    elif says_of_which(label, alone=role is Role.HEADING):
         indent += _ONE_LEVEL
     return Line(at, row, role, label, slot, indent, emphasis)
 

@@ -910,7 +910,7 @@ def words_for(*meanings: Meaning) -> tuple[str, ...]:
 
 def is_unspaced(word: str) -> bool:
     """True for Chinese, Japanese and Korean, where a word may stand in a text with no space around it."""
-    return word.lstrip("*")[0] >= _FIRST_EAST_ASIAN
+    return word.lstrip("*")[:1] >= _FIRST_EAST_ASIAN
 
 
 def any_of(words: Sequence[str]) -> str:

@@ -15,6 +15,7 @@ _ONLY_SUM = re.compile(
 _TOTAL = re.compile(
     mention_of([word for word in words_for("total", "total_compound") if len(word) > 1]), re.IGNORECASE
 )
+_OF_WHICH = re.compile(rf"\W*{any_of(words_for('of_which'))}(?![a-zà-я])", re.IGNORECASE)
 _GRAND = re.compile(mention_of(words_for("grand")), re.IGNORECASE)
 _RATE = re.compile("%|" + mention_of(words_for("average", "rate")), re.IGNORECASE)
 # It ends the text, or a part of it: no word may follow but `from the previous page` and the like.
@@ -36,6 +37,13 @@ def mentions_total(text: str) -> bool:
 def says_grand(text: str) -> bool:
     """True if the words make a total that of the whole table, as in `Grand total`."""
     return _GRAND.search(text) is not None
+
+
+def says_of_which(text: str, *, alone: bool = False) -> bool:
+    """True if the text opens with words such as `of which`, and so names a part of the row above."""
+    if alone:
+        return _OF_WHICH.fullmatch(text.rstrip(" :：")) is not None
+    return _OF_WHICH.match(text) is not None
 
 
 def says_rate(text: str) -> bool:

@@ -33,6 +33,43 @@ LABELLED = {
     "a namesake last": ("Firm|Staff \n Acme Ltd|120 \n Brightway|40 \n Norwood|66 \n Total Care|85", "HDDDD"),
     "a sum by chance": ("Product|Sold \n Tea|10 \n Coffee|20 \n Cake|30", "HDDD"),
     "a series": ("Year|Sales \n 2019|100 \n 2020|200 \n 2021|300 \n 2022|600", "HDDDD"),
+    "a sum by chance that the total counts too": (
+        "Depot|Vans \n Leeds|14 \n Hull|27 \n York|41 \n Bath|9 \n Derby|33 \n Ely|6 \n Total|130",
+        "HDDDDDDA",
+    ),
+    "a sum with no name that the total counts for its parts": (
+        "Depot|Vans \n Leeds|142 \n Hull|271 \n Ely|68 \n Bath|95 \n Shires|576 \n City|433 \n Total|1009",
+        "HDDDDADA",
+    ),
+    "a wider band below the narrow ones": (
+        "Age|Men|Women|Both \n 0-14|9132|8711|17843 \n 15-39|15377|14926|30303 \n "
+        "40-64|16218|16654|32872 \n 65-79|6143|6987|13130 \n 80+|1822|3051|4873 \n "
+        "School age|6410|6122|12532 \n 15-64|31595|31580|63175",
+        "HDDDDDDA",
+    ),
+    "an amount that looks like a year among the parts of a sum": (
+        "Port|Tonnes \n Aden|3120 \n Beira|1984 \n Cork|765 \n Doha|4410 \n Coast|10279 \n "
+        "Erie|2530 \n Faro|618 \n Gdynia|2007 \n Lakes|5155",
+        "HDDDDADDDA",
+    ),
+    "years without figures": (
+        "Year|Barley|Oats \n 1991|412|97 \n 1992|| \n 1993|| \n 1994|388|104 \n 1995|| \n 1996|431|88",
+        "HDDDDDD",
+    ),
+    "indicators": (
+        "Indicator|Value \n Area (km²)|4,210 \n Rainfall (mm a year)|812 \n Doctors per 1,000|2.4 \n "
+        "Total fertility (births a woman)|1.7 \n Forest (% of land)|38",
+        "HDDDDD",
+    ),
+    "totals named in the second column": (
+        "Site|Shift|Hours|Units \n Kiln|Day|312|4180 \n Kiln|Night|288|3655 \n Kiln|All|600|7835 \n "
+        "Mill|Day|405|9120 \n Mill|Night|377|8473 \n Mill|All|782|17593",
+        "HDDADDA",
+    ),
+    "a total that is spread over its cell": (
+        "品目|数量 \n りんご|12 \n みかん|30 \n なし|7 \n 合 計|49",
+        "HDDDA",
+    ),
     "not available": ("Land|2019|2020|2021 \n Malta|41|44|47 \n Monaco|:|:|: \n Norway|52|58|55", "HDDD"),
     "groups": (
         "Team|Staff \n North| \n Sales|12 \n IT|5 \n Legal|3 \n South| \n Sales|9 \n IT|2",

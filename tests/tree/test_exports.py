@@ -63,6 +63,33 @@ def test_every_row_is_a_record_however_many_cells_are_empty(height, seeds):
         assert [[text or "" for text in row] for row in table.rows] == rows, seed
 
 
+@pytest.mark.parametrize("lines", [b"Customers\n", b"Customers\nSaved on 3 May 2024\n\n"])
+def test_lines_above_the_header_lose_no_record(lines):
+    for seed in range(25):
+        content, _, rows = export(seed, 120)
+        (table,) = tablecrf.extract(lines + content, infer_types=False)
+        assert [[text or "" for text in row] for row in table.rows] == rows, seed
+
+
+def test_a_plain_list_with_a_title_keeps_its_notes_out_of_the_records():
+    chance = random.Random(1)
+    rows = [f"{COLUMNS['name'](chance, 0)},{chance.randrange(900)},{chance.randrange(90)}" for _ in range(40)]
+    lines = ["Visits by member", "Member,2023,2024", *rows, "r: revised.", "Source: Members' register."]
+    (table,) = tablecrf.extract("\n".join(lines).encode())
+    assert (len(table.rows), len(table.notes)) == (40, 2)
+
+
+def test_subtotals_with_ordinary_names_are_found_where_each_begins_after_the_last():
+    chance = random.Random(4)
+    lines, sums = ["name,visits"], []
+    for region in ["Uplands", "Coast", "Valley", "Islands"]:
+        visits = [chance.randrange(900) for _ in range(30)]
+        sums.append((region, sum(visits)))
+        lines += [*(f"{COLUMNS['name'](chance, 0)},{each}" for each in visits), f"{region},{sum(visits)}"]
+    (table,) = tablecrf.extract("\n".join(lines).encode())
+    assert (len(table.rows), [total[:2] for total in table.aggregates]) == (120, sums)
+
+
 @pytest.mark.parametrize("place", [1500, 3000])
 def test_a_total_in_a_long_export_is_still_found(place):
     chance = random.Random(place)

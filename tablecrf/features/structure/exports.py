@@ -19,6 +19,7 @@ from tablecrf.features.figures import find_sums
 from tablecrf.features.frozen_words import summary_keyword
 from tablecrf.features.long.abridged import AbridgedGrid
 from tablecrf.features.profile import SAMPLE_ROWS, Profile, Tokens
+from tablecrf.features.structure.tiling import find_tiling
 
 PLAIN_RECORD = "plain_record"
 
@@ -32,6 +33,7 @@ BITS_BEYOND_CHANCE = 12
 """What a sum needs, beside the bits that the table's length gives by chance."""
 _BITS_IF_UNNAMED = 3
 _END_ROWS = 4
+_LONGEST_PREAMBLE = 8
 _SHORT_EXPORT = 300
 _BARE_WORDS = ("total_only", "average_only")
 _RECURRING_SHARE = 0.8
@@ -40,6 +42,8 @@ _LETTERS, _DIGITS = re.compile(r"[^\W\d]+(?:[ '’.-][^\W\d]+)*"), re.compile(r"
 
 
 class _Export(NamedTuple):
+    rows: range
+    """From its header to its last record. A title may stand above them, and then notes below."""
     lone_rows: str
     """What the rows of one cell seem to be: `records`, `headings`, or `unknown`."""
     fits: list[bool]
@@ -55,10 +59,10 @@ def export_cues(profile: Profile) -> Iterator[Tokens]:
     """For the rows of an export that are not plain records, and those of one too short to be sure of."""
     export = profile.shared(_read_export)
     for at in profile.described:
-        if export is None:
+        if export is None or at not in export.rows:
             yield ()
-        elif at == 0:
-            yield ("export_header",)
+        elif at == export.rows.start:
+            yield ("export_header",) if at == 0 else ("export_header|titled",)
         elif profile.makeups[at].filled <= 1:
             yield (f"export_lone={export.lone_rows}|fits={export.fits[at]}",)
         else:
@@ -71,13 +75,13 @@ def plain_records(profile: Profile) -> list[bool]:
     export = profile.shared(_read_export) if count >= _LEAST_ROWS else None
     if export is None:
         return [False] * count
-    totals = _possible_totals(profile)
+    totals = _possible_totals(profile, export.rows[1:])
     # Where totals stand among the records, others may not quite add up.
-    inner = [at for at, is_sum in totals.items() if is_sum and _END_ROWS < at < count - _END_ROWS]
+    inner = [at for at, is_sum in totals.items() if is_sum and at in export.rows[_END_ROWS + 1 : -_END_ROWS]]
     has_subtotals = len(inner) > 1 + profile.height // SAMPLE_ROWS
     plain = []
     for at, makeup in enumerate(profile.makeups):
-        if not export.fits[at] or at in totals:
+        if at not in export.rows or not export.fits[at] or at in totals:
             plain.append(False)
         elif makeup.filled <= 1:
             plain.append(export.lone_rows == "records")
@@ -86,23 +90,31 @@ def plain_records(profile: Profile) -> list[bool]:
     return plain
 
 
-def _possible_totals(profile: Profile) -> dict[int, bool]:
+def _possible_totals(profile: Profile, body: range) -> dict[int, bool]:
     """The rows that the model should look at closely, each with whether its figures are plainly a sum.
 
     The longer a table is, the more it takes: a word, a place at either end or a sum may each be chance.
     """
     count, sums = len(profile.rows), profile.shared(find_sums)
-    named = _named_like_totals(profile)
+    ends = body[0], body[-1]
+    named, tiling = _named_like_totals(profile), profile.shared(find_tiling)
     totals = {at: False for at, keyword in enumerate(profile.keywords) if keyword in _BARE_WORDS}
     totals |= {at: False for at in named if count <= _SHORT_EXPORT or not _END_ROWS <= at < count - _END_ROWS}
     for at, match in zip(sums.rows, map(max, sums.found.above, sums.found.below)):
-        if not match.convincing or match.share <= 0.5:
-            continue
         covers_all = match.parts > len(sums.rows) / 2
+        if covers_all and match.share == 1 and count <= _SHORT_EXPORT and body.stop - at <= _END_ROWS:
+            totals.setdefault(at, False)
+        if not match.convincing or match.share <= 0.5 or at in tiling.parts:
+            continue
         is_unnamed = profile.makeups[at].first > 0 and count <= _SHORT_EXPORT
         needed = log2(profile.height) + (_BITS_IF_UNNAMED if is_unnamed else BITS_BEYOND_CHANCE)
-        if at in named or at in totals or match.bits >= needed or (at in (1, count - 1) and covers_all):
+        if at in named or at in totals or match.bits >= needed or (at in ends and covers_all):
             totals[at] = True
+    totals |= dict.fromkeys(tiling.sums, False)
+    # A table with a title may be a publisher's, which opens with the whole country or ends with an average.
+    for at in ends if body.start > 1 else ():
+        if profile.makeups[at].first == profile.stub_column and profile.makeups[at].has_figures:
+            totals.setdefault(at, False)
     if isinstance(profile.grid, AbridgedGrid):
         totals |= dict.fromkeys(profile.grid.long_sums, True)
     return totals
@@ -125,33 +137,37 @@ def _named_like_totals(profile: Profile) -> set[int]:
 
 
 def _read_export(profile: Profile) -> _Export | None:
-    """None unless the first row names the columns, and the rest are all set alike."""
+    """None unless one row names the columns, and those below it are all set alike."""
     rows = profile.rows
     if len(rows) < 4 or profile.holds_pairs or profile.grid.is_transposed or profile.grid.width < 2:
         return None
-    header = broad_types(profile.own_contents[0])
+    top = _end_of_preamble(profile)
+    own = range(top, _start_of_notes(profile) if top else len(rows))
+    if top and len(own) < _LEAST_ROWS:
+        return None
+    header = broad_types(profile.own_contents[top])
     if header.count(b"t") + header.count(b"c") < max(2, _NAMED_SHARE * len(header)):
         return None
-    if len(set(rows[0].texts)) < _NAMED_SHARE * len(header):
+    if len(set(rows[top].texts)) < _NAMED_SHARE * len(header):
         return None
     stands_out = _StandsOut(profile)
-    sample = profile.sample
+    sample = [at for at in profile.sample if at in own[1:]]
     if sum(map(stands_out, sample)) > _USUAL_SHARE * len(sample):
         return None
     types = list(map(broad_types, profile.own_contents))
     # Further rows of the header, such as units, must not make words seem usual among the figures.
-    below_header = [at for at in sample if at >= _END_ROWS or len(rows) < _LEAST_ROWS]
+    below_header = [at for at in sample if at >= top + _END_ROWS or len(rows) < _LEAST_ROWS]
     counts = [Counter(column) for column in zip(*(types[at] for at in below_header))]
     fitting = [_usual_types(column) for column in counts]
     fit_by_types = {each: all(map(set.__contains__, fitting, each)) for each in set(types)}
     fits = [
-        fit_by_types[each] and not stands_out(at) and not _echoes(rows[at].texts, rows[0].texts)
+        fit_by_types[each] and not stands_out(at) and not _echoes(rows[at].texts, rows[top].texts)
         for at, each in enumerate(types)
     ]
-    lone = [at for at in range(1, len(rows)) if profile.makeups[at].filled <= 1]
+    lone = [at for at in own[1:] if profile.makeups[at].filled <= 1]
     whole = [at for at in sample if profile.makeups[at].filled > 1]
     if not lone or not whole:
-        return _Export("unknown", fits)
+        return _Export(own, "unknown", fits)
     columns = {
         slot: [rows[at].texts[slot] for at in whole] for slot in {profile.makeups[at].first for at in lone}
     }
@@ -159,7 +175,19 @@ def _read_export(profile: Profile) -> _Export | None:
     for at in lone:
         is_an_end = at == len(rows) - 1 or profile.positions[at] > profile.positions[at - 1] + 1
         fits[at] &= shapes[profile.makeups[at].first].has(profile.stubs[at], is_strict=is_an_end)
-    return _Export(_what_lone_rows_are(profile, lone, whole, fits), fits)
+    return _Export(own, _what_lone_rows_are(profile, top + 1, lone, whole, fits), fits)
+
+
+def _end_of_preamble(profile: Profile) -> int:
+    """The first row that is no title and, above a wider table, no `name: value` line."""
+    most = 2 if profile.grid.width > 3 else 1
+    first_rows = enumerate(profile.makeups[: _LONGEST_PREAMBLE + 1])
+    return next((at for at, makeup in first_rows if makeup.filled > most), 0)
+
+
+def _start_of_notes(profile: Profile) -> int:
+    """The position after the last row that has figures or, in a table of words, several cells."""
+    return len(profile.zones) - profile.zones.count("foot")
 
 
 def _echoes(texts: list[str], header: list[str]) -> bool:
@@ -212,13 +240,15 @@ class _Shapes:
         return is_short and self._shape(text) in self._shapes
 
 
-def _what_lone_rows_are(profile: Profile, lone: list[int], whole: list[int], fits: list[bool]) -> str:
+def _what_lone_rows_are(
+    profile: Profile, start: int, lone: list[int], whole: list[int], fits: list[bool]
+) -> str:
     """Headings begin above the first record, and are unlike the records' names. Gaps fall anywhere."""
     rows, makeups = profile.rows, profile.makeups
     if sum(fits[at] for at in lone) < _RECURRING_SHARE * len(lone) - 1:
         return "unknown"
     first = [at for at in lone if makeups[at].first == 0]
-    leads = 1 in first or (2 in first and profile.keywords[1] != "none")
+    leads = start in first or (start + 1 in first and profile.keywords[start] != "none")
     if not leads:
         return "records"
     # `Total for Fuel` repeats its heading's words, and shows that the table has groups.

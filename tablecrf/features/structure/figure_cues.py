@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import log2
 
+from tablecrf.features.figures import find_sums
 from tablecrf.features.profile import Profile, Tokens, share_bin, size_bin
 from tablecrf.tree.children import outermost
 from tablecrf.tree.figures import ADDS_UP, Figures, Relation
 from tablecrf.tree.lines import Line
-from tablecrf.values.words import says_rate
+from tablecrf.values.words import says_of_which, says_rate
 
 _COMPARED_ROWS = 60
 _SUM_GRADES = (5, 14)
@@ -48,6 +49,13 @@ class FigureCues:
             part for line in self._rows if line.closes for part in line.parts if self._adds_up(line)
         }
 
+    def _is_added_up_below(self, line: Line) -> bool:
+        sums = self._profile.shared(find_sums)
+        return any(
+            match.convincing and sums.rows[match.far_end] < line.at < at
+            for at, match in zip(sums.rows, sums.found.above)
+        )
+
     def _adds_up(self, line: Line) -> bool:
         return self._relations.get(line) in ADDS_UP
 
@@ -64,6 +72,7 @@ class FigureCues:
         by_evidence = Counter((line.evidence, self._adds_up(line)) for line in self._parents)
         by_parent = Counter((line.parent, self._adds_up(line)) for line in self._parents)
         siblings = Counter(line.parent for line in self._rows)
+        memo_items = self._memo_items()
         cues: dict[int, Tokens] = {}
         for before, line in zip([None, *self._rows], self._rows):
             word = self._profile.keywords[line.at].partition("_")[0]
@@ -88,8 +97,18 @@ class FigureCues:
                 tokens += self._size(line, word)
             if before is None:
                 tokens += self._order_cues(line)
+            if line in memo_items:
+                tokens += emphasised("evident=of_which_after_total")
             cues[line.at] = (*tokens, f"in_a_total={line in self._counted}|{word}")
         return cues
+
+    def _memo_items(self) -> list[Line]:
+        """The `of which` rows below the total of a whole list. They count some of its records again."""
+        last = next((line for line in reversed(self._rows) if line.closes and self._adds_up(line)), None)
+        if last is None or len(last.parts) < max(_LEAST_SORTED_ROWS, len(self._rows) / 2):
+            return []
+        rest = self._lines[last.number + 1 :]
+        return list(rest) if rest and says_of_which(rest[0].label) else []
 
     def _parent(self, line: Line, word: str, peers: str, sum_siblings: str) -> Tokens:
         relation = self._graded(line)
@@ -126,6 +145,9 @@ class FigureCues:
             *_decisive("evident=named_sum", word == "total" and relation.startswith(Relation.SUM)),
         )
         if before and before.closes and word != "none":
+            if not self._adds_up(line) and self._is_added_up_below(line):
+                # `Total other` adds up nothing here, and is itself an item of the next total.
+                return (*tokens, *emphasised(f"item_after_total|{word}"))
             # `Total: Search` after `Total: Account` is another way to count the same records.
             is_twin = before.label.split()[:1] == line.label.split()[:1]
             return (

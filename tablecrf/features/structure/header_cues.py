@@ -2,11 +2,14 @@
 
 from itertools import pairwise
 
-from tablecrf.features.profile import Profile, Tokens
+from tablecrf.features.frozen_words import words_of
+from tablecrf.features.profile import Profile, Tokens, share_bin
+from tablecrf.features.structure.figure_cues import emphasised
 from tablecrf.grid import cells
 
 DEEPEST_HEADER = 6
 _HEAD_ROWS = 60
+_COMPARED_ROWS = 12
 _LONGEST_NAME = 45
 """In characters. Chosen by eye: a longer text is more often a title than a column's name."""
 
@@ -21,6 +24,8 @@ def header_cues(profile: Profile) -> list[dict[int, Tokens]]:
         _filling_gaps(profile, head),
         _naming_the_corner(profile, head),
         _under_merged_cell(profile, head),
+        _header_block(profile, head),
+        _like_its_column(profile, head),
     ]
 
 
@@ -68,3 +73,37 @@ def _under_merged_cell(profile: Profile, head: list[int]) -> dict[int, Tokens]:
         if any(span.down >= profile.positions[at] - profile.positions[opening] for span in spans):
             cues[at] = ("under_opening_cell", f"under_opening_cell|{profile.forms[at]}")
     return cues
+
+
+def _header_block(profile: Profile, head: list[int]) -> dict[int, Tokens]:
+    """Where blank rows set the header apart from the title, the short texts that touch it belong to it."""
+    positions, makeups = profile.positions, profile.makeups
+    anchor = next((at for at in head if makeups[at].filled > 2), 0)
+    start = anchor
+    while start and positions[start - 1] == positions[start] - 1:
+        start -= 1
+    cues: dict[int, Tokens] = {}
+    for at in range(start, anchor) if start else ():
+        is_short = max(map(len, profile.rows[at].texts)) < _LONGEST_NAME
+        # A unit or a date stands at the right edge. A name over columns has more of them to its right.
+        inner = profile.rows[at].own_texts()[profile.stub_column + 1 : -2]
+        is_over_figures = any(text[:1].isalpha() and ":" not in text for text in inner)
+        cue = f"header_block|short={is_short}|over_figures={is_over_figures}"
+        cues[at] = emphasised(cue) if is_over_figures else (cue,)
+    return cues
+
+
+def _like_its_column(profile: Profile, head: list[int]) -> dict[int, Tokens]:
+    """In a table of words, a first row that is as wordy as the others, and in the same words, is a record."""
+    at = head[-1]
+    below = profile.rows[at + 1 : at + 1 + _COMPARED_ROWS]
+    if not below or profile.zones[at] != "opening" or profile.makeups[at + 1].has_figures:
+        return {}
+    columns = list(zip(*(row.texts for row in below)))
+    slot = max(range(len(columns)), key=lambda slot: sum(map(len, columns[slot])))
+    own = profile.rows[at].texts[slot]
+    words = {word for word in words_of(own.lower()) if len(word) > 3}
+    sharing = sum(not words.isdisjoint(words_of(text.lower())) for text in columns[slot])
+    no_longer = sum(len(text) <= 1.5 * len(own) for text in columns[slot])
+    wordy = f"as_wordy={share_bin(no_longer, len(below))}|words={min(own.count(' '), 4)}"
+    return {at: (wordy, f"shares_words={share_bin(sharing, len(below))}|words={min(len(words), 3)}") * 2}

@@ -12,6 +12,9 @@ from tablecrf.features.figures import find_sums
 from tablecrf.features.profile import Profile, Tokens, share_bin, shifted
 from tablecrf.features.structure.figure_cues import FigureCues, emphasised, is_sorted
 from tablecrf.features.structure.header_cues import DEEPEST_HEADER, header_cues
+from tablecrf.features.structure.label_cues import label_cues
+from tablecrf.features.structure.runs import Runs
+from tablecrf.features.structure.tiling import find_tiling
 from tablecrf.grid import Row, cells
 from tablecrf.tree import arrange, with_joins
 from tablecrf.tree.columns import Columns, find_columns
@@ -48,13 +51,17 @@ def _body_cues(profile: Profile) -> list[_Cues]:
     header = [entry.row for entry in above if zones[entry.at] != "top"]
     joins = _likely_joins(entries, header, columns, zones)
     found = [_join_cues(joins, profile), _cell_cues([*above, *entries], columns, profile)]
+    found.append(_tiling_cues(profile))
     if profile.is_long(entries):
         return found
     whole_rows = [entry for entry in with_joins(entries, joins) if zones[entry.at] != "foot"]
-    lines, figures = arrange(_guessed(whole_rows, profile, columns), columns)
+    runs = Runs(profile)
+    lines, figures = arrange(_guessed(whole_rows, profile, columns, runs), columns)
     without_units = [line for line in lines if line.role is not Role.UNITS]
     return [
         *found,
+        *label_cues(profile, [entry.at for entry in entries]),
+        runs.cues(),
         _likeness_cues([entry.at for entry in entries], profile),
         _heading_cues(lines, profile),
         FigureCues(without_units, figures, profile).cues(),
@@ -85,10 +92,12 @@ def _likely_joins(entries: list[Entry], header: list[Row], columns: Columns, zon
     return joins
 
 
-def _guessed(entries: Sequence[Entry], profile: Profile, columns: Columns) -> list[Entry]:
+def _guessed(entries: Sequence[Entry], profile: Profile, columns: Columns, runs: Runs) -> list[Entry]:
     sums = profile.shared(find_sums)
     matches = zip(sums.rows, map(max, sums.found.above, sums.found.below, sums.found.differences))
     adds_up = {at for at, match in matches if match.convincing}
+    tiling = profile.shared(find_tiling)
+    adds_up = (adds_up | runs.near_sums | tiling.sums) - runs.disproved - tiling.parts
     guessed = []
     for entry in entries:
         makeup = profile.makeups[entry.at]
@@ -100,6 +109,12 @@ def _guessed(entries: Sequence[Entry], profile: Profile, columns: Columns) -> li
         else:
             guessed.append(entry)
     return guessed
+
+
+def _tiling_cues(profile: Profile) -> _Cues:
+    tiling = profile.shared(find_tiling)
+    parts = dict.fromkeys(tiling.parts, emphasised("tiling=part"))
+    return parts | dict.fromkeys(tiling.sums, emphasised("tiling=sum"))
 
 
 def _join_cues(joins: Joins, profile: Profile) -> _Cues:
@@ -169,7 +184,17 @@ def _likeness_cues(body: Sequence[int], profile: Profile) -> _Cues:
             is_flags = max(map(len, rest), default=0) <= _LONGEST_FLAG
             has_digits = share_bin(sum(text[0].isdigit() for text in rest), len(rest))
             cues[at] += (f"words|flags={is_flags}", f"words|digits={has_digits}|{profile.emphasis[at]}")
+            if has_digits in ("most", "all") and not makeup.names_years and _runs_on(profile, at):
+                cues[at] += emphasised("words|figures_in_words")
     return cues
+
+
+def _runs_on(profile: Profile, at: int) -> bool:
+    """True if the row fills the same cells as the one directly above, but for labels that it leaves out."""
+    is_adjacent = profile.positions[at] == profile.positions[at - 1] + 1
+    start = max(profile.makeups[at].first, profile.makeups[at - 1].first)
+    own, above = (list(map(bool, profile.rows[each].texts[start:])) for each in (at, at - 1))
+    return is_adjacent and own == above
 
 
 def _width_of(row: Row, slot: int) -> int:
