@@ -37,10 +37,17 @@ def without_margin(grid: Grid) -> Grid:
     # Labels of the records would be many, or short.
     if len(beside) > len(records) / 3 or not any(len(text) >= _SHORTEST_SENTENCE for text in beside):
         return grid
+    if _opens_with_outer_label([own for own, _ in records]):
+        return grid
     table = grid.select(columns=range(start, grid.width))
     has_title = bool(next(own for own, row in zip(margin, rows) if own or _is_record(row, start)))
     context = grid.context._replace(title=texts[0]) if has_title else grid.context
     return replace(table, context=context, notes=(*grid.notes, *texts))
+
+
+def _opens_with_outer_label(beside_records: list[list[str]]) -> bool:
+    """A question stands beside its first answer alone. A chart's notes follow each other, or begin lower."""
+    return bool(beside_records[0]) and not beside_records[1]
 
 
 def _is_record(row: dict[int, str], start: int) -> bool:

@@ -35,3 +35,9 @@ def test_a_sentence_beside_each_record_is_no_margin():
 def test_a_spacer_is_no_room_for_a_chart():
     grid = grid_of(sheet({4: NOTE}, gap=1))
     assert without_margin(grid) is grid
+
+
+def test_questions_beside_their_first_answers_are_no_margin():
+    question = "How often did you visit the library of each of these towns in the last year?"
+    grid = grid_of(sheet({2: question, 5: "And of these?"}))
+    assert without_margin(grid) is grid
