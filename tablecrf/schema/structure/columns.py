@@ -72,8 +72,8 @@ def _with_expressions_whole(strips: list[Strip]) -> list[Strip]:
 
 def _are_operands_and_sign(left: Strip, middle: Strip, right: Strip) -> bool:
     """A value of one part, such as `0`, may stand alone in the middle."""
-    between = [sign for first, sign, second in zip(left.texts, middle.texts, right.texts) if first and second]
-    if not between or not _OPERATORS.issuperset(between):
+    rows = list(zip(left.texts, middle.texts, right.texts))
+    if not any(map(all, rows)) or not all(row[1] in _OPERATORS for row in rows if row.count("") < 2):
         return False
     return usual_shape(left.texts) is Shape.NUMBER and all(text[0].isdigit() for text in right.texts if text)
 

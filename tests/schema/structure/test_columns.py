@@ -124,3 +124,8 @@ def test_a_value_that_is_cut_at_its_sign_is_one_column():
 def test_figures_with_headers_of_their_own_stay_apart_beside_a_sign():
     (table,) = from_html("H Plot|Mean||Error\nD North|7|±|4\nD South|12|±|3")
     assert [(row[1], row[-1]) for row in table.rows] == [(7, 4), (12, 3)]
+
+
+def test_figures_with_no_sign_between_them_are_not_joined():
+    (table,) = from_html("H Name|<td colspan=3>Scores\nD Ann|38|-|16\nD Bob|43|-|65\nD Cy|7|31|")
+    assert table.rows == [("Ann", 38, None, 16), ("Bob", 43, None, 65), ("Cy", 7, 31, None)]
