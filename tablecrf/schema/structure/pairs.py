@@ -6,6 +6,7 @@ columns only give each row its cells, and which of those are names is decided ro
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -144,13 +145,20 @@ def _holds_separators(column: Field) -> bool:
 
 def _holds_values_first(left: Field, right: Field) -> bool:
     """`386 | Calories` and `22 g | Fat`: each amount stands before its name. `1 | Ash` is a numbered list."""
-    are_figures = all(any(map(str.isdigit, text[:2])) for text in left.texts) and any(
-        map(is_amount, left.texts)
-    )
+    open_with_figures = all(any(map(str.isdigit, text[:2])) for text in left.texts)
     are_names = all(text[:1].isalpha() and len(text) <= _LONGEST_NAME for text in right.texts)
-    numbers = [loose_number(text.rstrip(".)")) for text in left.texts]
-    is_numbering = all(upper and lower and upper[0] + 1 == lower[0] for upper, lower in pairwise(numbers))
-    return are_figures and are_names and not is_numbering
+    return open_with_figures and are_names and any(map(is_amount, left.texts)) and not _are_ranks(left.texts)
+
+
+def _are_ranks(texts: Sequence[str]) -> bool:
+    """True for numbers that count up or down by one, and for places with ties, such as 1, 2, 2, 4."""
+    numbers = [number[0] for text in texts if (number := loose_number(text.rstrip(".)")))]
+    if len(numbers) < len(texts):
+        return False
+    if all(lower == upper - 1 for upper, lower in pairwise(numbers)):
+        return True
+    steps = enumerate(pairwise(numbers), 1)
+    return all(lower in (upper, upper + 1, numbers[0] + at) for at, (upper, lower) in steps)
 
 
 def _holds_outer_names(outer: Field, inner: Field) -> bool:

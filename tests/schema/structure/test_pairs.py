@@ -78,3 +78,10 @@ def test_amounts_before_their_names_are_the_values():
 @pytest.mark.parametrize("names", [("1", "2"), ("1990", "2004")])
 def test_ranks_and_years_stay_names(names):
     assert record(f"D {names[0]}|Opened\nD {names[1]}|Closed") == dict(zip(names, ("Opened", "Closed")))
+
+
+@pytest.mark.parametrize("ranks", ["4321", "1224", "1223"])
+def test_ranks_that_count_down_or_tie_stay_names(ranks):
+    people = ["Ann", "Bob", "Cy", "Di"]
+    text = "\n".join(f"D {rank}|{name}" for rank, name in zip(ranks, people))
+    assert not set(people) & set(record(text))
