@@ -193,9 +193,9 @@ def _staggered(lines: Sequence[Line]) -> list[_Family]:
 def _fill_other_columns(families: list[_Family], lines: Sequence[Line]) -> bool:
     """True for a table made of rows such as `Sex | | | 0.57` over `| Men | 12 |` and `| Women | 29 |`."""
     children = [child for parent, end in families for child in lines[parent.number + 1 : end]]
-    if not 2 < 2 * len(families) <= len(children) or len(families) + len(children) < _LEAST_COVER * len(
-        lines
-    ):
+    if len(families) < 2 or len(children) < 2 * len(families):
+        return False
+    if len(families) + len(children) < _LEAST_COVER * len(lines):
         return False
     of_parents = {slot for parent, _ in families for slot in cells(parent.row)}
     return all(child.has_figures and of_parents.isdisjoint(cells(child.row)) for child in children)
