@@ -14,7 +14,8 @@ GZIP, ZLIB, BARE = 16 + zlib.MAX_WBITS, zlib.MAX_WBITS, -zlib.MAX_WBITS
 
 _HIGHEST_RATIO = 1032  # The most that deflate can shrink anything by, from zlib's technical notes.
 _STEP_BYTES = 1 << 13  # So one step unpacks to at most about 8 MB.
-_HARMLESS_BYTES = 100_000_000  # So much is affordable, however tightly it was packed.
+_HARMLESS_BYTES = Options().max_bytes
+"""What is read as a plain file is read however tightly it was packed: a sparse matrix shrinks 300 times."""
 
 
 def check_unpacked(size: int, packed_size: int, location: str, options: Options) -> None:

@@ -133,7 +133,7 @@ LIMITS = Panel(
     [
         _limit("max_bytes", "Size of a document"),
         _limit("max_unpacked_bytes", "Its size once unpacked"),
-        _limit("max_compression", "Times its packed size, past 100 MB"),
+        _limit("max_compression", "Times its packed size, past 500 MB"),
         _limit("max_nesting", "Depth of nested elements"),
         _limit("max_cells", "Cells, with spans and repeats expanded"),
         _limit("max_cell_length", "Characters of one cell"),

@@ -9,7 +9,9 @@ import pytest
 import xlwt
 from xlrd.compdoc import SIGNATURE, CompDoc
 
+from tablecrf.compressed import check_unpacked
 from tablecrf.errors import SourceError
+from tablecrf.options import Options
 from tests.readers.sheets.workbooks import (
     grid_of,
     grids_of,
@@ -227,3 +229,10 @@ def test_rows_line_up_with_the_corpus_labels(corpus):
         grids = {grid.id: grid for grid in grids_of((folder / table["document"]).read_bytes())}
         pairs = zip(grids[table["table"]].rows, table["rows"], strict=True)
         assert all(row.blank == (label == "B") for row, label in pairs if label != "?"), table["document"]
+
+
+def test_what_may_be_read_as_a_plain_file_may_be_packed_however_tightly():
+    options = Options()
+    check_unpacked(options.max_bytes, options.max_bytes // 1000, "zeros.csv.gz", options)
+    with pytest.raises(SourceError, match="--max-compression"):
+        check_unpacked(options.max_bytes + 1, options.max_bytes // 1000, "zeros.csv.gz", options)
