@@ -33,8 +33,10 @@ def apply(function: Callable[[Document], _Result], items: Iterable[Item]) -> Ite
 
 
 def _attempt(function: Callable[[Document], _Result], document: Document) -> Outcome[_Result]:
-    if gc.get_count()[0] > _OBJECTS_BETWEEN_DOCUMENTS:
-        gc.collect()
+    new_objects, young_collections, _ = gc.get_count()
+    if new_objects > _OBJECTS_BETWEEN_DOCUMENTS:
+        # A full collection walks every cache too, so it is done seldom.
+        gc.collect(2 if young_collections >= _GC_THRESHOLDS[1] else 0)
     try:
         return function(document)
     except Exception as error:
