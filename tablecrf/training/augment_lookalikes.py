@@ -3,6 +3,7 @@
 from tablecrf.training.made_up import MadeUpTable, added_up
 
 _UNITS = ("(years)", "(%)", "(per 1,000)", "(in thousands)", "per capita", "(US$)", "(km)", "as % of GDP", "")
+_COUNTS = ("({} rows)", "{} rows selected.", "{} records found", "Showing {} entries", "{} Einträge")
 _PERCENT_NAMES = ("Total return", "Total yield", "Total margin", "Total growth", "Total expense ratio")
 
 
@@ -120,3 +121,13 @@ def with_scratch_figures(table: MadeUpTable) -> None:
     for _ in range(random.randint(4, 12)):
         table.add("B", [])
     table.add("N", ["", *table.printed(table.amounts())])
+
+
+def with_count_of_rows(table: MadeUpTable) -> None:
+    """A query's result ends by saying how many rows it has."""
+    random = table.random
+    count = random.randint(2, 14)
+    table.add("H", table.header)
+    for _ in range(count):
+        table.add("D", [table.name(), *table.printed(table.amounts())])
+    table.add("N", [random.choice(_COUNTS).format(count)])

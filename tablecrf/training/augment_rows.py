@@ -7,7 +7,7 @@ from random import Random
 from tablecrf.corpus.examples import Example
 from tablecrf.features.content import NUMBERS, content_of
 from tablecrf.grid import PLAIN, Extra, Row, Span
-from tablecrf.training import augment_continuations, augment_lookalikes, augment_trees
+from tablecrf.training import augment_continuations, augment_lookalikes, augment_sums, augment_trees
 from tablecrf.training.augment_lists import plain_lists
 from tablecrf.training.augment_stacks import stacked_tables
 from tablecrf.training.augment_statements import as_statement
@@ -26,17 +26,21 @@ from tablecrf.training.made_up import MadeUpTable, names_and_header
 _WRITERS = {
     augment_trees.with_parents: 8,
     augment_trees.with_named_totals: 6,
-    augment_trees.with_whole_above_rates: 0.5,
+    augment_trees.with_whole_above_rates: 1,
     augment_trees.with_closed_groups: 2,
     augment_trees.with_plain_headings: 1.5,
     augment_trees.with_units: 2,
     augment_trees.with_heading_above_header: 1,
-    augment_trees.with_overlapping_bands: 1.5,
-    augment_trees.with_unnamed_subtotal: 1,
     augment_trees.with_staggered_header: 0.5,
-    augment_trees.with_two_label_columns: 2,
-    augment_trees.with_unnamed_subtotals: 1,
-    augment_trees.with_memo_items: 0.5,
+    augment_sums.with_overlapping_bands: 1.5,
+    augment_sums.with_unnamed_subtotal: 1,
+    augment_sums.with_two_label_columns: 2,
+    augment_sums.with_unnamed_subtotals: 2,
+    augment_sums.with_sum_carried_over: 0.5,
+    augment_sums.with_total_of_years: 0.5,
+    augment_sums.with_statistics: 0.5,
+    augment_sums.with_memo_items: 0.5,
+    augment_lookalikes.with_count_of_rows: 0.5,
     augment_lookalikes.with_chance_sum: 2,
     augment_lookalikes.with_near_miss: 1,
     augment_lookalikes.with_item_named_total: 1,

@@ -9,8 +9,8 @@ from statistics import fmean
 
 from tablecrf.training.made_up import Figures, MadeUpTable, added_up
 
-_TOTAL_WORDS = ("Total", "Total", "Total:", "TOTAL", "Summe", "Totale", "Итого", "Total de")
-_GRAND_TOTALS = ("Total", "Grand Total", "All", "World", "Insgesamt", "Ensemble", "合計", "合 計")
+TOTAL_WORDS = ("Total", "Total", "Total:", "TOTAL", "Summe", "Totale", "Итого", "Total de")
+GRAND_TOTALS = ("Total", "Grand Total", "All", "World", "Insgesamt", "Ensemble", "合計", "合 計")
 _WHOLES = ("World", "Whole country", "National average", "Overall", "Total", "Nationwide", "Insgesamt")
 _OF_WHICH = ("", "", "of which ", "of which: ", "davon ", "dont ", "- ")
 _WITHHELD = ("(D)", "x", "..", "n/a", "F", "*", "c")
@@ -40,8 +40,8 @@ def with_parents(table: MadeUpTable) -> None:
         figures = table.rates() if relation == "rate" else table.amounts()
         top.insert(random.randint(1, len(top)), _Node(table.name(), figures))
     table.add("H", table.header)
-    whole = _Node(random.choice([*_GRAND_TOTALS, table.name()]), _figures(table, relation, top), "A", top)
-    is_named = whole.name in _GRAND_TOTALS
+    whole = _Node(random.choice([*GRAND_TOTALS, table.name()]), _figures(table, relation, top), "A", top)
+    is_named = whole.name in GRAND_TOTALS
     place = random.choice(["none", "above", "root", "below"])
     if place == "root" and look in ("indent", "both"):
         _write(table, whole, 0, look, relation, "")
@@ -97,7 +97,7 @@ def with_named_totals(table: MadeUpTable) -> None:
     """A named total has some of the records among its parts, though they need not add up to it."""
     random = table.random
     records = [table.amounts() for _ in range(random.randint(3, 9))]
-    whole, word, bold = added_up(records), random.choice(_TOTAL_WORDS), random.random() < 0.3
+    whole, word, bold = added_up(records), random.choice(TOTAL_WORDS), random.random() < 0.3
     place = random.choice(
         ["several", "several", "above the header", "greater", "greater", "under the header"]
     )
@@ -131,82 +131,25 @@ def with_named_totals(table: MadeUpTable) -> None:
             table.add("A", [f"{word} {table.name()}", *table.printed(added_up(parts))], bold=bold)
 
 
-def with_overlapping_bands(table: MadeUpTable) -> None:
-    """Wider bands, such as `65 and over`, stand apart from the narrow ones that they add up."""
-    random = table.random
-    table.header = [*table.header, table.name(), table.name()] if len(table.header) < 4 else table.header
-    records = [table.amounts() for _ in range(random.randint(6, 14))]
-    rows = [("D", figures) for figures in records]
-    wider = []
-    for _ in range(random.randint(1, 4)):
-        start = random.randrange(len(records) - 3)
-        wider.append(("A", added_up(records[start : random.randint(start + 2, len(records))])))
-    if random.random() < 0.4:
-        wider.insert(random.randint(0, 1), ("D", table.amounts()))
-    table.add("H", table.header)
-    if random.random() < 0.6:
-        table.add("A", [random.choice(_GRAND_TOTALS), *table.printed(added_up(records))])
-    for label, figures in rows + wider if random.random() < 0.7 else wider + rows:
-        table.add(label, [table.name(), *table.printed(figures)])
-
-
-def with_unnamed_subtotal(table: MadeUpTable) -> None:
-    """A list is summed up under a plain name. The grand total counts that sum and a few more records."""
-    random = table.random
-    listed = [table.amounts() for _ in range(random.randint(3, 18))]
-    others = [added_up(listed), *(table.amounts() for _ in range(random.randint(1, 2)))]
-    table.add("H", table.header)
-    for figures in listed + others:
-        table.add("A" if figures is others[0] else "D", [table.name(), *table.printed(figures)])
-    table.add("A", [f"{random.choice(_TOTAL_WORDS)} {table.name()}", *table.printed(added_up(others))])
-
-
-def with_unnamed_subtotals(table: MadeUpTable) -> None:
-    """Each stretch of a plain list has its sum under an ordinary name."""
-    random = table.random
-    leads, longest = random.random() < 0.4, random.choice([4, 8, 20])
-    table.add("H", table.header)
-    for _ in range(random.randint(2, 5)):
-        members = [table.amounts() for _ in range(random.randint(2, longest))]
-        rows = [("D", figures) for figures in members]
-        rows.insert(0 if leads else len(rows), ("A", added_up(members)))
-        for label, figures in rows:
-            table.add(label, [table.name(), *table.printed(figures)])
-
-
-def with_memo_items(table: MadeUpTable) -> None:
-    """Below the total of a list, `of which` rows add up some of its records again."""
-    random = table.random
-    records = [table.amounts() for _ in range(random.randint(7, 16))]
-    table.add("H", table.header)
-    for figures in records:
-        table.add("D", [table.name(), *table.printed(figures)])
-    table.add("A", [random.choice(_GRAND_TOTALS), *table.printed(added_up(records))], bold=True)
-    words = random.choice(["of which:", "Of which", "dont :", "davon:", "darunter"])
-    if has_heading := random.random() < 0.5:
-        table.add("G", [words])
-    for _ in range(random.randint(1, 3)):
-        name = table.name() if has_heading else f"{words} {table.name()}"
-        table.add("A", [name, *table.printed(added_up(random.sample(records, random.randint(2, 6))))])
-
-
 def with_whole_above_rates(table: MadeUpTable) -> None:
     """A nation stands before its regions, which are in alphabetical order, though rates do not add up."""
     random = table.random
-    names = sorted({table.name() for _ in range(random.randint(8, 20))}, key=str.casefold)
+    names = sorted({table.name() for _ in range(random.randint(11, 23))}, key=str.casefold)
     rates = [table.rates() for _ in names]
     table.add("H", table.header)
     if random.random() < 0.6:
         whole = [fmean(column) for column in zip(*rates)]
-        table.add("A", [random.choice(_WHOLES), *table.printed(whole)], bold=random.random() < 0.7)
-    for name, figures in zip(names, rates):
+        table.add(
+            "A", [random.choice([*_WHOLES, *names[-3:]]), *table.printed(whole)], bold=random.random() < 0.5
+        )
+    for name, figures in zip(names[:-3], rates):
         table.add("D", [name, *table.printed(figures)])
 
 
 def with_closed_groups(table: MadeUpTable) -> None:
     """Each group has a heading, and perhaps a total. Levels may begin in columns of their own."""
     random = table.random
-    is_staggered, word = random.random() < 0.6, random.choice(_TOTAL_WORDS)
+    is_staggered, word = random.random() < 0.6, random.choice(TOTAL_WORDS)
     all_bold = random.random() < 0.3
 
     def add(label: str, depth: int, name: str, figures: Figures) -> None:
@@ -231,30 +174,6 @@ def with_closed_groups(table: MadeUpTable) -> None:
     totals = [group(0) for _ in range(random.randint(2, 3))]
     if random.random() < 0.6:
         add("A", 0, word, added_up(totals))
-
-
-def with_two_label_columns(table: MadeUpTable) -> None:
-    """As in a pivot table, each group's total is named in the second column. Some columns are rates."""
-    random = table.random
-    word = random.choice([*_GRAND_TOTALS, *_TOTAL_WORDS, "Subtotal", "Overall", "TOT", "全体"])
-    repeats, leads, rates = random.random() < 0.5, random.random() < 0.3, random.choice([0, 0, 1, 3])
-
-    def add(label: str, outer: str, inner: str, figures: Figures) -> None:
-        shares = [f"{random.uniform(5, 95):.1f}" for _ in range(rates)]
-        table.add(label, [outer, inner, *table.printed(figures), *shares])
-
-    table.add("H", [table.name(), *table.header, *(f"{table.name()} (%)" for _ in range(rates))])
-    everything = []
-    for _ in range(random.randint(2, 5)):
-        outer, members = table.name(), [table.amounts() for _ in range(random.choice([1, 2, 2, 3, 5, 8]))]
-        rows = [("D", table.name(), figures) for figures in members]
-        if len(members) > 1:
-            rows.insert(0 if leads else len(rows), ("A", word, added_up(members)))
-        for number, (label, inner, figures) in enumerate(rows):
-            add(label, outer if repeats or number == 0 else "", inner, figures)
-        everything += members
-    if random.random() < 0.6:
-        add("A", random.choice(_GRAND_TOTALS), "", added_up(everything))
 
 
 def with_plain_headings(table: MadeUpTable) -> None:

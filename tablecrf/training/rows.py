@@ -7,6 +7,7 @@ from dataclasses import replace
 from tablecrf.corpus.examples import Example
 from tablecrf.features.families import ALL_FEATURES, row_tokens
 from tablecrf.features.profile import Tokens
+from tablecrf.features.structure.figure_cues import emphasised
 from tablecrf.labels import UNKNOWN
 from tablecrf.model.crf import Crf, Settings, Tagged, fit_crf
 from tablecrf.model.model import Model
@@ -28,7 +29,9 @@ _SIGNS_OF_A_TOTAL = frozenset(
     ("adds_up=4", "evident=run_elsewhere", "keyword=all_only", "keyword=all_first")
 ) | {f"keyword=total_{place}" for place in ("only", "first", "later")}
 """The tokens that cast doubt on a record, in a corpus that leaves totals unmarked."""
-_PROOFS_OF_A_TOTAL = frozenset(("evident=over_rest|total_only", "evident=over_rest|total_first"))
+_PROOFS_OF_A_TOTAL = frozenset(
+    ("evident=over_rest|total_only", "evident=over_rest|total_first", "evident=named_parent|total")
+)
 """Those that do so in any corpus. People often took a total that opens a table for its first record."""
 _OWN_TABLE_ROWS, _MOST_REPEATS = 1500, 12
 """A user's tables are repeated until they have about this many rows, to count beside the bundled ones."""
@@ -68,13 +71,11 @@ def training_tables(
     labelled = [
         with_evident_totals(_shortened(example)) for example in _balanced(with_formula_totals(examples))
     ]
-    real = len(labelled)
     if any(family not in ("published", "raw-counts") for family in families):
         labelled += row_variants(labelled.copy())
     progress(f"computing the features of {len(labelled):,} tables")
     tables = [(list(row_tokens(each.grid, families, each.kind)), each.labels or "") for each in labelled]
-    for at, (items, labels) in enumerate(tables[:real]):
-        tables[at] = items, _without_suspects(labels, items, _PROOFS_OF_A_TOTAL)
+    tables = [(items, _without_suspects(labels, items, _PROOFS_OF_A_TOTAL)) for items, labels in tables]
     marked = [table for table, example in zip(tables, labelled) if not example.totals_unmarked]
     if len(marked) < len(tables) and any("A" in labels for _, labels in marked):
         progress("finding the totals that are unmarked")
@@ -83,7 +84,19 @@ def training_tables(
             if labelled[at].totals_unmarked:
                 labels = _without_suspects(labels, items, _SIGNS_OF_A_TOTAL)
                 tables[at] = items, _with_totals(labels, first.tag(items, marginals=True))
-    return tables
+    return tables + list(_proofs_alone(tables))
+
+
+def _proofs_alone(tables: Sequence[tuple[list[Tokens], str]]) -> Iterator[tuple[list[Tokens], str]]:
+    """Rows again, each alone and with nothing but the cue that proves it a total.
+
+    Where style and words already show a total, the fit has no need of that cue, and gives it little weight.
+    A plain table has nothing else. These rows make it count for what it says by itself.
+    """
+    for items, labels in tables:
+        for tokens, label in zip(items, labels):
+            for cue in sorted(_PROOFS_OF_A_TOTAL.intersection(tokens)):
+                yield [emphasised(cue)], label
 
 
 def extend_model(

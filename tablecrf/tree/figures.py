@@ -36,7 +36,7 @@ _MOST_BITS_A_COLUMN = 12
 _RELATIVE_SLACK = 3e-5
 _LOOSEST = 0.05
 """No rounding excuses a sum that is off by more than this share."""
-_LEAST_LISTED = 0.9
+LEAST_LISTED = 0.9
 """Children that make up this share of their parent leave only a small remainder."""
 _MOST_LISTED = 1.02
 _FEW_YEARS = 4
@@ -244,7 +244,7 @@ def _telling_size(size: float) -> float:
 def _relation(value: float, column: Sequence[float], has_withheld: bool) -> Relation:
     figures = list(filter(None, column))
     listed = sum(figures) / value
-    if len(column) > 1 and _LEAST_LISTED <= listed <= _MOST_LISTED:
+    if len(column) > 1 and LEAST_LISTED <= listed <= _MOST_LISTED:
         return Relation.REMAINDER
     if 0 < listed < 1:
         return Relation.REMAINDER if has_withheld and len(column) > 1 else Relation.WHOLE

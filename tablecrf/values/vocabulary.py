@@ -18,6 +18,7 @@ Meaning = Literal[
     "total_compound",  # A word that has `total` in it, and may also say of what: `Gesamtfläche`.
     "grand",  # Makes a total the total of the whole table.
     "average",
+    "statistic",  # Alone, the label of a row that describes the column above it, as an average does.
     "rate",  # Any other figure that is not added up.
     "of_which",  # Opens the label of a part of the row above.
     "description",  # Heads a column of free text, which may run on over several rows.
@@ -97,6 +98,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "total_compound": "*total",
         "grand": "grand, overall, general",
         "average": "average, averages, avg, ave, mean, median",
+        "statistic": """min, max, minimum, maximum, lowest, highest, sd, std, stdev, std dev,
+            standard deviation, variance, range, count, n""",
         "rate": """rate, rates, ratio, index, per, percent*, pct, share, max*, min, minimum, change, growth,
             rank, cumulative""",
         "missing": """unavailable, not available, not applicable, not reported, not stated, not published,
@@ -231,6 +234,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
     "de": {
         "description": "beschreibung, bezeichnung, *text, verwendungszweck, vorgang",
         "of_which": "davon, darunter",
+        "statistic": "standardabweichung, anzahl",
         "connective": "und, oder, für, von, der, aus, mit, ohne",
         "total": """summe, gesamt, insgesamt, zusammen, gesamtsumme, zwischensumme, endsumme, gesamtbetrag,
             gesamtergebnis""",

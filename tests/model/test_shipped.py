@@ -52,6 +52,25 @@ LABELLED = {
         "Erie|2530 \n Faro|618 \n Gdynia|2007 \n Lakes|5155",
         "HDDDDADDDA",
     ),
+    "a pivot table in which a parent has one child": (
+        "Row Labels|Sum of Sales \n East|5237 \n Chairs|1230 \n Desks|4007 \n North|812 \n Chairs|812 \n "
+        "West|7411 \n Chairs|2111 \n Desks|3300 \n Lamps|2000 \n Grand Total|13460",
+        "HADDADADDDA",
+    ),
+    "a parent with a remainder beside an exact one": (
+        "Region|People|Area \n Europe|214.3|1416 \n France|68.0|552 \n Germany|84.3|358 \n Spain|62.0|506 \n "
+        "Asia|1660.1|10575 \n China|1412.0|9597 \n Japan|125.1|378 \n Korea|51.7|100",
+        "HADDDADDD",
+    ),
+    "statistics below the records": (
+        "Pupil|Quiz|Exam \n Ann|8|71 \n Bo|6|64 \n Cy|9|88 \n Di|7|59 \n "
+        "Mean|7.5|70.5 \n Min|6|59 \n Max|9|88",
+        "HDDDDAAA",
+    ),
+    "people called Min and Max": (
+        "Name|Age|Score \n Ann|31|70 \n Bo|45|64 \n Cy|28|88 \n Min|33|59 \n Max|52|61",
+        "HDDDDD",
+    ),
     "years without figures": (
         "Year|Barley|Oats \n 1991|412|97 \n 1992|| \n 1993|| \n 1994|388|104 \n 1995|| \n 1996|431|88",
         "HDDDDDD",

@@ -112,7 +112,7 @@ def _possible_totals(profile: Profile, body: range) -> dict[int, bool]:
             totals[at] = True
     totals |= dict.fromkeys(tiling.sums, False)
     # A table with a title may be a publisher's, which opens with the whole country or ends with an average.
-    for at in ends if body.start > 1 else ():
+    for at in (*body[:_END_ROWS], *body[-_END_ROWS:]) if body.start > 1 else ():
         if profile.makeups[at].first == profile.stub_column and profile.makeups[at].has_figures:
             totals.setdefault(at, False)
     if isinstance(profile.grid, AbridgedGrid):

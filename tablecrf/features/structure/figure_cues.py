@@ -147,7 +147,7 @@ class FigureCues:
         if before and before.closes and word != "none":
             if not self._adds_up(line) and self._is_added_up_below(line):
                 # `Total other` adds up nothing here, and is itself an item of the next total.
-                return (*tokens, *emphasised(f"item_after_total|{word}"))
+                return tokens
             # `Total: Search` after `Total: Account` is another way to count the same records.
             is_twin = before.label.split()[:1] == line.label.split()[:1]
             return (
@@ -194,4 +194,9 @@ class FigureCues:
         names = [other.label for other in self._rows[1:_COMPARED_ROWS] if other.label[:1].isalpha()]
         if not is_sorted(names):
             return ()
-        return (f"before_sorted|in_order={line.label.casefold() <= names[0].casefold()}",)
+        is_in_order = line.label.casefold() <= names[0].casefold()
+        relation = self._figures.relation(line, self._rows[1:_COMPARED_ROWS])
+        return (
+            f"before_sorted|in_order={is_in_order}",
+            *_decisive(f"evident=before_sorted|{relation}", not is_in_order),
+        )

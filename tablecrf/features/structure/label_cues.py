@@ -4,20 +4,26 @@ import re
 from collections.abc import Sequence
 
 from tablecrf.features.content import PERCENT
+from tablecrf.features.figures import find_sums
 from tablecrf.features.profile import Profile, Tokens, size_bin
 from tablecrf.features.structure.figure_cues import emphasised
 from tablecrf.values.dates import YEAR
+from tablecrf.values.vocabulary import words_for
 
 _COMPARED_ROWS = 40
 _UNIT = re.compile(r"\([^()]*[^\W\d]{2}[^()]*\)|%| per \S+")
 _YEAR = re.compile(rf"{YEAR}\b")
+_STATISTICS = frozenset(words_for("statistic"))
 _STRAY_GAP = 4
 """In blank rows. Chosen by eye: a spacer within a table is seldom so deep."""
 
 
 def label_cues(profile: Profile, body: Sequence[int]) -> list[dict[int, Tokens]]:
     """Each dictionary has the cues of some rows, by their positions in the profile."""
-    return [find(profile, body) for find in (_named_total_cues, _series_cues, _stray_cues)]
+    return [
+        find(profile, body)
+        for find in (_named_total_cues, _statistic_cues, _series_cues, _stray_cues, _count_cues)
+    ]
 
 
 def _named_total_cues(profile: Profile, body: Sequence[int]) -> dict[int, Tokens]:
@@ -49,6 +55,34 @@ def _is_in_percent(profile: Profile, at: int) -> bool:
     return PERCENT in profile.own_contents[at] or any("%" in text for text in texts)
 
 
+def _statistic_cues(profile: Profile, body: Sequence[int]) -> dict[int, Tokens]:
+    """`Min` and `Max` below some records describe them. In a table of nothing else, they are the records."""
+    rows = [at for at in body if profile.makeups[at].has_figures]
+    statistics, summaries = [], 0
+    for at in reversed(rows):
+        if profile.stubs[at].casefold().replace(".", "").rstrip(":") in _STATISTICS:
+            statistics.append(at)
+        elif not profile.keywords[at].endswith("only"):
+            break
+        summaries += 1
+    if not statistics or summaries < 2 or len(rows) - summaries < max(summaries, 3):
+        return {}
+    # `Max` may be somebody's name, so an average or the figures themselves must bear it out.
+    if summaries == len(statistics) and not any(_holds_extremes(profile, at) for at in statistics):
+        return {}
+    return dict.fromkeys(statistics, emphasised("evident=statistic"))
+
+
+def _holds_extremes(profile: Profile, at: int) -> bool:
+    """True if each of the row's figures is the least or the greatest of those above it."""
+    sums = profile.shared(find_sums)
+    if at not in sums.rows[1:]:
+        return False
+    number = sums.rows.index(at)
+    columns = zip(*sums.vectors[:number])
+    return all(value in (min(column), max(column)) for value, column in zip(sums.vectors[number], columns))
+
+
 def _series_cues(profile: Profile, body: Sequence[int]) -> dict[int, Tokens]:
     """A year alone in its row is a record without figures, if it keeps the order of the years around it."""
     lone = {at for at in body if profile.makeups[at].filled <= 1}
@@ -72,3 +106,11 @@ def _stray_cues(profile: Profile, body: Sequence[int]) -> dict[int, Tokens]:
         for at in body[-2:]
         if at and positions[at] - positions[at - 1] > _STRAY_GAP and profile.forms[at] == "figures-"
     }
+
+
+def _count_cues(profile: Profile, body: Sequence[int]) -> dict[int, Tokens]:
+    """A last line such as `(3 rows)` counts the records."""
+    if len(body) < 3 or profile.makeups[body[-1]].filled > 1 or profile.makeups[body[-2]].filled <= 1:
+        return {}
+    counts_records = re.search(rf"(?<![\w.,-]){len(body) - 1} [^\W\d]", profile.stubs[body[-1]])
+    return {body[-1]: emphasised("counts_records")} if counts_records else {}

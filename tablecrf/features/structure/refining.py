@@ -4,7 +4,7 @@ import re
 
 from tablecrf.features.content import INTEGER, YEAR
 from tablecrf.features.frozen_words import summary_keyword
-from tablecrf.features.profile import Profile, shifted
+from tablecrf.features.profile import Makeup, Profile, shifted
 from tablecrf.grid import Row
 from tablecrf.values.vocabulary import is_unspaced
 from tablecrf.values.words import is_only_sum
@@ -12,6 +12,7 @@ from tablecrf.values.words import is_only_sum
 # In a longer label, a word for a total counts only near either end. These were chosen by eye.
 _SHORT_LABEL, _END_WORDS = 8, 3
 _SHORT_UNSPACED_LABEL, _END_CHARACTERS = 8, 4
+_YEARS_APART = 30
 _BRACKETED = re.compile(r"[(（][^()（）]*[)）]")
 
 
@@ -25,13 +26,21 @@ def _read_years_as_amounts(profile: Profile) -> None:
     """In a column of amounts, one that happens to be 1,984 does not make its row a header of years."""
     makeups, contents = profile.makeups, profile.own_contents
     for at, makeup in enumerate(makeups[1:], 1):
-        if makeup.form != "years" or makeup.numbers != 1:
+        if makeup.form != "years" or not _may_be_amounts(profile.rows[at], contents[at], makeup):
             continue
         above, slot = makeups[at - 1], contents[at].rfind(YEAR)
         is_adjacent = profile.positions[at] == profile.positions[at - 1] + 1
         is_among_amounts = INTEGER in (sorts[slot] for sorts in contents[max(at - 2, 0) : at])
         if is_adjacent and is_among_amounts and above.has_figures and above.filled == makeup.filled:
             makeups[at] = makeup._replace(form=above.form)
+
+
+def _may_be_amounts(row: Row, sorts: bytes, makeup: Makeup) -> bool:
+    """Several years that name columns lie close together."""
+    years = [int(text[:4]) for text, sort in zip(row.texts, sorts) if sort == YEAR and text[:4].isdecimal()]
+    return makeup.numbers == 1 or (
+        makeup.numbers == len(years) == 2 and abs(years[0] - years[1]) > _YEARS_APART
+    )
 
 
 def _keywords(profile: Profile) -> list[str]:

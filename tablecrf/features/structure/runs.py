@@ -22,6 +22,7 @@ from tablecrf.features.arithmetic import (
     agreement,
     rounding_slack,
 )
+from tablecrf.features.content import DATE, YEAR, content_of
 from tablecrf.features.figures import Sums, find_sums
 from tablecrf.features.profile import Profile, Tokens, share_bin
 from tablecrf.features.structure.figure_cues import emphasised, is_sorted
@@ -121,29 +122,44 @@ class Runs:
         )
 
     def cues(self) -> dict[int, Tokens]:
-        cues: dict[int, Tokens] = {}
-        adding_up = [at for at in range(len(self._sums.rows)) if self._own_match(at).convincing]
-        density = share_bin(len(adding_up), len(self._sums.rows))
-        stubs = [self._profile.stubs[row] for row in self._sums.rows]
+        rows = self._sums.rows
+        matches = list(map(self._own_match, range(len(rows))))
+        density = share_bin(sum(match.convincing for match in matches), len(rows))
+        stubs = [self._profile.stubs[row] for row in rows]
         are_sorted = len(set(stubs)) > len(stubs) / 2 and is_sorted(stubs)
-        for at, row in enumerate(self._sums.rows):
-            own, look = self._own_match(at), self._sums.looks[at]
+        cues: dict[int, Tokens] = {}
+        for at, (own, look) in enumerate(zip(matches, self._sums.looks)):
             is_marked = look.has_keyword or look.emphasis != "plain"
-            tokens: Tokens = ()
-            if at in self._counted:
-                tokens += emphasised(f"counted={self._counted[at]}|exact={own.share == 1}")
-            if own.convincing and own.share < 1 and self._falls_short(at, own):
-                tokens += emphasised(f"falls_short|marked={is_marked}")
+            tokens = self._about_sum(at, own, stubs, is_marked) if own.parts else ()
+            if own.parts and are_sorted and 0 < at < len(stubs) - 1:
+                before, name, after = (stub.casefold() for stub in stubs[at - 1 : at + 2])
+                tokens += (f"sum_in_sorted_list|in_order={before <= name <= after}|marked={is_marked}",) * 2
+            if at and self._sums.found.above[at - 1].convincing and self._copies_row_above(at):
+                tokens += emphasised("copies_a_sum")
             if at in self._near:
                 tokens += (f"near_run|others={density}", f"near_run|parts={min(len(self._near[at]), 4)}")
             if at in self._runs and not own.convincing:
                 tokens += _unswept(self._runs[at].match, is_marked)
-            if own.parts and are_sorted and 0 < at < len(stubs) - 1:
-                before, name, after = (stub.casefold() for stub in stubs[at - 1 : at + 2])
-                tokens += (f"sum_in_sorted_list|in_order={before <= name <= after}|marked={is_marked}",) * 2
             if tokens:
-                cues[row] = tokens
+                cues[rows[at]] = tokens
         return cues
+
+    def _about_sum(self, at: int, match: Match, stubs: Sequence[str], is_marked: bool) -> Tokens:
+        """What speaks for or against a sum that the sweep has found."""
+        tokens: Tokens = ()
+        if at in self._counted:
+            tokens += emphasised(f"counted={self._counted[at]}|exact={match.share == 1}")
+        if match.convincing and match.share < 1 and self._falls_short(at, match):
+            tokens += emphasised(f"falls_short|marked={is_marked}")
+        # `2016-2019` or `Week 10` is no year or day, as its parts are.
+        part = stubs[match.far_end]
+        is_unlike = content_of(stubs[at]) != content_of(part) or len(stubs[at]) > 2 * len(part)
+        if match.share == 1 and content_of(part) in (YEAR, DATE) and is_unlike:
+            tokens += emphasised("sum_of_periods")
+        return tokens
+
+    def _copies_row_above(self, at: int) -> bool:
+        return self._sums.vectors[at] == self._sums.vectors[at - 1]
 
 
 def _unswept(match: Match, is_marked: bool) -> Tokens:

@@ -1,7 +1,8 @@
 """Sums that share out a table between them: each begins where the last one ended.
 
 One sum in a single column of small figures may well be chance. Several that fit end to end are not, and they
-show that whatever else adds up between them does so by chance.
+show that whatever else adds up between them does so by chance. They also vouch for their weaker siblings: a
+parent that only copies its one child, or that has a small remainder beside its children.
 """
 
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from typing import NamedTuple
 from tablecrf.features.arithmetic import MOST_SLACK, Vector, agreement, rounding_slack
 from tablecrf.features.figures import find_sums
 from tablecrf.features.profile import Profile
+from tablecrf.tree.figures import LEAST_LISTED
 
 # These were chosen by eye.
 _LEAST_TILES = 2
@@ -29,30 +31,50 @@ class Tiling(NamedTuple):
 
 
 def find_tiling(profile: Profile) -> Tiling:
-    rows, vectors, looks, _ = profile.shared(find_sums)
-    for step in (1, -1):
-        if tiles := _tiles(vectors[::step]):
-            ordered = rows[::step]
-            sums = {ordered[at] for at in tiles}
-            named = {at for at, look in zip(rows, looks) if look.has_keyword}
-            return Tiling(sums, set(ordered[: tiles[-1]]) - sums - named)
+    rows, vectors, looks, found = profile.shared(find_sums)
+    named = [look.has_keyword for look in looks]
+    for step, matches in ((1, found.above), (-1, found.below)):
+        has_a_sum = any(match.convincing for match in matches)
+        for is_lenient in (False, True) if has_a_sum else (False,):
+            if tiles := _tiles(vectors[::step], named[::step], is_lenient=is_lenient):
+                ordered = rows[::step]
+                sums = {ordered[at] for at in tiles}
+                plain = {at for at, is_named in zip(ordered[: tiles[-1]], named[::step]) if not is_named}
+                return Tiling(sums, plain - sums)
     return Tiling(set(), set())
 
 
-def _tiles(vectors: Sequence[Vector]) -> list[int]:
+def _tiles(vectors: Sequence[Vector], named: Sequence[bool], *, is_lenient: bool) -> list[int]:
     """The rows that equal all those since the last such row. Only the lowest level of sums is followed."""
     tiles: list[int] = []
-    start, bits = 0, 0.0
+    exact, start, bits = 0, 0, 0.0
     total: Vector = ()
     for at, vector in enumerate(vectors):
         parts = at - start
-        if parts > 1 and abs(vector[0] - total[0]) <= MOST_SLACK:
-            match = agreement(vector, total, parts, rounding_slack(parts))
-            if match.share > 0.5:
-                tiles.append(at)
-                # Its start was given, so the length of the run was no further chance to agree.
-                start, bits = at + 1, bits + match.bits + log2(parts)
-                continue
-        total = tuple(map(add, total, vector)) if parts else vector
-    is_sure = len(tiles) >= _LEAST_TILES and bits >= _LEAST_BITS and start >= _LEAST_COVER * len(vectors)
-    return tiles if is_sure else []
+        if parts == 0 and named[at]:
+            start = at + 1  # A total of a higher level.
+        elif parts > 1 and (evidence := _bits_of_sum(vector, total, parts)):
+            tiles.append(at)
+            exact, start, bits = exact + 1, at + 1, bits + evidence
+        elif parts and (vector == total or (is_lenient and parts > 1 and _has_remainder(vector, total))):
+            tiles.append(at)
+            start = at + 1
+        else:
+            total = tuple(map(add, total, vector)) if parts else vector
+    if len(tiles) < _LEAST_TILES or bits < _LEAST_BITS or exact < len(tiles) / 2:
+        return []
+    # Where some only come near, nothing but a perfect fit shows that they do not by chance.
+    least_cover = _LEAST_COVER if exact >= _LEAST_TILES and not is_lenient else 1
+    return tiles if start >= least_cover * len(vectors) else []
+
+
+def _bits_of_sum(vector: Vector, total: Vector, parts: int) -> float:
+    if abs(vector[0] - total[0]) > MOST_SLACK:
+        return 0
+    match = agreement(vector, total, parts, rounding_slack(parts))
+    # Its start was given, so the length of the run was no further chance to agree.
+    return match.bits + log2(parts) if match.share > 0.5 else 0
+
+
+def _has_remainder(vector: Vector, total: Vector) -> bool:
+    return all(LEAST_LISTED * value <= listed <= value for value, listed in zip(vector, total))
