@@ -30,7 +30,12 @@ _SIGNS_OF_A_TOTAL = frozenset(
 ) | {f"keyword=total_{place}" for place in ("only", "first", "later")}
 """The tokens that cast doubt on a record, in a corpus that leaves totals unmarked."""
 _PROOFS_OF_A_TOTAL = frozenset(
-    ("evident=over_rest|total_only", "evident=over_rest|total_first", "evident=named_parent|total")
+    (
+        "evident=over_rest|total_only",
+        "evident=over_rest|total_first",
+        "evident=named_parent|total",
+        "evident=sure_sum",
+    )
 )
 """Those that do so in any corpus. People often took a total that opens a table for its first record."""
 _OWN_TABLE_ROWS, _MOST_REPEATS = 1500, 12

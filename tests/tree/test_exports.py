@@ -79,6 +79,16 @@ def test_a_plain_list_with_a_title_keeps_its_notes_out_of_the_records():
     assert (len(table.rows), len(table.notes)) == (40, 2)
 
 
+@pytest.mark.parametrize("title", [[], ["Sales by quarter"]])
+def test_a_line_of_currency_signs_under_the_header_is_no_record(title):
+    chance = random.Random(2)
+    rows = [
+        f"Quarter {number},{chance.randrange(9000)}.50,{chance.randrange(9000)}.25" for number in range(30)
+    ]
+    (table,) = tablecrf.extract("\n".join([*title, "Period,North,South", ",$,$", *rows]).encode())
+    assert (len(table.rows), table.columns[1].type) == (30, "decimal")
+
+
 def test_subtotals_with_ordinary_names_are_found_where_each_begins_after_the_last():
     chance = random.Random(4)
     lines, sums = ["name,visits"], []

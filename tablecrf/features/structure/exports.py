@@ -14,7 +14,7 @@ from operator import eq
 from statistics import mode
 from typing import NamedTuple
 
-from tablecrf.features.content import broad_types
+from tablecrf.features.content import EMPTY, SIGN, broad_types
 from tablecrf.features.figures import find_sums
 from tablecrf.features.frozen_words import summary_keyword
 from tablecrf.features.long.abridged import AbridgedGrid
@@ -164,6 +164,9 @@ def _read_export(profile: Profile) -> _Export | None:
         fit_by_types[each] and not stands_out(at) and not _echoes(rows[at].texts, rows[top].texts)
         for at, each in enumerate(types)
     ]
+    for at in own[1:_END_ROWS]:
+        sorts = set(profile.own_contents[at])
+        fits[at] &= sorts - {EMPTY} != {SIGN}  # A line of units, such as `$` over each column.
     lone = [at for at in own[1:] if profile.makeups[at].filled <= 1]
     whole = [at for at in sample if profile.makeups[at].filled > 1]
     if not lone or not whole:

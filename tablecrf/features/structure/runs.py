@@ -32,6 +32,7 @@ _MOST_ROWS = 150
 """The search takes time by the square of the rows."""
 _SURE_BITS = 10
 """What a run needs, beside the bits that the choice of its place gives by chance."""
+_CERTAIN_BITS = 20
 _NEAR = 0.005
 """Figures that are adjusted one by one, as for the season, miss their sum by up to this share."""
 _LEAST_NEAR_COLUMNS = 3
@@ -151,6 +152,8 @@ class Runs:
             tokens += emphasised(f"counted={self._counted[at]}|exact={match.share == 1}")
         if match.convincing and match.share < 1 and self._falls_short(at, match):
             tokens += emphasised(f"falls_short|marked={is_marked}")
+        elif self._counted.get(at) != "beside_parts" and self._is_beyond_doubt(at, match):
+            tokens += emphasised("evident=sure_sum")
         # `2016-2019` or `Week 10` is no year or day, as its parts are.
         part = stubs[match.far_end]
         is_unlike = content_of(stubs[at]) != content_of(part) or len(stubs[at]) > 2 * len(part)
@@ -158,13 +161,24 @@ class Runs:
             tokens += emphasised("sum_of_periods")
         return tokens
 
+    def _is_beyond_doubt(self, at: int, match: Match) -> bool:
+        """The row must also be the greatest in some column that has no gap and no negative figure.
+
+        Among gains and losses any row may be the sum of others, and an id is much like its neighbour's.
+        """
+        if match.bits - log2(len(self._sums.rows)) < _CERTAIN_BITS or match.share <= 0.5:
+            return False
+        first, last = sorted((at, match.far_end))
+        columns = zip(self._sums.vectors[at], zip(*self._sums.vectors[first : last + 1]))
+        return any(min(column) > 0 and value == max(column) for value, column in columns)
+
     def _copies_row_above(self, at: int) -> bool:
         return self._sums.vectors[at] == self._sums.vectors[at - 1]
 
 
 def _unswept(match: Match, is_marked: bool) -> Tokens:
     """For a sum that the sweep did not find, mostly because its parts stand elsewhere."""
-    if match.bits >= 2 * _SURE_BITS:
+    if match.bits >= _CERTAIN_BITS:
         return emphasised("evident=run_elsewhere")
     return (f"run_elsewhere|sure={match.bits >= _SURE_BITS}|marked={is_marked}",)
 
