@@ -40,8 +40,7 @@ def with_near_miss(table: MadeUpTable) -> None:
         large[slot] = round(large[slot] * (1 + sign * random.uniform(0.02, 0.15)))
     records.insert(random.choice([start, start + parts]), large)
     table.add("H", table.header)
-    for figures in records:
-        table.add("D", [table.name(), *table.printed(figures)])
+    table.add_records(records)
 
 
 def with_item_named_total(table: MadeUpTable) -> None:
@@ -51,8 +50,7 @@ def with_item_named_total(table: MadeUpTable) -> None:
     table.add("H", table.header)
     if random.random() < 0.6:
         table.add("G", [table.name()], bold=bold)
-    for figures in items:
-        table.add("D", [table.name(), *table.printed(figures)], indent=2)
+    table.add_records(items, indent=2)
     first, second = added_up(items), table.amounts()
     table.add("A", [f"Total {table.name().lower()}", *table.printed(first)], bold=bold)
     if random.random() < 0.6:
@@ -115,8 +113,7 @@ def with_scratch_figures(table: MadeUpTable) -> None:
     table.header = [*table.header, table.name()] if len(table.header) < 3 else table.header
     records = [table.amounts() for _ in range(random.randint(4, 12))]
     table.add("H", table.header)
-    for figures in records:
-        table.add("D", [table.name(), *table.printed(figures)])
+    table.add_records(records)
     table.add("A", ["Total", *table.printed(added_up(records))])
     for _ in range(random.randint(4, 12)):
         table.add("B", [])

@@ -69,12 +69,10 @@ def with_sum_carried_over(table: MadeUpTable) -> None:
     random = table.random
     before, after = ([table.amounts() for _ in range(random.randint(3, 9))] for _ in range(2))
     table.add("H", table.header)
-    for figures in before:
-        table.add("D", [table.name(), *table.printed(figures)])
+    table.add_records(before)
     for name in random.choice([("Carried over", "Brought over"), ("c/f", "b/f"), ("Übertrag", "Übertrag")]):
         table.add("A", [name, *table.printed(added_up(before))])
-    for figures in after:
-        table.add("D", [table.name(), *table.printed(figures)])
+    table.add_records(after)
     table.add("A", ["Total", *table.printed(added_up(before + after))])
 
 
@@ -83,8 +81,7 @@ def with_statistics(table: MadeUpTable) -> None:
     random = table.random
     records = [table.rates() for _ in range(random.randint(4, 12))]
     table.add("H", table.header)
-    for figures in records:
-        table.add("D", [table.name(), *table.printed(figures)])
+    table.add_records(records)
     for function in random.sample(list(_STATISTICS), random.randint(2, 4)):
         table.add(
             "A", [random.choice(_STATISTICS[function]), *table.printed(list(map(function, zip(*records))))]
@@ -96,8 +93,7 @@ def with_memo_items(table: MadeUpTable) -> None:
     random = table.random
     records = [table.amounts() for _ in range(random.randint(7, 16))]
     table.add("H", table.header)
-    for figures in records:
-        table.add("D", [table.name(), *table.printed(figures)])
+    table.add_records(records)
     table.add("A", [random.choice(GRAND_TOTALS), *table.printed(added_up(records))], bold=True)
     words = random.choice(["of which:", "Of which", "dont :", "davon:", "darunter"])
     if has_heading := random.random() < 0.5:

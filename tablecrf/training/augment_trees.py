@@ -121,8 +121,7 @@ def with_named_totals(table: MadeUpTable) -> None:
         near = [value * random.choice([1, 1, 0.9, 1.04, 1.3]) for value in whole]
         table.add("A", [random.choice(["", word]), *table.printed(near)], bold=bold)
     indent = random.choice([0, 2]) if place == "greater" else 0
-    for figures in records:
-        table.add("D", [table.name(), *table.printed(figures)], indent=indent)
+    table.add_records(records, indent=indent)
     if place == "several":
         subsets = [
             random.sample(records, random.randint(1, len(records))) for _ in range(random.randint(1, 3))

@@ -88,6 +88,11 @@ class MadeUpTable:
         self._rows.append(row)
         self._labels += label
 
+    def add_records(self, records: Sequence[Figures], *, indent: float = 0) -> None:
+        """Each gets a name of its own."""
+        for figures in records:
+            self.add("D", [self.name(), *self.printed(figures)], indent=indent)
+
     def example(self) -> Example:
         """Half of the files get a title and a source line, as published tables have."""
         if self.format != "html" and self._labels[0] == "H" and self._may_be_framed:
