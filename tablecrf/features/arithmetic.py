@@ -126,7 +126,7 @@ class _Stack:
         if not runs:
             return NO_MATCH
         return self._best_with_far_end(
-            [agreement(vector, self.top(parts), parts, rounding_slack(parts)) for parts in runs]
+            [agreement(vector, self.top(parts), parts, slack_of_sum(parts)) for parts in runs]
         )
 
     def _best_with_far_end(self, matches: list[Match]) -> Match:
@@ -186,7 +186,7 @@ def _signs_that_give(value: float, sums: list[float]) -> Iterator[Vector]:
             yield (1.0,) + (-1.0,) * (parts - 1)
 
 
-def rounding_slack(parts: int) -> float:
+def slack_of_sum(parts: int) -> float:
     """Half a digit for the rounding of the total. That of its parts grows as their number's root."""
     return min(0.5 + sqrt(parts) * 0.7, MOST_SLACK)
 

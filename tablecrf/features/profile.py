@@ -77,6 +77,10 @@ class Profile:
         """True if these rows are too many to examine thoroughly, or were before the grid was abridged."""
         return len(rows) > LONG_TABLE or isinstance(self.grid, AbridgedGrid)
 
+    def touches_row_above(self, at: int) -> bool:
+        """True if no blank row lies between this row and the one before it."""
+        return self.positions[at] == self.positions[at - 1] + 1
+
     def shared(self, work_out: "Callable[[Profile], _Item]") -> _Item:
         """The result of a function that several families need, worked out for the first of them."""
         if work_out not in self._shared:

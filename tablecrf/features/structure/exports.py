@@ -176,7 +176,7 @@ def _read_export(profile: Profile) -> _Export | None:
     }
     shapes = {slot: _Shapes(texts) for slot, texts in columns.items()}
     for at in lone:
-        is_an_end = at == len(rows) - 1 or profile.positions[at] > profile.positions[at - 1] + 1
+        is_an_end = at == len(rows) - 1 or not profile.touches_row_above(at)
         fits[at] &= shapes[profile.makeups[at].first].has(profile.stubs[at], is_strict=is_an_end)
     return _Export(own, _what_lone_rows_are(profile, top + 1, lone, whole, fits), fits)
 

@@ -54,7 +54,7 @@ def _naming_the_corner(profile: Profile, head: list[int]) -> dict[int, Tokens]:
     at = over_stub[-1]
     text = profile.rows[at].texts[stub]
     is_name = len(text) < _LONGEST_NAME and text[0].isalpha() and ":" not in text and not text.endswith(".")
-    is_apart = at == 0 or profile.positions[at] > profile.positions[at - 1] + 1
+    is_apart = at == 0 or not profile.touches_row_above(at)
     follows_spanner = at > 0 and profile.makeups[at - 1].first > stub
     begins_header = at > 0 and (is_apart or follows_spanner)
     corner = f"last_over_stub|name={is_name}|begins={begins_header}"
@@ -77,10 +77,9 @@ def _under_merged_cell(profile: Profile, head: list[int]) -> dict[int, Tokens]:
 
 def _header_block(profile: Profile, head: list[int]) -> dict[int, Tokens]:
     """Where blank rows set the header apart from the title, the short texts that touch it belong to it."""
-    positions, makeups = profile.positions, profile.makeups
-    anchor = next((at for at in head if makeups[at].filled > 2), 0)
+    anchor = next((at for at in head if profile.makeups[at].filled > 2), 0)
     start = anchor
-    while start and positions[start - 1] == positions[start] - 1:
+    while start and profile.touches_row_above(start):
         start -= 1
     cues: dict[int, Tokens] = {}
     for at in range(start, anchor) if start else ():

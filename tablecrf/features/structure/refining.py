@@ -29,7 +29,7 @@ def _read_years_as_amounts(profile: Profile) -> None:
         if makeup.form != "years" or not _may_be_amounts(profile.rows[at], contents[at], makeup):
             continue
         above, slot = makeups[at - 1], contents[at].rfind(YEAR)
-        is_adjacent = profile.positions[at] == profile.positions[at - 1] + 1
+        is_adjacent = profile.touches_row_above(at)
         is_among_amounts = INTEGER in (sorts[slot] for sorts in contents[max(at - 2, 0) : at])
         if is_adjacent and is_among_amounts and above.has_figures and above.filled == makeup.filled:
             makeups[at] = makeup._replace(form=above.form)

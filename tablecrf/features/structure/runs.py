@@ -15,12 +15,11 @@ from typing import NamedTuple
 
 from tablecrf.features.arithmetic import (
     EXACT_BELOW,
-    NO_MATCH,
     RELATIVE_SLACK,
     Match,
     Vector,
     agreement,
-    rounding_slack,
+    slack_of_sum,
 )
 from tablecrf.features.content import DATE, YEAR, content_of
 from tablecrf.features.figures import Sums, find_sums
@@ -51,6 +50,8 @@ class Runs:
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
         self._sums: Sums = profile.shared(find_sums)
+        self._swept = list(map(max, self._sums.found.above, self._sums.found.below))
+        """The best sum that the sweep found for each row of figures."""
         self._runs: dict[int, _Run] = {}
         self._near: dict[int, range] = {}
         if 3 <= len(self._sums.rows) <= _MOST_ROWS:
@@ -84,7 +85,7 @@ class Runs:
                 self._try(at, rows, vectors[at], tuple(map(sub, sums[rows.stop], sums[rows.start])))
 
     def _try(self, at: int, rows: range, vector: Vector, total: Vector) -> None:
-        match = agreement(vector, total, len(rows), rounding_slack(len(rows)))
+        match = agreement(vector, total, len(rows), slack_of_sum(len(rows)))
         if not _is_adjacent(at, rows):
             first, last = min(at, rows.start), max(at, rows.stop - 1)
             if self._sums.rows[last] - self._sums.rows[first] > last - first:
@@ -95,9 +96,6 @@ class Runs:
         if match.share > 0.5 and match.bits > (self._runs[at].match.bits if at in self._runs else 0):
             self._runs[at] = _Run(rows, match)
 
-    def _own_match(self, at: int) -> Match:
-        return max(self._sums.found.above[at], self._sums.found.below[at])
-
     def _counted_rows(self) -> Iterator[tuple[int, str]]:
         """Rows that may add up, each with how a total counts it. The widest total comes last, and holds."""
         for whole, (rows, match) in sorted(self._runs.items(), key=lambda item: len(item[1].rows)):
@@ -105,8 +103,8 @@ class Runs:
             if not _is_adjacent(whole, rows) or not (is_named or match.bits >= _SURE_BITS):
                 continue
             for at in rows:
-                own = self._own_match(at)
-                if own is not NO_MATCH and own.parts:
+                own = self._swept[at]
+                if own.parts:
                     nearest_part = at - 1 if own.far_end < at else at + 1
                     is_beside = nearest_part in rows and own.far_end in rows
                     yield at, "beside_parts" if is_beside else "for_parts"
@@ -118,18 +116,17 @@ class Runs:
         start = min(match.far_end, at + 1)
         totals = map(sum, zip(*self._sums.vectors[start : start + match.parts]))
         return any(
-            _LEAST_OF_SUM * total < value < (1 - _NEAR) * total - rounding_slack(match.parts)
+            _LEAST_OF_SUM * total < value < (1 - _NEAR) * total - slack_of_sum(match.parts)
             for value, total in zip(self._sums.vectors[at], totals)
         )
 
     def cues(self) -> dict[int, Tokens]:
         rows = self._sums.rows
-        matches = list(map(self._own_match, range(len(rows))))
-        density = share_bin(sum(match.convincing for match in matches), len(rows))
+        density = share_bin(sum(match.convincing for match in self._swept), len(rows))
         stubs = [self._profile.stubs[row] for row in rows]
         are_sorted = len(set(stubs)) > len(stubs) / 2 and is_sorted(stubs)
         cues: dict[int, Tokens] = {}
-        for at, (own, look) in enumerate(zip(matches, self._sums.looks)):
+        for at, (own, look) in enumerate(zip(self._swept, self._sums.looks)):
             is_marked = look.has_keyword or look.emphasis != "plain"
             tokens = self._about_sum(at, own, stubs, is_marked) if own.parts else ()
             if own.parts and are_sorted and 0 < at < len(stubs) - 1:

@@ -10,7 +10,7 @@ from math import log2
 from operator import add
 from typing import NamedTuple
 
-from tablecrf.features.arithmetic import MOST_SLACK, Vector, agreement, rounding_slack
+from tablecrf.features.arithmetic import MOST_SLACK, Vector, agreement, slack_of_sum
 from tablecrf.features.figures import find_sums
 from tablecrf.features.profile import Profile
 from tablecrf.tree.figures import LEAST_LISTED
@@ -71,7 +71,7 @@ def _tiles(vectors: Sequence[Vector], named: Sequence[bool], *, is_lenient: bool
 def _bits_of_sum(vector: Vector, total: Vector, parts: int) -> float:
     if abs(vector[0] - total[0]) > MOST_SLACK:
         return 0
-    match = agreement(vector, total, parts, rounding_slack(parts))
+    match = agreement(vector, total, parts, slack_of_sum(parts))
     # Its start was given, so the length of the run was no further chance to agree.
     return match.bits + log2(parts) if match.share > 0.5 else 0
 

@@ -191,7 +191,7 @@ def _likeness_cues(body: Sequence[int], profile: Profile) -> _Cues:
 
 def _runs_on(profile: Profile, at: int) -> bool:
     """True if the row fills the same cells as the one directly above, but for labels that it leaves out."""
-    is_adjacent = profile.positions[at] == profile.positions[at - 1] + 1
+    is_adjacent = profile.touches_row_above(at)
     start = max(profile.makeups[at].first, profile.makeups[at - 1].first)
     own, above = (list(map(bool, profile.rows[each].texts[start:])) for each in (at, at - 1))
     return is_adjacent and own == above
