@@ -66,7 +66,7 @@ class Table:
     columns: list[Column]
     rows: list[tuple[Value, ...]]
     aggregates: list[tuple[Value, ...]] = field(default_factory=list)
-    """Totals and averages, with the same columns as `rows`."""
+    """Totals and averages, with the same columns as `rows`. A value that does not fit keeps its own type."""
     primary_key: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)

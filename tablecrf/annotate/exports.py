@@ -2,12 +2,11 @@
 
 import csv
 import shlex
-from dataclasses import replace
 from io import BytesIO, StringIO
 
 from tablecrf.annotate.session import Session
 from tablecrf.table import Extraction, Table
-from tablecrf.writers.base import Settings, totals_name
+from tablecrf.writers.base import Settings, totals_table
 from tablecrf.writers.csv import CsvEncoder
 from tablecrf.writers.sql.script import script
 
@@ -17,7 +16,7 @@ def export(table: Table, format: str, *, totals: bool) -> dict[str, str]:
     if format == "sql":
         return {"name": f"{table.name}.sql", "text": script([table])}
     if totals:
-        table = replace(table, name=totals_name(table), rows=table.aggregates, aggregates=[], marks=[])
+        table = totals_table(table)
     encode = {"csv": _csv, "tsv": _tsv}[format]
     return {"name": f"{table.name}.{format}", "text": encode(table)}
 

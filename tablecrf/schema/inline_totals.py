@@ -8,6 +8,7 @@ from tablecrf.schema.draft import Draft
 from tablecrf.schema.keys import is_unique
 from tablecrf.schema.names import column_names
 from tablecrf.table import Column, Mark, Table
+from tablecrf.values.conversion import common_type, fit, type_holding
 
 _ROW_KIND = "row_kind"
 
@@ -36,6 +37,7 @@ def with_totals_inline(table: Table) -> Table:
     if any(column.name.startswith(_ROW_KIND) and column.header is None for column in table.columns):
         return table
     order = _source_order(table)
+    table = _in_common_types(table)
     at = len(table.columns) - table._origin_columns
     rows: list[tuple[Value, ...]] = []
     for part, index in order:
@@ -54,6 +56,25 @@ def with_totals_inline(table: Table) -> Table:
         marks=_moved_marks(table.marks, order),
         primary_key=[key for key in table.primary_key if is_unique([row[names.index(key)] for row in rows])],
         _records_before=[],
+    )
+
+
+def _in_common_types(table: Table) -> Table:
+    """Each column in a type that holds its totals too.
+
+    A remark in a row of totals does not turn a column of figures into text. It stays among the marks.
+    """
+    columns, aggregates = [], [list(row) for row in table.aggregates]
+    for at, column in enumerate(table.columns):
+        for row in aggregates if at else ():
+            if not common_type([column.type, type_holding([row[at]], column.type)]):
+                row[at] = None
+        of_totals = type_holding((row[at] for row in aggregates), column.type)
+        columns.append(replace(column, type=common_type([column.type, of_totals]) or "text"))
+    types = [column.type for column in columns]
+    rows = table.rows if columns == table.columns else [tuple(map(fit, row, types)) for row in table.rows]
+    return replace(
+        table, columns=columns, rows=rows, aggregates=[tuple(map(fit, row, types)) for row in aggregates]
     )
 
 

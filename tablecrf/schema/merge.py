@@ -13,7 +13,7 @@ from tablecrf.schema.names import column_names
 from tablecrf.schema.series.aligning import aligned, printed_columns
 from tablecrf.schema.types.retyping import retyped
 from tablecrf.table import Column, ColumnType, Table
-from tablecrf.values.conversion import common_type, fit
+from tablecrf.values.conversion import common_type, fit, fit_total
 
 _MOST_COMPARED = 100
 """A table is compared with this many of the largest, so that a crawl's thousands do not take long."""
@@ -217,8 +217,9 @@ def _append(merged: Table, table: Table, origin: tuple[str, ...]) -> None:
         if own.scale and own.scale != common.scale:
             merged.notes.append(f"{origin[0]}: {own.name} is in units of {own.scale:,}")
     merged._records_before += [len(merged.rows) + place for place in table._records_before]
+    types = [column.type for column in merged.columns]
     merged.rows += _converted(table.rows, table.columns, merged.columns, origin)
-    merged.aggregates += _converted(table.aggregates, table.columns, merged.columns, origin)
+    merged.aggregates += [(*map(fit_total, row, types), *origin) for row in table.aggregates]
 
 
 def _converted(

@@ -14,7 +14,7 @@ from tablecrf.schema.types.infer import RawColumn, TypedColumn, type_columns
 from tablecrf.schema.whitespace import restore_whitespace
 from tablecrf.table import Column, Mark
 from tablecrf.values import Shape, classify
-from tablecrf.values.conversion import fit
+from tablecrf.values.conversion import fit_total
 
 
 @dataclass
@@ -68,7 +68,7 @@ def type_fields(draft: Draft, options: Options) -> TypedFields:
         if options.keep_whitespace:
             restore_whitespace(field, cells)
         if field.powers and cells.type in ("integer", "decimal"):
-            _multiply(cells, field.powers)
+            _multiply(cells, field.powers, draft.records)
         typed.columns.append(
             Column(name, field.header, cells.type, field.unit or cells.unit, field.levels, steps=field.steps)
         )
@@ -86,19 +86,20 @@ def _stacked_figures(field: Field) -> str:
     return ""
 
 
-def _multiply(column: TypedColumn, powers: dict[int, int]) -> None:
+def _multiply(column: TypedColumn, powers: dict[int, int], records: int) -> None:
     """Apply magnitudes exactly, now that the decimal mark is settled. Whole products make integers."""
-    numbers = [fit(value, "decimal") for value in column.values]
+    numbers = [fit_total(value, "decimal") for value in column.values]
     for at, power in powers.items():
         number = numbers[at]
         if isinstance(number, Decimal):
             sign, digits, exponent = number.as_tuple()
             product = Decimal((sign, digits, int(exponent) + power))
             numbers[at] = Decimal(f"{product:f}")
-    try:
-        column.type, column.values = "integer", [fit(number, "integer") for number in numbers]
-    except ValueError:
+    whole = [fit_total(number, "integer") for number in numbers]
+    if any(isinstance(number, Decimal) for number in whole[:records]):
         column.type, column.values = "decimal", numbers
+    else:
+        column.type, column.values = "integer", whole
 
 
 def _format_units(field: Field) -> dict[int, str]:
@@ -127,10 +128,7 @@ def _mark_mixed_currencies(name: str, units: dict[int, str], column: TypedColumn
 
 
 def move_total_labels(draft: Draft, typed: TypedFields) -> None:
-    """Move `Total` from a first column of years or ranks to a text column that is empty in that row.
-
-    Typing has made it a mark, as it is no number. With no such column, it stays one.
-    """
+    """Move `Total` from a first column of years or ranks to a text column that is empty in that row."""
     first = typed.cells[0]
     if first.type == "text":
         return
@@ -141,9 +139,9 @@ def move_total_labels(draft: Draft, typed: TypedFields) -> None:
     ]
     kept = []
     for at, mark in first.marks:
-        is_label = at >= draft.records and first.values[at] is None and classify(mark) is Shape.TEXT
+        is_label = first.values[at] == mark and classify(mark) is Shape.TEXT
         if is_label and (empty := [column for column in text_columns if column.values[at] is None]):
-            empty[0].values[at] = mark
+            empty[0].values[at], first.values[at] = mark, None
         else:
             kept.append((at, mark))
     first.marks = kept

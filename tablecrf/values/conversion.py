@@ -33,6 +33,12 @@ def common_type(kinds: Iterable[ColumnType]) -> ColumnType | None:
     return distinct.pop() if len(distinct) == 1 else None
 
 
+def type_holding(values: Iterable[Value], usual: ColumnType) -> ColumnType:
+    """The type that holds all these values, and `usual` where it does. Text holds any."""
+    kinds = {TYPE_OF.get(kind, "text") for kind in set(map(type, values)) - {type(None)}}
+    return common_type([*kinds, usual]) or common_type(kinds) or "text"
+
+
 def fit(value: Value, kind: ColumnType) -> Value:
     """The same value as one of a type. Any value fits text. Raises ValueError if the value would change."""
     if value is None:
@@ -52,6 +58,14 @@ def fit(value: Value, kind: ColumnType) -> Value:
     elif kind == "date" and isinstance(value, datetime) and value.time() == time():
         return value.date()
     raise ValueError(value)
+
+
+def fit_total(value: Value, kind: ColumnType) -> Value:
+    """As `fit`, but a total that does not fit the type of the records keeps its own."""
+    try:
+        return fit(value, kind)
+    except ValueError:
+        return value
 
 
 def decimal_text(value: Decimal) -> str:

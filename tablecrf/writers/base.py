@@ -3,13 +3,14 @@
 import shutil
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import BinaryIO, Protocol
 
 from tablecrf.messages import placed
 from tablecrf.table import TOTALS_SUFFIX, Extraction, Table
+from tablecrf.values.conversion import fit, type_holding
 
 CATALOG = "tablecrf_catalog"
 LONGEST_EXAMPLE = 40
@@ -77,6 +78,27 @@ class Spool(SpooledTemporaryFile[bytes]):
 
 def totals_name(table: Table) -> str:
     return table.name + TOTALS_SUFFIX
+
+
+def totals_table(table: Table) -> Table:
+    """The aggregates as the records of a table of their own, whose types hold their values.
+
+    So a column is decimal there for an average of 2.5 under whole numbers, and text for `Total` under years.
+    """
+    columns = [
+        replace(column, type=type_holding((row[at] for row in table.aggregates), column.type))
+        for at, column in enumerate(table.columns)
+    ]
+    types = [column.type for column in columns]
+    return replace(
+        table,
+        name=totals_name(table),
+        columns=columns,
+        rows=[tuple(map(fit, row, types)) for row in table.aggregates],
+        aggregates=[],
+        primary_key=[],
+        marks=[mark._replace(part="rows") for mark in table.marks if mark.part == "aggregates"],
+    )
 
 
 def about(table: Table, message: str) -> str:

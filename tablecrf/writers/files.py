@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,7 +12,7 @@ from tablecrf.atomic import atomic_file, atomic_folder, discard_standard_output,
 from tablecrf.errors import OutputError, UsageError
 from tablecrf.messages import Caution, Harm
 from tablecrf.table import TOTALS_SUFFIX, Extraction, Table
-from tablecrf.writers.base import Encoder, Settings, Writer, about, totals_name
+from tablecrf.writers.base import Encoder, Settings, Writer, about, totals_table
 from tablecrf.writers.formats import ONE_TABLE_A_FILE, encoder_class
 
 _STANDARD_OUTPUT = "standard output"
@@ -93,7 +93,7 @@ class _Folder:
             if self.format not in ONE_TABLE_A_FILE:
                 continue
             if table.aggregates:
-                self._write_table(_totals(table))
+                self._write_table(totals_table(table))
             else:
                 self.without_totals.append(table.name)
 
@@ -136,16 +136,10 @@ class _OnlyTable:
             _warn_of_old_totals(beside, settings)
             return
         with open_file(beside, self.format, settings) as totals:
-            totals.write(Extraction(table.source, [_totals(table)]))
+            totals.write(Extraction(table.source, [totals_table(table)]))
         settings.warn(
             about(table, Caution(Harm.FORM, "totals beside the output", f"its totals are in {beside}"))
         )
-
-
-def _totals(table: Table) -> Table:
-    """The aggregates as the records of a table of their own."""
-    marks = [mark._replace(part="rows") for mark in table.marks if mark.part == "aggregates"]
-    return replace(table, name=totals_name(table), rows=table.aggregates, aggregates=[], marks=marks)
 
 
 @contextmanager

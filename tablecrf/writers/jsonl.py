@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from json.encoder import encode_basestring
 
+from tablecrf.grid import Value
 from tablecrf.table import Column, Extraction, Table
-from tablecrf.values.conversion import decimal_text, plain_text
+from tablecrf.values.conversion import TYPE_OF, decimal_text, plain_text
 from tablecrf.writers.base import Encoder
-from tablecrf.writers.cells import CONTROLS, SURROGATES, Record, each, formatted_batches
+from tablecrf.writers.cells import CONTROLS, SURROGATES, ColumnFormatter, Record, each, formatted_batches
 
 _UNSAFE = re.compile(f"[{CONTROLS}{SURROGATES}]")
 _MOMENTS = each(lambda value: f'"{value.isoformat()}"', "null")
@@ -52,9 +53,9 @@ def _pieces(table: Table) -> Iterator[str]:
         "marks": marks,
     }
     yield json.dumps(before, ensure_ascii=False).removesuffix("}") + ', "rows": ['
-    yield from _rows(table, table.rows)
+    yield from _rows(table.rows, [_FORMATTERS[column.type] for column in table.columns])
     yield '], "aggregates": ['
-    yield from _rows(table, table.aggregates)
+    yield from _rows(table.aggregates, [_in_own_types] * len(table.columns))
     yield "], " + json.dumps(after, ensure_ascii=False).removeprefix("{")
 
 
@@ -65,8 +66,12 @@ def _column(column: Column) -> dict[str, object]:
     return keys
 
 
-def _rows(table: Table, rows: Sequence[Record]) -> Iterator[str]:
-    formatters = [_FORMATTERS[column.type] for column in table.columns]
+def _in_own_types(values: Sequence[Value]) -> list[str]:
+    """A total need not have the type of its column."""
+    return [_FORMATTERS[TYPE_OF.get(type(value), "text")]([value])[0] for value in values]
+
+
+def _rows(rows: Sequence[Record], formatters: Sequence[ColumnFormatter]) -> Iterator[str]:
     for at, batch in enumerate(formatted_batches(rows, formatters)):
         if at > 0:
             yield ", "

@@ -21,9 +21,10 @@ from tablecrf.schema.types.reading import is_evident_text, survey_cells
 from tablecrf.schema.types.stored import fit_all, stored_type, survey_stored
 from tablecrf.table import ColumnType
 from tablecrf.values.characters import fold
-from tablecrf.values.conversion import fit, widest
+from tablecrf.values.conversion import common_type, fit_total, type_holding, widest
 from tablecrf.values.locales import find_locale, require_locale
 from tablecrf.values.marks import Marks, split_all_marks, split_flag, split_value_marks
+from tablecrf.values.missing import is_missing
 
 _FIRST_SERIAL, _LAST_SERIAL = 15_000, 60_000
 """A spreadsheet's day numbers from 1941 to 2064."""
@@ -143,6 +144,8 @@ def _read(survey: _Survey) -> TypedColumn:
     typed = TypedColumn(reading.type, reading.values.copy(), reading.unit, marks, warnings)
     for at in range(len(cells.column), len(column.texts)):
         value, taken = _aggregate(column.texts[at], column.values[at] if column.values else None, reading)
+        if value is not None and not common_type([reading.type, type_holding([value], reading.type)]):
+            taken = (column.texts[at],)  # For `--totals inline`, where the column cannot hold it.
         typed.values.append(value)
         typed.marks += [(at, mark) for mark in taken]
     return typed
@@ -166,19 +169,23 @@ def _notice_dates(texts: Sequence[str], reading: Reading, setting: Setting) -> N
 
 
 def _aggregate(text: str, stored: Value, reading: Reading) -> tuple[Value, Marks]:
-    """An aggregate that does not fit the records' type, such as the word Total, becomes a mark."""
+    """A total has the records' type if it fits. Otherwise it keeps its own: 2.5, or the word `Total`."""
+    if stored is not None:
+        is_stray_percentage = text.endswith("%") and reading.unit != "%"
+        return fit_total(stored, reading.type), ("%",) if is_stray_percentage else ()
     if not text:
         return None, ()
+    bare, marks = split_value_marks(fold(text))
+    bare, flag = split_flag(bare)
     try:
-        if stored is not None:
-            is_stray_percentage = text.endswith("%") and reading.unit != "%"
-            return fit(stored, reading.type), ("%",) if is_stray_percentage else ()
-        bare, marks = split_value_marks(fold(text))
-        bare, flag = split_flag(bare)
         value, units = reading.read_aggregate(bare)
-        return fit(value, reading.type), (*units, *filter(None, [flag]), *marks)
     except ValueError:
-        return None, (text,)
+        if widest(reading.type) == "decimal" or not bare.isdecimal():
+            return (None, (text,)) if is_missing(text) else (text, ())
+        value, units = Decimal(bare), ()  # A count, under dates or ticks.
+    if isinstance(value, Decimal) and reading.type != "decimal":
+        value = fit_total(value, "integer")
+    return fit_total(value, reading.type), (*units, *filter(None, [flag]), *marks)
 
 
 def _refused(column: RawColumn, setting: Setting, refusal: StaysText) -> TypedColumn:

@@ -6,7 +6,7 @@ from tablecrf.grid import Value
 from tablecrf.messages import counted
 from tablecrf.table import Column, Table
 from tablecrf.values.conversion import plain_text
-from tablecrf.writers.base import totals_name
+from tablecrf.writers.base import totals_name, totals_table
 from tablecrf.writers.cells import Record
 from tablecrf.writers.html.markup import (
     LONGEST_CELL,
@@ -54,7 +54,7 @@ def records_view(
 ) -> str:
     """Some of the table's records, or of its totals. `origins` has the labelling page's row for each."""
     are_records = rows is table.rows
-    columns = table.columns[:most_columns]
+    columns = (table if are_records else totals_table(table)).columns[:most_columns]
     head = "".join(
         _column_head(column, are_records and column.name in table.primary_key) for column in columns
     )

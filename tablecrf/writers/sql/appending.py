@@ -7,9 +7,9 @@ from datetime import datetime, time
 from decimal import Decimal
 from typing import Any
 
-from tablecrf.messages import rename_advice
+from tablecrf.messages import Caution, Harm, rename_advice
 from tablecrf.table import ColumnType, Table
-from tablecrf.values.conversion import INTEGERS, plain_text
+from tablecrf.values.conversion import INTEGERS, fit_total, plain_text, type_holding
 from tablecrf.writers.base import LONGEST_EXAMPLE
 from tablecrf.writers.cells import decimal_size, fits_double, has_zone
 from tablecrf.writers.sql.dialects import Dialect
@@ -39,6 +39,23 @@ def types_to_read(table: Table, declared: Mapping[str, str]) -> dict[str, Column
         if column.name in declared and not is_iso_text:
             types[column.name] = _column_type(declared[column.name].lower())
     return types
+
+
+def with_storable_totals(table: Table, declared: Mapping[str, str]) -> Table:
+    """A total in a type of its own is left out, with a warning, if the stored totals cannot hold it.
+
+    Refusing would keep the records out for the sake of one average.
+    """
+    aggregates, warnings = [list(row) for row in table.aggregates], table.warnings.copy()
+    for at, column in enumerate(table.columns):
+        stored = _column_type(declared.get(column.name, "").lower())
+        for row in aggregates if stored != "text" else ():
+            value = fit_total(row[at], stored)
+            if type_holding([value], stored) != stored and type_holding([value], column.type) != column.type:
+                text = f"the stored totals cannot hold {plain_text(value)!r} in their column {column.name}"
+                warnings.append(Caution(Harm.LOST, "total left out", f"{text}: use --if-exists replace"))
+                row[at] = None
+    return replace(table, aggregates=list(map(tuple, aggregates)), warnings=warnings)
 
 
 def _column_type(type: str) -> ColumnType:

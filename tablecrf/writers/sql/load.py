@@ -11,7 +11,7 @@ from tablecrf.schema.series.origins import sources_of, with_source_column
 from tablecrf.schema.types.retyping import retyped
 from tablecrf.table import Extraction, Table
 from tablecrf.writers.base import CATALOG, Settings, Writer, about, totals_name
-from tablecrf.writers.sql.appending import CannotAppendError, fit, types_to_read
+from tablecrf.writers.sql.appending import CannotAppendError, fit, types_to_read, with_storable_totals
 from tablecrf.writers.sql.catalog import FORMAT_VERSION
 from tablecrf.writers.sql.changes import Changes, StagedChanges
 from tablecrf.writers.sql.connection import Connection, Database
@@ -67,9 +67,11 @@ class _Loader:
         if self._if_exists in ("fail", "replace") or table.name not in self._existing:
             return table
         declared: dict[str, str] = {}
+        of_totals: dict[str, str] = {}
         for name in self._existing.intersection([table.name, *self._catalogued.get(table.name, [])]):
-            declared |= self._connection.column_types(name)
-        return retyped(table, types_to_read(table, declared))
+            types = of_totals if name.startswith(totals_name(table)) else declared
+            types |= self._connection.column_types(name)
+        return with_storable_totals(retyped(table, types_to_read(table, declared)), of_totals)
 
     def _read_catalog(self) -> dict[str, list[str]]:
         """The SQL tables that hold each table of earlier runs."""

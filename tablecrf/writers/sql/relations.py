@@ -9,7 +9,7 @@ from zlib import crc32
 from tablecrf.messages import Caution, Harm
 from tablecrf.table import LONGEST_NAME, Column, ColumnType, Table
 from tablecrf.values.conversion import plain_text
-from tablecrf.writers.base import CATALOG, totals_name
+from tablecrf.writers.base import CATALOG, totals_table
 from tablecrf.writers.cells import ColumnFormatter, Record, decimal_size, formatted_batches, has_zone
 from tablecrf.writers.sql import catalog
 from tablecrf.writers.sql.dialects import LONGEST_KEY, Dialect
@@ -100,14 +100,20 @@ class Stored:
 def store(table: Table, dialect: Dialect) -> Stored:
     warnings: list[str] = []
     key = _usable_key(table, warnings)
-    fields, sizes = [], []
-    for at, column in enumerate(table.columns):
-        values = [*map(itemgetter(at), table.rows), *map(itemgetter(at), table.aggregates)]
-        fields.append(_field(column, values, column.name in key, dialect, warnings))
-        sizes.append(_bytes_in_row(fields[-1], values, column.name in key, dialect))
+    totals = totals_table(table)
+    fields, total_fields, sizes = [], [], []
+    for at, (column, of_totals) in enumerate(zip(table.columns, totals.columns)):
+        is_key = column.name in key
+        values, total_values = list(map(itemgetter(at), table.rows)), list(map(itemgetter(at), totals.rows))
+        is_shared = of_totals.type == column.type
+        field = _field(column, values + total_values if is_shared else values, is_key, dialect, warnings)
+        fields.append(field)
+        total_fields.append(field if is_shared else _field(of_totals, total_values, False, dialect, warnings))
+        size = _bytes_in_row(field, values, is_key, dialect)
+        sizes.append(max(size, _bytes_in_row(total_fields[-1], total_values, False, dialect)))
     whole = [Relation(table.name, fields, table.rows, key)]
-    if table.aggregates:
-        whole.append(Relation(totals_name(table), fields, table.aggregates))
+    if totals.rows:
+        whole.append(Relation(totals.name, total_fields, totals.rows))
     slices = _column_slices(sizes, dialect)
     relations = [part for relation in whole for part in _split(relation, slices)]
     if len(slices) > 1:

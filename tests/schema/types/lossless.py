@@ -32,8 +32,8 @@ def check_column(source, column):
         if value is None:
             assert not text or (at, text) in column.marks
             continue
-        assert type(value) is CLASSES[column.type]
-        if column.type == "text":
+        assert type(value) is CLASSES[column.type] or at >= source.records
+        if isinstance(value, str):
             assert value == text or (at in marked and text.startswith(value))
-        elif column.type == "integer":
+        elif isinstance(value, int):
             assert -(2**63) <= value < 2**63
