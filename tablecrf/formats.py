@@ -7,7 +7,6 @@ before it is needed.
 
 import re
 from collections.abc import Iterable
-from importlib.util import find_spec
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -28,15 +27,8 @@ class Format(NamedTuple):
     """For a format that is a zip file: a pattern for the name of a member that only this format has."""
     test: str = ""
     """For a text format: says whether a Document, given with the start of its text, is of this format."""
-    extra: str = ""
-    """The extra that installs `library`."""
-    library: str = ""
     is_incidental: bool = False
     """Most such files are not about tables, so a bad one does not fail the folder or crawl that holds it."""
-
-    @property
-    def is_installed(self) -> bool:
-        return not self.library or find_spec(self.library) is not None
 
 
 # The first that fits a document is its format.
@@ -66,16 +58,7 @@ FORMATS = (
     ),
     Format("XML Spreadsheet 2003", "", "", "sheets:read_spreadsheetml", test="formats:is_spreadsheetml"),
     Format("flat ods", ".fods", "", "sheets:read_flat_ods", test="formats:is_flat_ods"),
-    Format(
-        "PDF",
-        ".pdf",
-        "/(x-)?pdf",
-        "pdf:read_pdf",
-        signature=rb"\s*%PDF-",
-        extra="pdf",
-        library="pypdfium2",
-        is_incidental=True,
-    ),
+    Format("PDF", ".pdf", "/(x-)?pdf", "pdf:read_pdf", signature=rb"\s*%PDF-", is_incidental=True),
     Format("zip", ".zip", "/(x-)?zip", "", signature=ZIP_SIGNATURE, is_incidental=True),
     Format(
         "Markdown",

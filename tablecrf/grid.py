@@ -133,6 +133,8 @@ class Row:
     """Of the first cell with text, in about the width of a space: leading blanks, padding, indent level."""
     section: Section = "body"
     hidden: bool = False
+    page: int | None = None
+    """The page of a PDF, from 1, on which the row begins."""
 
     @property
     def blank(self) -> bool:
@@ -286,11 +288,12 @@ def _select_columns(row: Row, columns: Sequence[int]) -> Row:
         indent=row.indent,
         section=row.section,
         hidden=row.hidden,
+        page=row.page,
     )
 
 
 def _column_as_row(rows: list[Row], column: int, index: int) -> Row:
-    result = Row(index, [row.texts[column] for row in rows])
+    result = Row(index, [row.texts[column] for row in rows], page=rows[0].page if rows else None)
     if any(row.styles for row in rows):
         result.styles = [row.styles[column] if row.styles else PLAIN for row in rows]
     if any(row.values for row in rows):

@@ -3,6 +3,7 @@
 Each field is a keyword of `tablecrf.extract`. cli/panels.py describes each one, and says how to add another.
 """
 
+import os
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,8 @@ from tablecrf.table import COLUMN_TYPES
 _PAGE_RANGE = re.compile(r"(?P<first>[1-9][0-9]{0,8})(?:(?P<dash>[-–])(?P<last>[0-9]{1,9})?)?")
 _LIMIT_UNITS = {
     "max_pdf_pages": "pages to read (--pages chooses some)",
+    "max_pdf_seconds": "seconds",
+    "max_pdf_memory": "bytes of memory",
     "max_bytes": "bytes",
     "max_unpacked_bytes": "bytes once unpacked",
     "max_compression": "unpacked bytes for each packed one",
@@ -37,6 +40,8 @@ class Options:
     comments: bool = False
     pages: str | int | Collection[int | str] | None = None
     """The pages of a PDF, from 1, such as `"3,7-9,40-"` or `[3, 7]`."""
+    password: str | None = field(default_factory=lambda: os.environ.get("TABLECRF_PASSWORD"), repr=False)
+    """Opens an encrypted PDF. No message, log or stored file may show it."""
 
     # Which tables
     kinds: Collection[str] = DATA_KINDS
@@ -82,11 +87,15 @@ class Options:
     max_css_work: int = 2_000_000
     max_split_rows: int = 1_000
     max_pdf_pages: int = 5_000
+    max_pdf_seconds: int = 40
+    max_pdf_memory: int = 2_000_000_000
 
     def __post_init__(self) -> None:
         _require_known("kind", self.kinds, KINDS)
         _require_known("type", self.types.values(), COLUMN_TYPES)
         self.chosen_pages(0)
+        if not isinstance(self.password, str | None):
+            raise UsageError("password must be a string")
         if self.id and not self.unpivot:
             raise UsageError("--id names the columns that --unpivot keeps: add --unpivot")
         _require_known("--totals", [self.totals], ("apart", "inline"))
@@ -137,12 +146,13 @@ class Options:
 
     def check_limit(self, limit: str, amount: int, location: str) -> None:
         """Refuse the document at `location` if `amount` is past the field called `limit`."""
-        allowed = getattr(self, limit)
-        if amount > allowed:
-            flag = "--" + limit.replace("_", "-")
-            raise SourceError(
-                location, f"more than {allowed:,} {_LIMIT_UNITS[limit]}; raise {flag} to read it"
-            )
+        if amount > getattr(self, limit):
+            raise SourceError(location, self.past_limit(limit))
+
+    def past_limit(self, limit: str) -> str:
+        """What to tell the user of a document that is past the field called `limit`."""
+        flag = "--" + limit.replace("_", "-")
+        return f"more than {getattr(self, limit):,} {_LIMIT_UNITS[limit]}; raise {flag} to read it"
 
 
 def _require_known(noun: str, given: Collection[str], known: Collection[str]) -> None:

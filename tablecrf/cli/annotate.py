@@ -26,7 +26,7 @@ EXAMPLES = """Examples:
 `tablecrf extract page.html --labels corrections/labels.jsonl`
 """
 _PANELS = (panels.MODEL.only("model"), panels.READING, panels.FETCHING, panels.LIMITS)
-_SECRET_FLAGS = ("headers", "proxy")
+_SECRET_FLAGS = ("headers", "proxy", "password")
 """Their values may hold passwords, and the page has no login."""
 
 

@@ -63,7 +63,8 @@ def read_config(path: str, panels: Iterable[Panel]) -> dict[str, Any]:
         if isinstance(value, str) and flag.kind not in SCALAR_TYPES:
             value = [value]
         if not _fits(value, flag.kind):
-            raise UsageError(f"{path}: {written} must be {_EXPECTED[flag.kind]}, not {value!r}")
+            given = "" if flag.name == "password" else f", not {value!r}"
+            raise UsageError(f"{path}: {written} must be {_EXPECTED[flag.kind]}{given}")
         if flag.kind == "switch" and key != flag.key:
             settings[flag.name] = value  # Spelt as in Python: `keys = false` for `no-keys = true`.
         else:

@@ -45,6 +45,7 @@ READING = Panel(
         Flag("--keep-whitespace", "switch", "Keep the line breaks, tabs and spaces in CSV and sheet cells."),
         Flag("--comments", "switch", "Also read tables inside HTML comments."),
         Flag("--pages RANGE,...", "text", "Read only these pages of a PDF, such as 3,7-9,40-."),
+        Flag("--password TEXT", "text", "Opens an encrypted PDF. Default: $TABLECRF_PASSWORD."),
     ],
 )
 MODEL = Panel(
@@ -140,6 +141,8 @@ LIMITS = Panel(
         _limit("max_elements", "HTML elements outside tables"),
         _limit("max_css_work", "Steps of style sheet matching"),
         _limit("max_pdf_pages", "Pages read from one PDF"),
+        _limit("max_pdf_seconds", "Time for one page of a PDF"),
+        _limit("max_pdf_memory", "Bytes of memory for one PDF"),
         _limit("max_split_rows", "Records from splitting one row"),
     ],
 )

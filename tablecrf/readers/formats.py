@@ -76,12 +76,7 @@ def detect_format(document: Document, options: Options) -> Format:
 
     Raises SourceError, saying what the file is, if there is none.
     """
-    format = _binary_format(document) or _text_format(document, options)
-    if not format.is_installed:
-        raise SourceError(
-            document.location, f"reading {format.name} needs an extra: pip install 'tablecrf[{format.extra}]'"
-        )
-    return format
+    return _binary_format(document) or _text_format(document, options)
 
 
 def _binary_format(document: Document) -> Format | None:

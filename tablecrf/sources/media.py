@@ -36,10 +36,8 @@ def is_hidden(name: str) -> bool:
 
 
 def has_other_suffix(path: str) -> bool:
-    """True for the name of a style sheet, a picture, a program, or a format whose extra is not installed."""
-    if format := format_named_by(path):
-        return not format.is_installed
-    return _OTHER_SUFFIXES.fullmatch(suffix_of(path)) is not None
+    """True for the name of a style sheet, a picture or a program."""
+    return not format_named_by(path) and _OTHER_SUFFIXES.fullmatch(suffix_of(path)) is not None
 
 
 def file_name(url: str) -> str:
@@ -52,10 +50,10 @@ def file_name(url: str) -> str:
 def may_hold_tables(content_type: str | None, path: str) -> bool:
     """Judge a response that the user did not ask for by name. Servers often give data files a vague type."""
     media_type = (content_type or "").partition(";")[0].strip().lower()
-    if format := format_served_as(media_type):
-        return format.is_installed
-    if format := format_named_by(path):
-        return format.is_installed and _VAGUE_TYPES.fullmatch(media_type) is not None
+    if format_served_as(media_type):
+        return True
+    if format_named_by(path):
+        return _VAGUE_TYPES.fullmatch(media_type) is not None
     return not media_type and not has_other_suffix(path)
 
 
@@ -71,7 +69,7 @@ def looks_like_tables(content: bytes) -> bool:
     head = unpacked_head(content)
     for format in FORMATS:
         if format.signature and re.match(format.signature, head):
-            return format.is_installed
+            return True
     if _MARKUP.match(head) or _TABLE_MARKUP.search(head):
         return True
     if head.startswith(_UTF_16_MARKS):

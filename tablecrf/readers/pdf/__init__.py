@@ -1,110 +1,84 @@
 """A PDF file comes in, and a Grid goes out for each table in its text layer.
 
-A PDF has no tables, only characters and lines at positions. `characters` and `graphics` get those from
-PDFium. `tables` then finds each page's tables: `ruled` reads those whose cells are drawn, and `areas` and
-`unruled` those that are laid out with white space. `verdict` sets charts and prose aside, and `continued`
-joins a table that runs over pages.
+A PDF has no tables, only characters and lines at positions. `reading` has PDFium give those of each page, and
+`tables` finds the page's tables. `continued` joins a table that runs over pages.
 
-PDFium is used because it is fast and permissively licensed. The table finders of other libraries were
-measured and left: see docs/pdf.md.
+All that runs in a process of its own. A few hundred bytes can ask PDFium for endless work or memory, and
+nothing stops it from inside. The process is kept for the next file, since it takes longer to start than a
+page takes to read.
 """
 
+import atexit
+import os
+import pickle
+import subprocess
+import sys
 import threading
-from collections.abc import Iterator
-from contextlib import closing
-
-import pypdfium2
-import pypdfium2.raw as pdfium
+import time
+from contextlib import suppress
+from pathlib import Path
 
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
 from tablecrf.grid import Grid
-from tablecrf.messages import Caution, Harm, counted
 from tablecrf.options import Options
-from tablecrf.readers.pdf.characters import read_words
-from tablecrf.readers.pdf.continued import Joiner
-from tablecrf.readers.pdf.graphics import add_graphics
-from tablecrf.readers.pdf.margins import without_running_heads
-from tablecrf.readers.pdf.page import Box, Page
-from tablecrf.readers.pdf.tables import find_tables
 
-# PDFium must not be entered by two threads at once, even for different files.
-_PDFIUM = threading.Lock()
-_MOST_WORDS_ON_SCAN = 10  # A scan may have a typed stamp or page number.
-_MOST_PAGES_NAMED = 8
-_PROTECTED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
+_HOME = str(Path(__file__).parents[3])
+_ONE_AT_A_TIME = threading.Lock()
+_readers: dict[int, "subprocess.Popen[bytes]"] = {}
+"""By the id of the process that started each, so that a forked one starts its own."""
 
 
 def read_pdf(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
-    joiner = Joiner(document.location)
-    scanned: list[int] = []
-    has_text = False
-    with _PDFIUM, closing(_open(document)) as pdf:
-        for page in without_running_heads(_pages(pdf, document.location, options)):
-            if page.is_picture and len(page.words) <= _MOST_WORDS_ON_SCAN:
-                scanned.append(page.number)
-                continue
-            has_text = has_text or bool(page.words)
-            joiner.add(page, find_tables(page))
-            options.check_limit("max_cells", joiner.cells, document.location)
-    if scanned and not has_text:
-        raise SourceError(document.location, "the PDF is scanned and has no text layer; run OCR on it first")
-    if not has_text:
-        return [], [
-            Caution(Harm.LOST, "no text layer", "the PDF has no text layer; if it shows text, run OCR on it")
-        ]
-    return joiner.grids, [_scanned_warning(scanned)] if scanned else []
-
-
-def _open(document: Document) -> pypdfium2.PdfDocument:
-    try:
-        return pypdfium2.PdfDocument(document.content)
-    except pypdfium2.PdfiumError as error:
-        if error.err_code in _PROTECTED:
-            cause = "the PDF is encrypted (password-protected); save a copy without the password"
-        else:
-            cause = "the PDF is truncated or damaged"
-        raise SourceError(document.location, cause) from error
-
-
-def _pages(pdf: pypdfium2.PdfDocument, location: str, options: Options) -> Iterator[Page]:
-    numbers = options.chosen_pages(len(pdf))
-    if not numbers:
-        raise SourceError(location, f"--pages names none of the PDF's {counted(len(pdf), 'page')}")
-    options.check_limit("max_pdf_pages", len(numbers), location)
-    for number in numbers:
+    with _ONE_AT_A_TIME:
         try:
-            with closing(_load_page(pdf, number)) as handle, closing(handle.get_textpage()) as text:
-                words, upright = read_words(text.raw)
-                page = Page(number, Box(*upright.on_rect(*handle.get_bbox())), words)
-                add_graphics(page, handle.raw, upright)
-        except pypdfium2.PdfiumError as error:
-            raise SourceError(
-                location, f"page {number} of the PDF is damaged; --pages can leave it out"
-            ) from error
-        yield page
+            outcome = _ask(_running_reader(), document, options)
+        except BaseException:
+            _stop_reader()
+            raise
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
 
 
-def _load_page(pdf: pypdfium2.PdfDocument, number: int) -> pypdfium2.PdfPage:
-    """What is typed into a form field or a text box is not part of the page until the page is flattened."""
-    handle = pdf[number - 1]
-    kinds = set()
-    for at in range(pdfium.FPDFPage_GetAnnotCount(handle)):
-        annotation = pdfium.FPDFPage_GetAnnot(handle, at)
-        kinds.add(pdfium.FPDFAnnot_GetSubtype(annotation))
-        pdfium.FPDFPage_CloseAnnot(annotation)
-    if kinds.isdisjoint((pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT)):
-        return handle
-    with closing(handle):
-        pdfium.FPDFPage_Flatten(handle, pdfium.FLAT_NORMALDISPLAY)
-    return pdf[number - 1]
+def _ask(
+    reader: "subprocess.Popen[bytes]", document: Document, options: Options
+) -> tuple[list[Grid], list[str]] | Exception:
+    """The reader names each page as it begins it, and then gives the result or an error."""
+    assert reader.stdin and reader.stdout
+    place, since = "opening the PDF", time.monotonic()
+    try:
+        pickle.dump((Document(document.location, document.content), options), reader.stdin)
+        reader.stdin.flush()
+        while isinstance(answer := pickle.load(reader.stdout), int):
+            place, since = f"page {answer} of the PDF", time.monotonic()
+    except (EOFError, OSError, pickle.UnpicklingError):
+        if time.monotonic() - since >= options.max_pdf_seconds:
+            cause = f"{place} takes {options.past_limit('max_pdf_seconds')}"
+        else:
+            cause = f"{place} crashed PDFium: it is damaged, or takes {options.past_limit('max_pdf_memory')}"
+        raise SourceError(document.location, cause) from None
+    outcome: tuple[list[Grid], list[str]] | Exception = answer
+    return outcome
 
 
-def _scanned_warning(numbers: list[int]) -> Caution:
-    named = ", ".join(map(str, numbers[:_MOST_PAGES_NAMED]))
-    if len(numbers) > _MOST_PAGES_NAMED:
-        named += ", ..."
-    pages = f"{counted(len(numbers), 'page')} ({named})"
-    return Caution(
-        Harm.LOST, "scanned pages", f"{pages} may be scanned: a picture with no text layer is not read"
-    )
+def _running_reader() -> "subprocess.Popen[bytes]":
+    reader = _readers.get(os.getpid())
+    if reader is None or reader.poll() is not None:
+        _stop_reader()
+        reader = _readers[os.getpid()] = subprocess.Popen(
+            # It imports from where this process does, and never from the working folder.
+            [sys.executable, "-P", "-m", "tablecrf.readers.pdf.reading"],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join([*filter(None, sys.path), _HOME])},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+    return reader
+
+
+@atexit.register
+def _stop_reader() -> None:
+    if reader := _readers.pop(os.getpid(), None):
+        with suppress(OSError), reader:  # Leaving the block closes the pipes and waits.
+            reader.kill()

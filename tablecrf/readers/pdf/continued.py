@@ -121,10 +121,8 @@ def _rows_added(last: _OpenTable, layout: Layout, rows: list[Row]) -> list[Row]:
     if slots is None or _opens_with_header(layout, rows, grid.rows[-1], slots):
         return []
     # Over records with no header, what looked like a caption is the heading of their group.
-    heading = (
-        [Row(0, [caption, *[""] * (grid.width - 1)], [_HEADING] * grid.width)] if has_new_heading else []
-    )
-    return heading + [_spread(row, slots, grid.width) for row in rows]
+    heading = Row(0, [caption, *[""] * (grid.width - 1)], [_HEADING] * grid.width, page=rows[0].page)
+    return ([heading] if has_new_heading else []) + [_spread(row, slots, grid.width) for row in rows]
 
 
 def _repeated_header(first: list[Row], layout: Layout, rows: list[Row]) -> int:
@@ -188,4 +186,4 @@ def _spread(row: Row, slots: list[int], width: int) -> Row:
     for at, text, style in zip(slots, row.own_texts(), row.styles or ()):
         texts[at], styles[at] = text, style
     extras = {slots[at]: extra for at, extra in (row.extras or {}).items()}
-    return Row(row.index, texts, styles, extras=extras or None, indent=row.indent)
+    return Row(row.index, texts, styles, extras=extras or None, indent=row.indent, page=row.page)

@@ -75,7 +75,7 @@ def text_of(words: list[Word]) -> tuple[str, tuple[str, ...]]:
 def rows_of(layout: Layout, page: Page) -> list[Row]:
     width, shading = len(layout.columns), Shading(page.fills)
     styles = [[PLAIN] * width for _ in range(layout.height)]
-    rows = [Row(at, [""] * width, styles[at]) for at in range(layout.height)]
+    rows = [Row(at, [""] * width, styles[at], page=page.number) for at in range(layout.height)]
     for cell in layout.cells:
         box = box_around(cell.words)
         text, marks = text_of(cell.words)

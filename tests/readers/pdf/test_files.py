@@ -1,7 +1,9 @@
 """Choosing pages, and PDF files that cannot be read."""
 
 import json
+import os
 import random
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -11,8 +13,10 @@ from reportlab.lib.utils import ImageReader
 from reportlab.platypus import PageBreak
 
 import tablecrf
-from tablecrf import formats
+from tablecrf.cli.config import read_config
+from tablecrf.cli.panels import EXTRACT
 from tablecrf.errors import SourceError, UsageError
+from tablecrf.options import Options
 from tests.readers.pdf.pdf_files import PROSE, cells_of, drawn, grids_of, paragraph, pdf_of, table
 from tests.support import run_cli
 
@@ -35,7 +39,7 @@ def draw_table(canvas):
 
 UNREADABLE = {
     "scanned": drawn(scan),
-    "encrypted": pdf_of(table(ROWS, "grid"), encrypt="secret"),
+    "encrypted": pdf_of(table(ROWS, "grid"), encrypt="sésame"),
     "damaged": PLAIN[:300],
 }
 
@@ -68,10 +72,10 @@ def test_an_unreadable_pdf_says_why(cause):
         grids_of(UNREADABLE[cause])
 
 
-def test_a_pdf_that_opens_without_a_password_is_read():
-    assert cells_of(pdf_of(table(ROWS, "grid"), encrypt=StandardEncryption("", "owner", canModify=0))) == [
-        ROWS
-    ]
+@pytest.mark.parametrize("password", [None, "that of another file"])
+def test_a_pdf_that_opens_without_a_password_is_read(password):
+    content = pdf_of(table(ROWS, "grid"), encrypt=StandardEncryption("", "owner", canModify=0))
+    assert cells_of(content, password=password) == [ROWS]
 
 
 def test_a_scanned_page_among_others_gets_a_warning():
@@ -105,12 +109,51 @@ def test_stray_pdfs_do_not_fail_a_folder(tmp_path):
     assert all(f"{cause}.pdf: the PDF is" in result.stderr for cause in UNREADABLE)
 
 
-def test_without_the_extra(tmp_path, monkeypatch):
-    monkeypatch.setattr(formats, "find_spec", lambda name: None)
-    (tmp_path / "report.pdf").write_bytes(PLAIN)
-    assert tablecrf.extract(tmp_path) == []
-    with pytest.raises(SourceError, match=r"pip install 'tablecrf\[pdf\]'"):
-        tablecrf.extract(tmp_path / "report.pdf")
+@pytest.mark.parametrize("way", ["flag", "config", "environment"])
+@pytest.mark.parametrize("password", ["sésame", "sésame2"])
+def test_a_password_opens_a_pdf_and_is_shown_nowhere(tmp_path, way, password):
+    (tmp_path / "report.pdf").write_bytes(UNREADABLE["encrypted"])
+    (tmp_path / "given.toml").write_text(f'password = "{password}"', "utf-8")
+    flags = {"flag": ["--password", password], "config": ["--config", "given.toml"]}.get(way, [])
+    variables = os.environ | ({} if flags else {"TABLECRF_PASSWORD": password})
+    arguments = ["extract", "report.pdf", "--format", "html", "--log", "run.log", *flags]
+    result = run_cli(*arguments, cwd=tmp_path, env=variables)
+    assert "Elm" in result.stdout if password == "sésame" else "password does not open" in result.stderr
+    assert "sésame" not in result.stdout + result.stderr + (tmp_path / "run.log").read_text("utf-8")
+
+
+def test_a_password_in_python(tmp_path):
+    assert len(tablecrf.extract(UNREADABLE["encrypted"], password="sésame")) == 1
+    assert "sésame" not in repr(Options(password="sésame"))
+    (tmp_path / "given.toml").write_text("password = 4711")
+    with pytest.raises(UsageError, match=r"password must be a string$"):
+        read_config(str(tmp_path / "given.toml"), EXTRACT)
+
+
+def test_each_row_knows_its_page():
+    rows = [ROWS[0], *([f"Branch {n}", str(n)] for n in range(50))]
+    (grid,) = grids_of(pdf_of(table(rows, "grid", repeatRows=1, rowHeights=18)))
+    assert [row.page for row in grid.select(columns=[1]).rows] == [1] * 38 + [2] * 13
+
+
+@pytest.mark.parametrize(("limit", "amount"), [("max_pdf_seconds", 1), ("max_pdf_memory", 200_000_000)])
+def test_the_work_on_a_page_is_bounded(limit, amount):
+    """Each group draws the one before ten times, which makes a thousand million words."""
+    if limit == "max_pdf_memory" and sys.platform != "linux":
+        pytest.skip("only Linux enforces a limit on memory")
+
+    def draw(canvas):
+        for level in range(10):
+            canvas.beginForm(f"group{level}")
+            for _ in range(10 if level else 0):
+                canvas.doForm(f"group{level - 1}")
+            canvas.drawString(100, 100, "word")
+            canvas.endForm()
+        canvas.doForm("group9")
+
+    with pytest.raises(SourceError, match=f"page 1 .* --{limit.replace('_', '-')}"):
+        grids_of(drawn(draw), **{limit: amount})
+    assert cells_of(PLAIN) == [ROWS]
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -1,0 +1,161 @@
+"""The process that reads PDF files: it opens each, and goes through its pages within the limits."""
+
+import faulthandler
+import gc
+import os
+import pickle
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import closing, suppress
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from tablecrf.document import Document
+from tablecrf.errors import SourceError
+from tablecrf.grid import Grid
+from tablecrf.messages import Caution, Harm, counted
+from tablecrf.options import Options
+from tablecrf.readers.pdf.characters import read_words
+from tablecrf.readers.pdf.continued import Joiner
+from tablecrf.readers.pdf.graphics import add_graphics
+from tablecrf.readers.pdf.margins import without_running_heads
+from tablecrf.readers.pdf.page import Box, Page
+from tablecrf.readers.pdf.tables import find_tables
+
+_A_YEAR = 365 * 24 * 3600
+_GRACE = 0.5  # In seconds, so that the clock of the process that asks is past the limit too.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_MOST_WORDS_ON_SCAN = 10  # A scan may have a typed stamp or page number.
+_MOST_PAGES_NAMED = 8
+
+
+def read_grids(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
+    joiner = Joiner(document.location)
+    scanned: list[int] = []
+    has_text = False
+    with closing(_open(document, options.password)) as pdf:
+        for page in without_running_heads(_pages(pdf, document.location, options)):
+            if page.is_picture and len(page.words) <= _MOST_WORDS_ON_SCAN:
+                scanned.append(page.number)
+                continue
+            has_text = has_text or bool(page.words)
+            joiner.add(page, find_tables(page))
+            options.check_limit("max_cells", joiner.cells, document.location)
+    if scanned and not has_text:
+        raise SourceError(document.location, "the PDF is scanned and has no text layer; run OCR on it first")
+    if not has_text:
+        return [], [
+            Caution(Harm.LOST, "no text layer", "the PDF has no text layer; if it shows text, run OCR on it")
+        ]
+    return joiner.grids, [_scanned_warning(scanned)] if scanned else []
+
+
+def _open(document: Document, password: str | None) -> pypdfium2.PdfDocument:
+    """A file that only restricts editing opens with no password, and not with that of another file."""
+    for attempt in dict.fromkeys([None, password]):
+        try:
+            return pypdfium2.PdfDocument(document.content, attempt)
+        except pypdfium2.PdfiumError as error:
+            code = error.err_code
+        except UnicodeError:  # Its text would quote the password.
+            code = pdfium.FPDF_ERR_PASSWORD
+    if code == pdfium.FPDF_ERR_SECURITY:
+        cause = "encrypted for a certificate or a plug-in; save a copy without that"
+    elif code != pdfium.FPDF_ERR_PASSWORD:
+        cause = "truncated or damaged"
+    elif password:
+        cause = "encrypted, and the password does not open it"
+    else:
+        cause = "encrypted (password-protected); give --password, or set TABLECRF_PASSWORD"
+    raise SourceError(document.location, f"the PDF is {cause}")
+
+
+def _pages(pdf: pypdfium2.PdfDocument, location: str, options: Options) -> Iterator[Page]:
+    numbers = options.chosen_pages(len(pdf))
+    if not numbers:
+        raise SourceError(location, f"--pages names none of the PDF's {counted(len(pdf), 'page')}")
+    options.check_limit("max_pdf_pages", len(numbers), location)
+    for number in numbers:
+        _send(number)
+        _allow_time(options)
+        try:
+            with closing(_load_page(pdf, number)) as handle, closing(handle.get_textpage()) as text:
+                words, upright = read_words(text.raw)
+                page = Page(number, Box(*upright.on_rect(*handle.get_bbox())), words)
+                add_graphics(page, handle.raw, upright)
+        except pypdfium2.PdfiumError as error:
+            raise SourceError(
+                location, f"page {number} of the PDF is damaged; --pages can leave it out"
+            ) from error
+        yield page
+
+
+def _load_page(pdf: pypdfium2.PdfDocument, number: int) -> pypdfium2.PdfPage:
+    """What is typed into a form field or a text box is not part of the page until the page is flattened."""
+    handle = pdf[number - 1]
+    kinds = set()
+    for at in range(pdfium.FPDFPage_GetAnnotCount(handle)):
+        annotation = pdfium.FPDFPage_GetAnnot(handle, at)
+        kinds.add(pdfium.FPDFAnnot_GetSubtype(annotation))
+        pdfium.FPDFPage_CloseAnnot(annotation)
+    if kinds.isdisjoint((pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT)):
+        return handle
+    with closing(handle):
+        pdfium.FPDFPage_Flatten(handle, pdfium.FLAT_NORMALDISPLAY)
+    return pdf[number - 1]
+
+
+def _scanned_warning(numbers: list[int]) -> Caution:
+    named = ", ".join(map(str, numbers[:_MOST_PAGES_NAMED]))
+    if len(numbers) > _MOST_PAGES_NAMED:
+        named += ", ..."
+    pages = f"{counted(len(numbers), 'page')} ({named})"
+    return Caution(
+        Harm.LOST, "scanned pages", f"{pages} may be scanned: a picture with no text layer is not read"
+    )
+
+
+def _send(answer: object) -> None:
+    sys.stdout.buffer.write(pickle.dumps(answer))
+    sys.stdout.buffer.flush()
+
+
+def _allow_time(options: Options) -> None:
+    """A watchdog in C ends this process when the time is up, even while PDFium is at work."""
+    faulthandler.dump_traceback_later(min(options.max_pdf_seconds, _A_YEAR) + _GRACE, exit=True)
+
+
+def _allow_memory(options: Options) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        most = sys.maxsize if ceiling == resource.RLIM_INFINITY else ceiling
+        resource.setrlimit(resource.RLIMIT_DATA, (min(options.max_pdf_memory, most), ceiling))
+
+
+def _serve() -> None:
+    """Answer until the input ends. Where memory runs out, the process ends as it does when PDFium crashes."""
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    while True:
+        document, options = pickle.load(sys.stdin.buffer)
+        _allow_time(options)
+        _allow_memory(options)
+        try:
+            _send(read_grids(document, options))
+        except MemoryError:
+            os._exit(1)
+        except Exception as error:
+            if not isinstance(error, SourceError):
+                error.add_note(f"in {traceback.extract_tb(error.__traceback__)[-1]}")
+            _send(error)
+        faulthandler.cancel_dump_traceback_later()
+        _allow_memory(Options(max_pdf_memory=sys.maxsize))
+
+
+if __name__ == "__main__":
+    with suppress(EOFError):
+        _serve()
