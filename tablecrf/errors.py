@@ -23,3 +23,12 @@ class SourceError(TablecrfError):
 
 class OutputError(TablecrfError):
     """A file or database cannot be written."""
+
+
+def install_command(extra: str) -> str:
+    """The command that installs what an extra needs. It names the libraries: tablecrf is not on PyPI."""
+    from importlib.metadata import requires
+
+    requirements = (each.partition(";") for each in requires("tablecrf") or ())
+    libraries = [f'"{name.strip()}"' for name, _, marker in requirements if f'"{extra}"' in marker]
+    return f"pip install {' '.join(libraries)}"

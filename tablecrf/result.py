@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from warnings import warn
 
 from tablecrf import table
-from tablecrf.errors import UsageError
+from tablecrf.errors import UsageError, install_command
 
 if TYPE_CHECKING:
     import pandas
@@ -34,7 +34,7 @@ class Table(table.Table):
         try:
             from tablecrf.writers.arrow import to_arrow
         except ImportError:
-            raise UsageError("reading a Table as Arrow needs: pip install 'tablecrf[parquet]'") from None
+            raise UsageError(f"reading a Table as Arrow needs: {install_command('parquet')}") from None
 
         return to_arrow(self, warn).__arrow_c_stream__(requested_schema)
 

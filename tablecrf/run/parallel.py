@@ -18,7 +18,7 @@ from importlib import import_module
 from typing import Any, Protocol, cast
 
 from tablecrf.document import Document
-from tablecrf.errors import SourceError, UsageError
+from tablecrf.errors import SourceError, UsageError, install_command
 from tablecrf.run import workers
 from tablecrf.sources.items import Deferred, Item
 
@@ -159,7 +159,7 @@ class _Cluster:
         try:
             distributed = import_module("distributed")
         except ImportError:
-            raise UsageError("--scheduler needs Dask: pip install 'tablecrf[dask]'") from None
+            raise UsageError(f"--scheduler needs Dask: {install_command('dask')}") from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
             self._client = distributed.Client(address, set_as_default=False, asynchronous=False)

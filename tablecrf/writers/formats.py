@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tablecrf.errors import UsageError
+from tablecrf.errors import UsageError, install_command
 from tablecrf.writers.base import Encoder
 from tablecrf.writers.csv import CsvEncoder
 from tablecrf.writers.jsonl import JsonlEncoder
@@ -51,5 +51,5 @@ def _parquet_encoder() -> type[Encoder]:
     except ModuleNotFoundError as error:
         if error.name != "pyarrow":
             raise
-        raise UsageError("Parquet needs pyarrow: pip install 'tablecrf[parquet]'") from error
+        raise UsageError(f"Parquet needs pyarrow: {install_command('parquet')}") from error
     return ParquetEncoder

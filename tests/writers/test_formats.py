@@ -106,7 +106,7 @@ def test_parquet_keeps_types_text_and_notes(tmp_path):
 def test_parquet_without_pyarrow_names_the_extra(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     monkeypatch.delitem(sys.modules, "tablecrf.writers.parquet", raising=False)
-    with pytest.raises(UsageError, match=r"tablecrf\[parquet\]"):
+    with pytest.raises(UsageError, match='pip install "pyarrow>='):
         write(clinics(), output=str(tmp_path / "t.parquet"))
 
 

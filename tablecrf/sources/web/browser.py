@@ -16,7 +16,7 @@ from functools import partial
 
 import httpx
 
-from tablecrf.errors import SourceError, UsageError
+from tablecrf.errors import SourceError, UsageError, install_command
 from tablecrf.sources.context import Context
 from tablecrf.sources.web import addresses
 from tablecrf.sources.web.fetcher import Request, Response, Stopped
@@ -24,7 +24,7 @@ from tablecrf.sources.web.fetcher import Request, Response, Stopped
 try:
     from playwright import sync_api as playwright
 except ImportError:
-    raise UsageError("--render needs Playwright: pip install 'tablecrf[render]'") from None
+    raise UsageError(f"--render needs Playwright: {install_command('render')}") from None
 
 Fetch = Callable[[Request, bool], Response | None]
 """Takes a request, and whether its answer may be kept for other pages."""

@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy
 from sqlalchemy.exc import ArgumentError, NoSuchModuleError, SQLAlchemyError
 
-from tablecrf.errors import OutputError, UsageError
+from tablecrf.errors import OutputError, UsageError, install_command
 from tablecrf.writers.cells import one_line
 from tablecrf.writers.formats import DATABASE_SUFFIXES
 from tablecrf.writers.sql.dialects import get_dialect
@@ -58,8 +58,8 @@ class Database:
         try:
             self._engine = sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool)
         except (ImportError, NoSuchModuleError) as error:
-            extra = f"tablecrf[{self.dialect.name}]"
-            raise UsageError(f"no driver for {url.drivername}: pip install '{extra}'") from error
+            advice = install_command(self.dialect.name)
+            raise UsageError(f"no driver for {url.drivername}: {advice}") from error
 
     @contextmanager
     def connect(self) -> Iterator["Connection"]:

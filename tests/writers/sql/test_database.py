@@ -179,7 +179,7 @@ def test_password_is_never_shown(url):
 
 def test_missing_driver_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "pymysql", None)
-    with pytest.raises(UsageError, match=r"tablecrf\[mysql\]"):
+    with pytest.raises(UsageError, match='pip install "pymysql>='):
         write(clinics(), db="mysql:///x")
 
 
