@@ -43,7 +43,7 @@ def with_unused_settings(
 
 
 def drop_repeats(outcomes: Iterable[Outcome[Extraction]]) -> Iterator[Outcome[Extraction]]:
-    """Skip each table that an earlier document had, with the same columns and values."""
+    """Skip each table that an earlier document had, with the same title, notes, columns and values."""
     seen: set[bytes] = set()
     for outcome in outcomes:
         if isinstance(outcome, Extraction):
@@ -57,8 +57,7 @@ def drop_repeats(outcomes: Iterable[Outcome[Extraction]]) -> Iterator[Outcome[Ex
 
 
 def _digest(table: Table) -> bytes:
-    # Not the title: a table without one takes its page's.
-    content = repr((table.columns, table.rows, table.aggregates))
+    content = repr((table.title, table.notes, table.columns, table.rows, table.aggregates))
     return hashlib.blake2b(content.encode(), digest_size=16).digest()
 
 

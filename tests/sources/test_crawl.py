@@ -227,7 +227,7 @@ def test_data_files_are_extracted_and_the_rest_is_passed_over(site):
 
 
 def test_a_table_that_repeats_is_written_once(site):
-    site.pages = {"/": page(1, ["a"], body=table(9)), "/a": page(2, body=f"<h2>Other title</h2>{table(9)}")}
+    site.pages = {"/": page(1, ["a"], body=table(9)), "/a": page(2, body=table(9))}
 
     def numbers(**settings):
         results = list(extractions([site.url], crawl=True, delay=0, **settings))
@@ -236,6 +236,16 @@ def test_a_table_that_repeats_is_written_once(site):
     kept, (skipped,) = numbers()
     assert (kept, skipped.reason) == ([1, 9, 2], "repeated")
     assert numbers(dedupe=False) == ([1, 9, 2, 9], [])
+
+
+@pytest.mark.parametrize("tag", ["h2", "title"])
+def test_equal_figures_under_different_titles_are_both_kept(site, tag):
+    site.pages = {
+        "/": f"<{tag}>Births</{tag}>{table(9)}<a href=a>more</a>",
+        "/a": f"<{tag}>Deaths</{tag}>{table(9)}",
+    }
+    results = extractions([site.url], crawl=True, delay=0)
+    assert [table.title for result in results for table in result.tables] == ["Births", "Deaths"]
 
 
 def test_fetching_goes_on_while_a_page_is_extracted(site):
