@@ -11,6 +11,7 @@ from datetime import UTC
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from typing import Any
+from urllib.request import getproxies
 
 import httpx
 
@@ -86,7 +87,9 @@ class Fetcher:
         resolver: Callable[[str], list[str]] = resolve,
     ) -> None:
         self._context = context
-        self._guard = Guard(resolver)
+        has_proxy = bool(context.web.proxy or getproxies().keys() & {"http", "https", "all"})
+        named = filter(None, map(addresses.normalise, context.start_urls))
+        self._guard = Guard(resolver, named, has_proxy=has_proxy)
         self._own_headers = _own_headers(context)
         self._last_request: dict[str, float] = {}
         self.crawl_delays: dict[str, float] = {}

@@ -2,7 +2,7 @@
 
 import ipaddress
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from tablecrf.messages import Caution, Harm
@@ -34,8 +34,13 @@ def is_private(text: str) -> bool:
 
 
 class Guard:
-    def __init__(self, resolver: Callable[[str], list[str]]) -> None:
+    def __init__(
+        self, resolver: Callable[[str], list[str]], named: Iterable[str] = (), *, has_proxy: bool = False
+    ) -> None:
+        """`named` has the URLs that the user gave."""
         self._resolver = resolver
+        self._named = {addresses.host(url).removeprefix("www.") for url in named}
+        self._has_proxy = has_proxy
         self._private: dict[str, list[bool]] = {}
 
     def is_public(self, url: str) -> bool:
@@ -44,9 +49,14 @@ class Guard:
         return not verdicts or not all(verdicts)
 
     def check(self, url: str) -> None:
-        """Refuse a request that a public site asked for, if the host has any private address."""
-        if any(self._verdicts(url)):
+        """Refuse a request that a public site asked for, if the host has or may have a private address."""
+        verdicts = self._verdicts(url)
+        if any(verdicts):
             raise _refusal(url)
+        # A proxy resolves the name by itself, perhaps to an address inside its own network.
+        if not verdicts and self._has_proxy and addresses.host(url).removeprefix("www.") not in self._named:
+            text = "refused: only the proxy can resolve this host, which you did not name and may be private"
+            raise PassedOver(url, "unchecked address", Caution(Harm.LEFT_OUT, "unchecked addresses", text))
 
     def watch(self, url: str, from_public: bool) -> Callable[[str, dict[str, Any]], None]:
         """An httpx trace that checks the address really connected to, before anything is sent.

@@ -1,12 +1,16 @@
-"""The guard against private addresses. The resolver and the transport are fakes: nothing is sent."""
+"""The guard against private addresses. The resolver is a fake, and so is the transport or the proxy."""
 
 import pytest
 
 from tablecrf.errors import SourceError
+from tablecrf.options import Options
+from tablecrf.sources.context import Context
 from tablecrf.sources.items import Notice, PassedOver
+from tablecrf.sources.settings import WebSettings
+from tablecrf.sources.web.fetcher import Fetcher
 from tablecrf.sources.web.guard import Guard, is_private
 from tests.sources.fake_network import PUBLIC, FakeNetwork, resolver
-from tests.sources.support import locations_of, page, redirect
+from tests.sources.support import locations_of, page, read_all, redirect
 
 
 @pytest.mark.parametrize(
@@ -64,6 +68,26 @@ def test_a_private_start_url_is_allowed_but_lends_no_trust_to_public_pages():
     items = network.fetch("http://inner.test/", crawl=True, any_site=True)
     assert locations_of(items) == ["http://inner.test/", "http://inner.test/a", "http://public.test/"]
     assert "http://inner.test/admin" not in network.requested
+
+
+@pytest.mark.parametrize("by_environment", [False, True])
+def test_a_proxy_is_asked_only_for_named_hosts_if_names_do_not_resolve(site, monkeypatch, by_environment):
+    start = "http://named.test/"
+    site.pages = {
+        start: page(1, ["/a", "/hop", "http://unnamed.test/"], "<link rel=stylesheet href=//unnamed.test/a>"),
+        f"{start}a": page(2),
+        f"{start}hop": redirect("http://unnamed.test/b"),
+    }
+    monkeypatch.delenv("NO_PROXY")
+    if by_environment:
+        monkeypatch.setenv("HTTP_PROXY", site.url)
+    web = WebSettings(delay=0, crawl=True, any_site=True, proxy=None if by_environment else site.url)
+    context = Context(Options(), web, [start])
+    context._shared[Fetcher] = Fetcher(context, resolver=lambda host: [])
+    items = read_all(context, [start])
+    assert locations_of(items) == [start, f"{start}a"]
+    assert all(path.startswith(start) for path in site.paths)
+    assert sum(isinstance(item, Notice) and "did not name" in item.warning for item in items) == 3
 
 
 class FakeConnection:
