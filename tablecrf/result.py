@@ -44,6 +44,12 @@ class Table(table.Table):
 
         return script([self], dialect)
 
+    def to_markdown(self) -> str:
+        """The title as a heading, the records and the totals as pipe tables, and the notes."""
+        from tablecrf.writers.markdown import pieces
+
+        return "".join(pieces(self))
+
     def _repr_html_(self) -> str:
         from tablecrf.writers.html import notebook_view
 

@@ -1,9 +1,11 @@
 """What a run must not replace: the files that it reads, and a whole result when it has only a part."""
 
+import html
 import json
 import os
 import stat
 import sys
+import zipfile
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -18,6 +20,8 @@ from tablecrf.sources.context import Context
 from tablecrf.sources.items import UNREADABLE, Deferred, Notice
 from tablecrf.table import Extraction
 from tablecrf.writers.base import Guard
+from tablecrf.writers.formats import suffix_of
+from tablecrf.writers.markdown import escaped
 
 _Identity = tuple[int, int]
 """A file's device and inode, which are the same through any link or spelling of its path."""
@@ -42,9 +46,9 @@ class Inputs:
         for source in map(Path, self._locations):
             with suppress(OSError):
                 if source.is_dir():
-                    clashes = folder.samefile(source) and format in ("csv", "html")
+                    clashes = folder.samefile(source) and format in ("csv", "html", "xlsx", "markdown")
                 else:
-                    clashes = folder.samefile(source.parent) and source.suffix.lower() == f".{format}"
+                    clashes = folder.samefile(source.parent) and source.suffix.lower() == suffix_of(format)
                 if clashes:
                     raise UsageError(f"-o {folder} could overwrite {source}, which is also a source")
 
@@ -113,9 +117,14 @@ def _first_named_in(output: Path, locations: list[str]) -> str | None:
         content = output.read_bytes()
     if content.startswith(b"PAR1"):
         content = _sources_in_parquet(output)
+    elif content.startswith(b"PK"):  # A workbook.
+        with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(output) as book:
+            content = html.unescape(book.read("xl/sharedStrings.xml").decode()).encode()
     for location in locations:
         in_json, in_sql = json.dumps(location, ensure_ascii=False)[1:-1], location.replace("'", "''")
-        if any(os.fsencode(spelling) in content for spelling in (location, in_json, in_sql)):
+        if any(
+            os.fsencode(spelling) in content for spelling in (location, in_json, in_sql, escaped(location))
+        ):
             return location
     return None
 

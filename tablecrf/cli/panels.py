@@ -20,7 +20,9 @@ OUTPUT = Panel(
     "Output",
     [
         Flag("-o --output FILE|FOLDER/", "text", "Write to a file, or to a folder with one file per table."),
-        Flag("--format NAME", "text", "sql, jsonl, csv, parquet or html. Default: by -o, else sql."),
+        Flag(
+            "--format NAME", "text", "sql (default), jsonl, csv, parquet, xlsx, markdown or html; or by -o."
+        ),
         Flag("--dialect NAME", "text", "sqlite (default), postgresql, mysql or duckdb."),
         Flag("--db URL", "text", "Load into a database, such as sqlite:///tables.db."),
         Flag("--if-exists ACTION", "text", "With --db: fail (default), replace, append or update."),

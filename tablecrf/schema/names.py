@@ -81,7 +81,7 @@ def _not_a_number(name: str) -> str:
     return f"_{name}" if name[0].isdigit() else name
 
 
-class _UniqueNames:
+class UniqueNames:
     """Numbers the names that clash. A name also takes itself with each of `suffixes`."""
 
     def __init__(self, size: int, suffixes: tuple[str, ...] = ("",)) -> None:
@@ -89,11 +89,14 @@ class _UniqueNames:
         self._taken: set[str] = set()
         self._last_number: dict[str, int] = {}
 
-    def claim(self, wanted: str) -> str:
-        name = wanted = _cut(wanted, self._size)
+    def claim(self, wanted: str, ending: str = "") -> str:
+        """`ending` stays whole, however long the name."""
+        size = self._size - len(ending)
+        wanted = _cut(wanted, size)
+        name = wanted + ending
         while any(name + suffix in self._taken for suffix in self._suffixes):
-            number = self._last_number[wanted] = self._last_number.get(wanted, 1) + 1
-            name = f"{_cut(wanted, self._size - len(str(number)) - 1)}_{number}"
+            number = self._last_number[wanted + ending] = self._last_number.get(wanted + ending, 1) + 1
+            name = f"{_cut(wanted, size - len(str(number)) - 1)}_{number}{ending}"
         self._taken.update(name + suffix for suffix in self._suffixes)
         return name
 
@@ -103,7 +106,7 @@ def column_names(wanted: Sequence[str]) -> list[str]:
     names = [_not_a_number(slug(text) or f"column_{at}") for at, text in enumerate(wanted, 1)]
     names = [f"{name}_" if name in _SYSTEM_COLUMNS else name for name in names]
     shortened = _shortened(names)
-    taken = _UniqueNames(LONGEST_NAME)
+    taken = UniqueNames(LONGEST_NAME)
     return [taken.claim(shortened.get(name, name)) for name in names]
 
 
@@ -169,7 +172,7 @@ class Namer:
 
     def __init__(self, prefix: str = "") -> None:
         self._prefix = slug(prefix)
-        self._taken = _UniqueNames(_LONGEST_TABLE, ("", TOTALS_SUFFIX))
+        self._taken = UniqueNames(_LONGEST_TABLE, ("", TOTALS_SUFFIX))
 
     def assign(self, table: Table) -> None:
         table.name = self._taken.claim(table_name(f"{self._prefix} {table.name}"))

@@ -101,6 +101,16 @@ def totals_table(table: Table) -> Table:
     )
 
 
+def units_of(table: Table) -> list[str]:
+    """For a reader, as `sales, costs in 1,000 €`. A header that gave the unit is not always in the name."""
+    names: dict[str, list[str]] = {}
+    for column in table.columns:
+        scale = f"{column.scale:,}" if column.scale else ""
+        if unit := f"{scale} {column.unit or ''}".strip():
+            names.setdefault(unit if column.unit else f"units of {unit}", []).append(column.name)
+    return [f"{', '.join(columns)} in {unit}" for unit, columns in names.items()]
+
+
 def about(table: Table, message: str) -> str:
     """A warning that says which table it is about."""
     return placed(f"{table.source}: {table.name}", message)

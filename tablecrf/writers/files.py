@@ -13,7 +13,7 @@ from tablecrf.errors import OutputError, UsageError
 from tablecrf.messages import Caution, Harm
 from tablecrf.table import TOTALS_SUFFIX, Extraction, Table
 from tablecrf.writers.base import Encoder, Settings, Writer, about, totals_table
-from tablecrf.writers.formats import ONE_TABLE_A_FILE, encoder_class
+from tablecrf.writers.formats import BINARY, ONE_TABLE_A_FILE, encoder_class, suffix_of
 
 _STANDARD_OUTPUT = "standard output"
 
@@ -22,8 +22,8 @@ _STANDARD_OUTPUT = "standard output"
 def open_file(path: Path | None, format: str, settings: Settings) -> Iterator[Writer]:
     """All tables in one file, or on standard output."""
     make_encoder = encoder_class(format)
-    if format == "parquet" and path is None and sys.stdout.isatty():
-        raise UsageError("Parquet is binary: name a file or a folder with -o")
+    if format in BINARY and path is None and sys.stdout.isatty():
+        raise UsageError(f"{format} is binary: name a file or a folder with -o")
     name = str(path or _STANDARD_OUTPUT)
     opened = atomic_file(path) if path else _standard_output()
     with opened as file, closing(make_encoder(file, settings)) as encoder:
@@ -98,7 +98,7 @@ class _Folder:
                 self.without_totals.append(table.name)
 
     def _write_table(self, table: Table) -> None:
-        path = self.path / f"{table.name}.{self.format}"
+        path = self.path / (table.name + suffix_of(self.format))
         with path.open("xb") as file, closing(self.make_encoder(file, self.settings)) as encoder:
             encoder.write(Extraction(table.source, [table]))
             encoder.finish()

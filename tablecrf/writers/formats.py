@@ -6,19 +6,23 @@ from tablecrf.errors import UsageError, install_command
 from tablecrf.writers.base import Encoder
 from tablecrf.writers.csv import CsvEncoder
 from tablecrf.writers.jsonl import JsonlEncoder
+from tablecrf.writers.markdown import MarkdownEncoder
 from tablecrf.writers.sql.script import ScriptEncoder
 
-FORMATS = ("sql", "jsonl", "csv", "parquet", "html")
+FORMATS = ("sql", "jsonl", "csv", "parquet", "xlsx", "markdown", "html")
+BINARY = ("parquet", "xlsx")
 ONE_TABLE_A_FILE = ("csv", "parquet")
 DATABASE_SUFFIXES = {".db": "sqlite", ".sqlite": "sqlite", ".sqlite3": "sqlite", ".duckdb": "duckdb"}
 
-_SUFFIXES = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl", ".json": "jsonl", ".htm": "html"}
-_MISLEADING_SUFFIXES = (".xlsx", ".xls", ".ods", ".tsv", ".gz", ".zip")
+_OTHER_SUFFIXES = {".ndjson": "jsonl", ".json": "jsonl", ".htm": "html", ".md": "markdown"}
+_SUFFIXES = {f".{name}": name for name in FORMATS} | _OTHER_SUFFIXES
+_MISLEADING_SUFFIXES = (".xlsm", ".xls", ".ods", ".tsv", ".gz", ".zip")
 """A user who names such a file does not expect a SQL script in it."""
 _ENCODERS: dict[str, type[Encoder]] = {
     "sql": ScriptEncoder,
     "jsonl": JsonlEncoder,
     "csv": CsvEncoder,
+    "markdown": MarkdownEncoder,
 }
 
 
@@ -34,6 +38,10 @@ def choose_format(format: str | None, file: Path | None) -> str:
     return format or _SUFFIXES.get(suffix, "sql")
 
 
+def suffix_of(format: str) -> str:
+    return ".md" if format == "markdown" else f".{format}"
+
+
 def encoder_class(format: str) -> type[Encoder]:
     if format == "parquet":
         return _parquet_encoder()
@@ -41,6 +49,10 @@ def encoder_class(format: str) -> type[Encoder]:
         from tablecrf.writers.html import ReportEncoder  # Late, so that other runs start sooner.
 
         return ReportEncoder
+    if format == "xlsx":
+        from tablecrf.writers.workbook import WorkbookEncoder
+
+        return WorkbookEncoder
     return _ENCODERS[format]
 
 

@@ -54,7 +54,7 @@ def test_format_follows_the_extension(tmp_path, name, start):
     ("options", "message"),
     [
         ({"output": "out.db"}, "use --db"),
-        ({"output": "out.xlsx"}, "cannot write .xlsx"),
+        ({"output": "out.ods"}, "cannot write .ods"),
         ({"format": "xml"}, "unknown format"),
         ({"db": "out.db", "output": "out.sql"}, "neither"),
         ({"db": "out.db", "dialect": "mysql"}, "names a SQLite database"),

@@ -1,0 +1,171 @@
+"""An Excel workbook: a sheet for each table, then one for each table's totals, then one that lists them.
+
+The list comes last, since programs that read a workbook take its first sheet.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import date, datetime, time
+from decimal import Decimal
+from functools import cache
+from io import BytesIO
+from itertools import zip_longest
+from typing import Any, BinaryIO
+
+import xlsxwriter
+
+from tablecrf.errors import OutputError
+from tablecrf.grid import Value
+from tablecrf.messages import Caution, Harm
+from tablecrf.schema.names import UniqueNames
+from tablecrf.table import TOTALS_SUFFIX, Extraction, Table
+from tablecrf.values.conversion import plain_text
+from tablecrf.writers.base import LONGEST_EXAMPLE, Encoder, Settings, about, totals_table, units_of
+from tablecrf.writers.cells import DOUBLE_DIGITS, SURROGATES, Record, decimal_size, fits_double
+
+CONTENTS = "tablecrf_contents"
+"""No table has a name that begins so."""
+
+# Excel's limits.
+_MOST_ROWS = 1_048_576
+_MOST_COLUMNS = 16_384
+_LONGEST_TEXT = 32_767
+_LONGEST_SHEET_NAME = 31
+_RESERVED_SHEET_NAME = "history"
+_MOST_DECIMALS = 30
+_FIRST_DAY = date(1900, 3, 1)
+"""Excel has no day before 1900, and a 29 February in that year, which other programs lack."""
+
+_WIDEST_COLUMN = 60
+_ROWS_MEASURED = 200
+_SURROGATE = re.compile(f"[{SURROGATES}]")
+_TEXT_FORMAT = "@"
+_FORMATS = {int: "0", bool: "General", date: "yyyy-mm-dd", time: "hh:mm:ss", datetime: "yyyy-mm-dd hh:mm:ss"}
+
+_FACTS: dict[str, Callable[[Table], str]] = {
+    "source": lambda table: table.source,
+    "table": lambda table: str(table.table),
+    "title": lambda table: table.title or "",
+    "units": lambda table: "\n".join(units_of(table)),
+    "notes": lambda table: "\n".join(table.notes),
+    "warnings": lambda table: "\n".join(table.warnings),
+}
+"""What the list says of each table, after the names of its sheets."""
+
+
+class WorkbookEncoder(Encoder):
+    def __init__(self, file: BinaryIO, settings: Settings) -> None:
+        super().__init__(file, settings)
+        self._buffer = BytesIO()
+        self._book = xlsxwriter.Workbook(self._buffer, {"in_memory": True, "use_zip64": True})
+        self._style = cache(lambda **properties: self._book.add_format(properties))
+        self._names = UniqueNames(_LONGEST_SHEET_NAME)
+        self._names.claim(_RESERVED_SHEET_NAME)
+        self._tables: dict[str, Table] = {}
+        """By the name of the sheet."""
+
+    def write(self, extraction: Extraction) -> None:
+        for table in extraction.tables:
+            name = self._names.claim(table.name)
+            self._write_records(name, table)
+            self._tables[name] = table
+
+    def finish(self) -> None:
+        lines: list[tuple[str, ...]] = []
+        for name, table in self._tables.items():
+            totals = ""
+            if table.aggregates:
+                totals = self._names.claim(name, TOTALS_SUFFIX)
+                self._write_records(totals, totals_table(table))
+            texts = [name, totals, *(fact(table) for fact in _FACTS.values())]
+            # Notes that are too long for a cell go on in the rows below.
+            lines += zip_longest(*map(_pieces, texts), fillvalue="")
+        self._write_contents(lines)
+        self._book.close()
+        self.file.write(self._buffer.getbuffer())
+
+    def _add_sheet(self, name: str, header: Sequence[str], rows: Sequence[Record]) -> Any:
+        """With its header in row 1, and columns as wide as the first rows need."""
+        sheet = self._book.add_worksheet(name)
+        sheet.freeze_panes(1, 0)
+        for at, text in enumerate(header):
+            sheet.write_string(0, at, text, self._style(bold=True, bottom=1, num_format=_TEXT_FORMAT))
+            width = max(len(plain_text(row[at])) for row in [header, *rows[:_ROWS_MEASURED]])
+            sheet.set_column(at, at, min(width, _WIDEST_COLUMN) + 3)
+        return sheet
+
+    def _write_records(self, name: str, table: Table) -> None:
+        rows = table.rows
+        if len(rows) >= _MOST_ROWS:
+            raise _too_large(table, f"it has {len(rows):,} records, and a sheet holds {_MOST_ROWS - 1:,}")
+        if len(table.columns) > _MOST_COLUMNS:
+            raise _too_large(table, f"it has {len(table.columns):,} columns, and a sheet {_MOST_COLUMNS:,}")
+        sheet = self._add_sheet(name, [column.name for column in table.columns], rows)
+        for at, column in enumerate(table.columns):
+            values = {number: row[at] for number, row in enumerate(rows, 1) if row[at] is not None}
+            changed = next((value for value in values.values() if not _keeps_its_type(value)), None)
+            if changed is not None:
+                # All of the column, or a sum of it would quietly leave these values out.
+                example = plain_text(changed)[:LONGEST_EXAMPLE]
+                text = f"column {column.name} is stored as text: a spreadsheet would change {example}"
+                self.settings.warn(about(table, Caution(Harm.FORM, "stored as text", text)))
+                values = {number: plain_text(value) for number, value in values.items()}
+            if not all(_fits_a_cell(value) for value in values.values() if isinstance(value, str)):
+                raise _too_large(table, f"column {column.name} has a text of over {_LONGEST_TEXT:,} letters")
+            self._write_column(sheet, at, values)
+
+    def _write_column(self, sheet: Any, at: int, values: dict[int, Value]) -> None:
+        _, decimals = decimal_size([value for value in values.values() if isinstance(value, Decimal)])
+        formats = _FORMATS | {str: _TEXT_FORMAT, Decimal: f"0.{'0' * decimals}".removesuffix(".")}
+        styles = {kind: self._style(num_format=code) for kind, code in formats.items()}
+        for row, value in values.items():
+            if isinstance(value, str):  # Left to itself, XlsxWriter makes formulas and links of some texts.
+                sheet.write_string(row, at, _encodable(value), styles[str])
+            elif isinstance(value, Decimal):
+                sheet.write_number(row, at, float(value), styles[Decimal])
+            else:
+                sheet.write(row, at, value, styles[type(value)])
+
+    def _write_contents(self, lines: Sequence[tuple[str, ...]]) -> None:
+        sheet = self._add_sheet(CONTENTS, ["sheet", "totals", *_FACTS], lines)
+        plain = self._style(num_format=_TEXT_FORMAT, text_wrap=True, valign="top")
+        link = self._style(font_color="blue", underline=1, valign="top")
+        for row, (records, totals, *facts) in enumerate(lines, 1):
+            for at, name in enumerate([records, totals]):
+                if name:
+                    sheet.write_url(row, at, f"internal:'{name}'!A1", link, name)
+            for at, text in enumerate(facts, 2):
+                if text:
+                    sheet.write_string(row, at, _encodable(text), plain)
+
+
+def _keeps_its_type(value: Value) -> bool:
+    """False if a typed cell would show another value."""
+    if isinstance(value, int):
+        return len(str(abs(value))) <= DOUBLE_DIGITS
+    if isinstance(value, Decimal):
+        whole, decimals = decimal_size([value])
+        digits = "".join(map(str, value.as_tuple().digits)).rstrip("0")
+        is_short = len(digits) <= DOUBLE_DIGITS and whole <= DOUBLE_DIGITS and decimals <= _MOST_DECIMALS
+        return is_short and fits_double(value)
+    if isinstance(value, datetime | time) and (value.tzinfo or value.microsecond % 1000):
+        return False
+    return not isinstance(value, date) or value.toordinal() >= _FIRST_DAY.toordinal()
+
+
+def _fits_a_cell(text: str) -> bool:
+    """Excel counts an emoji as two characters."""
+    return len(text) <= _LONGEST_TEXT // 2 or len(text.encode("utf-16-le", "replace")) <= 2 * _LONGEST_TEXT
+
+
+def _pieces(text: str) -> list[str]:
+    size = _LONGEST_TEXT // 2
+    return [text[start : start + size] for start in range(0, len(text), size)]
+
+
+def _encodable(text: str) -> str:
+    return _SURROGATE.sub("\ufffd", text)
+
+
+def _too_large(table: Table, reason: str) -> OutputError:
+    return OutputError(f"{table.source}: {table.name} does not fit a workbook: {reason}; use --format csv")
