@@ -1,8 +1,8 @@
 """The words that rules look for, by language. To support a language, add it here.
 
-Build a pattern that holds words from this table. Three kinds of word are not here. Month and weekday names
-come from CLDR, like decimal marks (`locales.py`). The word lists of stored models may never change
-(`features/frozen_words.py`). Patterns for English sentences stand beside their rules, as in `titles.py`.
+Build a pattern that holds words from this table. Two kinds of word are not here. Month and weekday names
+come from CLDR, like decimal marks (`locales.py`). Patterns for English sentences stand beside their rules, as
+in `titles.py`.
 
 An entry is a list of lower-case words or phrases, parted by commas. A `*` stands for any letters, for the
 languages that write compounds as one word.
@@ -82,6 +82,16 @@ Meaning = Literal[
     "remark",
     "year",
     "continental",  # Common in the headers of a language that has a decimal comma and puts the day first.
+    # Hints for the model, which learns what each is worth. No rule rests on them alone.
+    "whole",  # Names everything together, without saying `total`: `All`, `Overall`.
+    "result",  # What is left after a subtraction: `Net`, `Profit`, `Balance`.
+    "note",  # Common in a note, beside the words of `source`.
+    "in_units",  # Common in a line of units, beside the words of scales and money.
+    "pager",
+    "other",  # Names the rest of a list.
+    "field",  # Common as the name of a column.
+    "property",  # Common as the name of a row, where things are compared side by side.
+    "comparison",
     # These are compared with SQL names, so Latin letters are written without accents.
     "key",  # In the name of a column that may be the primary key.
     "key_number",  # Ends such a name, but only in the first column: `Order no`.
@@ -188,6 +198,33 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "key_number": "no, num, number",
         "sheet": "sheet, data",
         "sex": "sex, gender",
+        "whole": """all, overall, combined, career, cumulative, whole, entire, general, nationwide, national,
+            worldwide, world, consolidated""",
+        "result": """net, gross, profit, income, loss, earnings, balance, surplus, deficit, ebitda, ebit,
+            margin, result""",
+        "note": "legend, symbol, symbols, copyright, updated, includes, excludes, see",
+        "in_units": "unit, units, unaudited, billions, billion",
+        "pager": "next, prev, previous",
+        "other": "other, others, which",
+        "field": """name, date, type, description, title, id, no, number, code, year, status, price, amount,
+            value, quantity, qty, category, country, city, state, region, rank, location, time, size, item,
+            product, address, email, phone, count, rate, score, team, player, position, model, cost, age, day,
+            month, author, version, comments, notes, role, word, meaning, term, language, colour, color,
+            species, genre, subject, topic, task, owner, department, company, customer, supplier, employee,
+            student, teacher, course, room, event, venue, capital, currency, job, occupation, sex, gender,
+            brand, unit, key, label, field, question, answer, result""",
+        "property": """weight, height, width, length, depth, dimensions, size, colour, color, material,
+            capacity, power, voltage, speed, range, battery, display, screen, resolution, memory, storage,
+            processor, engine, fuel, warranty, support, price, pricing, cost, fee, fees, duration, term,
+            users, security, performance, maintenance, durability, best, ideal, purpose, use, definition,
+            focus, ease, pros, cons, advantages, disadvantages, examples, availability, origin, founded, born,
+            died, manufacturer, brand, format, language, license, website, area, population, max, min,
+            maximum, minimum, temperature, frequency, access, setup, flexibility, risk, scope, hours,
+            deadline""",
+        "comparison": """vs, versus, compare, compared, comparison, comparing, difference, differences,
+            feature, features, aspect, aspects, criteria, criterion, factor, factors, parameter, parameters,
+            specification, specifications, spec, specs, attribute, attributes, characteristic,
+            characteristics, property, properties, metric, dimension""",
     },
     "ar": {
         "total": "المجموع, الإجمالي",
@@ -299,6 +336,18 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "dimension": """*region, regionen, bundesland, bundesländern, *bezirk, *bezirken, *kreis, *kreisen,
             stadt, gemeinde, kanton, branche, branchen, kategorie, produkt, *gruppe, abteilung, filiale""",
         "sex": "geschlecht",
+        "whole": "alle",
+        "result": "ergebnis, gewinn, überschuss, jahresüberschuss, netto, brutto, saldo",
+        "note": "stand",
+        "in_units": "einheit",
+        "pager": "weiter, zurück",
+        "other": "sonstige",
+        "field": """datum, jahr, preis, menge, anzahl, stadt, land, betrag, artikel, bezeichnung, farbe, ort,
+            beruf, abteilung, kunde, sprache, wort""",
+        "property": """gewicht, höhe, breite, länge, tiefe, maße, abmessungen, größe, farbe, leistung,
+            spannung, garantie, kosten, dauer, laufzeit, vorteile, nachteile, hersteller""",
+        "comparison": """vergleich, merkmal, merkmale, eigenschaft, eigenschaften, kriterium, kriterien,
+            funktion, funktionen, aspekt""",
     },
     "el": {
         "total": "σύνολο",
@@ -372,6 +421,14 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "dimension": """región, provincia, comunidad, municipio, ciudad, distrito, sector, categoría,
             producto, tipo""",
         "sex": "sexo",
+        "whole": "todos, todas, conjunto",
+        "result": "neto, neta, beneficio",
+        "in_units": "unidad",
+        "pager": "siguiente, anterior",
+        "other": "otros, otras",
+        "field": "nombre, fecha, año, precio, cantidad, ciudad, producto, descripción, lugar",
+        "property": "ancho, largo, tamaño, potencia, garantía, duración, ventajas, coste, costo",
+        "comparison": "comparativa, comparación, criterio, parámetro",
     },
     "et": {
         "yes": "jah",
@@ -447,6 +504,17 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "sheet": "feuil, feuille",
         "dimension": "région, département, commune, ville, secteur, catégorie, produit",
         "sex": "sexe",
+        "whole": "tous, toutes",
+        "result": "résultat, solde, bénéfice, marge",
+        "in_units": "unité",
+        "pager": "suivant, précédent",
+        "other": "autres",
+        "field": """nom, année, prix, quantité, ville, pays, produit, montant, couleur, lieu, métier, langue,
+            client""",
+        "property": """poids, hauteur, largeur, longueur, taille, couleur, matière, puissance, durée,
+            avantages, inconvénients, marque, coût""",
+        "comparison": """comparatif, comparaison, critère, critères, caractéristique, caractéristiques,
+            fonctionnalité""",
     },
     "he": {
         "yes": "כן",
@@ -547,6 +615,13 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "sheet": "foglio",
         "dimension": "regione, provincia, comune, settore, categoria, prodotto",
         "sex": "sesso",
+        "whole": "tutti, tutte",
+        "result": "utile, risultato, margine",
+        "other": "altri",
+        "field": "anno, prezzo, quantità, città, prodotto, importo, colore, luogo, lingua",
+        "property": """altezza, larghezza, lunghezza, dimensioni, colore, materiale, potenza, garanzia,
+            durata, vantaggi""",
+        "comparison": "confronto, caratteristica, caratteristiche",
     },
     "ja": {
         "description": "摘要, 内容",
@@ -585,6 +660,14 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "remark": "備考",
         "years_old": "歳",
         "key": "コード, 番号",
+        "whole": "全国, 全体",
+        "result": "利益, 損益, 差引",
+        "note": "備考",
+        "in_units": "単位",
+        "other": "その他",
+        "field": "名称, 名前, 氏名, 日付, 価格, 数量, 金額, 番号, 項目, 区分",
+        "property": "重量, サイズ, 素材, 料金, 価格",
+        "comparison": "比較, 特徴, 特性",
     },
     "ko": {
         "total": "합계, 총계, 소계",
@@ -604,6 +687,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "roughly": "약",
         "ditto": "상동",
         "years_old": "세",
+        "whole": "전체",
     },
     "nl": {
         "description": "omschrijving",
@@ -646,6 +730,9 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "sheet": "blad",
         "dimension": "regio, provincie, gemeente, categorie",
         "sex": "geslacht",
+        "field": "naam, jaar, prijs, aantal",
+        "property": "kleur, afmetingen, hoogte, breedte",
+        "comparison": "kenmerk",
     },
     "no": {
         "total": "totalt, sum",
@@ -691,6 +778,10 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "years_old": "lat, lata",
         "dimension": "województw, powiatów, regionów, kategorii",
         "sex": "płci",
+        "note": "uwaga",
+        "field": "nazwa, rok, cena",
+        "property": "waga, wymiary, kolor, moc",
+        "comparison": "porównanie, cecha, parametr",
     },
     "pt": {
         "description": "descrição, histórico",
@@ -745,6 +836,18 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "years_old": "anos",
         "sheet": "planilha, plan, folha",
         "dimension": "região, estado, município, cidade, setor, categoria, produto",
+        "whole": "todos, todas, todo, geral",
+        "result": "líquido, líquida, bruto, bruta, lucro, saldo, resultado",
+        "note": "obs, observação",
+        "in_units": "mil, unidade",
+        "pager": "anterior, próxima",
+        "other": "outros, outras",
+        "field": """nome, data, tipo, descrição, código, ano, valor, preço, quantidade, cidade, país, produto,
+            cor, local, cargo, cliente, idioma""",
+        "property": """peso, altura, largura, comprimento, tamanho, cor, potência, garantia, duração, prazo,
+            vantagens, custo, marca""",
+        "comparison": """comparação, comparativo, característica, características, critério, aspecto,
+            parâmetro""",
     },
     "ro": {
         "yes": "da",
@@ -811,6 +914,16 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "sheet": "лист",
         "dimension": "регионам, городам, отраслям, категориям",
         "sex": "полу",
+        "whole": "все",
+        "result": "прибыль, сальдо",
+        "note": "примечания",
+        "pager": "далее, назад",
+        "other": "прочие",
+        "field": """название, наименование, дата, год, цена, количество, город, имя, цвет, страна, должность,
+            адрес""",
+        "property": """вес, высота, ширина, длина, размер, размеры, цвет, материал, мощность, гарантия, срок,
+            стоимость, производитель, объем, скорость""",
+        "comparison": "сравнение, параметр, параметры, характеристика, характеристики, критерий",
     },
     "sk": {
         "total": "spolu",
@@ -893,6 +1006,14 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "remark": "备注",
         "years_old": "岁",
         "key": "编号, 代码, 編號",
+        "whole": "全國, 全部",
+        "result": "利润, 净额",
+        "note": "资料, 來源, 备注, 说明",
+        "in_units": "单位, 單位",
+        "other": "其他",
+        "field": "姓名, 日期, 价格, 金额, 编号, 项目, 地区",
+        "property": "尺寸, 材质, 价格",
+        "comparison": "比较, 对比, 参数",
     },
 }
 
