@@ -1,7 +1,18 @@
 """What a source hands to the readers."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
+from typing import NamedTuple
+
+
+class Identity(NamedTuple):
+    """What tells a document from others, wherever the run was started."""
+
+    place: str
+    """A URL, or an absolute path. Empty for a stream, such as standard input."""
+    digest: str
+    """The SHA-256 of its bytes."""
 
 
 @dataclass(frozen=True)
@@ -18,3 +29,10 @@ class Document:
     """What relative links resolve against, where that is not `location`."""
     stylesheets: Callable[[str], bytes | None] | None = field(default=None, repr=False)
     """Gives the linked style sheet at an absolute URL, or None. Readers open nothing by themselves."""
+    path: str | None = None
+    """Of a regular file: its absolute path, with links resolved. A zip archive counts as a folder."""
+
+    @property
+    def identity(self) -> Identity:
+        url = self.location if "://" in self.location else ""
+        return Identity(self.path or url, hashlib.sha256(self.content).hexdigest())

@@ -63,6 +63,9 @@ def extract_document(
     extract = _extract_picked if options.picks_tables else extract_grids
     extraction = extract(document.location, grids, options, model, matches.fitting, keep_regions=keep_regions)
     extraction.warnings = warnings + [warning for _, warning in matches.warnings]
+    extraction.identity = document.identity
+    for table in extraction.tables:
+        table._identity = extraction.identity
     extraction.corrected_by = list(dict.fromkeys(line.document for line in lines))
     return extraction
 

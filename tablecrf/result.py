@@ -60,5 +60,5 @@ def exportable(plain: table.Table) -> Table:
     """The same table, with the methods, and with warnings that are plain strings."""
     public = Table(**vars(plain))
     public.warnings = [str(warning) for warning in plain.warnings]
-    public._rebuild = None
+    public._rebuild, public._parts = None, []
     return public

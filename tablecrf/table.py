@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
+from tablecrf.document import Identity
 from tablecrf.grid import Value
 
 if TYPE_CHECKING:
@@ -55,6 +56,20 @@ class Mark(NamedTuple):
     """The source position, such as `B4`."""
 
 
+Answers = frozenset[tuple[str, str]]
+"""Questions of how values are written, each with an answer: `("decimal mark", ",")`."""
+
+
+@dataclass
+class Conventions:
+    """How a table writes numbers and dates. Tables that become one lend each other what they prove."""
+
+    borrowed: Answers = frozenset()
+    proven: Answers = frozenset()
+    assumed: Answers = frozenset()
+    """What the table's own values left open, and how it was read."""
+
+
 @dataclass(kw_only=True, repr=False)
 class Table:
     name: str
@@ -75,8 +90,13 @@ class Table:
     """The source rows, from 1, that a warning doubts."""
     _region: Region | None = field(default=None, compare=False)
     """The labelled source, to draw beside the result. Dropped where nothing is drawn."""
-    _rebuild: Callable[[Mapping[str, ColumnType]], Table] | None = field(default=None, compare=False)
-    """Builds the table again, with these types for the columns of these names. Kept only where needed."""
+    _rebuild: Callable[[Mapping[str, ColumnType], Answers], Table] | None = field(default=None, compare=False)
+    """Builds the table again, with these types by name and these borrowed answers. Kept only where needed."""
+    _conventions: Conventions = field(default_factory=Conventions, compare=False)
+    _identity: Identity | None = field(default=None, compare=False)
+    """Of the document that `source` names."""
+    _parts: list[Table] = field(default_factory=list, compare=False)
+    """The tables that were merged into this one, without their rows."""
     _origins: list[str] = field(default_factory=list, compare=False)
     """A source cell of each record and then of each aggregate. Kept only for the labelling page."""
     _records_before: list[int] = field(default_factory=list, compare=False)
@@ -116,5 +136,7 @@ class Extraction:
     """Those of the ids given with `--table` that this document has."""
     corrected_by: list[str] = field(default_factory=list)
     """The `document` of each line of a labels file that is about this one."""
+    identity: Identity | None = None
+    """None if the tables are merged from several documents."""
     failure: str | None = None
     """Why the document could not be read. Only the report is given such a one, to list it."""

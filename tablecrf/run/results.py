@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 
 from tablecrf.corpus.corrections import Corrections
 from tablecrf.messages import Caution, Harm
@@ -67,12 +68,17 @@ def merged(outcomes: Iterable[Outcome[Extraction]], options: Options) -> Iterato
     from tablecrf.schema.series.one_table import as_one_table
 
     tables: list[Table] = []
+    seen = set()
     for outcome in outcomes:
-        if isinstance(outcome, Extraction) and outcome.tables:
-            tables += outcome.tables
-            yield HeldBack(outcome.source, [], outcome.skipped, outcome.warnings, outcome.label_counts)
-        else:
+        if not isinstance(outcome, Extraction) or not outcome.tables:
             yield outcome
+        elif outcome.identity in seen:  # Through a link, or named beside its folder.
+            yield Notice(outcome.source, "read already")
+        else:
+            if outcome.identity and outcome.identity.place:
+                seen.add(outcome.identity)
+            tables += outcome.tables
+            yield replace(HeldBack(**vars(outcome)), tables=[])
     if not tables:
         return
     if options.name is None:

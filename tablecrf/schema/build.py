@@ -18,7 +18,7 @@ from tablecrf.schema.structure import draft_region
 from tablecrf.schema.structure.nested import GridId, absorb_nested
 from tablecrf.schema.titles import title_and_notes
 from tablecrf.schema.typed_fields import TypedFields, cell_marks, move_total_labels, type_fields
-from tablecrf.table import NOT_PICKED, ColumnType, Skipped, Table
+from tablecrf.table import NOT_PICKED, Answers, ColumnType, Conventions, Skipped, Table
 
 Shaper = Callable[[Draft, Options], Draft]
 
@@ -45,7 +45,7 @@ def build_tables(
             if not matches(draft, title, options.match):
                 outcomes.append(Skipped(draft.region.grid.source, draft.region.grid.id, NOT_PICKED, title))
                 continue
-        table = _build(draft, shape, options, {}, keep_origins=keep_origins)
+        table = _build(draft, shape, options, {}, frozenset(), keep_origins=keep_origins)
         if keep_regions or options.merge or options.name is not None:
             table._rebuild = partial(_build, draft, shape, options)
         if keep_regions:
@@ -59,22 +59,23 @@ def _build(
     shape: Shaper | None,
     options: Options,
     types: Mapping[str, ColumnType],
+    borrowed: Answers,
     *,
     keep_origins: bool = False,
 ) -> Table:
-    """`types` come from a table that this one is to join, and go before those of the options."""
+    """`types` and `borrowed` come from tables that this one is to join. They go before the options."""
     if types:
         options = replace(options, types={**options.types, **types})
     shaped = shape(draft, options) if shape else draft
-    table = finish_table(draft, shaped, options)
+    table = finish_table(draft, shaped, options, Conventions(borrowed))
     if keep_origins:
         table._origins = list(map(shaped.fields[0].cell, range(shaped.height)))
     return with_totals_inline(table) if options.totals == "inline" else table
 
 
-def finish_table(draft: Draft, shaped: Draft, options: Options) -> Table:
+def finish_table(draft: Draft, shaped: Draft, options: Options, conventions: Conventions) -> Table:
     """Type the columns of the shaped draft, check the totals of the printed one, and add a name and a key."""
-    typed = type_fields(shaped, options)
+    typed = type_fields(shaped, options, conventions)
     total_warnings = _check_totals(draft, shaped, typed, options)
     move_total_labels(shaped, typed)
 
@@ -95,6 +96,7 @@ def finish_table(draft: Draft, shaped: Draft, options: Options) -> Table:
         notes=notes,
         marks=marks,
         warnings=[*grid.warnings, *shaped.warnings, *typed.warnings, *total_warnings],
+        _conventions=conventions,
         _records_before=places_of_totals(shaped),
         doubtful_rows=draft.doubtful_rows,
     )

@@ -11,9 +11,10 @@ from tablecrf.messages import Caution, Harm, placed, rename_advice
 from tablecrf.schema.keys import is_unique
 from tablecrf.schema.names import column_names
 from tablecrf.schema.series.aligning import aligned, printed_columns
-from tablecrf.schema.types.retyping import retyped
-from tablecrf.table import Column, ColumnType, Table
+from tablecrf.schema.types.retyping import retyped, with_evidence
+from tablecrf.table import Answers, Column, ColumnType, Conventions, Table
 from tablecrf.values.conversion import common_type, fit, fit_total
+from tablecrf.values.missing import is_missing
 
 _MOST_COMPARED = 100
 """A table is compared with this many of the largest, so that a crawl's thousands do not take long."""
@@ -25,7 +26,7 @@ def merge_tables(tables: Iterable[Table]) -> list[Table]:
     for table in tables:
         alike.setdefault(_likeness(table), []).append(table)
     families = list(alike.values())
-    merged = [merge_family(_with_added_columns(family)) for family in families]
+    merged = [merge_family(_with_added_columns(sharing_evidence(family))) for family in families]
     largest_first = sorted(zip(families, merged), key=lambda pair: -len(pair[0]))
     for rank, (family, table) in enumerate(largest_first):
         for larger, _ in largest_first[: min(rank, _MOST_COMPARED)]:
@@ -33,6 +34,12 @@ def merge_tables(tables: Iterable[Table]) -> list[Table]:
                 table.warnings.append(_near_match_warning(family[0], larger[0]))
                 break
     return merged
+
+
+def sharing_evidence(family: list[Table], borrowed: Answers = frozenset()) -> list[Table]:
+    """January's `15/01/2024` tells how to read February's `05/02/2024`."""
+    proven = borrowed.union(*(table._conventions.proven for table in family))
+    return [with_evidence(table, proven) for table in family]
 
 
 def _with_added_columns(family: list[Table]) -> list[Table]:
@@ -77,7 +84,8 @@ def _likeness(table: Table) -> object:
 
 def merge_family(family: list[Table]) -> Table:
     """One table from several that have the same column names in the same order."""
-    as_given, family = family, _with_printed_texts(family)
+    as_given = _with_missing_values(family)
+    family = _with_printed_texts(as_given)
     first = family[0]
     warnings = first.warnings.copy()
     if len(family) > 1:
@@ -95,6 +103,12 @@ def merge_family(family: list[Table]) -> Table:
         warnings=warnings,
         _region=first._region if len(family) == 1 else None,
         _rebuild=partial(_merged_again, family),
+        _conventions=Conventions(
+            assumed=frozenset().union(*(table._conventions.assumed for table in family))
+        ),
+        _parts=[
+            replace(table, rows=[], aggregates=[], marks=[], _rebuild=None, _region=None) for table in family
+        ],
         _records_before=[],
         _origin_columns=len(origins),
     )
@@ -109,8 +123,23 @@ def merge_family(family: list[Table]) -> Table:
     return merged
 
 
-def _merged_again(family: list[Table], types: Mapping[str, ColumnType]) -> Table:
-    return merge_family([retyped(table, types) for table in family])
+def _merged_again(family: list[Table], types: Mapping[str, ColumnType], borrowed: Answers) -> Table:
+    merged = merge_family([retyped(table, types) for table in sharing_evidence(family, borrowed)])
+    merged._conventions.borrowed = borrowed
+    return merged
+
+
+def _with_missing_values(family: list[Table]) -> list[Table]:
+    """A column of dashes alone is text. Beside another table's numbers or dates, they are missing values."""
+    wanted: dict[str, ColumnType] = {}
+    for at, column in enumerate(family[0].columns):
+        if len(types := _types(family, at)) < 2 or "text" not in types:
+            continue
+        texts = (row[at] for table in family if table.columns[at].type == "text" for row in table.rows)
+        kind = common_type(types - {"text"})
+        if kind and kind != "boolean" and all(text is None or is_missing(str(text)) for text in texts):
+            wanted[column.name] = kind
+    return [retyped(table, wanted) for table in family]
 
 
 def _with_printed_texts(family: list[Table]) -> list[Table]:

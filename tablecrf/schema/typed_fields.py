@@ -12,7 +12,7 @@ from tablecrf.schema.draft import Draft, Field
 from tablecrf.schema.names import column_names
 from tablecrf.schema.types.infer import RawColumn, TypedColumn, type_columns
 from tablecrf.schema.whitespace import restore_whitespace
-from tablecrf.table import Column, Mark
+from tablecrf.table import Column, Conventions, Mark
 from tablecrf.values import Shape, classify
 from tablecrf.values.conversion import fit_total
 
@@ -34,7 +34,7 @@ class TypedFields:
         return [warning for column in self.cells for warning in column.warnings]
 
 
-def type_fields(draft: Draft, options: Options) -> TypedFields:
+def type_fields(draft: Draft, options: Options, conventions: Conventions | None = None) -> TypedFields:
     names = column_names([field.wanted_name for field in draft.fields])
     units_by_field = [_format_units(field) for field in draft.fields]
     chosen = draft.region.column_types
@@ -52,7 +52,8 @@ def type_fields(draft: Draft, options: Options) -> TypedFields:
         if not field.is_verbatim
     ]
     # All columns are typed in one call, since one column's decimal mark or date order settles another's.
-    inferred = iter(type_columns(raw, language=draft.region.grid.language, options=options))
+    language = draft.region.grid.language
+    inferred = iter(type_columns(raw, language=language, options=options, conventions=conventions))
     typed = TypedFields([], [])
     for name, field, units in zip(names, draft.fields, units_by_field):
         if field.is_verbatim:

@@ -70,7 +70,7 @@ def read_file(path: str | os.PathLike[str], options: Options) -> Document:
             document = Document(location, _read_all(location, stream, b"", options))
     except OSError as error:
         raise as_source_error(location, error) from error
-    return _located_at(document, Path(path))
+    return _located_at(document, Path(path), options)
 
 
 def read_object(source: object, options: Options) -> Iterator[Loaded]:
@@ -111,7 +111,7 @@ def load(location: str, path: Path, options: Options) -> Iterator[Loaded]:
         for item in read_stream(location, stream, options):
             # A page from an archive has a base already. It is remote, and must not read local files.
             if isinstance(item, Document) and not item.base_url:
-                item = _located_at(item, path)
+                item = _located_at(item, path, options)
             yield item
 
 
@@ -131,10 +131,17 @@ def _read_all(location: str, stream: IO[bytes], head: bytes, options: Options) -
     return content.getvalue()
 
 
-def _located_at(document: Document, path: Path) -> Document:
+def _located_at(document: Document, path: Path, options: Options) -> Document:
     """The document, with its links resolved against `path`."""
     path = path.absolute()
-    return replace(document, base_url=path.as_uri(), stylesheets=_LocalStylesheets(path.parent))
+    # Where names are data, a link from `tuesday.csv` to `monday.csv` is a day of its own.
+    real = path.parent.resolve() / path.name if options.from_source else path.resolve()
+    return replace(
+        document,
+        base_url=path.as_uri(),
+        stylesheets=_LocalStylesheets(path.parent),
+        path=str(real) if path.is_file() else None,
+    )
 
 
 def path_of(url: str) -> Path:

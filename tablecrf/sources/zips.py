@@ -97,9 +97,10 @@ class _Unpacker:
             if reason := _reason_to_pass_over(member):
                 yield Notice(location, reason)
             elif isinstance(content := _content(archive, member), bytes):
-                yield Document(
-                    location, content, base_url=base + quote(member.filename), stylesheets=sheets.get
-                )
+                # A member called `../a.csv` must not pass for the file beside the archive.
+                path = document.path and f"{document.path}/{member.filename.replace('../', '..%2F')}"
+                url = base + quote(member.filename)
+                yield Document(location, content, base_url=url, stylesheets=sheets.get, path=path)
             else:
                 yield failure_of(document, SourceError(location, content))
 

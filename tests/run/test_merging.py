@@ -72,3 +72,50 @@ def test_a_column_that_becomes_text_is_as_printed(merge, jobs):
     (table,) = merge(*(section("Loans", values=values) for values in printed), jobs=jobs)
     assert [row[1] for row in table.rows] == [text for values in printed for text in values]
     assert (table.columns[1].unit, table.marks) == (None, [])
+
+
+def days(*values):
+    return section("Loans", values=values)
+
+
+JANUARY = days("03/01/2024", "15/01/2024", "28/01/2024")
+FEBRUARY = days("02/02/2024", "05/02/2024", "09/02/2024")
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"name": "t"}, {"rename": {"Count": "day"}}, {"tidy": True, "jobs": 2}]
+)
+def test_one_table_proves_the_order_of_anothers_dates(merge, options):
+    (table,) = merge(FEBRUARY, JANUARY, **options)
+    assert ([row[1].month for row in table.rows], table.warnings) == ([2, 2, 2, 1, 1, 1], [])
+
+
+def test_one_table_proves_anothers_decimal_mark(merge):
+    (table,) = merge(days("1,250", "3,125", "2,375"), days("12,5", "7,25", "31,5"))
+    assert ([float(row[1]) for row in table.rows[:3]], table.warnings) == ([1.25, 3.125, 2.375], [])
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        [days("03.01.2024", "15.01.2024", "28.01.2024")],
+        [f'<html lang="fr">{JANUARY}'],
+        [JANUARY, days("01/03/2024", "01/15/2024", "01/28/2024")],
+    ],
+)
+def test_tables_that_write_otherwise_or_disagree_settle_nothing(merge, others):
+    (table,) = merge(FEBRUARY, *others)
+    assert ["is a guess" in warning for warning in table.warnings] == [True]
+
+
+def test_a_column_of_dashes_takes_the_type_of_the_other_tables(merge):
+    (table,) = merge(days("-", "-", "n/a"), days("1,200.00", "9.50", "3.00"))
+    assert [row[1] for row in table.rows] == [None, None, None, 1200, 9.5, 3]
+
+
+def test_a_file_that_is_reached_twice_is_merged_once(merge, tmp_path):
+    (tmp_path / "latest.html").symlink_to("day1.html")
+    (table,) = merge(JANUARY)
+    assert len(table.rows) == 3
+    (table,) = merge(JANUARY, from_source={"day": r"\w+"})
+    assert [row[-1] for row in table.rows[::3]] == ["day1", "latest"]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tablecrf.messages import Caution, Harm, rename_advice
-from tablecrf.schema.merge import merge_family
+from tablecrf.schema.merge import merge_family, sharing_evidence
 from tablecrf.schema.names import table_name
 from tablecrf.schema.series.aligning import aligned, printed_columns
 from tablecrf.table import Table
@@ -13,7 +13,7 @@ def as_one_table(tables: list[Table], name: str, *, always_with_source: bool) ->
     """Columns meet by name. Several tables get a column `source`, as in `--merge`."""
     if len(tables) == 1 and not always_with_source:
         return replace(tables[0], name=table_name(name))
-    merged = merge_family(aligned(tables))
+    merged = merge_family(aligned(sharing_evidence(tables)))
     return replace(merged, name=table_name(name), warnings=[*merged.warnings, *_drift_warnings(tables)])
 
 

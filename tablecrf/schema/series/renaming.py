@@ -8,7 +8,7 @@ from functools import partial
 from tablecrf.messages import Caution, Harm
 from tablecrf.schema.names import column_names, slug
 from tablecrf.schema.series.aligning import is_added
-from tablecrf.table import Column, ColumnType, Table
+from tablecrf.table import Answers, Column, ColumnType, Table
 from tablecrf.values.lines import comparable
 
 
@@ -49,12 +49,13 @@ def with_names(table: Table, wanted: Mapping[str, str]) -> Table:
 
 
 def _rebuilt(
-    rebuild: Callable[[Mapping[str, ColumnType]], Table],
+    rebuild: Callable[[Mapping[str, ColumnType], Answers], Table],
     names: Mapping[str, str],
     types: Mapping[str, ColumnType],
+    borrowed: Answers,
 ) -> Table:
     """`types` are by the new names, and `rebuild` knows the old."""
-    table = rebuild({old: types[new] for old, new in names.items() if new in types})
+    table = rebuild({old: types[new] for old, new in names.items() if new in types}, borrowed)
     return with_names(table, {column.name: names.get(column.name, column.name) for column in table.columns})
 
 

@@ -65,7 +65,15 @@ def survey_moments(cells: Cells, layouts: Layouts, setting: Setting) -> Reader:
     orders = _plausible_orders(by_order, setting)
     if len(orders) == 1 and orders[0] and not _stated_order(by_order, setting):
         setting.table.orders[orders[0]] += 1
+        setting.table.prove(_question_of_order(cells), orders[0])
     return partial(_read_moments, cells, layouts, _Candidates(kind, by_order, reader, pivot), setting)
+
+
+def _question_of_order(cells: Cells) -> str:
+    """One table's `25.03.2024` says nothing of another's `03/04/2024`."""
+    return "order of dates with " + next(
+        (sign for sign in "/.-" if any(sign in form for form in cells.forms)), ""
+    )
 
 
 def _read_moments(cells: Cells, layouts: Layouts, candidates: _Candidates, setting: Setting) -> Reading:
@@ -220,6 +228,7 @@ def _choose_order(
     if chosen and chosen.order in orders:
         return chosen.order
     order, is_sure = _likeliest_order(cells, {order: readings[order] for order in orders}, setting)
+    setting.table.assume(_question_of_order(cells), order)
     if not is_sure:
         values = readings[order]
         rivals = next(readings[other] for other in orders if readings[other] != values)
@@ -234,9 +243,10 @@ def _choose_order(
 def _likeliest_order(cells: Cells, readings: dict[str, list[Moment]], setting: Setting) -> tuple[str, bool]:
     """An order, and whether it is more than a guess."""
     table = setting.table
-    shown = leader(table.orders)
+    proofs = table.orders or table.borrowed(_question_of_order(cells))
+    shown = leader(proofs)
     if shown and shown in readings:
-        return shown, len(table.orders) == 1
+        return shown, len(proofs) == 1
     declared = _declared_order(table)
     is_dotted = all("1." in form for form in cells.forms)
     if is_dotted and "dmy" in readings and declared != "ymd":

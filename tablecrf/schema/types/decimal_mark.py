@@ -9,7 +9,7 @@ from functools import cached_property
 from tablecrf.messages import Caution, Harm
 from tablecrf.schema.types.cells import Cells, StaysText, odd_values, quote
 from tablecrf.schema.types.codes import Numerals
-from tablecrf.schema.types.evidence import Setting, leader
+from tablecrf.schema.types.evidence import DECIMAL_MARK, Setting, leader
 from tablecrf.values.characters import fold, pattern_of
 from tablecrf.values.numbers import Numeral, read_numeral
 
@@ -125,6 +125,7 @@ class DecimalMark:
         point = leader(votes)
         if not point:
             point = "," if self._separator == "." and table.is_continental else "."
+        table.assume(DECIMAL_MARK, point)
         is_undisputed = len(votes) == 1 and len(table.points) < 2
         # A comma that seems to group thousands nearly always does. A dot is too often a decimal point.
         is_well_founded = bool(table.points or table.declared) or point == "."

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
-from tablecrf.table import ColumnType
+from tablecrf.table import ColumnType, Conventions
 from tablecrf.values.locales import Locale, name_key
 from tablecrf.values.vocabulary import Meaning, any_of, words_for
 
@@ -26,6 +26,7 @@ _IN_CONTEXT: dict[Topic, str] = {
     "continental": r"^data$",
 }
 _ORDER_IN_HEADER = re.compile(r"\b(?:(?P<dmy>dd?|tt|jj|gg) mm?|(?P<mdy>mm?) dd?|(?P<ymd>yy|aa) mm dd)\b")
+DECIMAL_MARK = "decimal mark"
 _LONGEST_HEADER = 200
 """No more of a header is read, to bound the time."""
 
@@ -39,6 +40,7 @@ class TableEvidence:
     declared: Locale | None
     """By the document."""
     headers: list[str]
+    conventions: Conventions = field(default_factory=Conventions)
     points: Counter[str] = field(default_factory=Counter)
     """How many columns prove each decimal mark."""
     hints: Counter[str] = field(default_factory=Counter)
@@ -54,6 +56,28 @@ class TableEvidence:
         """They are lists, and prove nothing, if the table has decimal points and no other decimal comma."""
         if self.points["."] and self.points[","] == self.possible_lists:
             del self.points[","]
+
+    def share_decimal_mark(self) -> None:
+        for point in self.points:
+            self.prove(DECIMAL_MARK, point)
+        self.points = self.points or self.borrowed(DECIMAL_MARK)
+
+    def prove(self, question: str, answer: str) -> None:
+        self.conventions.proven |= {(self._in_language(question), answer)}
+
+    def assume(self, question: str, answer: str) -> None:
+        self.conventions.assumed |= {(self._in_language(question), answer)}
+
+    def borrowed(self, question: str) -> Counter[str]:
+        """The answers that the tables which this one joins have proved."""
+        asked = self._in_language(question)
+        return Counter(answer for each, answer in self.conventions.borrowed if each == asked)
+
+    def _in_language(self, question: str) -> str:
+        """A German page proves nothing of an American one."""
+        if not self.declared:
+            return question
+        return f"{question} in {self.declared.language} {self.declared.region or ''}".strip()
 
     @property
     def locale(self) -> Locale | None:

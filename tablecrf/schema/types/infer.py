@@ -19,7 +19,7 @@ from tablecrf.schema.types.cells import Cells, Reader, Reading, StaysText, disti
 from tablecrf.schema.types.evidence import Setting, TableEvidence
 from tablecrf.schema.types.reading import is_evident_text, survey_cells
 from tablecrf.schema.types.stored import fit_all, stored_type, survey_stored
-from tablecrf.table import ColumnType
+from tablecrf.table import ColumnType, Conventions
 from tablecrf.values.characters import fold
 from tablecrf.values.conversion import common_type, fit_total, type_holding, widest
 from tablecrf.values.locales import find_locale, require_locale
@@ -66,15 +66,20 @@ class _Survey(NamedTuple):
     """Gives a value for each record."""
 
 
-def type_columns(columns: list[RawColumn], *, language: str, options: Options) -> list[TypedColumn]:
+def type_columns(
+    columns: list[RawColumn], *, language: str, options: Options, conventions: Conventions | None = None
+) -> list[TypedColumn]:
     """Type the columns of one table. `language` is the document's, and may be empty or wrong.
 
     All are surveyed before any is read, since one column's `12,5` tells how to read another's `1.234`.
+    `conventions` has what other tables prove, and is told what this one proves and assumes.
     """
     chosen = require_locale(options.locale) if options.locale else None
-    table = TableEvidence(chosen, find_locale(language), [column.header or "" for column in columns])
+    headers = [column.header or "" for column in columns]
+    table = TableEvidence(chosen, find_locale(language), headers, conventions or Conventions())
     surveys = [_survey(column, table, _forced_type(column, options)) for column in columns]
     table.settle_lists()
+    table.share_decimal_mark()
     return [_read(survey) if isinstance(survey, _Survey) else survey for survey in surveys]
 
 

@@ -1,4 +1,4 @@
-"""Reads columns of a finished table again, from their printed text, in types that others have decided.
+"""Reads columns of a finished table again, from their printed text, in types and conventions from elsewhere.
 
 Converting the values would not do: `Yes`, `1,200` and `-` would become `true`, `1200` and NULL.
 """
@@ -8,9 +8,42 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from tablecrf.grid import Value
-from tablecrf.table import ColumnType, Table
+from tablecrf.messages import as_caution
+from tablecrf.table import Answers, ColumnType, Table
+from tablecrf.values.conversion import widest
 
 _LEADING_ZERO = re.compile(r"0\d")
+_GUESSES = ("guessed date order", "guessed decimal mark")
+
+
+def with_evidence(table: Table, proven: Answers) -> Table:
+    """The table with its doubtful dates and decimal marks read as other tables prove them."""
+    own = table._conventions
+    asked = {question for question, _ in own.assumed}
+    new = {pair for pair in proven - own.borrowed - own.proven if pair[0] in asked}
+    has_guessed = any(map(_is_guess, table.warnings))
+    if not new or (new <= own.assumed and not has_guessed) or table._rebuild is None:
+        return table
+    rebuilt = table._rebuild({}, own.borrowed | proven)
+    if (len(rebuilt.rows), len(rebuilt.aggregates)) != (len(table.rows), len(table.aggregates)):
+        return table
+    kinds = {column.name: widest(column.type) for column in table.columns if column.type != "text"}
+    changed = {
+        column.name: at
+        for at, column in enumerate(rebuilt.columns)
+        if kinds.get(column.name) == widest(column.type)
+    }
+    warnings = [warning for warning in table.warnings if not _is_guess(warning)]
+    return replace(
+        _with_columns_of(table, rebuilt, changed),
+        warnings=[*warnings, *filter(_is_guess, rebuilt.warnings)],
+        _conventions=rebuilt._conventions,
+        _parts=rebuilt._parts,
+    )
+
+
+def _is_guess(warning: str) -> bool:
+    return as_caution(warning).cause in _GUESSES
 
 
 def retyped(table: Table, wanted: Mapping[str, ColumnType]) -> Table:
@@ -22,7 +55,7 @@ def retyped(table: Table, wanted: Mapping[str, ColumnType]) -> Table:
     }
     if not types or table._rebuild is None:
         return table
-    rebuilt = table._rebuild(types)
+    rebuilt = table._rebuild(types, table._conventions.borrowed)
     if (len(rebuilt.rows), len(rebuilt.aggregates)) != (len(table.rows), len(table.aggregates)):
         return table
     changed = {
