@@ -156,15 +156,38 @@ class Row:
         return texts
 
 
+class Line(NamedTuple):
+    """A line of a page's text, above or below a table."""
+
+    text: str
+    is_bold: bool = False
+    is_centred: bool = False
+    is_italic: bool = False
+    """Or underlined."""
+    is_large: bool = False
+    starts_raised: bool = False
+    """It begins with a superscript, as a footnote does."""
+    is_heading: bool = False
+    """An `h1` to `h6`. It is the last line, and its text is in `Grid.heading`."""
+
+
 class Context(NamedTuple):
-    """The text that belongs to a table of a page, but stands outside its element."""
+    """The text that stands around a table. `schema.titles` chooses a title and notes from it."""
 
     title: str = ""
-    """Empty where the page gives none that is better than `Grid.heading`."""
-    above: tuple[str, ...] = ()
-    """The lines between the title and the table."""
+    """The caption of the `figure` that holds the table, or the title of the chart beside it."""
+    near: tuple[Line, ...] = ()
+    """The few lines above the table, the nearest first."""
+    far: tuple[Line, ...] = ()
+    """Those further up, in a page that has several tables and no heading before this one."""
+    before: "tuple[Context, ...] | None" = None
+    """In such a page, the same for the tables before, the nearest first: it may share their heading."""
     below: tuple[str, ...] = ()
     """The footnotes and the source line."""
+
+    @property
+    def above(self) -> tuple[str, ...]:
+        return tuple(line.text for line in self.near)
 
 
 class Gap(NamedTuple):

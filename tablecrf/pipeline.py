@@ -22,16 +22,10 @@ from tablecrf.model import Model
 from tablecrf.options import Options
 from tablecrf.readers import read
 from tablecrf.regions import find_regions, label_grid
-from tablecrf.regions.picking import (
-    candidates,
-    could_be_data,
-    grids_named,
-    likely_title,
-    picked_ids,
-    with_nested,
-)
 from tablecrf.schema.build import build_tables
 from tablecrf.schema.column_settings import with_chosen_names, with_chosen_types
+from tablecrf.schema.picking import candidates, could_be_data, grids_named, namesakes, picked_ids, with_nested
+from tablecrf.schema.titles import likely_title
 from tablecrf.table import NOT_PICKED, Extraction, Skipped, Table
 from tablecrf.tidy.steps import shape
 
@@ -130,6 +124,13 @@ def _extract_picked(
         if grid.id not in wanted and could_be_data(grid)
     ]
     extraction.found_ids = [wanted_id for wanted_id in options.table_ids if grids_named(grids, wanted_id)]
+    for table in extraction.tables if options.table_ids else ():
+        rivals = namesakes(table, grids, given) - wanted
+        wanted |= rivals
+        regions = find_regions(grids, model, given, options.kinds, only=with_nested(grids, rivals))
+        table._names_before = [
+            each.name for each in build_tables(regions, options) if isinstance(each, Table)
+        ]
     return extraction
 
 

@@ -101,6 +101,8 @@ class Table:
     """A source cell of each record and then of each aggregate. Kept only for the labelling page."""
     _records_before: list[int] = field(default_factory=list, compare=False)
     """For each aggregate, how many records stood above it in the source."""
+    _names_before: list[str] = field(default_factory=list, compare=False)
+    """Those of the tables that `--table` passed over. They are not free, so this one keeps its own."""
     _origin_columns: int = field(default=0, compare=False)
     """How many of the last columns say where a record is from. `row_kind` goes before them."""
 

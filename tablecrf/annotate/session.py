@@ -15,6 +15,7 @@ from tablecrf.grid import Grid
 from tablecrf.labels import DATA_KINDS, Labelling
 from tablecrf.model import Model
 from tablecrf.options import Options
+from tablecrf.schema.titles import page_title
 from tablecrf.table import Extraction
 from tablecrf.writers.html.concerns import doubted_rows, unsure_rows
 
@@ -175,7 +176,7 @@ def _title(grid: Grid) -> str:
     """A first row of several texts is a header, which names the table only if the page does not."""
     first = next((row for row in grid.rows if any(row.texts)), grid.rows[0])
     texts = list(filter(None, first.own_texts()))
-    above = grid.context.title if len(texts) > 1 else ""
+    above = page_title(grid) if len(texts) > 1 else ""
     return (grid.caption or above or " · ".join(texts))[:_LONGEST_TITLE]
 
 

@@ -84,6 +84,7 @@ def merged(outcomes: Iterable[Outcome[Extraction]], options: Options) -> Iterato
     if options.name is None:
         yield Merged("merged tables", merge_tables(tables))
     else:
+        tables[0]._names_before = []  # The name is the user's.
         yield Merged(tables[0].source, [as_one_table(tables, options.name, always_with_source=options.merge)])
 
 

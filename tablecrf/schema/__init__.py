@@ -13,7 +13,8 @@ a repeated header would turn a column of numbers into text. Between the two stan
 
 The rest act only when a person asks:
 
-    matching         `--match`
+    picking          `--table` and `--match`, before rows are labelled
+    matching         `--match`, on the finished draft
     reshape          `--split-values`, `--split-prefixes` and `--links`
     whitespace       `--keep-whitespace`
     inline_totals    `--totals inline`

@@ -175,4 +175,5 @@ class Namer:
         self._taken = UniqueNames(_LONGEST_TABLE, ("", TOTALS_SUFFIX))
 
     def assign(self, table: Table) -> None:
-        table.name = self._taken.claim(table_name(f"{self._prefix} {table.name}"))
+        for name in (*table._names_before, table.name):
+            table.name = self._taken.claim(table_name(f"{self._prefix} {name}"))

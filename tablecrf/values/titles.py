@@ -2,6 +2,7 @@
 
 import re
 
+from tablecrf.grid import Line
 from tablecrf.values.lines import begins_with_mark
 from tablecrf.values.scales import scale_statements
 from tablecrf.values.vocabulary import any_of, words_for
@@ -65,6 +66,11 @@ def is_only_table_number(text: str) -> bool:
 def is_footnote(text: str) -> bool:
     """True for a line that begins with a mark, `Source:` or `Note:`."""
     return begins_with_mark(text) or is_source_line(text)
+
+
+def is_marked(line: Line) -> bool:
+    """True for a footnote. In bold, `1 Introduction` and `(a) Loans` are headings."""
+    return line.starts_raised or (begins_with_mark(line.text) and not line.is_bold)
 
 
 def is_source_line(text: str) -> bool:

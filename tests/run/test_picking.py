@@ -8,7 +8,7 @@ import pytest
 
 import tablecrf
 from tablecrf.model import Model
-from tablecrf.regions.picking import required_words
+from tablecrf.schema.picking import required_words
 from tests.support import run_cli
 
 
@@ -157,3 +157,14 @@ def test_another_table_after_a_page_break_is_not_picked_with_the_one_before():
     page = PAGE.replace("</table>", "</table><hr style='page-break-after: always'>")
 
     assert names(page, table=1) == names(page, match="fir") == ["fines"]
+
+
+def test_a_table_has_the_same_name_whether_or_not_it_is_picked():
+    chance = random.Random(25)
+    for _ in range(8):
+        titles = chance.choices(["Loans", "2. LOANS", "Loans by branch", "Fines", ""], k=5)
+        page = "".join(table(title, FLAT, ["Ash", "Elm", "Oak"]) for title in titles)
+        every = names(page, prefix="lib")
+        assert [names(page, prefix="lib", table=at)[0] for at in range(5)] == every
+        assert names(page, prefix="lib", table=[1, 4]) == [every[1], every[4]]
+        assert names(page, table=4, name=every[4].removeprefix("lib_")) == [every[4].removeprefix("lib_")]

@@ -1,7 +1,7 @@
 """An HTML page comes in, and its tables go out as a desktop browser without scripts shows them.
 
 `outline` finds the tables, `rows` and `cells` read what is visible in them, `spans` lays the cells out, and
-`page` puts these together. Around a table, `lines` reads the text, `context` picks a title and notes from it,
+`page` puts these together. Around a table, `lines` reads the text, `context` offers it for a title and notes,
 and `gaps` tells what parts the table from the one before. `size` and `nesting` refuse a page that would cost
 too much, before it is parsed.
 """

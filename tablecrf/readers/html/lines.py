@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
+from tablecrf.grid import Line
 from tablecrf.readers.css.cascade import Cascade, State
 from tablecrf.readers.css.defaults import HEADINGS, NEVER_SHOWN
 from tablecrf.readers.html.elements import cells_of
@@ -20,6 +21,9 @@ _MOST_STEPS = 600
 _STEPS_WITH_STYLE_SHEETS = 80
 """Rules of style sheets are kept for the classes and ids of the elements that are this near to a table."""
 
+_LEAST_LARGE = 14
+_TIMES_LARGER = 1.15
+"""Large type has so many points, as an `h3` has, and is so many times the size of the table's."""
 _MOST_FRAME_ROWS = 3
 _MOST_FRAME_TEXTS = 2
 """A table with no more texts is a frame for a line, such as a footnote beside its mark."""
@@ -27,18 +31,6 @@ _WORD = re.compile(r"[^\W\d_]|\d{4}")
 """A letter or a year. A line with neither is a rule or a page number."""
 _NOT_READ = NEVER_SHOWN | {"select", "textarea", "button", "label", "svg", "noscript", "figcaption"}
 _OTHER_PARTS_OF_PAGE = frozenset(["nav", "aside", "footer"])
-
-
-class Line(NamedTuple):
-    text: str
-    is_bold: bool = False
-    is_centred: bool = False
-    is_italic: bool = False
-    """Or underlined."""
-    starts_raised: bool = False
-    """It begins with a superscript, as a footnote does."""
-    is_heading: bool = False
-    """An `h1` to `h6`. It is the last line, and has no text here."""
 
 
 class _Run(NamedTuple):
@@ -60,6 +52,7 @@ def lines_from(table: PageTable, outline: PageOutline, cascade: Cascade, *, upwa
     def is_hidden(node: LexborNode) -> bool:
         return cascade.state_of(node).flow in ("none", "unseen")
 
+    large = max(_LEAST_LARGE, _TIMES_LARGER * cascade.state_of(table.node).computed.size)
     runs: list[_Run] = []
     links_open = False
     for node in islice(walk(table, outline, upwards, is_hidden), _MOST_STEPS):
@@ -76,15 +69,15 @@ def lines_from(table: PageTable, outline: PageOutline, cascade: Cascade, *, upwa
                 runs.append(_Run(" ", runs[-1].state, False))
         elif cascade.state_of(node).flow == "block":
             if runs:
-                yield from _line_of(runs[::-1] if upwards else runs)
+                yield from _line_of(runs[::-1] if upwards else runs, large)
                 runs = []
             if _is_heading(node):
                 yield Line("", is_heading=True)
                 return
-    yield from _line_of(runs[::-1] if upwards else runs)
+    yield from _line_of(runs[::-1] if upwards else runs, large)
 
 
-def _line_of(runs: list[_Run]) -> Iterator[Line]:
+def _line_of(runs: list[_Run], large: float) -> Iterator[Line]:
     """The line that the runs make, if it has words outside links."""
     worded = [run for run in runs if _WORD.search(run.text) and not run.state.computed.raised]
     if all(run.is_link for run in worded):
@@ -102,6 +95,7 @@ def _line_of(runs: list[_Run]) -> Iterator[Line]:
         is_bold=all(style.bold for style in styles),
         is_centred=all(style.align == "center" for style in styles),
         is_italic=all(style.italic or style.underline for style in styles),
+        is_large=all(style.size >= large for style in styles),
         starts_raised=starts_raised,
     )
 

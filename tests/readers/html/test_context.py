@@ -40,6 +40,9 @@ def tables(body):
         ("<h2>Loans</h2><p><b>Share this story</b></p><aside>", "Loans", []),
         ("<h2>Loans</h2><b>Contact:</b><br>The desk", "Loans", ["Contact:", "The desk"]),
         (f"<h2>Loans</h2><b>Table 3</b>{PROSE}", f"Table 3 {PROSE[3:-4]}", []),
+        ("<p style='font-size:30pt'>Acme Inc.<p style='font-size:20pt'>Loans", "Loans", []),
+        ("<h2>Loans</h2><p style='font-size:16pt'>Read on.", "Loans", ["Read on."]),
+        ("<style>p,table{font-size:16pt}</style><h2>Loans</h2><p>All branches", "Loans", ["All branches"]),
         (PROSE, "site-2024", []),
     ],
 )
@@ -88,3 +91,8 @@ def test_an_exception_in_the_line_above_leaves_a_note_and_no_scale():
 def test_a_running_head_gives_way_to_what_the_sentence_announces(ending):
     (table,) = tables(f"<p><b>Annual Review {ending}</b><p>The following table shows loans by branch:TABLE")
     assert table.title == "Loans by branch"
+
+
+def test_a_table_shares_the_heading_of_the_one_before_unless_it_has_a_large_one():
+    found = tables(f"<p><b>Loans</b>TABLE{PROSE}TABLE<div style='font-size:22pt'>FINES</div>TABLE")
+    assert [table.title for table in found] == ["Loans", "Loans", "FINES"]

@@ -6,7 +6,7 @@ only rules out the grids that lack one of the pattern's words altogether.
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import chain
+from itertools import chain, takewhile
 
 from tablecrf.corpus.annotations import Annotation
 from tablecrf.grid import Grid
@@ -14,10 +14,14 @@ from tablecrf.labels import Region
 from tablecrf.options import Options
 from tablecrf.regions.continued import may_continue
 from tablecrf.regions.detached_header import detached_headers
+from tablecrf.schema.names import name_for_table, slug
+from tablecrf.schema.titles import page_title
+from tablecrf.table import Table
 
 GridId = int | str
 
 _BETWEEN_WORDS = re.compile(r"\\[bs][*+]?|\\[^\w|]|\.[*+]?|[\s^$,'’&/:%-]")
+_WORD = re.compile(r"[^\W\d_]+")
 _LETTERS_AND_BARS = re.compile(r"[\w |]*")
 
 
@@ -101,7 +105,7 @@ def _has_words(grids: list[Grid], alternatives: list[list[str]]) -> bool:
 
 
 def _texts(grid: Grid) -> Iterator[str]:
-    yield from (grid.caption, grid.heading, grid.context.title)
+    yield from (grid.caption, grid.heading, page_title(grid))
     for row in grid.rows:
         yield from row.texts
 
@@ -111,7 +115,9 @@ def could_be_data(grid: Grid) -> bool:
     return not grid.obvious_layout and sum(any(row.texts) for row in grid.rows) > 1
 
 
-def likely_title(grid: Grid) -> str:
-    """What a grid that was not labelled is probably called."""
-    first_text = next((text for row in grid.rows for text in row.texts if text), "")
-    return grid.caption or grid.context.title or grid.heading or first_text
+def namesakes(table: Table, grids: list[Grid], corrections: Mapping[GridId, Annotation]) -> set[GridId]:
+    """The ids of the grids before a table that may give one of the same name, and so make it `sales_2`."""
+    earlier = list(takewhile(lambda grid: grid.id != table.table, grids))
+    words = [word for word in _WORD.findall(table.title or "") if slug(word) in table.name.split("_")]
+    ids = candidates(grids, Options(match=" ".join(words)), corrections)
+    return {grid.id for grid in earlier if grid.id in ids or name_for_table("", grid) == table.name}
