@@ -23,10 +23,12 @@ class Format(NamedTuple):
     """Takes a Document and the Options, and gives the grids and the warnings about the whole document."""
     signature: bytes = b""
     """A pattern for the first bytes of a binary format."""
-    part: str = ""
-    """For a format that is a zip file: a pattern for the name of a member that only this format has."""
+    parts: tuple[str, ...] = ()
+    """For a format that is a zip file: patterns for the names of the members that together show it."""
     test: str = ""
-    """For a text format: says whether a Document, given with the start of its text, is of this format."""
+    """For a text format: says whether a Document, given with its text, is of this format."""
+    takes_text: bool = False
+    """The reader is also given the decoded `text`."""
     is_incidental: bool = False
     """Most such files are not about tables, so a bad one does not fail the folder or crawl that holds it."""
 
@@ -38,7 +40,7 @@ FORMATS = (
         ".docx .docm",
         "wordprocessingml|ms-word.document",
         "word:read_word",
-        part=r"word/document\d*\.xml",
+        parts=(r"word/document\d*\.xml",),
         is_incidental=True,
     ),
     Format(
@@ -46,9 +48,15 @@ FORMATS = (
         ".xlsx .xlsm",
         "spreadsheetml|excel",
         "sheets:read_zipped",
-        part=r"\[content_types\]\.xml|xl/workbook\.\w+",
+        parts=(r"\[content_types\]\.xml|xl/workbook\.\w+", r"_rels/\.rels|xl/workbook\.\w+"),
     ),
-    Format("ods", ".ods", "spreadsheet", "sheets:read_zipped", part=r"content\.xml"),
+    Format(
+        "ods",
+        ".ods",
+        "spreadsheet",
+        "sheets:read_zipped",
+        parts=(r"content\.xml", r"mimetype|meta-inf/manifest\.xml"),
+    ),
     Format(
         "xls",
         ".xls",
@@ -66,17 +74,19 @@ FORMATS = (
         "markdown",
         "markdown:read_markdown",
         test="formats:is_markdown",
+        takes_text=True,
         is_incidental=True,
     ),
     Format("MHTML", ".mht .mhtml", "", "html:read_mhtml", test="formats:is_mhtml"),
-    Format("HTML", ".html .htm .xhtml", "html", "html:read_html", test="formats:is_html"),
-    Format("aligned text", "", "", "aligned:read_aligned", test="aligned:is_aligned"),
+    Format("HTML", ".html .htm .xhtml", "html", "html:read_html", test="formats:is_html", takes_text=True),
+    Format("aligned text", "", "", "aligned:read_aligned", test="aligned:is_aligned", takes_text=True),
     Format(
         "CSV",
         ".csv .tsv",
         "csv|tsv|tab-separated|comma-separated",
         "csv:read_csv",
         test="formats:is_any_text",
+        takes_text=True,
     ),
 )
 BY_NAME = {format.name: format for format in FORMATS}
@@ -103,7 +113,7 @@ def format_served_as(content_type: str | None) -> Format | None:
 def format_of_zip(members: Iterable[str]) -> Format:
     """A workbook or Word file if the names of the members show it, and otherwise a plain archive."""
     names = [name.replace("\\", "/").lstrip("/").lower() for name in members]
-    packaged = (format for format in FORMATS if format.part)
-    return next(
-        (each for each in packaged if any(re.fullmatch(each.part, name) for name in names)), BY_NAME["zip"]
-    )
+    for format in FORMATS:
+        if format.parts and all(any(map(re.compile(part).fullmatch, names)) for part in format.parts):
+            return format
+    return BY_NAME["zip"]

@@ -11,7 +11,9 @@ from functools import partial
 from tablecrf.document import Document
 from tablecrf.grid import Grid
 from tablecrf.options import Options
-from tablecrf.readers.formats import detect_format, function_named, gunzip
+from tablecrf.readers.encoding import decode
+from tablecrf.readers.formats import binary_format, function_named, gunzip, text_format
+from tablecrf.readers.text import without_terminal_codes
 
 
 def read(
@@ -23,11 +25,21 @@ def read(
     """
     options.check_limit("max_bytes", len(document.content), document.location)
     document = replace(document, content=gunzip(document, options))
-    format = detect_format(document, options)
+    format = binary_format(document)
+    text = ""
+    doubts: list[str] = []
+    if format is None:
+        text, doubts = decode(document.content, content_type=document.content_type, encoding=options.encoding)
+        text = without_terminal_codes(text)
+        format = text_format(document, text, options)
     reader = function_named(format.reader)
+    if format.takes_text:
+        reader = partial(reader, text=text)
+    else:  # XML and MIME state their own encodings.
+        text, doubts = "", []
     if format.name == "HTML":  # Only pages are laid out with tables.
         reader = partial(reader, skip_layout=skip_layout)
     elif format.reader.startswith("sheets:"):  # Only workbooks leave their blank rows unstated.
         reader = partial(reader, short_gaps=short_gaps)
-    found: tuple[list[Grid], list[str]] = reader(document, options)
-    return found
+    grids, warnings = reader(document, options)
+    return grids, doubts + warnings if grids else warnings

@@ -14,8 +14,7 @@ from tablecrf.errors import UsageError
 from tablecrf.grid import Extra, Grid, Row
 from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
-from tablecrf.readers.delimiter import choose_delimiter, has_single_quotes
-from tablecrf.readers.encoding import decode
+from tablecrf.readers.delimiter import choose_delimiter, has_single_quotes, with_one_tab_a_column
 from tablecrf.readers.text import clean_text, leading_indent, visible_text
 
 if TYPE_CHECKING:
@@ -38,9 +37,7 @@ _BATCH_ROWS = 500
 _CHUNK_CHARACTERS = 1 << 20
 
 
-def read_csv(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
-    """The file as one grid, and warnings about its encoding."""
-    text, warnings = decode(document.content, content_type=document.content_type, encoding=options.encoding)
+def read_csv(document: Document, options: Options, text: str) -> tuple[list[Grid], list[str]]:
     # Some programs pad with NUL, and DOS ends a file with Ctrl-Z.
     text = text.replace("\0", "").removesuffix("\x1a")
     delimiter = _given_delimiter(options)
@@ -55,6 +52,8 @@ def read_csv(document: Document, options: Options) -> tuple[list[Grid], list[str
     if delimiter is None:
         delimiter, guesses = choose_delimiter(text)
         doubts += guesses
+        if delimiter == "\t":
+            text = with_one_tab_a_column(text)
     check_length = partial(options.check_limit, "max_cell_length", location=document.location)
     records = _Records(text, delimiter or _NO_DELIMITER, check_length)
     if len(text) > options.max_cells:
@@ -63,7 +62,7 @@ def read_csv(document: Document, options: Options) -> tuple[list[Grid], list[str
     rows = _rows(cells, document.location, options)
     width = _make_rectangle(rows)
     grid = Grid(document.location, 0, "csv", rows, range(width), warnings=doubts + records.warnings())
-    return [grid], warnings
+    return [grid], []
 
 
 def _given_delimiter(options: Options) -> str | None:
@@ -94,11 +93,13 @@ class _Records:
         self._stray_quotes: list[int] = []
         self._swallowing: list[int] = []
         stop = re.escape(delimiter) + r"\r\n"
-        # A field, as careless programs write it: quoted with spaces around, with \" for a quote, with
+        blanks = "[" + " \t\xa0".replace(delimiter, "") + "]*+"
+        self._quote_after_blank = re.compile(rf'{re.escape(delimiter)}(?!"){blanks}"')
+        # A field, as careless programs write it: quoted with blanks around, with \" for a quote, with
         # quotes inside that are not doubled, or as it stands.
         self._field = re.compile(
-            rf'(?:[ ]*+"(?P<quoted>(?:[^"]++|"")*+)"[ ]*'
-            rf'|[ ]*+"(?P<escaped>(?:[^"\\\r\n]++|\\.)*+)"'
+            rf'(?:{blanks}"(?P<quoted>(?:[^"]++|"")*+)"{blanks}'
+            rf'|{blanks}"(?P<escaped>(?:[^"\\\r\n]++|\\.)*+)"'
             rf'|"(?P<nested>(?:[^"\r\n]*+"(?![{stop}])[^"\r\n]*+"){{1,8}}?[^"\r\n]*+)"'
             rf"|(?P<plain>[^{stop}]*))(?P<end>\r\n|[{stop}]|\Z)"
         )
@@ -124,7 +125,7 @@ class _Records:
         if stop - self._start > _CHUNK_CHARACTERS:
             return []
         block = self._text[self._start : stop]
-        if self._delimiter + ' "' in block:
+        if '"' in block and self._quote_after_blank.search(block):
             return []
         reader = csv.reader(StringIO(block, newline=""), delimiter=self._delimiter, strict=True)
         try:
@@ -160,13 +161,12 @@ class _Records:
         return csv.reader(self._lines(start), delimiter=self._delimiter, strict=True)
 
     def _lines(self, start: int) -> Iterator[str]:
-        quote_after_space = self._delimiter + ' "'
         for match in _LINE.finditer(self._text, start):
             if match.end() - start > _CHUNK_CHARACTERS:
                 raise csv.Error("the line may hold a cell that is too long to copy")
             line = match[0]
             start = self._read_to = match.end()
-            if quote_after_space in line:
+            if self._quote_after_blank.search(line):
                 raise csv.Error("the module would split inside these quotes")
             yield line
 

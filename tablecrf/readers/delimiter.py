@@ -14,7 +14,9 @@ _SAMPLE_CHARACTERS = 65_536
 _SAMPLE_LINES = 400
 # In a file longer than this, one line with a delimiter in it is an accident. Chosen by eye.
 _SHORT_FILE_LINES = 4
-_QUOTED = re.compile(r'(?<![^\t;|,\r\n]) ?=?"(?:[^"]++|"")*+" *(?![^\t;|,\r\n])')
+_TAB_WIDTHS = (8, 4)
+_LEAST_LINED_UP = 0.8
+_QUOTED = re.compile(r'(?<![^\t;|,\r\n]) ?=?"(?:[^"]++|"")*+"[ \xa0]*(?![^\t;|,\r\n])')
 _SINGLE_QUOTED = re.compile(r"(?<![^\t;|,\r\n]) ?'(?:[^'\\]++|''|\\.)*+' *(?![^\t;|,\r\n])")
 _OPENING_QUOTE = re.compile(r"""(?<![^\t;|,\r\n]) ?["']""")
 _NUMBER_WITH_COMMA = re.compile(r"[^\d,]{0,4}(\d[\d. \xa0]*,\d+|\d{1,3}(,\d{2,3})*,\d{3}(\.\d+)?)[^\d,]{0,4}")
@@ -100,3 +102,38 @@ def _is_one_column(lines: list[str], split: list[str], delimiter: str) -> bool:
     if not all(map(_is_one_value, lines)):
         return False
     return not splits_most_lines or split[0].count(delimiter) == 1 or " " not in split[0].strip()
+
+
+def with_one_tab_a_column(text: str) -> str:
+    """The text itself, unless its columns are lined up with as many tabs as each line needs."""
+    sample = text[:_SAMPLE_CHARACTERS]
+    if "\t\t" not in sample or _QUOTED.search(sample):
+        return text
+    lines = [line for line in _sample_lines(sample) if "\t" in line.strip()]
+    most = max((len(_cells_by_position(line, 1)) for line in lines), default=0)
+    full = [line for line in lines if len(_cells_by_position(line, 1)) == most]
+    if len({tuple(map(bool, line.rstrip().split("\t"))) for line in full}) < 2:
+        return text  # Each tab parts two columns.
+    for width in _TAB_WIDTHS:
+        stops = list(_cells_by_position(full[0], width))
+        fitting = [_cells_by_position(line, width).keys() <= set(stops) for line in lines]
+        if fitting[0] and sum(fitting) >= _LEAST_LINED_UP * len(lines):
+            return "\n".join(_at_stops(line, stops, width) for line in text.splitlines())
+    return text
+
+
+def _cells_by_position(line: str, tab_width: int) -> dict[int, str]:
+    cells = {}
+    position = 0
+    for cell in line.split("\t"):
+        if cell.strip():
+            cells[position] = cell
+        position += (len(cell) // tab_width + 1) * tab_width
+    return cells
+
+
+def _at_stops(line: str, stops: list[int], tab_width: int) -> str:
+    cells = _cells_by_position(line, tab_width)
+    if not cells.keys() <= set(stops):  # A long value has pushed the rest to the right.
+        return "\t".join(cells.values())
+    return "\t".join(cells.get(stop, "") for stop in stops)

@@ -16,9 +16,9 @@ from tablecrf.document import Document
 from tablecrf.errors import SourceError
 from tablecrf.formats import BY_NAME, FORMATS, ZIP_SIGNATURE, Format, format_named_by, format_of_zip
 from tablecrf.options import Options
-from tablecrf.readers.encoding import decode
 
-_HEAD_BYTES = 16_384
+HEAD_LENGTH = 16_384
+"""Enough to tell a format by."""
 # A server may compress a .gz file again. There is a bound because a gzip file can hold itself.
 _MOST_GZIP_LAYERS = 3
 # Text may have a few stray control characters, and may be padded with zeros. The shares were chosen by eye.
@@ -37,7 +37,7 @@ _JSON = re.compile(
     r'\{\s*("[^"\n]*"\s*:|\}\s*$)|\[\s*+([\[{]\s*["\[{\d-]|"[^"\n]*"\s*[,\]]|[\d\s,.-]*\]\s*$)'
 )
 # A saved page often begins with a comment that says where it came from.
-_PAGE_START = re.compile(rb"\s*+(?:<!--[^<>]*+>\s*+)?<(?:!doctype html|html)[\s>]", re.IGNORECASE)
+_PAGE_START = re.compile(r"\s*+(?:<!--[^<>]*+>\s*+)?<(?:!doctype html|html)[\s>]", re.IGNORECASE)
 _PAGE_TAG = r"<(!doctype\s+html|html|head|body|table|meta)[\s>/]"
 _ANY_TAG = re.compile(
     rf"{_PAGE_TAG}|<!--|<(a|b|br|center|div|font|form|h[1-6]|img|link|p|script|span|style|t[dhr]|title|ul)[\s>/]",
@@ -49,10 +49,11 @@ _TABLE_MARKUP = re.compile(rb"<table|role ?=", re.IGNORECASE)
 _LINE_OF_PAGE = re.compile(rf"^[ \t]*{_PAGE_TAG}", re.IGNORECASE | re.MULTILINE)
 _MHTML = re.compile(r"[\w-]+:.*?^Content-Type:\s*multipart/related", re.IGNORECASE | re.MULTILINE | re.DOTALL)
 # The line of dashes that makes a Markdown table of the line above it. It may follow a long stretch of prose.
-_DASHES = re.compile(rb"[ >]*+\|? *+:?-++:? *+(?:\| *+:?-++:? *+)*+\|? *+")
-_QUOTED_CELL = re.compile(rb'[,;\t]"|^"', re.MULTILINE)
-_DASHES_AFTER_BAR = re.compile(rb"\| *:?-")
-_MARKDOWN_BYTES = 1 << 18
+_DASHES = re.compile(r"[\s>]*+\|?\s*+:?-++:?\s*+(?:\|\s*+:?-++:?\s*+)*+\|?\s*+")
+_QUOTED_CELL = re.compile(r'[,;\t]"|^"', re.MULTILINE)
+_DASHES_AFTER_BAR = re.compile(r"\|[ \t\xa0]*:?-")
+_PIPE = re.compile(r"(?<!\\)\|")
+_MARKDOWN_LENGTH = 1 << 18
 
 
 def gunzip(document: Document, options: Options) -> bytes:
@@ -71,16 +72,9 @@ def function_named(name: str) -> Callable[..., Any]:
     return found
 
 
-def detect_format(document: Document, options: Options) -> Format:
-    """The format whose reader the document needs.
-
-    Raises SourceError, saying what the file is, if there is none.
-    """
-    return _binary_format(document) or _text_format(document, options)
-
-
-def _binary_format(document: Document) -> Format | None:
-    head = document.content[:_HEAD_BYTES]
+def binary_format(document: Document) -> Format | None:
+    """None for text. Raises SourceError, saying what the file is, if no reader fits it."""
+    head = document.content[:HEAD_LENGTH]
     if re.match(ZIP_SIGNATURE, head):
         return _zipped_format(document)
     for signature, what in _OTHER_FILES.items():
@@ -99,19 +93,19 @@ def _zipped_format(document: Document) -> Format:
         format = format_named_by(document.location) or BY_NAME["xlsx"]
         if not format.reader:
             raise SourceError(document.location, "the zip archive is truncated or damaged") from None
-        return format if format.part else BY_NAME["xlsx"]
+        return format if format.parts else BY_NAME["xlsx"]
     if not format.reader:  # The sources open archives, but not inside gzip or for a corpus.
         raise SourceError(document.location, "this zip archive cannot be opened here; unpack it first")
     return format
 
 
-def _text_format(document: Document, options: Options) -> Format:
-    if _PAGE_START.match(document.content):  # This spares most pages a second guess at their encoding.
+def text_format(document: Document, text: str, options: Options) -> Format:
+    """Raises SourceError, saying what the file is, if no reader fits it."""
+    if _PAGE_START.match(text):
         return BY_NAME["HTML"]
-    text, _ = decode(document.content[:_HEAD_BYTES], encoding=options.encoding)
-    if not text.strip() and len(document.content) <= _HEAD_BYTES:
+    if not text or text.isspace():
         raise SourceError(document.location, "the file is empty")
-    if _is_binary(text):
+    if _is_binary(text[:HEAD_LENGTH]):
         raise _unreadable(document, "binary data")
     format = next(each for each in FORMATS if each.test and function_named(each.test)(document, text))
     # Whoever gives a delimiter means the text to be split there.
@@ -126,54 +120,60 @@ def _is_binary(text: str) -> bool:
     return text.count("\0") > len(text) * _MOST_ZERO_SHARE
 
 
-def is_spreadsheetml(document: Document, head: str) -> bool:
-    is_office_xml = head.lstrip().startswith("<") and "urn:schemas-microsoft-com:office:spreadsheet" in head
+def _head(text: str) -> str:
+    return text[:HEAD_LENGTH].lstrip()
+
+
+def is_spreadsheetml(document: Document, text: str) -> bool:
+    head = _head(text)
+    is_office_xml = head.startswith("<") and "urn:schemas-microsoft-com:office:spreadsheet" in head
     return is_office_xml and bool(re.search(r"<(\w+:)?Workbook\s", head))
 
 
-def is_flat_ods(document: Document, head: str) -> bool:
-    return head.lstrip().startswith("<") and "<office:document" in head and "opendocument.spreadsheet" in head
+def is_flat_ods(document: Document, text: str) -> bool:
+    head = _head(text)
+    return head.startswith("<") and "<office:document" in head and "opendocument.spreadsheet" in head
 
 
-def is_markdown(document: Document, head: str) -> bool:
+def is_markdown(document: Document, text: str) -> bool:
     if _is_called(document, "(md|markdown)"):
         # A site may show a Markdown file as a page, at an address that ends in its name.
-        return "html" not in (document.content_type or "") and not re.match(r"(?i)\s*<(!doctype|html)", head)
-    # Without its zeros and the bytes of a byte order mark, UTF-16 reads as ASCII.
-    start = document.content[:_MARKDOWN_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")
-    if not _DASHES_AFTER_BAR.search(start) or is_html(document, head) or is_mhtml(document, head):
+        return "html" not in (document.content_type or "") and not re.match(r"(?i)\s*<(!doctype|html)", text)
+    start = text[:_MARKDOWN_LENGTH]
+    if not _DASHES_AFTER_BAR.search(start) or is_html(document, text) or is_mhtml(document, text):
         return False
     quotes = 0
     for header, dashes in pairwise(start.splitlines()):
-        quotes += header.count(b'"')
-        if b"|" in dashes and _DASHES.fullmatch(dashes) and _pipe_cells(header) == _pipe_cells(dashes):
-            if is_called_csv(document) and re.fullmatch(rb"-[-|]*-", dashes):
+        quotes += header.count('"')
+        if "|" in dashes and _DASHES.fullmatch(dashes) and len(pipe_cells(header)) == len(pipe_cells(dashes)):
+            if is_called_csv(document) and re.fullmatch("-[-|]*-", dashes):
                 return False  # A database client's export, in whose values `*` and `_` mean nothing.
             # After an odd number of quotes, the table may be inside a cell of a CSV file.
             return quotes % 2 == 0 or not _QUOTED_CELL.search(start)
     return False
 
 
-def _pipe_cells(line: bytes) -> int:
-    return line.strip(b" >").strip(b"|").replace(b"\\|", b"").count(b"|") + 1
+def pipe_cells(line: str) -> list[str]:
+    """The cells of a row of a Markdown table."""
+    return _PIPE.split(line.lstrip("> \t").rstrip().removeprefix("|").removesuffix("|"))
 
 
-def is_mhtml(document: Document, head: str) -> bool:
-    return bool(_MHTML.match(head.lstrip()))
+def is_mhtml(document: Document, text: str) -> bool:
+    return bool(_MHTML.match(_head(text)))
 
 
-def is_html(document: Document, head: str) -> bool:
-    text = head.lstrip()
-    if text.startswith("<?xml") and not re.search(_PAGE_TAG, text, re.IGNORECASE):
+def is_html(document: Document, text: str) -> bool:
+    head = _head(text)
+    if head.startswith("<?xml") and not re.search(_PAGE_TAG, head, re.IGNORECASE):
         raise _unreadable(document, "XML of another kind")
-    if text.startswith("<") and _ANY_TAG.search(text) and not _is_csv_with_markup(document, text):
+    if head.startswith("<") and _ANY_TAG.search(head) and not _is_csv_with_markup(document, head):
         return True
-    if _JSON.match(text):
+    if _JSON.match(head):
         raise _unreadable(document, "JSON")
-    if _is_called(document, "html?") and (not text or re.search(r"<[a-zA-Z!]", text)):
+    if _is_called(document, "html?") and (not head or re.search(r"<[a-zA-Z!]", head)):
         return True
     # A server's warning may stand before the page.
-    return bool(_LINE_OF_PAGE.search(text)) and not is_called_csv(document)
+    return bool(_LINE_OF_PAGE.search(head)) and not is_called_csv(document)
 
 
 def _is_csv_with_markup(document: Document, text: str) -> bool:
@@ -188,7 +188,7 @@ def _is_csv_with_markup(document: Document, text: str) -> bool:
     return not _is_called(document, "html?") and not _TABLE_MARKUP.search(document.content)
 
 
-def is_any_text(document: Document, head: str) -> bool:
+def is_any_text(document: Document, text: str) -> bool:
     return True
 
 

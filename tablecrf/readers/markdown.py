@@ -2,24 +2,32 @@
 
 import re
 from collections.abc import Iterator
+from html import escape
 from itertools import pairwise
+from textwrap import dedent
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from tablecrf.document import Document
 from tablecrf.grid import Grid
 from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
-from tablecrf.readers.aligned import is_aligned, read_aligned
-from tablecrf.readers.encoding import decode
+from tablecrf.readers.aligned import cells_of, is_aligned, read_aligned
+from tablecrf.readers.aligned.bars import cut_short
+from tablecrf.readers.aligned.screen import screen_lines
+from tablecrf.readers.formats import pipe_cells
 from tablecrf.readers.html import read_generated_html
+from tablecrf.readers.text import clean_text
 
-_FRONT_MATTER = re.compile(r"\A---\n\w+:.*?\n---\n", re.DOTALL)
-_CODE_OR_FOOTNOTE = re.compile(r"`[^`\n]+`|\[\^(\w{1,20})\](?!:)")
-_BAR = re.compile(r"(?<!\\)\|")
+# Each line is a setting, a part of one, a comment or blank. Otherwise the dashes are only rules.
+_FRONT_MATTER = re.compile(r"\A---\n(?=[\w-]+:)(?:(?:[\w-]+:[^\n]*+|[ #][^\n]*+|- [^\n]*+)?\n)*?---\n")
+_FOOTNOTE_MARK = re.compile(r"\[\^([^\s\[\]|]{1,40})\]")
+_FOOTNOTE = re.compile(rf"^{_FOOTNOTE_MARK.pattern}:", re.MULTILINE)
+_FRAME = re.compile(r"\+[-=:][^\n]*\+\n(?:[|+][^\n]*\n)+\+[-=][^\n]*\+")
 # Editors turn hyphens into longer dashes, and some programs print a plus where two lines cross.
-_DASHES = re.compile(r"([ >]*+)\|? *+:?[-–—]++:? *+(?:[|+] *+:?[-–—]++:? *+)*+\|? *+")
+_DASHES = re.compile(r"([\s>]*+)\|?\s*+:?[-–—]++:?\s*+(?:[|+]\s*+:?[-–—]++:?\s*+)*+\|?\s*+")
 _BLANK_OR_COMMENT = re.compile(r"\s*(<!--.*-->\s*)?")
 # The tags that people use to format a cell. Any other is taken for text, as in `List<String>` or `<none>`.
 _FORMATTING_TAG = re.compile(
@@ -27,38 +35,64 @@ _FORMATTING_TAG = re.compile(
     r"|ol|p|picture|pre|q|s|samp|small|source|span|strike|strong|sub|summary|sup|time|tt|u|ul|var|wbr)[\s/>]",
     re.IGNORECASE,
 )
-_SAMPLE_CHARACTERS = 1 << 14  # Enough to tell a layout by.
 _TABLE_TAGS = ("<table", "</table>")
 
 
-def read_markdown(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
-    text, warnings = decode(document.content, content_type=document.content_type, encoding=options.encoding)
-    text = re.sub(r"\r\n?", "\n", text)
-    # Settings for a site generator would be read as a heading. Their lines stay, for the line numbers' sake.
-    text = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), text)
-    text = _CODE_OR_FOOTNOTE.sub(lambda match: rf"<sup>\[{match[1]}\]</sup>" if match[1] else match[0], text)
+def read_markdown(document: Document, options: Options, text: str) -> tuple[list[Grid], list[str]]:
     options.check_limit("max_cells", text.count("|"), document.location)
-    numbered = list(_mended(text.split("\n")))
+    source = re.sub(r"\r\n?", "\n", text)
+    # Settings for a site generator would be read as a heading. Their lines stay, for the line numbers' sake.
+    source = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), source)
+    source = _FOOTNOTE.sub(r"- [^\1]", source)  # As an item of a list, each has a line of its own.
+    numbered = list(_mended(source.split("\n")))
     lines = [line for _, line in numbered]
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.inline.ruler.before("link", "footnote", _footnote_mark)
     tokens = parser.parse("\n".join(lines))
     for opening, content in pairwise(tokens):
         if opening.type in ("th_open", "td_open"):
             _keep_what_is_no_markup(content)
-    grids, more_warnings = read_generated_html(
+        elif opening.type == "paragraph_open" and opening.map and content.content.startswith("+"):
+            drawn = screen_lines(dedent("\n".join(lines[slice(*opening.map)])))
+            if _FRAME.fullmatch("\n".join(drawn)):
+                content.children = [Token("html_inline", "", 0, content=_grid_table(drawn, parser))]
+                opening.map = None  # Its rows are not astray.
+    grids, warnings = read_generated_html(
         parser.renderer.render(tokens, parser.options, {}), document, options
     )
     has_code = any(token.type in ("fence", "code_block") for token in tokens)
-    if not grids and not has_code and is_aligned(document, text[:_SAMPLE_CHARACTERS]):
-        return read_aligned(document, options)
+    if not grids and not has_code and is_aligned(document, text):
+        return read_aligned(document, options, text)
     numbers = [number for number, _ in numbered]
     if too_long := [numbers[at] for at in _rows_too_long(tokens, lines)]:
         advice = "the cells beyond the header's last column are left out; write a bar in a value as \\|"
-        more_warnings.append(Caution(Harm.LOST, "cells beyond the header", f"{_where(too_long)}: {advice}"))
+        warnings.append(Caution(Harm.LOST, "cells beyond the header", f"{_where(too_long)}: {advice}"))
     if astray := [numbers[at] for at in _rows_astray(tokens, lines)]:
         advice = "a row is left out, as it is indented like code or has no header and line of dashes above it"
-        more_warnings.append(Caution(Harm.LOST, "rows outside a table", f"{_where(astray)}: {advice}"))
-    return grids, warnings + more_warnings
+        warnings.append(Caution(Harm.LOST, "rows outside a table", f"{_where(astray)}: {advice}"))
+    return grids, warnings + cut_short(source)
+
+
+def _footnote_mark(state: StateInline, is_trial: bool) -> bool:
+    """A rule for the parser, as footnotes are not part of CommonMark."""
+    mark = _FOOTNOTE_MARK.match(state.src, state.pos, state.posMax)
+    if mark:
+        if not is_trial:
+            state.push("html_inline", "", 0).content = f"<sup>[{escape(mark[1])}]</sup>"
+        state.pos = mark.end()
+    return mark is not None
+
+
+def _grid_table(lines: list[str], parser: MarkdownIt) -> str:
+    """Pandoc's table in a frame, or one that was pasted from a terminal."""
+    written = []
+    for row in cells_of(lines):
+        written.append("<tr>")
+        for text in row:
+            tokens = parser.parseInline(clean_text(text))
+            _keep_what_is_no_markup(tokens[0])
+            written.append(f"<td>{parser.renderer.render(tokens, parser.options, {})}")
+    return f"<table>{''.join(written)}</table>"
 
 
 def _mended(lines: list[str]) -> Iterator[tuple[int, str]]:
@@ -71,17 +105,17 @@ def _mended(lines: list[str]) -> Iterator[tuple[int, str]]:
             gap.append((at + 1, line))
             continue
         dashes = _dashes_under(lines, at)
-        is_row = "|" in line and len(_cells(line)) == width and not dashes
+        is_row = "|" in line and len(pipe_cells(line)) == width and not dashes
         if not (is_row and _is_between_bars(line)):
             yield from gap
             width = 0 if gap or "|" not in line else width
         gap = []
         if dashes:
-            width, margin = len(_cells(line)), dashes[1]
+            width, margin = len(pipe_cells(line)), dashes[1]
             if at and lines[at - 1].rstrip().endswith(">"):
                 yield at + 1, margin  # Only a blank line ends a block of HTML.
         elif width and (own := _dashes_under(lines, at - 1)):
-            if len(_cells(line)) != width or re.search("[–—+]", line):
+            if len(pipe_cells(line)) != width or re.search("[–—+\xa0]", line):
                 line = own[1] + "|-" * width + "|"
         elif width and "|" in line and "---" in line and _DASHES.fullmatch(line):
             continue  # A rule between rows, as above a total.
@@ -94,13 +128,11 @@ def _dashes_under(lines: list[str], at: int) -> re.Match[str] | None:
     """The next line, if it makes this one a header. Under a row, dashes are missing values."""
     if at + 1 == len(lines) or "|" not in lines[at] or "|" not in lines[at + 1]:
         return None
-    if at and (_is_between_bars(lines[at - 1]) or len(_cells(lines[at - 1])) == len(_cells(lines[at])) > 1):
+    if at and (
+        _is_between_bars(lines[at - 1]) or len(pipe_cells(lines[at - 1])) == len(pipe_cells(lines[at])) > 1
+    ):
         return None
     return _DASHES.fullmatch(lines[at + 1])
-
-
-def _cells(line: str) -> list[str]:
-    return _BAR.split(line.lstrip("> \t").rstrip().removeprefix("|").removesuffix("|"))
 
 
 def _is_between_bars(line: str) -> bool:
@@ -128,7 +160,7 @@ def _rows_too_long(tokens: list[Token], lines: list[str]) -> Iterator[int]:
         elif token.type == "th_open":
             width += 1
         elif token.type == "tr_open" and width and token.map:
-            beyond = _cells(lines[token.map[0]])[width:]
+            beyond = pipe_cells(lines[token.map[0]])[width:]
             if any(map(str.strip, beyond)):
                 yield token.map[0]
 

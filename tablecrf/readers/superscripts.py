@@ -10,7 +10,7 @@ from tablecrf.readers.text import clean_text
 from tablecrf.values import currencies
 from tablecrf.values.marks import NOTE_SIGNS, SUPERSCRIPT_DIGITS
 
-_AS_SUPERSCRIPT = str.maketrans("0123456789+-−–", f"{SUPERSCRIPT_DIGITS}⁺⁻⁻⁻")
+AS_SUPERSCRIPT = str.maketrans("0123456789+-−–", f"{SUPERSCRIPT_DIGITS}⁺⁻⁻⁻")
 _ONE_MARK = (
     rf"(?:\d{{1,3}}[a-z]?|[^\W\d_]\d{{0,2}}|[a-zA-Z]{{2}}|[ivx]{{3,4}}|[{NOTE_SIGNS}#‖+^◊♦•?!]{{1,4}})"
 )
@@ -84,7 +84,7 @@ def _read_superscript(before: str, raised: str, after: str, marks: list[str]) ->
         return _as_plain_text(before, raised, after)
     if not before and _SENTENCE.match(after):
         # This is the footnote itself, and the mark says which.
-        return (raised.translate(_AS_SUPERSCRIPT) if raised.isdigit() else raised) + " "
+        return (raised.translate(AS_SUPERSCRIPT) if raised.isdigit() else raised) + " "
     if not before and not after.strip() and raised.isalnum():
         return raised
     marks.extend(_EACH_MARK.findall(raised))
@@ -103,11 +103,11 @@ def _as_notation(before: str, raised: str, after: str) -> str | None:
             or (_TEN.search(before) and _WORD_AHEAD.match(after))
         )
         is_isotope = not last.isalnum() and _CHEMICAL_ELEMENT.match(after)
-        return raised.translate(_AS_SUPERSCRIPT) if is_power or is_isotope else None
+        return raised.translate(AS_SUPERSCRIPT) if is_power or is_isotope else None
     if re.fullmatch(r"[-−–+]\d+", raised) and (last.isalpha() or _TEN.search(before)):
-        return raised.translate(_AS_SUPERSCRIPT)
+        return raised.translate(AS_SUPERSCRIPT)
     if re.fullmatch(r"\d?[-−–+]|[-−–+]\d", raised) and _CHEMICAL_FORMULA.search(before):
-        return raised.translate(_AS_SUPERSCRIPT)
+        return raised.translate(AS_SUPERSCRIPT)
     follows_numeral = last.isdigit() or last in ("I", "V", "X")
     if follows_numeral and _ORDINAL.fullmatch(raised):
         return raised

@@ -8,6 +8,7 @@ _INVISIBLE = re.compile(
     # Joiners spell words in Arabic and Indic scripts and build emoji. Elsewhere they are litter.
     "|(?<![\u0620-\u065f\u066e-\u06d3\u0900-\u0dff\u2600-\u27bf\ufe0f\U0001f000-\U0001faff])[\u200c\u200d]"
 )
+_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)|\(B)")
 # In spaces. Any other blank counts as one.
 _BLANK_WIDTHS = {"\t": 4.0, "\u2002": 2.0, "\u2003": 4.0, "\u3000": 4.0, "\n": 0.0, "\r": 0.0}
 
@@ -19,6 +20,11 @@ _FIGURE_WORDS = "figure|figura|fig|chart|graph|graphique|gráfico|grafico|abbild
 TABLE_CAPTION = re.compile(rf"(?:(?i:{_TABLE_WORDS}){_NUMBERED}|表 ?\d)(?![\w.-]*(?<!\.) [a-z])")
 """The start of a numbered caption. `Table 3 shows that` starts a sentence instead."""
 FIGURE_CAPTION = re.compile(rf"(?i:{_FIGURE_WORDS}){_NUMBERED}|[图図圖] ?\d")
+
+
+def without_terminal_codes(text: str) -> str:
+    """Output that was saved from a terminal has codes for its colours and links, which take no room."""
+    return _TERMINAL_CODE.sub("", text) if "\x1b" in text else text
 
 
 def clean_text(raw: str) -> str:

@@ -59,7 +59,10 @@ def _plain_archive(document: Document) -> zipfile.ZipFile | None:
     if not re.match(ZIP_SIGNATURE, document.content):
         return None
     try:
-        archive = zipfile.ZipFile(io.BytesIO(document.content))
+        try:  # Many programs write names in UTF-8 and do not set the flag that says so.
+            archive = zipfile.ZipFile(io.BytesIO(document.content), metadata_encoding="utf-8")
+        except UnicodeDecodeError:
+            archive = zipfile.ZipFile(io.BytesIO(document.content))
     except _DAMAGE:
         return None
     return None if format_of_zip(archive.namelist()).reader else archive

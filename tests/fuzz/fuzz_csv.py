@@ -9,16 +9,16 @@ with atheris.instrument_imports(include=["tablecrf.readers"]):
     from tablecrf.errors import SourceError
     from tablecrf.options import Options
     from tablecrf.readers.csv import read_csv
-    from tablecrf.readers.formats import detect_format
+    from tablecrf.readers.formats import binary_format, text_format
 
 
 def check(data):
     document = Document("fuzz.csv", data)
     try:
-        detect_format(document, Options())
+        binary_format(document) or text_format(document, data.decode("latin-1"), Options())
     except SourceError:
         return
-    (grid,), _ = read_csv(document, Options(encoding="latin-1"))
+    (grid,), _ = read_csv(document, Options(), data.decode("latin-1"))
     assert all(len(row.texts) == grid.width for row in grid.rows)
     if not data.replace(b"\0", b"").lstrip(b'"').lower().startswith(b"sep="):
         found = "".join(text for row in grid.rows for text in row.texts)

@@ -7,7 +7,7 @@ from tablecrf.readers.html import read_html
 
 def grids(html, *, skip_layout=False, **options):
     document = Document("https://example.org/a/page.html", html.encode("utf-8", "replace"))
-    return read_html(document, Options(**options), skip_layout=skip_layout)[0]
+    return read_html(document, Options(**options), html, skip_layout=skip_layout)[0]
 
 
 def texts(html, **options):

@@ -8,7 +8,8 @@ import pytest
 import tablecrf
 from tablecrf.document import Document
 from tablecrf.options import Options
-from tablecrf.readers.formats import detect_format
+from tablecrf.readers.encoding import decode
+from tablecrf.readers.formats import text_format
 from tests.readers.sheets.workbooks import grid_of, texts
 from tests.support import require_corpus
 
@@ -55,7 +56,7 @@ Elm         800
 
 def format_of(content, name="data.txt", **options):
     content = content.encode() if isinstance(content, str) else content
-    return detect_format(Document(name, content), Options(**options)).name
+    return text_format(Document(name, content), decode(content)[0], Options(**options)).name
 
 
 @pytest.mark.parametrize("style", DRAWN)

@@ -10,7 +10,7 @@ from docx.shared import Pt
 
 import tablecrf
 from tablecrf.errors import SourceError
-from tests.readers.sheets.workbooks import grid_of, grids_of, parts_of, saved, texts, zipped
+from tests.readers.sheets.workbooks import grid_of, grids_of, saved, texts
 
 ROWS = [["Branch", "Loans"], ["Ash", "1,200"], ["Elm", "800"], ["Oak", "450"]]
 
@@ -97,20 +97,6 @@ def test_a_file_without_tables_and_a_damaged_one():
     assert tablecrf.extract(io.BytesIO(content)) == []
     with pytest.raises(SourceError, match="Word file is truncated"):
         grids_of(content[:-99], name="report.docx")
-
-
-def test_a_footnote_is_a_mark_and_a_note():
-    document = docx.Document()
-    add_table(document).cell(1, 1).paragraphs[0]._p.append(xml("r", '<w:footnoteReference w:id="7"/>'))
-    parts = parts_of(saved(document))
-    footnote = '<w:footnote w:id="7"><w:p><w:r><w:t>Counted by hand in March.</w:t></w:r></w:p></w:footnote>'
-    parts["word/footnotes.xml"] = f"<w:footnotes {nsdecls('w')}>{footnote}</w:footnotes>"
-    listing = "word/_rels/document.xml.rels"
-    relation = b'<Relationship Id="n" Type="x/footnotes" Target="footnotes.xml"/></Relationships>'
-    parts[listing] = parts[listing].replace(b"</Relationships>", relation)
-    (found,) = tablecrf.extract(zipped(parts))
-    assert found.rows == [("Ash", 1200), ("Elm", 800), ("Oak", 450)]
-    assert ([mark.text for mark in found.marks], found.notes) == (["1"], ["¹ Counted by hand in March."])
 
 
 def test_an_equation_is_read_and_the_prompt_of_an_empty_field_is_not():

@@ -3,7 +3,7 @@
 Terminals and old systems print such text. As with a CSV file, the whole of it is one grid, so that titles,
 notes and further tables are all kept for the later stages to tell apart. Every line is a row, except those
 that only draw a rule. Only where `session` is sure that another result begins does another grid begin.
-`bars`, `spaces` and `listings` cut the lines into cells.
+`boxes`, `bars`, `spaces` and `listings` cut the lines into cells.
 """
 
 import re
@@ -14,13 +14,13 @@ from itertools import pairwise
 from tablecrf.document import Document
 from tablecrf.grid import Grid, Row
 from tablecrf.options import Options
-from tablecrf.readers.aligned.bars import cells_between_bars, usual_bars
+from tablecrf.readers.aligned.bars import cells_between_bars, cut_short, usual_bars
+from tablecrf.readers.aligned.boxes import cells_in_boxes
 from tablecrf.readers.aligned.listings import cells_by_counting, cells_flush_right
 from tablecrf.readers.aligned.screen import BAR, is_rule, screen_lines
 from tablecrf.readers.aligned.session import ROW_COUNT, results
 from tablecrf.readers.aligned.spaces import cells_between_spaces, lines_in_columns, sections
-from tablecrf.readers.encoding import decode
-from tablecrf.readers.formats import is_called_csv
+from tablecrf.readers.formats import HEAD_LENGTH, is_called_csv
 from tablecrf.readers.text import clean_text
 
 # Values hold commas too: between the digits of a number, and before a single space.
@@ -37,7 +37,8 @@ _NEARLY_ALL = 0.8
 _FEWEST_LINES = 3
 
 
-def is_aligned(document: Document, head: str) -> bool:
+def is_aligned(document: Document, text: str) -> bool:
+    head = text[:HEAD_LENGTH]
     if not _PADDING_OR_RULE.search(head) and not BAR.search(head):
         return False
     lines = [line for line in head.splitlines() if line.strip() and not is_rule(line)]
@@ -98,14 +99,13 @@ def _has_constant_commas(lines: list[str]) -> bool:
     return any(mark in lines[0] and len({line.count(mark) for line in lines}) == 1 for mark in ",;")
 
 
-def read_aligned(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
-    text, warnings = decode(document.content, content_type=document.content_type, encoding=options.encoding)
+def read_aligned(document: Document, options: Options, text: str) -> tuple[list[Grid], list[str]]:
     grids: list[Grid] = []
     earlier_cells = 0
     for result in results(screen_lines(text)):
         rows: list[Row] = []
         width = 1
-        for cells in (cells for section in sections(result.lines) for cells in _cells_of(section)):
+        for cells in (cells for section in sections(result.lines) for cells in cells_of(section)):
             indent = len(cells[0]) - len(cells[0].lstrip(" ")) if cells[0].strip() else 0
             rows.append(Row(len(rows), list(map(clean_text, cells)), indent=indent))
             width = max(width, len(cells))
@@ -117,10 +117,12 @@ def read_aligned(document: Document, options: Options) -> tuple[list[Grid], list
             row.texts += [""] * (width - len(row.texts))
         if rows:
             grids.append(Grid(document.location, len(grids), "csv", rows, range(width), notes=notes))
-    return grids, warnings
+    return grids, cut_short(text)
 
 
-def _cells_of(section: list[str]) -> Iterable[list[str]]:
+def cells_of(section: list[str]) -> Iterable[list[str]]:
+    if boxes := cells_in_boxes(section):
+        return boxes
     if bars := usual_bars(section):
         return cells_between_bars(section, bars)
     return cells_flush_right(section) or cells_by_counting(section) or cells_between_spaces(section)

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from tablecrf.readers.aligned.screen import BAR, FIGURE, SAMPLE_LINES, is_rule
+from tablecrf.messages import Caution, Harm
+from tablecrf.readers.aligned.screen import BAR, SAMPLE_LINES, is_rule
+from tablecrf.values.shapes import is_figure
 
 _MOST_LINES_IN_RULED_ROW = 3  # On average. Chosen by eye.
 
@@ -110,4 +112,14 @@ def _without_margins(rows: list[list[str]]) -> list[list[str]]:
 def _wraps(above: list[str], cells: list[str]) -> bool:
     texts = [cell.strip() for cell in cells]
     leaves_cell_empty = any(cell.strip() and not text for cell, text in zip(above, texts))
-    return len(cells) == len(above) and leaves_cell_empty and not any(map(FIGURE.fullmatch, texts))
+    return len(cells) == len(above) and leaves_cell_empty and not any(map(is_figure, texts))
+
+
+def cut_short(text: str) -> list[str]:
+    """A warning if the text stops inside a row: the row before it ends with a bar, and it does not."""
+    before, last = (line.strip().replace("\\|", "") for line in ["", *text.rsplit("\n", 2)][-2:])
+    are_rows = BAR.match(last) and BAR.match(before) and BAR.match(before[-1])
+    if not are_rows or (BAR.match(last[-1]) and len(_positions(last)) >= len(_positions(before))):
+        return []
+    warning = "the file ends inside a table: it may be cut short, and its last row with it"
+    return [Caution(Harm.LOST, "page cut short", warning)]

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 from tablecrf.values import currencies
 
 BAR = re.compile("[|│┃║]")
-FIGURE = re.compile(r"[^\w\s]{0,2}\d[\d.,:/'-]*[^\s\d]{0,2}")
 SAMPLE_LINES = 2000
 """How many lines are enough to tell a layout by."""
 
@@ -30,7 +30,30 @@ def screen_lines(text: str) -> list[str]:
     pages = [
         [line.expandtabs().rstrip() for line in page.splitlines()] for page in text.strip("\f").split("\f")
     ]
-    return pages[0] + [line for page in pages[1:] for line in _without_head(page, pages[0])]
+    lines = pages[0] + [line for page in pages[1:] for line in _without_head(page, pages[0])]
+    return list(_with_broken_rows_joined(lines)) if "-+-" in text else lines
+
+
+def _with_broken_rows_joined(lines: list[str]) -> Iterator[str]:
+    """mysql prints a line break in a value as it is, so the row's last bars come on a later line."""
+    bars = 0
+    broken: list[str] = []
+    for line in lines:
+        if broken and not line.startswith(("+-", "| ")):
+            broken.append(line)
+            if line.endswith("|") and sum(each.count("|") for each in broken) >= bars:
+                yield " ".join(broken)
+                broken = []
+            continue
+        yield from broken
+        broken = []
+        if line.startswith("+-") and is_rule(line):
+            bars = line.count("+")
+        if line.startswith("| ") and line.count("|") < bars and not line.endswith(("|", "+")):
+            broken = [line]
+        else:
+            yield line
+    yield from broken
 
 
 def _without_head(page: list[str], first: list[str]) -> list[str]:

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 
-from tablecrf.readers.aligned.screen import FIGURE, SAMPLE_LINES, is_rule
+from tablecrf.readers.aligned.screen import SAMPLE_LINES, is_rule
 from tablecrf.values.dates import YEAR
+from tablecrf.values.shapes import is_figure
 
 Extent = tuple[int, int]
 """From the first position in a line to just past the last."""
@@ -151,7 +152,9 @@ def _parts_columns(at: int, column: Extent, lines: list[str], rules: list[str]) 
         return True
     if 2 * sum("  " in line[at - 1 : at + 2] for line in lines) > len(lines):
         return True
-    has_figures = any(all(map(FIGURE.fullmatch, side)) for side in zip(*neighbours))
+    has_figures = any(all(map(is_figure, side)) for side in zip(*neighbours))
+    if has_figures and "  " in lines[0][at - 1 : at + 2]:  # Each stands under a heading of its own.
+        return True
     return has_figures and not all(ONE_VALUE.fullmatch(" ".join(pair)) for pair in neighbours)
 
 
@@ -168,7 +171,7 @@ def _pieces(line: str, columns: Extents) -> Extents:
 def _cut(line: str, phrase: Extent, columns: Extents, is_alone: bool) -> list[Extent]:
     words = [match.span() for match in _WORD.finditer(line, *phrase)]
     places = [_overlapped(columns, word) for word in words]
-    ends_in_figure = FIGURE.fullmatch(line, *words[-1])
+    ends_in_figure = is_figure(line[slice(*words[-1])])
     if any(len(place) > 1 for place in places) or (is_alone and not (ends_in_figure and all(places))):
         return [phrase]
     pieces, current = words[:1], places[0]

@@ -17,6 +17,7 @@ from tablecrf.grid import Grid
 from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
 from tablecrf.readers.encoding import decode
+from tablecrf.readers.formats import is_mhtml
 from tablecrf.readers.html.comments import comments_with_tables, reveal
 from tablecrf.readers.html.nesting import estimate_nesting
 from tablecrf.readers.html.page import Page
@@ -33,20 +34,19 @@ _DOCTYPE = re.compile(r"<!doctype[^>]*>", re.IGNORECASE)
 
 
 def read_html(
-    document: Document, options: Options, *, skip_layout: bool = False
+    document: Document, options: Options, text: str, *, skip_layout: bool = False
 ) -> tuple[list[Grid], list[str]]:
     """A grid for each table, in document order, and warnings about the page.
 
     With `skip_layout`, a grid that has `obvious_layout` may come without its rows.
     """
-    text, warnings = decode(document.content, content_type=document.content_type, encoding=options.encoding)
     if not _TABLE_TAG.search(text) and not _ROW_ROLE.search(text):
         return [], []
     is_xml = is_xhtml(document, text)
     if is_xml:
         text = as_html(text)
     tree = _parse(text, document, options)
-    warnings += _reveal_or_report_comments(tree, text, document, options)
+    warnings = _reveal_or_report_comments(tree, text, document, options)
     if _ends_inside_table(text):
         warnings.append(
             Caution(
@@ -56,12 +56,17 @@ def read_html(
             )
         )
     page = Page(tree, document, options, quirks=not is_xml and _is_quirks_mode(text))
-    del text
     return page.grids(skip_layout=skip_layout), warnings
 
 
 def read_mhtml(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
-    """Reads the HTML parts of a single-file web page as one page. Excel saves a part for each sheet."""
+    text, doubts = _pages_of_mhtml(document, options)
+    grids, warnings = read_html(replace(document, content_type=None), options, text)
+    return grids, doubts + warnings
+
+
+def _pages_of_mhtml(document: Document, options: Options) -> tuple[str, list[str]]:
+    """The HTML parts of a single-file web page, as one text. Excel saves a part for each sheet."""
     from email import message_from_bytes
 
     pages = [p for p in message_from_bytes(document.content).walk() if p.get_content_type() == "text/html"]
@@ -69,13 +74,22 @@ def read_mhtml(document: Document, options: Options) -> tuple[list[Grid], list[s
         raise SourceError(document.location, "the MHTML file holds no web page")
     bodies = [page.get_payload(decode=True) for page in pages]
     content = b"\n".join(body for body in bodies if isinstance(body, bytes))
-    return read_html(replace(document, content=content, content_type=str(pages[0]["Content-Type"])), options)
+    return decode(content, content_type=str(pages[0]["Content-Type"]), encoding=options.encoding)
 
 
 def read_generated_html(body: str, document: Document, options: Options) -> tuple[list[Grid], list[str]]:
     """Reads the page that another reader made of `document`."""
-    content = f"<!DOCTYPE html><body>{body}</body>".encode("utf-8", "replace")
-    return read_html(replace(document, content=content), replace(options, encoding="utf-8"))
+    return read_html(replace(document, content_type=None), options, f"<!DOCTYPE html><body>{body}</body>")
+
+
+def embedded_html(document: Document, options: Options) -> tuple[str, list[str]]:
+    """What a page or an MHTML file shows, with every tag closed so that it can stand in another page."""
+    text, warnings = decode(document.content, encoding=options.encoding)
+    if is_mhtml(document, text):
+        text, warnings = _pages_of_mhtml(document, options)
+    tree = _parse(as_html(text) if is_xhtml(document, text) else text, document, options)
+    styles = [style.html or "" for style in tree.css("head style")]
+    return "".join(styles) + ((tree.body and tree.body.inner_html) or ""), warnings
 
 
 def _parse(text: str, document: Document, options: Options) -> LexborHTMLParser:

@@ -55,6 +55,13 @@ class Package:
         self._options.check_limit("max_unpacked_bytes", self._unpacked, self.location)
         return self._open(name)
 
+    def inner(self, document: Document) -> "Package":
+        """A package that is a part of this one, and so shares its limit."""
+        inner = Package(document, self._options)
+        self._unpacked += sum(member.file_size for member in inner._members.values())
+        self._options.check_limit("max_unpacked_bytes", self._unpacked, self.location)
+        return inner
+
     def open_cells(self, name: str, *tags: bytes) -> IO[bytes]:
         """Open a part, unless it has too many of these tags. Counting is far faster than parsing."""
         if self._member(name).file_size > self._options.max_cells * _SHORTEST_CELL:

@@ -5,8 +5,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tablecrf.document import Document
 from tablecrf.options import Options
+from tablecrf.readers import read
 from tablecrf.readers.css.conditions import media_applies
-from tablecrf.readers.html import read_html
 from tests.readers.html_pages import cell_row, grids
 
 
@@ -111,7 +111,7 @@ def test_linked_sheets_and_imports():
     html = b"""<base href=/css/><link rel=StyleSheet href=a.css><link rel=stylesheet href=gone.css>
         <link rel='alternate stylesheet' href=p.css><table><tr><td>a</table>"""
     document = Document("page", html, base_url="https://example.org/x/y", stylesheets=sheets.get)
-    style = read_html(document, Options())[0][0].rows[0].styles[0]
+    style = read(document, Options())[0][0].rows[0].styles[0]
     assert (style.colour, style.bold, style.italic) == ("#0000ff", True, False)
 
 

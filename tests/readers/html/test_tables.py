@@ -9,7 +9,7 @@ from tablecrf.errors import SourceError
 from tablecrf.grid import Span
 from tablecrf.labels import DATA_KINDS
 from tablecrf.options import Options
-from tablecrf.readers.html import read_html
+from tablecrf.readers import read
 from tests.readers.html_pages import check_grid, check_spans, grids, texts
 from tests.support import require_corpus
 
@@ -17,7 +17,7 @@ SMALL = "<table><tr><td>a<td>b</table>"
 
 
 def page_warnings(html):
-    return read_html(Document("page.html", html.encode()), Options())[1]
+    return read(Document("page.html", html.encode()), Options())[1]
 
 
 def test_junk_spans():
@@ -206,7 +206,7 @@ def test_corpus_rows_match_their_labels():
     lines = (folder / "labels.jsonl").read_text(encoding="utf-8").splitlines()
     for labelled in map(json.loads, lines[::15]):
         content = gzip.decompress((folder / labelled["document"]).read_bytes())
-        found = read_html(Document(labelled["document"], content), Options())[0]
+        found = read(Document(labelled["document"], content), Options())[0]
         grid = next(grid for grid in found if grid.id == labelled["table"])
         check_grid(grid)
         assert labelled["rows"] is None or len(labelled["rows"]) == len(grid.rows)
@@ -221,7 +221,7 @@ XHTML = (
 
 @pytest.mark.parametrize("name", ["page.xhtml", "page.html", "-"])
 def test_an_xhtml_element_may_close_itself(name):
-    (grid,), _ = read_html(Document(name, XHTML.encode()), Options())
+    (grid,), _ = read(Document(name, XHTML.encode()), Options())
     assert grid.rows[0].texts == ["a b", "", "1 < 2"]
 
 
