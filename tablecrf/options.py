@@ -50,6 +50,7 @@ class Options:
     min_columns: int = 1
     match: str | re.Pattern[str] | None = None
     table: int | str | Sequence[int | str] = ()
+    columns: str | Sequence[str | int] = ()
 
     # Types
     locale: str | None = None
@@ -72,6 +73,7 @@ class Options:
     totals: Literal["apart", "inline"] = "apart"
     rename: Mapping[str, str] = field(default_factory=dict)
     from_source: Mapping[str, str] = field(default_factory=dict)
+    from_text: Mapping[str, str] = field(default_factory=dict)
     name: str | None = None
     prefix: str = ""
 
@@ -99,15 +101,21 @@ class Options:
         if self.id and not self.unpivot:
             raise UsageError("--id names the columns that --unpivot keeps: add --unpivot")
         _require_known("--totals", [self.totals], ("apart", "inline"))
-        for flag, pairs in (("--rename", self.rename), ("--from-source", self.from_source)):
+        patterns = {"--from-source": self.from_source, "--from-text": self.from_text}
+        for flag, pairs in {"--rename": self.rename, **patterns}.items():
             if not isinstance(pairs, Mapping):
                 raise UsageError(f"{flag} takes a dictionary in Python, not {pairs!r}")
-        for name in (self.name, *self.rename.values(), *self.from_source):
+        for name in (self.name, *self.rename.values(), *self.from_source, *self.from_text):
             if name is not None and not any(map(str.isalnum, name)):
                 raise UsageError(f"{name!r} cannot be a name: it needs a letter or a digit")
         _require_pattern("--match", self.match or "")
-        for pattern in self.from_source.values():
-            _require_pattern("--from-source", pattern)
+        for flag, pairs in patterns.items():
+            for pattern in pairs.values():
+                _require_pattern(flag, pattern)
+        if both := [name for name in self.from_source if name in self.from_text]:
+            raise UsageError(f"--from-source and --from-text both make a column {both[0]!r}")
+        if self.columns and not self.declared_columns:
+            raise UsageError("--columns needs the name or the header of a column")
 
     @property
     def missing_marks(self) -> list[str]:
@@ -116,9 +124,11 @@ class Options:
 
     @property
     def id_columns(self) -> list[str]:
-        """What `id` names: a list, or one text with commas, as on the command line."""
-        names = self.id.split(",") if isinstance(self.id, str) else self.id
-        return [name.strip() for name in names if name.strip()]
+        return _listed(self.id)
+
+    @property
+    def declared_columns(self) -> list[str]:
+        return _listed(self.columns)
 
     @property
     def table_ids(self) -> list[str]:
@@ -153,6 +163,12 @@ class Options:
         """What to tell the user of a document that is past the field called `limit`."""
         flag = "--" + limit.replace("_", "-")
         return f"more than {getattr(self, limit):,} {_LIMIT_UNITS[limit]}; raise {flag} to read it"
+
+
+def _listed(columns: str | Sequence[str | int]) -> list[str]:
+    """The names in a list, or in one text with commas, as on the command line. A year may be a number."""
+    names = columns.split(",") if isinstance(columns, str) else map(str, columns)
+    return [name.strip() for name in names if name.strip()]
 
 
 def _require_known(noun: str, given: Collection[str], known: Collection[str]) -> None:

@@ -62,6 +62,7 @@ TABLES = Panel(
     [
         Flag("--match REGEX", "text", "Only tables with this in their title, headers or cells."),
         Flag("--table ID", "ids", "Only this table: its index from 0, or a sheet's name. Repeatable."),
+        Flag("--columns COLUMN,...", "names", "Only tables that have these columns, and only these columns."),
         Flag(
             "--kinds KIND,...",
             "names",
@@ -91,6 +92,7 @@ RECORDS = Panel(
         Flag("--totals apart|inline", "text", "In a table of their own (default), or in place."),
         Flag("--rename OLD=NEW", "pairs", "Rename a column, by its name or header. Repeatable."),
         Flag("--from-source COLUMN=REGEX", "pairs", "Add a column from the file's name or URL. Repeatable."),
+        Flag("--from-text COLUMN=REGEX", "pairs", "Add a column from the title or the notes. Repeatable."),
     ],
 )
 FETCHING = Panel(

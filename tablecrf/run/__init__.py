@@ -17,7 +17,7 @@ from tablecrf import sources
 from tablecrf.corpus.corrections import Corrections, load_corrections
 from tablecrf.document import Document
 from tablecrf.errors import SourceError, UsageError
-from tablecrf.run.picking import require_picks
+from tablecrf.run.picking import require_picks, with_declared_columns
 from tablecrf.run.read_ahead import read_ahead
 from tablecrf.run.results import drop_repeats, each_table, merged, named, with_unused_settings
 from tablecrf.run.settings import split_keywords
@@ -85,6 +85,7 @@ class Run(ExitStack):
         """What each document gives, with names that are unique in the run. Merged tables come last."""
         from tablecrf.pipeline import extract_document
         from tablecrf.schema.names import slug
+        from tablecrf.schema.series.declared import in_declared_order
         from tablecrf.schema.series.from_source import with_source_columns
         from tablecrf.schema.series.renaming import renamed, types_before_renaming
 
@@ -96,7 +97,7 @@ class Run(ExitStack):
             corrections=self.corrections,
             keep_regions=keep_regions,
         )
-        named_later = set(map(slug, [*options.rename.values(), *options.from_source]))
+        named_later = set(map(slug, [*options.rename.values(), *options.from_source, *options.from_text]))
         typed_columns = [name for name in options.types if slug(name) not in named_later]
         outcomes = with_unused_settings(self.map(extract), typed_columns, self.corrections)
         if options.picks_tables:
@@ -107,12 +108,15 @@ class Run(ExitStack):
             outcomes = each_table(outcomes, KnownHeaders().named)
         if options.rename:
             outcomes = each_table(outcomes, partial(renamed, renames=options.rename))
+        if options.columns:
+            outcomes = with_declared_columns(outcomes, options)
         if self._drops_repeats:
             outcomes = drop_repeats(outcomes)
         if options.merge or options.name is not None:
             outcomes = merged(outcomes, options)
-        if options.from_source:
+        if options.from_source or options.from_text:
             outcomes = each_table(outcomes, partial(with_source_columns, options=options))
+            outcomes = each_table(outcomes, partial(in_declared_order, declared=options.declared_columns))
         return named(outcomes, options.prefix)
 
     def map(self, function: Callable[[Document], _Result]) -> Iterator[Outcome[_Result]]:

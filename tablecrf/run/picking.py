@@ -1,4 +1,4 @@
-"""A `--match` or `--table` that finds nothing in the whole run is an error, which says what there is."""
+"""A `--match`, `--table` or `--columns` that finds nothing in the run is an error that says what there is."""
 
 from collections.abc import Iterable, Iterator
 from textwrap import shorten
@@ -6,7 +6,7 @@ from textwrap import shorten
 from tablecrf.errors import UsageError
 from tablecrf.options import Options
 from tablecrf.run.workers import Outcome
-from tablecrf.table import NOT_PICKED, Extraction, Skipped
+from tablecrf.table import NOT_PICKED, Extraction, Skipped, Table
 
 # Chosen by eye, to keep the message to a few lines of a terminal.
 _MOST_LISTED = 20
@@ -30,6 +30,43 @@ def require_picks(outcomes: Iterable[Outcome[Extraction]], options: Options) -> 
     if documents and (unmet or not tables):
         there_is = _listed(passed_over, with_sources=documents > 1)
         raise UsageError(f"{_what_is_missing(list(unmet), options)}. {there_is}")
+
+
+def with_declared_columns(
+    outcomes: Iterable[Outcome[Extraction]], options: Options
+) -> Iterator[Outcome[Extraction]]:
+    """Skip the tables that lack one of `--columns`, and leave the others only those."""
+    from tablecrf.schema.names import slug
+    from tablecrf.schema.series.declared import places_of, with_only
+
+    added_later = set(map(slug, [*options.from_source, *options.from_text]))
+    if options.merge or options.name is not None:
+        added_later |= {"source", "source_title"}
+    nearest: tuple[Table, list[str]] | None = None
+    is_found = False
+    for outcome in outcomes:
+        if isinstance(outcome, Extraction):
+            tables, outcome.tables = outcome.tables, []
+            for table in tables:
+                present = [name for name in options.declared_columns if places_of(table, name)]
+                absent = [name for name in options.declared_columns if name not in present]
+                lacking = [name for name in absent if slug(name) not in added_later]
+                if present and not lacking:
+                    outcome.tables.append(with_only(table, present))
+                    is_found = True
+                    continue
+                outcome.skipped.append(Skipped(table.source, table.table, "without one of --columns"))
+                if nearest is None or len(lacking) < len(nearest[1]):
+                    nearest = table, lacking
+        yield outcome
+    if nearest and not is_found:
+        table, _ = nearest
+        names = [column.name for column in table.columns]
+        has = ", ".join(names[:_MOST_LISTED]) + (", …" if len(names) > _MOST_LISTED else "")
+        raise UsageError(
+            f"no table has all of --columns {','.join(options.declared_columns)}. "
+            f"The nearest is table {table.table!r} of {table.source}, which has: {has}"
+        )
 
 
 def _worth_listing(extraction: Extraction, options: Options) -> list[Skipped]:

@@ -1,4 +1,4 @@
-"""`--rename`, `--name` and `--from-source`."""
+"""`--rename`, `--columns`, `--name`, `--from-source` and `--from-text`."""
 
 from datetime import date
 
@@ -90,3 +90,46 @@ def test_a_column_of_flags_is_renamed_with_its_own(tmp_path):
 def test_a_year_to_rename_may_be_a_number():
     (table,) = tablecrf.extract(b"Port,2023,2024\nAyr,40,44\nCork,95,97", rename={2024: "latest"})
     assert names(table) == ["port", "_2023", "latest"]
+
+
+def test_declared_columns_pick_the_tables_and_their_order(days):
+    (days / "other.csv").write_text("Code,Deaths\nA1,4\nB2,9\nC3,2")
+    options = {"name": "all", "rename": {"confirmed_cases": "cases"}, "totals": "inline", "from_source": DATE}
+    (table,) = tablecrf.extract(days, columns="CASES, code", **options)
+    assert names(table) == ["cases", "code", "row_kind", "source", "date"]
+    assert (len(table.rows), table.rows[0][:3], table.warnings) == (11, (40, "A1", "record"), [])
+    (dated,) = tablecrf.extract(days, columns=["date", "code", "source", "cases"], **options)
+    assert names(dated) == ["date", "code", "cases", "row_kind", "source"]
+    assert dated.rows[0][:3] == (date(2024, 4, 2), "A1", 40)
+
+
+def test_what_goes_with_a_column_that_is_not_declared_goes_too():
+    text = b"Code,2023,2024\nA1,40 p,41 e\nB2,95,97\nC3,27*,30"
+    (table,) = tablecrf.extract(text, columns=[2024], flags=True)
+    assert (names(table), table.primary_key) == (["_2024", "_2024_flag"], [])
+    assert {mark.column for mark in table.marks} <= {"_2024"}
+
+
+def test_a_header_that_two_columns_have_is_warned_of():
+    (table,) = tablecrf.extract(b"Port,Tons,Tons\nAyr,40,44\nCork,95,97", columns="Tons")
+    assert table.rows == [(40,), (95,)]
+    assert "also heads tons_2" in table.warnings[0]
+
+
+def test_declared_columns_that_no_table_has_are_an_error_that_names_the_nearest(days):
+    with pytest.raises(tablecrf.TablecrfError, match=r"13-04-2024.csv, which has: tests, code, cases"):
+        tablecrf.extract(days, columns="tests,code,deaths")
+
+
+def test_each_part_of_a_merged_table_has_the_text_of_its_own_title_or_notes():
+    body = "<table><tr><th>Item<th>Sum<tr><td>Rent<td>400<tr><td>Gas<td>95<tr><td>Tax<td>27</table>"
+    page = (
+        f"<h2>Account 0042</h2><p>As of 02/04/2024</p>{body}"
+        f"<h2>Savings</h2><p>Account 1377</p><p>As of 13/04/2024</p>{body}<h2>Other</h2>{body}"
+    )
+    patterns = {"account": r"Account (\d+)", "day": r"As of (\S+)"}
+    (table,) = tablecrf.extract(page, name="all", from_text=patterns)
+    found = [("0042", date(2024, 4, 2)), ("1377", date(2024, 4, 13)), (None, None)]
+    assert [row[-2:] for row in table.rows[::3]] == found
+    assert "whose title and notes do not match" in table.warnings[-1]
+    assert tablecrf.extract(page, from_text=patterns)[1].rows[0] == ("Rent", 400, 1377, date(2024, 4, 13))

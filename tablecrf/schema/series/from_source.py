@@ -1,13 +1,15 @@
-"""`--from-source`: a column from the name of each record's file, or from its URL."""
+"""`--from-source` and `--from-text`: a column from each record's path or URL, or from its title and notes."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tablecrf.grid import Value
 from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
 from tablecrf.schema.names import column_names
-from tablecrf.schema.series.origins import row_sources
+from tablecrf.schema.series.origins import source_column
 from tablecrf.schema.types.infer import RawColumn, type_columns
 from tablecrf.table import Column, Table
 
@@ -15,25 +17,31 @@ from tablecrf.table import Column, Table
 def with_source_columns(table: Table, options: Options) -> Table:
     """The table with a last column for each pattern.
 
-    A merged table's locations are typed together, so one `13-04-2024` settles the order of all its dates.
+    The parts of a merged table are typed together, so one `13-04-2024` settles the order of all its dates.
     """
-    locations = row_sources(table)
-    distinct = list(dict.fromkeys(locations))
-    names = column_names([*(column.name for column in table.columns), *options.from_source])
+    parts = _parts_by_source(table)
+    patterns = {**options.from_source, **options.from_text}
+    names = column_names([*(column.name for column in table.columns), *patterns])
     columns, warnings = list(table.columns), list(table.warnings)
-    added: dict[str, tuple[Value, ...]] = dict.fromkeys(distinct, ())
-    for name, (header, pattern) in zip(names[len(table.columns) :], options.from_source.items()):
-        texts = [_matched_text(pattern, location) for location in distinct]
+    added: dict[Value, tuple[Value, ...]] = dict.fromkeys(parts, ())
+    for name, (header, pattern) in zip(names[len(table.columns) :], patterns.items()):
+        if header in options.from_text:
+            which = "whose title and notes do"
+            texts = [_matched_text(pattern, [part.title or "", *part.notes]) for part in parts.values()]
+        else:
+            which = "which does"
+            texts = [_matched_text(pattern, [part.source]) for part in parts.values()]
         raw = RawColumn(name, header, texts, None, None, len(texts))
         (typed,) = type_columns([raw], language="", options=options)
         columns.append(Column(name, header, typed.type, typed.unit))
         warnings += typed.warnings
-        for location, text, value in zip(distinct, texts, typed.values):
-            added[location] += (value,)
+        for source, text, value in zip(parts, texts, typed.values):
+            added[source] += (value,)
             if not text:
-                problem = f"column {name} is empty for {location}, which does not match '{pattern}'"
+                problem = f"column {name} is empty for {source}, {which} not match '{pattern}'"
                 warnings.append(Caution(Harm.LEFT_OUT, "source does not match", problem))
-    rows = [row + added[location] for row, location in zip([*table.rows, *table.aggregates], locations)]
+    at = source_column(table)
+    rows = [row + added[table.source if at is None else row[at]] for row in (*table.rows, *table.aggregates)]
     return replace(
         table,
         columns=columns,
@@ -41,13 +49,26 @@ def with_source_columns(table: Table, options: Options) -> Table:
         aggregates=rows[len(table.rows) :],
         primary_key=[],  # Tomorrow's records will have the same keys.
         warnings=warnings,
-        _origin_columns=table._origin_columns + len(options.from_source),
+        _origin_columns=table._origin_columns + len(patterns),
     )
 
 
-def _matched_text(pattern: str, location: str) -> str:
-    """The first group that took part in the match, else all of it."""
-    match = re.search(pattern, location)
+def _parts_by_source(table: Table) -> dict[Value, Table]:
+    """The tables that were merged into this one, each by what the column `source` says of its records."""
+    parts = table._parts or [table]
+    if len({part.source for part in parts}) == len(parts):
+        return {part.source: part for part in parts}
+    numbers: Counter[str] = Counter()
+    numbered: dict[Value, Table] = {}
+    for part in parts:
+        numbers[part.source] += 1
+        numbered[f"{part.source}#{numbers[part.source]}"] = part
+    return numbered
+
+
+def _matched_text(pattern: str, texts: Sequence[str]) -> str:
+    """In the first text that matches, the first group that took part in the match, else all of it."""
+    match = next(filter(None, (re.search(pattern, text) for text in texts)), None)
     if match is None:
         return ""
     return next((group for group in match.groups() if group is not None), match[0]).strip()
