@@ -76,11 +76,12 @@ def extract_grids(
 ) -> Extraction:
     """The tables of grids that are read already. `given` has the corrections, by the id of their grid."""
     regions = find_regions(grids, model, given, options.kinds)
-    return _extract_regions(source, regions, options, given, keep_regions, keep_origins)
+    return _extract_regions(source, grids, regions, options, given, keep_regions, keep_origins)
 
 
 def _extract_regions(
     source: str,
+    grids: list[Grid],
     regions: list[Region],
     options: Options,
     given: Mapping[int | str, Annotation],
@@ -88,7 +89,9 @@ def _extract_regions(
     keep_origins: bool,
 ) -> Extraction:
     regions = [with_chosen_types(region, given.get(region.grid.id), options) for region in regions]
-    outcomes = build_tables(regions, options, shape, keep_regions=keep_regions, keep_origins=keep_origins)
+    outcomes = build_tables(
+        regions, options, shape, grids=grids, keep_regions=keep_regions, keep_origins=keep_origins
+    )
     extraction = Extraction(source)
     counts: Counter[str] = Counter()
     for region, outcome in zip(regions, outcomes):
@@ -115,7 +118,7 @@ def _extract_picked(
     regions = find_regions(grids, model, given, options.kinds, only=with_nested(grids, wanted))
     passed_over = {region.grid.id for region in regions} - picked_ids(regions, grids, options, given)
     wanted -= passed_over
-    extraction = _extract_regions(source, regions, options, given, keep_regions, keep_origins=False)
+    extraction = _extract_regions(source, grids, regions, options, given, keep_regions, keep_origins=False)
     extraction.tables = [table for table in extraction.tables if table.table in wanted]
     extraction.skipped = [skipped for skipped in extraction.skipped if skipped.table in wanted]
     extraction.skipped += [

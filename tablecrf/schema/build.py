@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from tablecrf.grid import Grid
 from tablecrf.labels import Region
 from tablecrf.options import Options
 from tablecrf.schema.checks.totals import check_totals
@@ -18,6 +19,7 @@ from tablecrf.schema.structure import draft_region
 from tablecrf.schema.structure.nested import GridId, absorb_nested
 from tablecrf.schema.titles import title_and_notes
 from tablecrf.schema.typed_fields import TypedFields, cell_marks, move_total_labels, type_fields
+from tablecrf.schema.types.document import DocumentEvidence
 from tablecrf.table import NOT_PICKED, Answers, ColumnType, Conventions, Skipped, Table
 
 Shaper = Callable[[Draft, Options], Draft]
@@ -28,14 +30,17 @@ def build_tables(
     options: Options,
     shape: Shaper | None = None,
     *,
+    grids: Sequence[Grid] = (),
     keep_regions: bool = False,
     keep_origins: bool = False,
 ) -> list[Table | Skipped]:
     """For each region, in document order, its table or why it has none.
 
-    `shape` may change each draft before it is typed, as `tablecrf.tidy` does.
+    `shape` may change each draft before it is typed, as `tablecrf.tidy` does. `grids` are all those of the
+    document, if the regions are of only some.
     """
     outcomes: list[Table | Skipped] = []
+    document = DocumentEvidence(grids or [region.grid for region in regions])
     for draft in _draft_regions(regions, options):
         if isinstance(draft, Skipped):
             outcomes.append(draft)
@@ -45,12 +50,14 @@ def build_tables(
             if not matches(draft, title, options.match):
                 outcomes.append(Skipped(draft.region.grid.source, draft.region.grid.id, NOT_PICKED, title))
                 continue
+        draft.document = document
         table = _build(draft, shape, options, {}, frozenset(), keep_origins=keep_origins)
         if keep_regions or options.merge or options.name is not None:
             table._rebuild = partial(_build, draft, shape, options)
         if keep_regions:
             table._region = draft.region
         outcomes.append(table)
+    document.forget_grids()
     return outcomes
 
 

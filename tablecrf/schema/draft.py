@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from tablecrf.grid import Extra, Value
 from tablecrf.labels import Region
+from tablecrf.schema.types.document import DocumentEvidence
 from tablecrf.tree.result import Parts
 
 ADDED_COLUMN = "added to hold"
@@ -115,6 +116,7 @@ class Draft:
     order: Order | None = None
     """None where there is no total to check."""
     doubtful_rows: list[int] = field(default_factory=list)
+    document: DocumentEvidence = field(default_factory=DocumentEvidence)
 
     @property
     def height(self) -> int:

@@ -53,7 +53,11 @@ def type_fields(draft: Draft, options: Options, conventions: Conventions | None 
     ]
     # All columns are typed in one call, since one column's decimal mark or date order settles another's.
     language = draft.region.grid.language
-    inferred = iter(type_columns(raw, language=language, options=options, conventions=conventions))
+    inferred = iter(
+        type_columns(
+            raw, language=language, options=options, conventions=conventions, document=draft.document
+        )
+    )
     typed = TypedFields([], [])
     for name, field, units in zip(names, draft.fields, units_by_field):
         if field.is_verbatim:

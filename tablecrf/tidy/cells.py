@@ -1,7 +1,9 @@
-"""The steps that look at one cell at a time: `--na`, struck-out text, list items and pictures."""
+"""The steps that look at one cell at a time: `--na`, footnotes, struck-out text, lists and pictures."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 from tablecrf.schema.draft import Draft, Field
 from tablecrf.schema.types.cells import quote
@@ -17,6 +19,9 @@ _FILE_NAME = re.compile(
     r"\.(?:png|gif|jpe?g|svg|webp)$|^(?:image|icon|logo|photo|picture|flag)$", re.IGNORECASE
 )
 _ZERO_DECIMALS = re.compile(r"(?<=\d)[.,]00?$")
+_NUMBERED_NOTE = re.compile(r"(\d\d?)[.)]? ?[^\W\d]")
+_STUCK = re.compile(r"(.*[a-zà-ÿа-я]{3}\)?)(\d\d?)")
+"""Three small letters make a word, unlike those of `CO2` and `km2`."""
 _MEDAL = re.compile(r"(gold|🥇)|(silver|🥈)|(bronze|🥉)", re.IGNORECASE)
 """The number of the group that matches is the place."""
 _PICTURED_SHARE = 1 / 3
@@ -42,6 +47,37 @@ def _spellings(text: str) -> tuple[str, str]:
     """A column of decimals prints the code -999 as `-999.0`."""
     folded = fold(text)
     return folded, _ZERO_DECIMALS.sub("", folded)
+
+
+def take_stuck_marks(draft: Draft) -> Draft:
+    """`Residents1` has lost its superscript, if a note begins with that number. The 1 becomes a mark."""
+    keys = {found[1] for note in draft.notes if (found := _NUMBERED_NOTE.match(note))}
+    if not keys:
+        return draft
+
+    def stuck(texts: Iterable[str]) -> dict[str, tuple[str, str]]:
+        """The word and the mark of each such text. `Week1` beside `Week2` is numbered, and has none."""
+        split = {text: (found[1], found[2]) for text in set(texts) if (found := _STUCK.fullmatch(text))}
+        uses = Counter(word for word, _ in split.values())
+        return {text: (word, key) for text, (word, key) in split.items() if key in keys and uses[word] == 1}
+
+    in_headers = stuck(level for field in draft.fields for level in field.levels)
+
+    def take(field: Field) -> Sequence[Field]:
+        if marks := [
+            (in_headers[level][1], field.header_cell) for level in field.levels if level in in_headers
+        ]:
+            levels = tuple(in_headers.get(level, (level,))[0] for level in field.levels)
+            field = replace(field, levels=levels, header_marks=field.header_marks + marks)
+        in_cells = stuck(field.texts)
+        found = {at: in_cells[text] for at, text in enumerate(field.texts) if text in in_cells}
+        if not found:
+            return [field]
+        words = {at: word for at, (word, _) in found.items()}
+        keys = {at: (key,) for at, (_, key) in found.items()}
+        return [rewritten(field, "the numbers of footnotes are in the marks", words, keys)]
+
+    return each_field(draft, take)
 
 
 def drop_struck_text(draft: Draft) -> Draft:

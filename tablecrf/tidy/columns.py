@@ -47,7 +47,7 @@ _BOUND = re.compile(
     r"|[\d.,]+\+"
 )
 _STAND_IN = re.compile(any_of(words_for("stand_in")) + r"\W*", re.IGNORECASE)
-_CODE = re.compile(r"[A-Za-z]*[\d.]+[A-Za-z]{1,2}\d*|[A-Za-z]+-?\d+|\d+(?:\.\d+){2,}")
+_CODE = re.compile(r"[A-Za-z]*[\d.]+[A-Za-z]{1,2}\d*|[A-Za-z]+-?\d+|\d+(?:\.\d+){2,}|\d+/[A-Za-z]+")
 _BRACKETED = re.compile(r"\((\d+)\)")
 _BRACKETED_HEADER = re.compile(r"\([^()]+\)")
 _YEAR = re.compile(POSSIBLE_YEAR)
@@ -158,6 +158,8 @@ def read_column(
     dates = sum(counts[text] for text, cell in parsed.items() if cell.date)
     if dates > sum(counts[text] for text in parsed) / 2:
         cells, guess = {text: cell for text, cell in parsed.items() if cell.date}, ""
+        if all(cell.role == "words" for cell in cells.values()):
+            return None  # Titles that begin with a date.
     else:
         of_records = [cell.quantity for text, cell in parsed.items() if cell.quantity and counts[text]]
         letters = Letters(of_records, header, language, wants_flags=wants_flags)

@@ -1,16 +1,16 @@
 """Cells that mean "the same as above": ditto marks anywhere, and blanks in the outer columns of labels."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
-from tablecrf.messages import Caution, Harm
 from tablecrf.schema.draft import Draft, Field
 from tablecrf.schema.types.evidence import is_about
 from tablecrf.tidy.fields import each_field, rewritten, with_fields
-from tablecrf.values import Shape
+from tablecrf.values import Shape, loose_number
+from tablecrf.values.locales import month_names, name_key
 from tablecrf.values.marks import NOTE_SIGNS
-from tablecrf.values.shapes import is_amount, usual_shape
+from tablecrf.values.shapes import is_amount, is_year_or_date, usual_shape
 from tablecrf.values.vocabulary import words_for
 from tablecrf.values.words import says_grand
 
@@ -31,8 +31,9 @@ _DITTOS = frozenset(
 _FEWEST_BLANKS = 0.15
 """A smaller share of blanks are values that are missing."""
 _FULL = 0.9
-"""The share of its cells that a column needs, to tell the records of a group apart."""
-_FEW_LABELS = 3
+"""The share of cells that a column needs beside the blanks, to tell the records of a group apart."""
+_FEWEST_IN_ORDER = 4
+"""Fewer are too often sorted by chance."""
 
 
 def fill_dittos(draft: Draft) -> Draft:
@@ -77,54 +78,86 @@ def fill_outer_labels(draft: Draft) -> Draft:
     # Without headers, blanks are more often the layout of a form or a table of contents.
     if sum(bool(fields[at].levels) for at in own) <= len(own) / 2:
         return draft
-    warnings: list[str] = []
     # The records that begin a group in some column further left. A label never runs on past one of those.
-    starts = {0}
-    for place, at in enumerate(own[:-1]):
+    starts, is_nested = {0}, False
+    for at, next_at in pairwise(own):
         field, texts = fields[at], fields[at].texts[:records]
-        inner = [fields[other] for other in own[place + 1 :]]
         if all(texts):
             starts |= {row for row in range(1, records) if texts[row] != texts[row - 1]}
             if len(starts) == records:
                 break
             continue
-        if not _is_outer_label(field, texts, starts, inner):
+        if not all(texts[row] for row in starts):
             break
+        inner = [fields[other].texts[:records] for other in own if other >= next_at]
+        if not _are_tied_ranks(field, texts):
+            if not _may_be_labels(field, texts, starts, inner):
+                break
+            if not (is_nested or _shows_groups(field, texts, inner[0], draft)):
+                break
         sources = _sources(texts, starts)
-        is_doubtful = len(starts) == 1 and len(sources) < records / 2 and not _are_tied_ranks(field, texts)
         sources |= _of_subtotals(draft, field, sources)
         fields[at] = _copied(field, "blanks are filled from above", sources)
-        if is_doubtful:
-            text = f"the blank {field.cell(min(sources))} and its like take the label above, which is a guess"
-            warnings.append(Caution(Harm.WRONG, "blanks filled from above", text))
         starts |= {row for row, text in enumerate(texts) if text}
-    filled = with_fields(draft, fields)
-    return replace(filled, warnings=[*draft.warnings, *warnings]) if warnings else filled
+        is_nested = len(starts) > 1
+    return with_fields(draft, fields)
 
 
-def _is_outer_label(field: Field, texts: Sequence[str], starts: set[int], inner: Sequence[Field]) -> bool:
+def _may_be_labels(
+    field: Field, texts: Sequence[str], starts: set[int], inner: Sequence[Sequence[str]]
+) -> bool:
     labels = [text for text in texts if text]
-    if not all(texts[row] for row in starts) or is_about(field.header or "", "remark"):
-        return False
-    if len(starts) == 1 and _are_tied_ranks(field, texts):
-        return True
-    if len(texts) - len(labels) < _FEWEST_BLANKS * len(texts):
+    blanks = [row for row, text in enumerate(texts) if not text]
+    if len(blanks) < _FEWEST_BLANKS * len(texts) or is_about(field.header or "", "remark"):
         return False
     if any(label[0] in f"({NOTE_SIGNS}" for label in labels):
         return False  # It goes on from the label above, or is a note on it.
-    if len(labels) > 1 and len(set(labels)) == 1:
+    if len(set(labels)) == 1:
         return False  # A tick, such as `yes` beside each team's captain.
     # Whoever writes a label twice in a row does not leave it out to mean the same.
     if any(text and text == texts[row - 1] and row not in starts for row, text in enumerate(texts)):
         return False
-    if not any(sum(map(bool, other.texts[: len(texts)])) >= _FULL * len(texts) for other in inner):
+    # One of the next two columns must tell the records of a group apart.
+    if not any(sum(bool(other[row]) for row in blanks) >= _FULL * len(blanks) for other in inner[:2]):
         return False
-    if len(starts) > 1:
-        # Copies of a group's amount would be added up.
-        return usual_shape(labels) is not Shape.NUMBER or not any(map(is_amount, labels))
-    runs_of_blanks = sum(bool(above) and not text for above, text in pairwise(texts))
-    is_measured = is_about(field.header or "", "measure", "amount") or any(map(_is_measurement, labels))
-    return len(labels) > 1 and not is_measured and (runs_of_blanks > 1 or len(labels) <= _FEW_LABELS)
+    # Copies of a group's amount would be added up.
+    return not is_about(field.header or "", "measure", "amount") and not any(map(_is_measurement, labels))
+
+
+def _shows_groups(field: Field, texts: Sequence[str], inner: Sequence[str], draft: Draft) -> bool:
+    """True if something shows that a blank means "as above", and not "none", as it does under `Medal`."""
+    starts = [row for row, text in enumerate(texts) if text]
+    groups = [inner[start:end] for start, end in pairwise([*starts, len(texts)])]
+    long = [group for group in groups if len(group) > 1]
+    closed = set(draft.order.records_before) if draft.order else set()
+    if closed.issuperset(starts[1:]) or _have_the_same_members(groups):
+        return True
+    labels = [texts[row] for row in starts]
+    # A label that comes back names no group, and one last run of blanks is those who have none.
+    if len(set(labels)) < len(labels) or starts[-1] == len(starts) - 1:
+        return False
+    header = field.header or ""
+    are_periods = all(is_year_or_date(label) or name_key(label) in month_names() for label in labels)
+    if are_periods or is_about(header, "dimension", "owner", "date", "year"):
+        return True
+    if len(labels) >= _FEWEST_IN_ORDER and usual_shape(labels) is Shape.TEXT and _is_sorted(labels):
+        return True
+    # The next column starts its order again at each label.
+    ordered = sum(len(group) - 1 for group in long) if all(map(_is_sorted, long)) else 0
+    return ordered > _FEWEST_IN_ORDER and not _is_sorted(inner)
+
+
+def _have_the_same_members(groups: Sequence[Sequence[str]]) -> bool:
+    """True for `2023, 2024` under each label: no group has a member twice, and most are in several."""
+    if any(len(set(group)) < len(group) for group in groups) or sum(len(group) > 1 for group in groups) < 2:
+        return False
+    uses = Counter(text for group in groups for text in group)
+    return sum(count for count in uses.values() if count > 1) > uses.total() / 2
+
+
+def _is_sorted(texts: Sequence[str]) -> bool:
+    keys = [(number[0] if (number := loose_number(text)) else 0.0, text.casefold()) for text in texts]
+    return keys == sorted(keys)
 
 
 def _are_tied_ranks(field: Field, texts: Sequence[str]) -> bool:

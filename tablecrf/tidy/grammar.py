@@ -1,6 +1,6 @@
 """What one cell says, taken apart. Nothing here decides a value: `columns` does, for a whole column.
 
-    cell      = (quantity | date) [± margin] [(aside) | / quantity] [marks]
+    cell      = (quantity | date) [± margin] [(aside) | / quantity] [marks] | date words
     quantity  = [roughly] [lead] [sign] [currency] number [magnitude] [currency | unit] [letters] [arrow]
     lead      = an arrow, a rank's `#` or `=`, `±`, or an exporter's apostrophe
     number    = digits | fraction | digits spelt with 万 | digits out of a maximum
@@ -30,7 +30,9 @@ _FRACTION_PLACES = Decimal("0.000001")
 _ARROW = f"[{UP_ARROWS}{DOWN_ARROWS}{LEVEL_ARROWS}]\ufe0f?"
 _VULGAR = "[¼½¾⅐-⅞]"
 _QUANTITY = re.compile(
-    rf"(?P<roughly>[~≈] ?|(?i:{any_of(words_for('roughly'))})\.? ?(?=[\d{currencies.SIGNS}]))?"
+    rf"(?P<roughly>[~≈] ?|(?i:{any_of(words_for('roughly'))})\.? ?"
+    # A letter that touches the digits makes a code, as in `C2`, unless they are a year.
+    rf"(?:(?<![A-Za-z])|(?<=c)(?=\d{{4}}))(?=[\d{currencies.SIGNS}]))?"
     rf"(?P<lead>{_ARROW}|±|\+/?-|'(?=[-+])|[#№=第]|N[or]\.|T-?(?=\d))? ?"
     r"(?P<prefix>[^\d]{0,9}?)"
     rf"(?:(?P<spelt>{SPELT_NUMBER})"
@@ -55,6 +57,7 @@ _OTHER_UNITS = re.compile(r"(?<=[^\d ]) ?[/|] ?(?=\d)")
 _AGED = rf"{any_of(words_for('age'))}:? (\d{{1,3}})"
 _YEARS_OLD = rf"(\d{{1,3}}) ?{any_of(words_for('years_old'))}"
 _AGE = re.compile(rf"\((?:{_AGED}|{_YEARS_OLD})\)(?P<rest>.*)", re.IGNORECASE)
+_BEFORE_WORD = re.compile(r"[,;]? (?=[^\W\d])")
 _LEADING_SIDE = re.compile(r"(Dr|Cr|DR|CR)\.? (.*)")
 
 
@@ -92,7 +95,7 @@ class Cell:
     second: Quantity | None = None
     """A margin, an age, or an aside that is one number."""
     role: str = ""
-    """Of the second value, where its place shows it: `margin` or `age`."""
+    """Of the second value, where its place shows it: `margin` or `age`. `words` for those after a date."""
     aside: str = ""
     """The text of the second value, or of a remark in brackets."""
     remark: str = ""
@@ -106,7 +109,7 @@ def read_cell(text: str, language: str = "") -> Cell | None:
         return None
     folded = fold(text)
     bare, marks = _split_marks(folded)
-    for read in (_read_alone, _read_with_margin, _read_with_aside, _read_in_two_units):
+    for read in (_read_alone, _read_with_margin, _read_with_aside, _read_in_two_units, _read_date_and_words):
         if cell := read(bare, language):
             cell.marks += marks
             if cell.aside:
@@ -193,6 +196,16 @@ def _read_in_two_units(bare: str, language: str) -> Cell | None:
     if len(units) < 2 or "" in units or not (one.unit or other.unit):
         return None
     return Cell(one, second=other, aside=others[0])
+
+
+def _read_date_and_words(bare: str, language: str) -> Cell | None:
+    """`09/16/2020 as of 09/15/2020`. The longest date counts, so that `2:00 PM` keeps its `PM`."""
+    for gap in reversed(list(_BEFORE_WORD.finditer(bare))):
+        date = bare[: gap.start()]
+        layout = read_layout(pattern_of(date))
+        if layout and layout.calendar and (layout.clock or date[-1].isdigit()):
+            return Cell(date=date, aside=bare[gap.end() :], role="words")
+    return None
 
 
 def read_quantity(bare: str, language: str = "") -> Quantity | None:
@@ -297,7 +310,7 @@ def _suffix_parts(suffix: str, language: str, is_money: bool) -> Quantity | None
         parts.power, rest = LETTER_POWERS[word[0]], after  # `4,2 M€`
     if currency := _CURRENCY.match(rest):
         parts.currency, rest = currency[0], rest[currency.end() :].strip()
-    if rest in ("%", "‰") or is_unit(rest):
+    if rest in ("%", "‰") or is_unit(rest, is_money=is_money or bool(parts.currency)):
         parts.unit = rest
     elif _PERCENT.fullmatch(rest):
         parts.unit = "%"

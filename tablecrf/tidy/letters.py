@@ -11,9 +11,11 @@ from decimal import Decimal
 from functools import cached_property
 from math import gcd
 
+from tablecrf.schema.types.cells import may_be_small_change
 from tablecrf.schema.types.evidence import Topic, is_about
 from tablecrf.tidy.grammar import Quantity
 from tablecrf.tidy.units import LETTER_POWERS
+from tablecrf.values.characters import pattern_of
 from tablecrf.values.dates import POSSIBLE_YEAR
 from tablecrf.values.locales import month_names, name_key
 from tablecrf.values.shapes import is_year_or_date
@@ -29,8 +31,8 @@ _USUAL_FLAGS = frozenset("perPER")
 _DEBIT, _CREDIT = "dr", "cr"
 _OPPOSITES = (set("DC"), set("SH"), set("NS"), set("EW"), set("WL"))
 """Debit and credit, Soll and Haben, the compass, and wins and losses. These are neither flags nor units."""
-_SMALL_CHANGE = frozenset("pc")
-"""Pence and cents."""
+_SMALL_CHANGE = {"p": "£", "c": "$€"}
+"""Pence and cents, and what they are hundredths of."""
 _DENOMINATORS = (2, 3, 4, 8, 16, 32, 64)
 """Those of recipes and inches."""
 _MAXIMUMS = ("5", "10", "20", "100")
@@ -95,8 +97,8 @@ class Letters:
             return self._as_flag(plain, letters)
         if letters in LETTER_POWERS and not quantity.power and (quantity.currency or self._are_magnitudes):
             return replace(plain, power=LETTER_POWERS[letters])
-        if letters in _SMALL_CHANGE and not quantity.currency and self._has_currencies:
-            return replace(plain, unit=letters)
+        if letters in _SMALL_CHANGE and not quantity.currency and self._may_be_small_change:
+            return self._as_small_change(plain, letters)
         if letters == "e" and self._are_ranks:  # The French 2e.
             return plain
         if self._are_flags and not self._names_things and (quantity.is_spaced or self._has_separators):
@@ -106,6 +108,13 @@ class Letters:
         if letters == "L" and quantity.currency:  # Lakhs, which are no flag.
             return replace(plain, unit=letters)
         return self._as_flag(plain, letters)
+
+    def _as_small_change(self, plain: Quantity, letters: str) -> Quantity | None:
+        """`99p` is £0.99 beside `£1.20`. Beside a bare `1.20` it may be anything."""
+        (currency, *others) = {quantity.currency for quantity in self._all} - {""} or {""}
+        if others or not currency or currency[-1] not in _SMALL_CHANGE[letters]:
+            return None
+        return replace(plain, currency=currency, power=-2)
 
     def _as_flag(self, plain: Quantity, letters: str) -> Quantity | None:
         """A letter after a few of the figures is a flag. After whole numbers it may make codes: `12a`."""
@@ -122,8 +131,9 @@ class Letters:
         return len(self._lettered) < len(self._all) or (len(self._letters) > 1 and self._has_separators)
 
     @cached_property
-    def _has_currencies(self) -> bool:
-        return any(quantity.currency for quantity in self._all)
+    def _may_be_small_change(self) -> bool:
+        patterns = [pattern_of(quantity.digits + quantity.letters) for quantity in self._all]
+        return any(quantity.currency for quantity in self._all) or may_be_small_change(patterns, patterns)
 
     @cached_property
     def _has_debits(self) -> bool:
@@ -145,21 +155,33 @@ class Letters:
             return False  # `800 m` beside `1.2 km`, or `512 B` beside `3 KB`.
         if any(other.power or other.currency for other in self._all):
             return True
-        if self._look_like_flags:
+        if self._look_like_flags or self._look_like_bytes_or_codes:
             return False
         if self._about("amount", "count"):
             return True
         kinds = {letters.upper() for letters in self._letters}
-        if self._letters == {"m"} or kinds == {"T"}:
-            return False  # Metres, tonnes, or a turbo.
+        if self._letters in ({"m"}, {"b"}) or kinds == {"T"}:
+            return False  # Metres, a clause, tonnes, or a turbo.
         if kinds == {"K"} and all(_THOUSANDS.fullmatch(quantity.digits) for quantity in self._all):
             return False  # The kelvins of a lamp. Nobody shortens 2,700,000 to `2,700K`.
         if len(kinds) == 1 and all(quantity.is_spaced for quantity in self._all):
             return False  # Kelvins, or moles.
-        # A seat or a flat has a whole number, and a small one.
-        has_hundreds = any(len(quantity.digits) > 2 for quantity in self._all)
-        is_mixed = len(kinds) > 1 or len(self._lettered) < len(self._all)
-        return self._has_separators or (is_mixed and has_hundreds and "K" in kinds) or kinds == {"K", "M"}
+        # Shortened figures have decimals, as `1.2K` has. Seats, plans and races do not: `12K`, `401k`.
+        if all(quantity.digits.lstrip("+-").isdecimal() for quantity in self._lettered):
+            return kinds == {"K", "M"} and any(len(quantity.digits) > 2 for quantity in self._lettered)
+        # The plain figures beside them are those too small to shorten, and not `10.1` beside `10.1B`.
+        return not any(
+            _DECIMALS.search(each.digits) and not _is_zero(each) for each in self._all if not each.letters
+        )
+
+    @cached_property
+    def _look_like_bytes_or_codes(self) -> bool:
+        """True for `512B` beside `12K`, and `403b` beside `401k`, which are no billions."""
+        if self._about("size"):
+            return True
+        billions = [quantity.digits for quantity in self._lettered if quantity.letters in "bB"]
+        are_whole = bool(billions) and all(map(str.isdecimal, billions))
+        return are_whole and max(map(len, billions)) > 1 and not self._letters.isdisjoint("kK")
 
     @cached_property
     def _look_like_flags(self) -> bool:

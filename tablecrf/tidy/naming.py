@@ -11,7 +11,7 @@ from tablecrf.schema.draft import Draft, Field
 from tablecrf.schema.names import column_names, slug
 from tablecrf.schema.series.renaming import renamed
 from tablecrf.schema.types.cells import distinct_texts
-from tablecrf.schema.types.evidence import leader
+from tablecrf.schema.types.evidence import is_about, leader
 from tablecrf.table import Column, Table
 from tablecrf.tidy.fields import with_fields
 from tablecrf.values import Shape, classify, split_marks
@@ -21,6 +21,7 @@ from tablecrf.values.locales import known_names, month_names, name_key, weekday_
 from tablecrf.values.shapes import usual_shape
 from tablecrf.values.signs import says_change
 from tablecrf.values.vocabulary import any_of, mention_of, words_for
+from tablecrf.values.words import says_rate
 
 _LABEL, _VALUE = "label", "value"
 _NO_BETTER_NAME = "named for want of a header"
@@ -149,7 +150,7 @@ def explain_repeated_headers(draft: Draft, options: Options) -> Draft:
         return draft
     fields, settled = list(draft.fields), _with_types_set(draft, options)
     counts = Counter(field.header for field in fields if field.header)
-    for header in [header for header, count in counts.items() if count > 1]:
+    for header in [header for header, count in counts.items() if count > 1 and _is_of_something(header)]:
         places = [at for at, field in enumerate(draft.fields) if field.header == header]
         contexts = [_context(draft.fields[at], draft.fields[1:at], counts) for at in places]
         # In `Town, Rank, Men, Rank, Women`, each rank belongs to the column after it.
@@ -167,6 +168,11 @@ def explain_repeated_headers(draft: Draft, options: Options) -> Draft:
                     field, levels=(*field.levels[:-1], context, field.levels[-1]), steps=steps
                 )
     return with_fields(draft, fields)
+
+
+def _is_of_something(header: str) -> bool:
+    """True for a change, a share or a score, which is another column's. `Watered` stands on its own."""
+    return says_change(header) or says_rate(header) or is_about(header, "rank", "score", "count", "amount")
 
 
 def _context(field: Field, before: Sequence[Field], counts: Counter[str]) -> str:

@@ -11,7 +11,13 @@ def shape(draft: Draft, options: Options) -> Draft:
         return draft
     # A run without these options is spared loading the steps and compiling their grammar.
     from tablecrf.schema.reshape import split_cells, with_links
-    from tablecrf.tidy.cells import drop_missing, drop_struck_text, part_list_items, read_pictures
+    from tablecrf.tidy.cells import (
+        drop_missing,
+        drop_struck_text,
+        part_list_items,
+        read_pictures,
+        take_stuck_marks,
+    )
     from tablecrf.tidy.columns import read_values
     from tablecrf.tidy.filling import fill_dittos, fill_outer_labels
     from tablecrf.tidy.flags import with_flags
@@ -20,6 +26,7 @@ def shape(draft: Draft, options: Options) -> Draft:
     from tablecrf.tidy.unpivot import unpivoted
 
     if options.tidy:
+        draft = take_stuck_marks(draft)
         draft = unfold_blocks(draft)
         draft = fill_outer_labels(draft)
         draft = fill_dittos(draft)

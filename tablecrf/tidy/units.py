@@ -50,13 +50,15 @@ def _unit_words() -> frozenset[str]:
 
 
 @lru_cache(maxsize=1024)
-def is_unit(text: str) -> bool:
+def is_unit(text: str, *, is_money: bool = False) -> bool:
     """True for `kg`, `sq mi`, `years`, `km/h` and `per user/month`, but not for one Latin letter."""
     first, *divisors = _PER.split(" " + text)
     first = first.strip()
     if not all(map(_WORD.fullmatch, divisors)):
         return False
-    if divisors and (not first or first in _LETTERS_BEFORE_PER or first in currencies.SPELLINGS):
+    if divisors and not first:  # `20/km²` and `$9/user`, but not the port `8080/tcp`.
+        return is_money or " per " in f" {text}" or divisors[0][0].isdigit() or is_unit(divisors[0])
+    if divisors and (first in _LETTERS_BEFORE_PER or first in currencies.SPELLINGS):
         return True
     found = _MEASURE.fullmatch(first)
     if not found:

@@ -21,16 +21,19 @@ from tablecrf.values.dates import YEAR
 from tablecrf.values.lines import comparable
 from tablecrf.values.locales import month_names, name_key, weekday_names
 from tablecrf.values.shapes import is_year_or_date, usual_shape
-from tablecrf.values.vocabulary import words_for
+from tablecrf.values.vocabulary import any_of, words_for
 from tablecrf.values.words import is_only_sum, mentions_total
 
 _HAS_YEAR = re.compile(rf"(?<!\d){YEAR}(?!\d)").search
 _WORDS = re.compile(r"[^\W\d_]+").findall
+_AVERAGE = re.compile(rf"{any_of(words_for('average'))}\.?", re.IGNORECASE)
 # These were chosen by eye.
 _SAMPLE = 50
 _FEWEST_ALIKE = 3
 """Two columns of words, or two headers that begin alike, are too often just two attributes."""
 _FEWEST_ROWS_THAT_ADD_UP = 3
+_MOST_PARTS = 12
+"""Of a subtotal among the columns: the months of a year."""
 
 
 def unpivoted(draft: Draft, options: Options) -> Draft:
@@ -153,7 +156,7 @@ def _largest_family(fields: Sequence[Field], key: Callable[[Field], Hashable], f
 
 
 def _is_total(field: Field) -> bool:
-    return mentions_total(field.header or "")
+    return mentions_total(field.header or "") or any(map(_AVERAGE.fullmatch, field.levels))
 
 
 def _goes_with_a_series(field: Field) -> bool:
@@ -222,18 +225,39 @@ def _with_shared_words(fields: Sequence[Field], records: int) -> list[Field]:
 def _total_columns(inner: Sequence[Field], records: int) -> set[int]:
     """The positions of the inner columns that add up others, by their headers or by their figures."""
     totals = {at for at, field in enumerate(inner) if _is_headed_as_total(field, inner)}
-    # Beside subtotals that say so, a column such as `Full year` may still add up all the parts.
-    rest = [at for at in range(len(inner)) if at not in totals]
-    if len(rest) < 3:
-        return totals
-    fields = [inner[at] for at in rest]
-    return totals | {rest[end] for end in (0, -1) if _adds_up_the_others(end, fields, records)}
+    # A column with no such header may add up the parts just before it (`H1`, `Year`), or all those after it.
+    for at, field in enumerate(inner):
+        if at in totals or _continues_series(field, inner, totals):
+            continue
+        before = [inner[other] for other in range(at) if other not in totals]
+        runs = [before[start:] for start in range(max(len(before) - _MOST_PARTS, 0), len(before) - 1)]
+        after = [inner[other] for other in range(1, len(inner)) if other not in totals]
+        if any(
+            _adds_up_the_others(0, [field, *run], records) for run in ([*runs, before] if at else [after])
+        ):
+            totals.add(at)
+    return totals
+
+
+def _continues_series(field: Field, inner: Sequence[Field], totals: set[int]) -> bool:
+    """True for `2023` after `2021` and `2022`, which is no total even if it equals their sum."""
+    parts = [other for at, other in enumerate(inner) if at not in totals]
+    forms = [_form_of_header(other) for other in parts]
+    return 2 * forms.count(_form_of_header(field)) > len(forms) and _form_of_header(field) is not None
+
+
+def _form_of_header(field: Field) -> Hashable:
+    """The same for the members of a series, and None for a header that is in none."""
+    header = field.levels[-1] if field.levels else ""
+    if any(map(str.isdigit, header)):
+        return re.sub(r"\d+", "1", header)
+    return "named period" if _is_period(header) else None
 
 
 def _is_headed_as_total(field: Field, inner: Sequence[Field]) -> bool:
     """True for `Total` beside two or more parts, and for `Total sales` or `Year total` beside periods."""
     for depth, level in enumerate(field.levels):
-        if mentions_total(level):
+        if _AVERAGE.fullmatch(level) or mentions_total(level):
             siblings = {
                 other.levels[depth]
                 for other in inner
@@ -242,7 +266,7 @@ def _is_headed_as_total(field: Field, inner: Sequence[Field]) -> bool:
             parts = [sibling for sibling in siblings if not mentions_total(sibling)]
             others = [part for part in parts if not (_is_period(part) or any(map(str.isdigit, part)))]
             are_a_series = len(parts) - len(others) >= _FEWEST_ALIKE * len(others)
-            if len(parts) > 1 and (is_only_sum(level) or are_a_series):
+            if len(parts) > 1 and (is_only_sum(level) or _AVERAGE.fullmatch(level) or are_a_series):
                 return True
     return False
 

@@ -148,7 +148,7 @@ def _with_month_name(pattern: str) -> Calendar | None:
     if len(numbers) != 2 or pattern.endswith("-"):
         return None
     name = _month_name([token for token in tokens if token[0][0] != "1"])
-    if not name:
+    if not name or "out of" in pattern:  # `7th out of 80` is no day of the Portuguese October.
         return None
     widths = tuple(len(number[0]) for number in numbers)
     name_is_between = numbers[0].start() < name.start() < numbers[1].start()

@@ -20,8 +20,12 @@ FLAG_LETTER = "[eprEPR]"
 """Estimated, provisional or revised."""
 # Units and words that happen to be flags in alphabetical order. `cr` and `dr` are credit and debit.
 _NOT_FLAGS = "bis|bn|bps|cfs|cfu|cps|cr|dr|er|eur?|fps|fr|ins?|is|nr|ns|ps|rs"
-SPACED_FLAG = f"(?:[bcdfnu]|pe|(?=[a-z]{{2}})(?!(?:{_NOT_FLAGS})$)b?c?d?e?f?i?n?p?r?s?u?z?)"
-"""Eurostat's other flags, which count only after a space. It writes several in alphabetical order: `bep`."""
+_SEVERAL_FLAGS = rf"(?=[a-z]{{2}})(?!(?:{_NOT_FLAGS})\b)b?c?d?e?f?i?n?p?r?s?u?z?"
+"""Eurostat writes them in alphabetical order: `bep`."""
+WORD_FLAG = "Po|Pe|Rv|Rc"
+"""Statistics Portugal's: provisional, preliminary, revised and corrected."""
+SPACED_FLAG = f"(?:[bcdfnu]|pe|{WORD_FLAG}|{_SEVERAL_FLAGS})"
+"""These count only after a space."""
 
 _STAR_OR_DAGGER = f"[{STARS}{DAGGERS}]"
 _NUMBERED = r"\\\d{1,2}|\d{1,2}/|\d\)"
@@ -40,13 +44,13 @@ _MARK = (
 _TEXT_MARK = re.compile(rf"(?:{_MARK})\Z")
 _UNITS = "[kcm]m|[km]g|ml|ms|ha|ft|lb"
 _VALUE_MARK = re.compile(
-    rf"(?:{_MARK}|#{{1,2}}|\^|\((?:[a-z]|[EPRF]|est\.?|prov\.?|rev\.?|[Nn]ote \d\d?)\)"
+    rf"(?:{_MARK}|#{{1,2}}|\^|\((?:[a-z]|[EPRF]|{WORD_FLAG}|est\.?|prov\.?|rev\.?|[Nn]ote \d\d?)\)"
     rf"|\[(?!(?:{_UNITS})\])(?:[a-z]{{2}}|est|prov|rev)\])\Z"
 )
 _LEADING_MARK = re.compile(
     rf"([{STARS}]{{1,3}}|[{DAGGERS}§]{{1,2}}|\({FLAG_LETTER}\)|\[[a-z]\]|\\\d{{1,2}}(?= )) ?"
 )
-_FLAG = re.compile(rf"(?<=[\d%])(?: {SPACED_FLAG}| ?{FLAG_LETTER})\Z")
+_FLAG = re.compile(rf"(?<=[\d%])(?: {SPACED_FLAG}| ?(?:{FLAG_LETTER}|{WORD_FLAG}))\Z")
 _LONE_MARK = re.compile(
     rf"(?:[{NOTE_SIGNS}]{{1,3}}|\[\w{{1,2}}\]|\([a-zA-Z1-9]\)|{_NUMBERED})(?:,? ?\([a-z1-9]\))*|{FLAG_LETTER}"
 )

@@ -63,6 +63,7 @@ Meaning = Literal[
     "by",  # In a title, before what the rows are: `Sales by region`.
     "dimension",  # What may follow that word. Not periods or countries, which are known by their values.
     "sex",
+    "owner",  # Like a dimension, it heads a column whose labels may each have several rows.
     # What a header says of its column. Accents are ignored in these.
     "phone",
     "postcode",  # Or another code with a fixed number of digits.
@@ -80,6 +81,7 @@ Meaning = Literal[
     "measure",  # A physical quantity, so that `m` is metres.
     "amount",  # Money or a large count, so that `m` is millions.
     "identifier",  # Its values name things, so that `12K` is no number.
+    "size",  # Of a file, so that `12K` and `512B` are bytes.
     "rank",
     "rating",
     "remark",
@@ -190,7 +192,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
             parameters, seats""",
         "identifier": """seat, room, gate, flat, apartment, apt, suite, house, address, street, model, id,
             sku, part, name, title, type, class, grade, form, section, exhibit, route, bus, line, platform,
-            stage, event, race, category, resolution, network, gold, karat, album, song, film""",
+            stage, event, race, category, resolution, network, gold, karat, album, song, film,
+            plan, port""",
         "rank": "rank, ranking, position, pos, place, finish, seed",
         "rating": "rating, score, stars, overall, total",
         "remark": """note, notes, remark, remarks, comment, comments, status, flag, flags, ref, footnote,
@@ -205,6 +208,9 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "all_items": "all, multiple items, multiple",
         "pivot": "row labels, column labels, sum of, count of, average of",
         "sex": "sex, gender",
+        "owner": """country, continent, customer, client, supplier, vendor, publisher, author, maker,
+            manufacturer, project, account, facility, entity, organisation, organization, month, quarter""",
+        "size": "size, filesize, bytes, memory, disk",
         "whole": """all, overall, combined, career, cumulative, whole, entire, general, nationwide, national,
             worldwide, world, consolidated""",
         "result": """net, gross, profit, income, loss, earnings, balance, surplus, deficit, ebitda, ebit,
@@ -346,6 +352,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "dimension": """*region, regionen, bundesland, bundesländern, *bezirk, *bezirken, *kreis, *kreisen,
             stadt, gemeinde, kanton, branche, branchen, kategorie, produkt, *gruppe, abteilung, filiale""",
         "sex": "geschlecht",
+        "owner": "land, kunde, lieferant, hersteller, projekt, konto, monat",
+        "size": "*größe",
         "whole": "alle",
         "result": "ergebnis, gewinn, überschuss, jahresüberschuss, netto, brutto, saldo",
         "note": "stand",

@@ -33,11 +33,46 @@ def test_outer_labels_are_filled_but_never_past_the_start_of_a_group():
         "H Price|Name|N\nD 4.50|Ann|1\nD |Bob|2\nD 3.20|Cy|3\nD |Di|4",
         "H Team|Name|N\nD Red|Ann|1\nD Red|Bob|2\nD |Cy|3\nD Blue|Di|4\nD |Ed|5",
         "H Code|Name|N\nD a|Ann|1\nD b|Bob|2\nD c|Cy|3\nD d|Di|4\nD |Ed|5",
+        "H Honour|Name|N\nD Sir|Ann|1\nD |Bob|2\nD Dame|Cy|3\nD |Di|4\nD Lord|Ed|5\nD |Flo|6",
+        "H Team|Name|N\nD Red|Ann|1\nD Blue|Bob|2\nD |Cy|3\nD |Di|4",
+        "H No.|Name|N\nD 1|Ann|1\nD |Bob|2\nD 2|Cy|3\nD |Di|4",
     ],
-    ids=["attribute", "remarks", "amounts", "repeats are written", "one is missing"],
+    ids=[
+        "attribute",
+        "remarks",
+        "amounts",
+        "repeats are written",
+        "one is missing",
+        "optional",
+        "last",
+        "numbers",
+    ],
 )
 def test_other_blanks_stay(text):
     assert from_csv(text, tidy=True)[0].rows == from_csv(text)[0].rows
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "H Tint|Year|N\nD Red|2023|1\nD |2024|2\nD Blue|2023|3\nD |2024|4",
+        "H Tint|Name|N\nD Red|Ann|1\nD |Bob|2\nA |Total|3\nD Blue|Cy|3\nD |Di|4\nA |Total|7",
+        "H When|Name|N\nD March|Ann|1\nD |Bob|2\nD April|Cy|3\nD |Di|4",
+        "H Tint|Name|N\nD Blue|Ann|1\nD |Bob|2\nD Green|Cy|3\nD Red|Di|4\nD Tan|Ed|5",
+        "H Tint|Name|N\nD Red|Bob|1\nD |Cy|2\nD |Ed|2\nD |Gus|2\nD Blue|Ann|3\nD |Di|4\nD |Flo|4",
+    ],
+    ids=["same members", "subtotals", "periods", "labels in order", "members in order"],
+)
+def test_the_table_shows_that_a_blank_means_as_above(text):
+    (table,) = from_csv(text, tidy=True)
+    assert (column(table, 0)[1], table.warnings) == (table.rows[0][0], [])
+
+
+def test_a_numbered_name_has_no_footnote():
+    text = "H Gas|Week1|Week2\nD CO2|1|2\nD Argon2|3|4\nN 1 Measured.\nN 2 Estimated."
+    (table,) = from_csv(text, tidy=True)
+    assert (headers(table), column(table, 0)) == (["Gas", "Week1", "Week2"], ["CO2", "Argon"])
+    assert [(mark.cell, mark.text) for mark in table.marks] == [("A3", "2")]
 
 
 def test_a_tick_is_not_filled():

@@ -17,9 +17,14 @@ _REACH = 3
 _LEFT, _RIGHT = -1, 1
 
 
-def fold_affixes(columns: list[Sequence[str]], heads: Sequence[Heads]) -> None:
-    """Move the signs, replacing the columns that change. A sign under a header of its own is a value."""
+def fold_affixes(columns: list[Sequence[str]], heads: Sequence[Heads], *, may_be_export: bool) -> None:
+    """Move the signs, replacing the columns that change. A sign under a header of its own is a value.
+
+    So is a currency that every row of an export has, though it has no header.
+    """
     slots = [slot for slot, texts in enumerate(columns) if _holds_affixes(texts)]
+    if may_be_export and not any(heads):
+        slots = [slot for slot in slots if not _CURRENCIES.issuperset(columns[slot])]
     if not slots:
         return
     rows = [list(row) for row in zip(*columns)]

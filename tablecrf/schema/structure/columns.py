@@ -42,7 +42,7 @@ def fold_columns(
     for slot, positions in continued.items():
         texts[slot] = ["" if at in positions else text for at, text in enumerate(texts[slot])]
     heads = header_cells(header, list(map(_has_data, texts)), may_be_flattened=may_be_flattened)
-    fold_affixes(texts, heads)
+    fold_affixes(texts, heads, may_be_export=may_be_flattened)
     values = _stored_values(body, len(texts))
     extras = _extras(body, len(texts), continued)
     strips: list[Strip] = []

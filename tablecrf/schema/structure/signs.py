@@ -18,25 +18,21 @@ _PRINTED_MINUS = re.compile(r"\D{0,4}[-−–(] ?\D{0,4}\d")
 
 def add_signs(draft: Draft, *, will_tidy: bool) -> None:
     """`--tidy` reads the pictures that are left as arrows, and reports that itself."""
-    for field in draft.fields:
-        if any(extra.minus for extra in field.extras.values()):
-            draft.warnings += _add_sign(field, stands_alone=draft.region.holds_pairs, will_tidy=will_tidy)
+    marked = [field for field in draft.fields if any(extra.minus for extra in field.extras.values())]
+    for field in marked:
+        draft.warnings += _add_sign(field, stands_alone=draft.region.holds_pairs, will_tidy=will_tidy)
+    for field in _signed_by_style(marked, draft):
+        draft.warnings.append(
+            _kept_as_printed(field, _figures_with(field, "style"), "its colour or an arrow")
+        )
 
 
 def _add_sign(field: Field, *, stands_alone: bool, will_tidy: bool) -> list[str]:
-    """Put a minus before the figures that have one, and return warnings."""
-    header = field.header or ""
-    is_change = says_change(header)
-    prints_minus = any(map(_PRINTED_MINUS.match, field.texts))
-    if prints_minus and not is_change:
-        return []  # The pictures and colours are decoration.
+    """Put a minus before the figures that a picture gives one, and return warnings."""
     falls = _figures_with(field, "picture")
-    if not falls:
-        styled = _figures_with(field, "style")
-        stands_out = len(styled) < sum(map(bool, field.texts))
-        if styled and not prints_minus and (is_change or (stands_out and _are_amounts(field, styled))):
-            return [_kept_as_printed(field, styled, "its colour or an arrow")]
-        return []
+    is_change, prints_minus = says_change(field.header or ""), _prints_minus(field)
+    if not falls or (prints_minus and not is_change):
+        return []  # The pictures are decoration.
     if prints_minus or not is_change:
         return [] if will_tidy else [_kept_as_printed(field, falls, "the picture beside it")]
     guess = f"{_example(field, falls)} is read as negative, from the picture beside it, which is a guess"
@@ -45,6 +41,34 @@ def _add_sign(field: Field, *, stands_alone: bool, will_tidy: bool) -> list[str]
         texts[at] = "-" + texts[at]
     # In a box of facts, an arrow beside `Growth` may say only that growth has slowed.
     return [Caution(Harm.WRONG, "guessed sign", guess)] if stands_alone else []
+
+
+def _signed_by_style(marked: list[Field], draft: Draft) -> list[Field]:
+    """The columns in which a colour or a drawn arrow may be all that shows a minus.
+
+    A row that has fallen is often red throughout. The minus is then its change's, and the rest are levels.
+    """
+    changes = [field for field in draft.fields if says_change(field.header or "")]
+    fallen = {at for field in changes for at, text in enumerate(field.texts) if _PRINTED_MINUS.match(text)}
+    fallen.update(at for field in changes for at in _figures_with(field, "style"))
+    found, others = [], []
+    for field in marked:
+        styled = _figures_with(field, "style")
+        if not styled or _prints_minus(field) or _figures_with(field, "picture"):
+            continue
+        stands_out = len(styled) < sum(map(bool, field.texts))
+        if says_change(field.header or ""):
+            found.append(field)
+        elif stands_out and _are_amounts(field, styled) and not fallen.issuperset(styled):
+            others.append(field)
+    # Where no header says which is the change, percentages are.
+    rates = [field for field in others if "%" in f"{field.header}{''.join(field.texts)}"]
+    rows_of_rates = [_figures_with(field, "style") for field in rates]
+    return found + rates + [field for field in others if _figures_with(field, "style") not in rows_of_rates]
+
+
+def _prints_minus(field: Field) -> bool:
+    return any(map(_PRINTED_MINUS.match, field.texts))
 
 
 def _are_amounts(field: Field, cells: list[int]) -> bool:
@@ -57,6 +81,8 @@ def _are_amounts(field: Field, cells: list[int]) -> bool:
 
 def _kept_as_printed(field: Field, cells: list[int], shown_by: str) -> str:
     text = f"{_example(field, cells)} is kept as printed, but {shown_by} may mean a minus"
+    if field.header:
+        text += f" under {field.header!r}"
     return Caution(Harm.WRONG, "sign that is not printed", text)
 
 

@@ -9,5 +9,6 @@ decided for a whole column, and where the column does not settle it, by the rest
     decimal_mark  whether the point or the comma is the decimal mark
     codes         digits that are no quantity, and brackets that are no minus
     evidence      what the header, the other columns and the language say
+    document      what the document's other tables say
     retyping      reads columns of a finished table again, in types that were decided elsewhere
 """

@@ -21,6 +21,8 @@ from tablecrf.values.numbers import read_numeral
 _Result = TypeVar("_Result")
 _LONGEST_QUOTE = 40
 _MOST_DIGITS_OF_A_SEAT = 3
+_SMALL_CHANGE = re.compile("1{1,3} ?[pc]")
+_PRICE = re.compile(r"[.,]11(?!1)")
 _PLAIN_PATTERN = re.compile(rf"[-+({currencies.SIGNS}]?1[1.,:/ -]*%?")
 
 
@@ -137,8 +139,8 @@ class Cells:
         if len(flagged) == len(self.forms) and not self.among_stored:
             return False  # On every value, a letter is a unit or part of a code.
         printed = "".join(self.forms)
-        if "£" in printed:
-            return False  # 50p is half a pound.
+        if "£" in printed or may_be_small_change(flagged, self.forms):
+            return False
         return "." in printed or "," in printed or all(map(_is_flagged_whole_number, flagged))
 
     def _positions(self, forms: set[str]) -> Iterable[int]:
@@ -179,6 +181,11 @@ def _marks_are_meaning(marked: list[tuple[str, Marks]], count: int) -> bool:
     if set(bases) == {"10"} or (set(bases) == {"2"} and len(bases) > 1):
         return True
     return len(marked) == count and all(len(stem) == 1 and marks == ("*",) for stem, marks in marked)
+
+
+def may_be_small_change(flagged: Iterable[str], forms: Iterable[str]) -> bool:
+    """True for the patterns of `99p` or `75 c` beside `1.20`. A flag follows a figure like the others."""
+    return any(map(_SMALL_CHANGE.fullmatch, flagged)) and any(map(_PRICE.search, forms))
 
 
 def _is_flagged_whole_number(pattern: str) -> bool:

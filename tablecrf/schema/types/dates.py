@@ -38,6 +38,8 @@ _LATEST_HOUR = 24
 """Timetables write the end of a day as `24:00`."""
 _BIRTH_PIVOT = 30
 """Nobody is born in the future, so two-digit years of birth from here on are 19xx."""
+_SAFE_YEARS, _SAFE_YEARS_OF_BIRTH = range(1965, 2035), range(1930, 2015)
+"""Written with two digits, these hardly mean another century."""
 _PADDED_DATE = len("31.12.99")
 _FEWEST_TO_BE_SORTED = 4
 """Fewer dates are too often in order by chance."""
@@ -71,30 +73,36 @@ def survey_moments(cells: Cells, layouts: Layouts, setting: Setting) -> Reader:
 
 def _question_of_order(cells: Cells) -> str:
     """One table's `25.03.2024` says nothing of another's `03/04/2024`."""
-    return "order of dates with " + next(
-        (sign for sign in "/.-" if any(sign in form for form in cells.forms)), ""
-    )
+    return f"order of dates with {_separator(cells)}"
+
+
+def _separator(cells: Cells) -> str:
+    return next((sign for sign in "/.-" if any(sign in form for form in cells.forms)), "")
 
 
 def _read_moments(cells: Cells, layouts: Layouts, candidates: _Candidates, setting: Setting) -> Reading:
     warnings: list[str] = []
     order = _choose_order(cells, candidates.by_order, setting, warnings)
-    if short := _with_short_years(layouts):
-        years = f"{1900 + candidates.pivot} to {1999 + candidates.pivot}"
-        warnings.append(
-            Caution(
-                Harm.WRONG,
-                "two-digit years",
-                f"two-digit years, as in {cells.example(short)}, are read as {years}",
-            )
-        )
     moments = candidates.by_order[order]
+    if _with_short_years(layouts):
+        warnings.append(_about_centuries(cells, layouts, moments, candidates.pivot))
     zone = _settle_zones(cells, layouts, moments, warnings)
     values = cast("list[Value]", moments)
     if candidates.kind == "timestamp" and not all(layout.clock for layout in layouts.values()):
         values = [fit(value, "timestamp") for value in values]
     read_aggregate = partial(_read_aggregate, reader=partial(candidates.reader, order=order), zone=zone)
     return Reading(candidates.kind, values, read_aggregate, zone, warnings)
+
+
+def _about_centuries(cells: Cells, layouts: Layouts, moments: list[Moment], pivot: int) -> Caution:
+    short = _with_short_years(layouts)
+    years = {
+        day.year for day, form in zip(moments, cells.patterns) if form in short and isinstance(day, date)
+    }
+    safe = _SAFE_YEARS_OF_BIRTH if pivot == _BIRTH_PIVOT else _SAFE_YEARS
+    harm = Harm.FORM if years.issubset(safe) else Harm.WRONG
+    text = f"two-digit years, as in {cells.example(short)}, are read as {1900 + pivot} to {1999 + pivot}"
+    return Caution(harm, "two-digit years", text)
 
 
 def _with_short_years(layouts: Layouts) -> list[str]:
@@ -247,9 +255,9 @@ def _likeliest_order(cells: Cells, readings: dict[str, list[Moment]], setting: S
     shown = leader(proofs)
     if shown and shown in readings:
         return shown, len(proofs) == 1
-    declared = _declared_order(table)
+    declared = table.document.order(_separator(cells)) or _declared_order(table)
     is_dotted = all("1." in form for form in cells.forms)
-    if is_dotted and "dmy" in readings and declared != "ymd":
+    if is_dotted and "dmy" in readings and declared != "ymd" and table.document.order(".") != "mdy":
         return "dmy", declared != "mdy"
     in_order = [order for order, values in readings.items() if _is_sorted(values)]
     sorted_by = in_order[0] if len(in_order) == 1 else None

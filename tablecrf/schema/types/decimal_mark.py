@@ -21,7 +21,7 @@ _NAMES = {".": "point", ",": "comma"}
 _BELOW_ONE = {point: re.compile(rf"\n[^\d\n]*0[{point}].*") for point in _OTHER}
 _CODES = re.compile(r"(?:[1-9]\d?|0)(?:,[1-9]\d?)?")
 # The weight of each kind of evidence. Only their order was chosen, and no measurement set them.
-_PROVEN_BY_TABLE, _SHOWN_BY_PADDING, _DECLARED, _SUGGESTED = 4, 3, 2, 1
+_PROVEN_BY_TABLE, _SHOWN_BY_PADDING, _USUAL_IN_DOCUMENT, _SUGGESTED = 4, 3, 2, 1
 _OUTNUMBERED = 4
 """A proof may be a typing error if this many times as many values suggest otherwise. Chosen by eye."""
 _GROUP = 3
@@ -128,7 +128,7 @@ class DecimalMark:
         table.assume(DECIMAL_MARK, point)
         is_undisputed = len(votes) == 1 and len(table.points) < 2
         # A comma that seems to group thousands nearly always does. A dot is too often a decimal point.
-        is_well_founded = bool(table.points or table.declared) or point == "."
+        is_well_founded = bool(table.points or table.usual_point) or point == "."
         if not (is_undisputed and is_well_founded):
             form = self._ambiguous[0]
             sample = self._cells.bare[self._cells.patterns.index(form)]
@@ -149,11 +149,11 @@ class DecimalMark:
             votes[shown] += _PROVEN_BY_TABLE
         if self._weight_of_grouping:
             votes[if_grouping] += self._weight_of_grouping
-        if table.declared:
-            votes[table.declared.point] += _DECLARED
+        if usual := table.usual_point:
+            votes[usual] += _USUAL_IN_DOCUMENT
         hinted = if_grouping if self._are_counts_or_sums else leader(table.hints)
-        if hinted and not votes:
-            votes[hinted] = _SUGGESTED
+        if hinted and not (table.points or table.declared or self._weight_of_grouping):
+            votes[hinted] += _SUGGESTED
         return votes
 
     @cached_property
@@ -196,6 +196,4 @@ def decimal_mark_of_aggregate(bare: str, numeral: Numeral, span: Span, setting: 
         return _OTHER[separator]
     if table.chosen:
         return table.chosen.point
-    if table.declared and not table.points:
-        return table.declared.point
-    return leader(table.points) or "."
+    return leader(table.points) or table.usual_point or "."

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
+from tablecrf.schema.types.document import DocumentEvidence
 from tablecrf.table import ColumnType, Conventions
 from tablecrf.values.locales import Locale, name_key
 from tablecrf.values.vocabulary import Meaning, any_of, words_for
@@ -14,6 +15,7 @@ from tablecrf.values.vocabulary import Meaning, any_of, words_for
 Topic = Literal[
     "phone", "postcode", "code", "version", "place", "date", "birth", "duration", "clock", "score", "count",
     "scaled", "measure", "amount", "identifier", "change", "rank", "rating", "remark", "year", "continental",
+    "size", "dimension", "owner",
 ]  # fmt: skip
 
 # `Phone` and `Phone no.` hold numbers to dial, but `Phone sales` does not.
@@ -41,6 +43,7 @@ class TableEvidence:
     """By the document."""
     headers: list[str]
     conventions: Conventions = field(default_factory=Conventions)
+    document: DocumentEvidence = field(default_factory=DocumentEvidence)
     points: Counter[str] = field(default_factory=Counter)
     """How many columns prove each decimal mark."""
     hints: Counter[str] = field(default_factory=Counter)
@@ -82,6 +85,14 @@ class TableEvidence:
     @property
     def locale(self) -> Locale | None:
         return self.chosen or self.declared
+
+    @cached_property
+    def usual_point(self) -> str | None:
+        """The document's decimal mark. Its values go before its language, which a template may declare."""
+        shown, declared = self.document.point, self.declared.point if self.declared else None
+        if shown == "." and declared != "." and self.is_continental:
+            return declared  # Its points may only number sections.
+        return shown or declared
 
     @cached_property
     def is_continental(self) -> bool:

@@ -16,6 +16,7 @@ from tablecrf.grid import Value
 from tablecrf.messages import Caution, Harm, placed
 from tablecrf.options import Options
 from tablecrf.schema.types.cells import Cells, Reader, Reading, StaysText, distinct_texts
+from tablecrf.schema.types.document import DocumentEvidence
 from tablecrf.schema.types.evidence import Setting, TableEvidence
 from tablecrf.schema.types.reading import is_evident_text, survey_cells
 from tablecrf.schema.types.stored import fit_all, stored_type, survey_stored
@@ -67,7 +68,12 @@ class _Survey(NamedTuple):
 
 
 def type_columns(
-    columns: list[RawColumn], *, language: str, options: Options, conventions: Conventions | None = None
+    columns: list[RawColumn],
+    *,
+    language: str,
+    options: Options,
+    conventions: Conventions | None = None,
+    document: DocumentEvidence | None = None,
 ) -> list[TypedColumn]:
     """Type the columns of one table. `language` is the document's, and may be empty or wrong.
 
@@ -76,7 +82,9 @@ def type_columns(
     """
     chosen = require_locale(options.locale) if options.locale else None
     headers = [column.header or "" for column in columns]
-    table = TableEvidence(chosen, find_locale(language), headers, conventions or Conventions())
+    table = TableEvidence(
+        chosen, find_locale(language), headers, conventions or Conventions(), document or DocumentEvidence()
+    )
     surveys = [_survey(column, table, _forced_type(column, options)) for column in columns]
     table.settle_lists()
     table.share_decimal_mark()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from decimal import Decimal
 from functools import partial
 from itertools import compress
 
@@ -126,13 +127,11 @@ def _mark_stray_percentages(
     elif percentages:
         if reading.unit == "%":
             reading.unit = None
-        reading.warnings.append(
-            Caution(
-                Harm.WRONG,
-                "mixed percentages",
-                f"only some values are percentages, such as {quote(percentages[0])}",
-            )
-        )
+        # Beside 5%, a bare 0.05 may be the same rate without its format. Amounts are just other rows.
+        bare = (value for text, value in zip(texts, stored) if not text.endswith("%"))
+        are_rates = all(-1 <= value <= 1 for value in bare if isinstance(value, int | Decimal))
+        warning = f"only some values are percentages, such as {quote(percentages[0])}"
+        reading.warnings.append(Caution(Harm.WRONG if are_rates else Harm.FORM, "mixed percentages", warning))
         for text in percentages:
             cells.add_mark(text, "%")
 

@@ -79,6 +79,19 @@ def test_a_sign_that_is_not_sure_is_left_out_with_a_warning(header, cell, css):
     assert "'1.9' in B3 is kept as printed" in warning
 
 
+@pytest.mark.parametrize(
+    ("header", "fall", "named"),
+    [("Change", "7.3", ["Change"]), ("24h", "7.3%", ["24h"]), ("Change", "-7.3", [])],
+)
+def test_in_a_row_that_has_fallen_the_warning_names_the_change_and_not_the_levels(header, fall, named):
+    page = f"""<style>.down td:last-child::before {{ content: "▼" }}</style>
+        <table><tr><th>Share<th>Open<th>Price<th>{header}
+        <tr><td>Ash<td>10.50<td>11.00<td>{fall.replace("-", "")}
+        <tr class=down><td>Elm<td>20.50<td>19.00<td>{fall}</table>"""
+    (table,) = tablecrf.extract(page.encode())
+    assert [warning.split("'")[-2] for warning in table.warnings] == named
+
+
 def test_colour_is_decoration_where_the_column_prints_its_signs():
     assert column("Profit", "<font color=red>1.9</font>", ["-3.4", "0.7", "6.1"]) == ("1.9", [])
 
