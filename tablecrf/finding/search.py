@@ -5,6 +5,7 @@ import sqlite3
 from collections import Counter
 from itertools import chain
 from math import inf
+from unicodedata import normalize
 
 from tablecrf.errors import UsageError
 from tablecrf.table import Table
@@ -12,8 +13,13 @@ from tablecrf.values.conversion import plain_text
 
 _WEIGHTS = {"title": 4, "headers": 3, "cells": 2, "notes": 1}
 """What a word counts for, by the best place in which a table has it. Chosen by eye."""
-_UNSPACED = re.compile("[\u2e80-\u9fff\uac00-\ud7af]")
-"""Chinese, Japanese and Korean. The index finds words by their spaces, so each character is made one."""
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uac00-\ud7af]")
+"""Thai, Lao, Burmese, Khmer, Chinese, Japanese and Korean. The index finds words by their spaces, so each
+character is made one."""
+_ACCENT = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u065f\u0670\ufe0f]")
+"""With the points of Hebrew and Arabic, which are mostly left out too. Indic vowel signs are letters."""
+_PLAIN_LETTERS = str.maketrans(dict(zip("łøđðħıŧ", "loddhit")) | {"æ": "ae", "œ": "oe", "þ": "th"})
+"""Unicode does not take these apart."""
 _GROUPED_DIGITS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
 
@@ -28,7 +34,7 @@ class SearchIndex:
         self._database = sqlite3.connect("")  # A temporary file, so that a large crawl needs no memory.
         self._database.execute(
             f"CREATE VIRTUAL TABLE words USING fts5({', '.join(_WEIGHTS)}, content='', "
-            "tokenize='porter unicode61 remove_diacritics 2')"
+            "tokenize=\"porter unicode61 remove_diacritics 0 categories 'L* N* M* Co'\")"
         )
 
     def add(self, table: Table) -> None:
@@ -83,7 +89,10 @@ class SearchIndex:
 def _indexed(text: str) -> str:
     """The same form for tables and queries. `1,250` finds the number 1250."""
     text = _GROUPED_DIGITS.sub("", text.encode(errors="replace").decode())
-    return _UNSPACED.sub(r" \g<0> ", text)
+    if text.isascii():
+        return text
+    text = _ACCENT.sub("", normalize("NFKD", text).casefold()).translate(_PLAIN_LETTERS)
+    return _UNSPACED.sub(r" \g<0> ", normalize("NFC", text))
 
 
 def _phrase(text: str) -> str:

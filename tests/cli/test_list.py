@@ -70,6 +70,32 @@ def test_words_are_found_as_people_type_them(words, found):
         assert index.ranked() == found
 
 
+@pytest.mark.parametrize(
+    ("typed", "printed", "is_found"),
+    [
+        ("lodz", "Łódź", True),
+        ("tromso", "Tromsø", True),
+        ("STRASSE", "Straße", True),
+        ("diyarbakir", "DİYARBAKIR Diyarbakır", True),
+        ("ελλαδα", "Ελλάδα", True),
+        ("ΟΔΟΣ", "οδός", True),
+        ("орел", "Орёл", True),
+        ("gdp", "ＧＤＰ", True),
+        ("ガス", "ｶﾞｽ", True),
+        ("ประชากร", "จำนวนประชากรไทย", True),
+        ("محمد", "مُحَمَّد", True),
+        ("שלום", "שָׁלוֹם", True),
+        ("कीमा", "कीमा", True),
+        ("काम", "कीमा", False),
+        ("カス", "ガス", False),
+    ],
+)
+def test_case_accents_and_width_are_ignored_in_every_script(typed, printed, is_found):
+    with closing(SearchIndex(typed)) as index:
+        index.add(*tablecrf.extract(table("Places", "Name|Count", f"{printed}|4", "Ayr|7", "Cork|9")))
+        assert bool(index.ranked()) == is_found
+
+
 def test_the_printed_joins_run(folder):
     found = lines("list", folder, "--joins", "people")
     assert [(line["name"], line["shared"]) for line in found] == [("people_2", 4), ("clinics", 3)]
