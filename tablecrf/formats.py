@@ -29,6 +29,8 @@ class Format(NamedTuple):
     """For a text format: says whether a Document, given with its text, is of this format."""
     takes_text: bool = False
     """The reader is also given the decoded `text`."""
+    weight: float = 2.5
+    """How many times a byte of its gzipped text counts against the limit, for what it costs to read."""
     is_incidental: bool = False
     """Most such files are not about tables, so a bad one does not fail the folder or crawl that holds it."""
 
@@ -74,12 +76,15 @@ FORMATS = (
         "markdown",
         "markdown:read_markdown",
         test="formats:is_markdown",
+        weight=7,
         takes_text=True,
         is_incidental=True,
     ),
     Format("MHTML", ".mht .mhtml", "", "html:read_mhtml", test="formats:is_mhtml"),
     Format("HTML", ".html .htm .xhtml", "html", "html:read_html", test="formats:is_html", takes_text=True),
-    Format("aligned text", "", "", "aligned:read_aligned", test="aligned:is_aligned", takes_text=True),
+    Format(
+        "aligned text", "", "", "aligned:read_aligned", test="aligned:is_aligned", takes_text=True, weight=30
+    ),
     Format(
         "CSV",
         ".csv .tsv",

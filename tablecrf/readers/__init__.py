@@ -5,14 +5,18 @@ does not judge what a row means, so the later stages are the same for every form
 only when its format turns up.
 """
 
+import sys
 from dataclasses import replace
 from functools import partial
 
+from tablecrf.compressed import GZIP_SIGNATURE
 from tablecrf.document import Document
+from tablecrf.formats import BY_NAME
 from tablecrf.grid import Grid
 from tablecrf.options import Options
 from tablecrf.readers.encoding import decode
-from tablecrf.readers.formats import binary_format, function_named, gunzip, text_format
+from tablecrf.readers.formats import binary_format, check_unpacked_text, function_named, gunzip, text_format
+from tablecrf.readers.raised_digits import settle_raised_digits
 from tablecrf.readers.text import without_terminal_codes
 
 
@@ -24,16 +28,21 @@ def read(
     With `short_gaps`, a sheet's long runs of blank rows are cut short, so that a far cell costs nothing.
     """
     options.check_limit("max_bytes", len(document.content), document.location)
+    is_gzipped = document.content.startswith(GZIP_SIGNATURE)
     document = replace(document, content=gunzip(document, options))
     format = binary_format(document)
     text = ""
     doubts: list[str] = []
     if format is None:
+        if is_gzipped:
+            check_unpacked_text(document, len(document.content), BY_NAME["CSV"], options)
         text, doubts = decode(document.content, content_type=document.content_type, encoding=options.encoding)
         text = without_terminal_codes(text)
         format = text_format(document, text, options)
     reader = function_named(format.reader)
     if format.takes_text:
+        if is_gzipped:
+            check_unpacked_text(document, sys.getsizeof(text), format, options)
         reader = partial(reader, text=text)
     else:  # XML and MIME state their own encodings.
         text, doubts = "", []
@@ -42,4 +51,5 @@ def read(
     elif format.reader.startswith("sheets:"):  # Only workbooks leave their blank rows unstated.
         reader = partial(reader, short_gaps=short_gaps)
     grids, warnings = reader(document, options)
+    settle_raised_digits(grids, text)
     return grids, doubts + warnings if grids else warnings

@@ -21,6 +21,7 @@ HEAD_LENGTH = 16_384
 """Enough to tell a format by."""
 # A server may compress a .gz file again. There is a bound because a gzip file can hold itself.
 _MOST_GZIP_LAYERS = 3
+_LINE_WEIGHT = 200  # With `Format.weight`, this keeps the default limit within 3 GB and a minute.
 # Text may have a few stray control characters, and may be padded with zeros. The shares were chosen by eye.
 _STRAY_CONTROLS = 2
 _MOST_CONTROL_SHARE = 0.01
@@ -63,6 +64,16 @@ def gunzip(document: Document, options: Options) -> bytes:
         if content.startswith(GZIP_SIGNATURE):
             content = inflate(content, document.location, options)
     return content
+
+
+def check_unpacked_text(document: Document, size: int, format: Format, options: Options) -> None:
+    """Keeps a small gzip file from taking gigabytes. `size` is what its text takes in memory."""
+    cost = round(size * format.weight) + _LINE_WEIGHT * document.content.count(b"\n")
+    if cost > options.max_unpacked_bytes:
+        raise SourceError(
+            document.location,
+            "once unpacked, its text would take too much memory; raise --max-unpacked-bytes to read it",
+        )
 
 
 def function_named(name: str) -> Callable[..., Any]:

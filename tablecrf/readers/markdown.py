@@ -1,7 +1,7 @@
 """Reads Markdown by rendering it as CommonMark with pipe tables, and reading the page that this gives."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import pairwise
 from textwrap import dedent
@@ -28,6 +28,8 @@ _FOOTNOTE = re.compile(rf"^{_FOOTNOTE_MARK.pattern}:", re.MULTILINE)
 _FRAME = re.compile(r"\+[-=:][^\n]*\+\n(?:[|+][^\n]*\n)+\+[-=][^\n]*\+")
 # Editors turn hyphens into longer dashes, and some programs print a plus where two lines cross.
 _DASHES = re.compile(r"([\s>]*+)\|?\s*+:?[-–—]++:?\s*+(?:[|+]\s*+:?[-–—]++:?\s*+)*+\|?\s*+")
+_BAR_IN_VALUE = re.compile(r"`[^`]++`|\[\[[^\[\]]++\]\]|\[[^\[\]]++\](?=\()")
+"""Code or the text of a link. In a row with too many cells, a bar there parts none."""
 _BLANK_OR_COMMENT = re.compile(r"\s*(<!--.*-->\s*)?")
 # The tags that people use to format a cell. Any other is taken for text, as in `List<String>` or `<none>`.
 _FORMATTING_TAG = re.compile(
@@ -52,10 +54,10 @@ def read_markdown(document: Document, options: Options, text: str) -> tuple[list
     for opening, content in pairwise(tokens):
         if opening.type in ("th_open", "td_open"):
             _keep_what_is_no_markup(content)
-        elif opening.type == "paragraph_open" and opening.map and content.content.startswith("+"):
-            drawn = screen_lines(dedent("\n".join(lines[slice(*opening.map)])))
-            if _FRAME.fullmatch("\n".join(drawn)):
-                content.children = [Token("html_inline", "", 0, content=_grid_table(drawn, parser))]
+        elif opening.type == "paragraph_open" and opening.map:
+            table = _table_in_paragraph(lines[slice(*opening.map)], parser)
+            if table:
+                content.children = [Token("html_inline", "", 0, content=table)]
                 opening.map = None  # Its rows are not astray.
     grids, warnings = read_generated_html(
         parser.renderer.render(tokens, parser.options, {}), document, options
@@ -83,16 +85,25 @@ def _footnote_mark(state: StateInline, is_trial: bool) -> bool:
     return mark is not None
 
 
-def _grid_table(lines: list[str], parser: MarkdownIt) -> str:
-    """Pandoc's table in a frame, or one that was pasted from a terminal."""
+def _table_in_paragraph(lines: list[str], parser: MarkdownIt) -> str:
+    """Pandoc's table in a frame, one from a terminal, or rows that lack their line of dashes. Else empty."""
+    rows: Iterable[list[str]] = []
+    header_rows = 0
+    if _FRAME.fullmatch(drawn := dedent("\n".join(lines)).rstrip()):
+        rows = cells_of(screen_lines(drawn))
+        rules = [line for line in drawn.splitlines() if re.search(r"[-=:]\+", line)]
+        header_rows = next((at for at, rule in enumerate(rules[:-1]) if rule.startswith(("+=", "+:="))), 0)
+    elif len(lines) > 1 and all(map(_is_between_bars, lines)):
+        rows = map(pipe_cells, lines)
     written = []
-    for row in cells_of(lines):
+    for at, row in enumerate(rows):
+        tag = "th" if at < header_rows else "td"
         written.append("<tr>")
         for text in row:
             tokens = parser.parseInline(clean_text(text))
             _keep_what_is_no_markup(tokens[0])
-            written.append(f"<td>{parser.renderer.render(tokens, parser.options, {})}")
-    return f"<table>{''.join(written)}</table>"
+            written.append(f"<{tag}>{parser.renderer.render(tokens, parser.options, {})}")
+    return f"<table>{''.join(written)}</table>" if written else ""
 
 
 def _mended(lines: list[str]) -> Iterator[tuple[int, str]]:
@@ -105,6 +116,8 @@ def _mended(lines: list[str]) -> Iterator[tuple[int, str]]:
             gap.append((at + 1, line))
             continue
         dashes = _dashes_under(lines, at)
+        if 0 < width < len(pipe_cells(line)) and not dashes:
+            line = _BAR_IN_VALUE.sub(lambda value: r"\|".join(pipe_cells(value[0])), line)
         is_row = "|" in line and len(pipe_cells(line)) == width and not dashes
         if not (is_row and _is_between_bars(line)):
             yield from gap

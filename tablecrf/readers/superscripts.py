@@ -26,10 +26,13 @@ _WORD_AHEAD = re.compile(r" ?[^\W\d_]")
 _SENTENCE = re.compile(r"\W*[^\W\d_]\S*(?: \S+){3}")
 _CHEMICAL_FORMULA = re.compile(r"(?<!\w)\d*+(?:[A-Z][a-z]?\d*+){1,5}$")
 _NOTATION_THEN_MARK = re.compile(rf"([-−]?\d+|[a-z]{{2}})\s*([\[({NOTE_SIGNS}].*)")
-_WHOLE_AMOUNT = re.compile(rf"{currencies.SIGN} ?\d[\d,]*|\d[\d. ]*{currencies.SIGN}")
 # How many characters on each side of a superscript are looked at.
 _CONTEXT = 80
 _LONGEST_ABBREVIATION = 8
+
+
+class RaisedDigits(str):
+    """A mark that could also be the power or the cents of what stands before it. See `raised_digits`."""
 
 
 def join_runs(runs: Sequence[tuple[str, bool]]) -> tuple[str, tuple[str, ...]]:
@@ -45,13 +48,6 @@ def join_runs(runs: Sequence[tuple[str, bool]]) -> tuple[str, tuple[str, ...]]:
         pieces.append(text)
         before = (before + text).lstrip()[-_CONTEXT:]
     return clean_text("".join(pieces)), tuple(marks)
-
-
-def may_be_part_of_number(text: str, marks: Sequence[str]) -> bool:
-    """True if the mark taken off `text` could as well be its power or its cents, as in 10⁶ or $19⁹⁹."""
-    if len(marks) != 1 or not marks[0].isdigit():
-        return False
-    return text == "10" or (len(marks[0]) == 2 and bool(_WHOLE_AMOUNT.fullmatch(text)))
 
 
 def _merge_runs(runs: Sequence[tuple[str, bool]]) -> list[tuple[str, bool]]:
@@ -87,7 +83,10 @@ def _read_superscript(before: str, raised: str, after: str, marks: list[str]) ->
         return (raised.translate(AS_SUPERSCRIPT) if raised.isdigit() else raised) + " "
     if not before and not after.strip() and raised.isalnum():
         return raised
-    marks.extend(_EACH_MARK.findall(raised))
+    if raised.isascii() and raised.isdecimal() and before[-1:].strip():
+        marks.append(RaisedDigits(raised))
+    else:
+        marks.extend(_EACH_MARK.findall(raised))
     return " " if before[-1:].isalnum() and after[:1].isalnum() else ""
 
 

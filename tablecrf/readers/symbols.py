@@ -10,7 +10,7 @@ _FONTS = {
     "symbol": {
         0x21: "!∀#∃%&∋()*+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_",
         0x60: "‾αβχδεφγηιϕκλµνοπθρστυϖωξψζ{|}~",
-        0xA0: "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…|—↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑",
+        0xA0: "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂·÷≠≡≈…|—↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑",
         0xF1: "⟩∫",
     },
     "wingdings": {
@@ -48,8 +48,8 @@ def is_symbol_font(font: str) -> bool:
     return font.lower() in _CHARACTERS
 
 
-def as_shown(text: str, font: str) -> str:
-    """The text that the font shows, with `UNKNOWN` for a picture that has no character here."""
+def as_shown(text: str, font: str, unknown: str = "") -> str:
+    """The text that the font shows. A picture with no character here is `unknown`, else stays as typed."""
     characters = _CHARACTERS.get(font.lower())
     if characters is None:
         return text
@@ -61,5 +61,5 @@ def as_shown(text: str, font: str) -> str:
         elif chr(code).isspace() and typed != chr(_PRIVATE_USE + 0xA0):
             shown.append(chr(code))
         else:
-            shown.append(characters.get(code, UNKNOWN))
+            shown.append(characters.get(code, unknown or typed))
     return "".join(shown)

@@ -308,3 +308,38 @@ def test_what_pandas_prints_comes_back(seed):
     rows = [[makers[name]() for name in header] for _ in range(choose.randrange(3, 8))]
     text = pandas.DataFrame(rows, columns=header).to_string(index=False)
     assert texts(grid_of(text)) == [header, *rows]
+
+
+def test_the_codes_of_a_terminal_take_no_room():
+    text = (
+        "\x1b[1mBranch    Loans\x1b(B\x1b[m\n"
+        "\x1b]8;;file:///a\x07Ash Road\x1b]8;;\x07  \x1b[32m1,200\x1b[0m\n"
+        "Elm         \x1b[38;5;196m800\x1b[0m\n"
+    )
+    assert texts(grid_of(text)) == CELLS
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [("Min Max", ["Ash", "10", "200"]), ("Net pay", ["Ash", "10 200"]), ("Due EUR", ["Ash", "10 200"])],
+)
+def test_the_header_tells_two_figures_from_groups_of_thousands(header, row):
+    assert texts(grid_of(f"Name  {header}\nAsh    10 200\nElm   120 340\nOak     7 115\n"))[1] == row
+
+
+def test_a_box_that_spans_rows():
+    text = """\
+┌───────┬──────┐
+│ Area  │ Town │
+├───────┼──────┤
+│       │ Ayr  │
+│ North ├──────┤
+│       │ Oban │
+└───────┴──────┘"""
+    assert texts(grid_of(text)) == [["Area", "Town"], ["North", "Ayr"], ["North", "Oban"]]
+
+
+def test_mysql_prints_line_breaks_in_any_column():
+    rule = "+------+---+\n"
+    text = f"{rule}| name | n |\n{rule}| a\n\nb | 1 |\n| c\nd  | 2 |\n| e    | 3 |\n{rule}"
+    assert texts(grid_of(text))[1:] == [["a b", "1"], ["c d", "2"], ["e", "3"]]

@@ -123,3 +123,23 @@ def test_no_letter_is_lost_however_the_quotes_fall(seed):
 )
 def test_single_quotes_are_quotes_only_where_the_file_uses_them_so(text, last):
     assert texts(grid_of(text))[-1] == last
+
+
+@pytest.mark.parametrize("blank", [" ", "\t", "\xa0"])
+def test_blanks_around_quotes(blank):
+    grid = grid_of(f'a;b;c\nx;{blank}"1;2";3\ny;"4;5"{blank};6\n')
+    assert (texts(grid)[1:], grid.warnings) == ([["x", "1;2", "3"], ["y", "4;5", "6"]], [])
+
+
+def test_tabs_that_line_up_columns_make_no_empty_cells():
+    text = "Name\t\t\tTown\tSales\nAlder\t\t\tAyr\t\t10\nBirchwoodsons\tBath\t22\nCedar\t\t\t\t\t47\n"
+    assert texts(grid_of(text))[1:] == [
+        ["Alder", "Ayr", "10"],
+        ["Birchwoodsons", "Bath", "22"],
+        ["Cedar", "", "47"],
+    ]
+
+
+def test_empty_cells_between_tabs_stay():
+    text = "\tDebit\tCredit\nRent\t5\nLong label\t\t7\nTax\t\t9\nAnother one\t3\n"
+    assert [row[1] for row in texts(grid_of(text))] == ["Debit", "5", "", "", "3"]

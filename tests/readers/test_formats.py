@@ -154,6 +154,9 @@ HUGE_REPEAT = ods_row(
 PAST_A_LIMIT = {
     "bytes": (b"a,b\n" * 9, {"max_bytes": 20}),
     "gzip": (gzip.compress(b"a,b\n" * 999), {"max_unpacked_bytes": 2000}),
+    "gzipped text": (gzip.compress(b"a," + b"b" * 999), {"max_unpacked_bytes": 2000}),
+    "gzipped lines": (gzip.compress(b"a\n" * 99), {"max_unpacked_bytes": 2000}),
+    "gzipped wide characters": (gzip.compress(f"😊,{'b' * 999}".encode()), {"max_unpacked_bytes": 5000}),
     "zip": (raw_xlsx(" " * 99_999), {"max_unpacked_bytes": 90_000}),
     "csv": (b"a,b\n" * 9, {"max_cells": 17}),
     "long csv cell": (b'a,b\n1,"' + b"x " * 99_999 + b'"', {"max_cell_length": 150_000}),

@@ -86,3 +86,37 @@ def test_a_struck_number_and_the_new_one_are_not_one_number():
     (table,) = tablecrf.extract(b"| Hut | Fee |\n|-|-|\n| Ridge | ~~120~~ 100 |\n| Lake | 90 |\n")
     assert table.rows == [("Ridge", "120 100"), ("Lake", "90")]
     assert any("struck out" in warning for warning in table.warnings)
+
+
+@pytest.mark.parametrize("value", ["`a|b`", "[a|b](x.html)"])
+def test_a_bar_in_code_or_a_link_parts_no_cells(value):
+    content = f"| Value | Count |\n|-|-|\n| {value} | 1 |\n"
+    assert texts(grid_of(content, name="notes.md"))[1] == ["a|b", "1"]
+
+
+def test_rows_without_a_line_of_dashes_are_a_table():
+    assert texts(grid_of(TABLE.replace("|:--|--:|\n", ""), name="a.md")) == CELLS
+
+
+def test_footnotes_are_notes():
+    (table,) = tablecrf.extract(f"{TABLE}\n[^1]: Estimated\n[^new-rule]: Revised\n".encode())
+    assert table.notes == ["[1] Estimated", "[new-rule] Revised"]
+
+
+def test_a_grid_table_beside_a_pipe_table():
+    frame = "+-----+---+\n| Hut | N |\n+:====+==:+\n| *A* | 1 |\n|     +---+\n|     | 2 |\n+-----+---+\n"
+    first, second = grids_of(f"{frame}\n{TABLE}", name="notes.md")
+    assert (texts(first), texts(second)) == ([["Hut", "N"], ["A", "1"], ["A", "2"]], CELLS)
+    assert [row.styles[0].header for row in first.rows] == [True, False, False]
+
+
+@pytest.mark.parametrize("last", ["| Yew | 4", "| Yew |"])
+@pytest.mark.parametrize("table", [TABLE, "+-----+----+\n| Hut | N  |\n+-----+----+\n| Ash | 12 |\n"])
+def test_a_file_that_stops_inside_a_row_warns(table, last):
+    with pytest.warns(UserWarning, match="cut short"):
+        tablecrf.extract(f"{table}{last}".encode())
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_whole_last_row_needs_no_line_break():
+    assert len(tablecrf.extract(f"{TABLE}| Yew | 4 |".encode())[0].rows) == 3

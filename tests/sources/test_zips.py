@@ -92,3 +92,16 @@ def test_a_large_archive_may_not_be_packed_too_tightly(monkeypatch):
     monkeypatch.setattr("tablecrf.compressed._HARMLESS_BYTES", 1000)
     with pytest.raises(SourceError, match="--max-compression"):
         tablecrf.extract(zipped({"a.csv": CSV + " " * 99_999}))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
+def test_a_name_beyond_ascii_needs_no_flag(tmp_path, encoding):
+    name = "Häfen".encode(encoding)
+    stand_in = "x" * len(name)
+    (tmp_path / "a.zip").write_bytes(zipped({f"{stand_in}.csv": CSV}).replace(stand_in.encode(), name))
+    assert [table.name for table in tablecrf.extract(tmp_path / "a.zip")] == ["hafen"]
+
+
+@pytest.mark.parametrize("name", ["content.xml", "[Content_Types].xml"])
+def test_one_member_does_not_make_a_workbook(name):
+    assert [table.rows for table in tablecrf.extract(zipped({"a.csv": CSV, name: "<a/>"}))] == [RECORDS]

@@ -153,7 +153,15 @@ def _parts_columns(at: int, column: Extent, lines: list[str], rules: list[str]) 
     if 2 * sum("  " in line[at - 1 : at + 2] for line in lines) > len(lines):
         return True
     has_figures = any(all(map(is_figure, side)) for side in zip(*neighbours))
-    if has_figures and "  " in lines[0][at - 1 : at + 2]:  # Each stands under a heading of its own.
+    # Each stands under a heading of its own, if those are well apart, or alike as `Jan Feb` are.
+    left, right = header[0][-1], header[1][0]
+    are_alike = len(left) == len(right) and (left.istitle(), left.isupper()) == (
+        right.istitle(),
+        right.isupper(),
+    )
+    if has_figures and (
+        "  " in lines[0][at - 1 : at + 2] or (are_alike and all(map(is_figure, neighbours[0])))
+    ):
         return True
     return has_figures and not all(ONE_VALUE.fullmatch(" ".join(pair)) for pair in neighbours)
 

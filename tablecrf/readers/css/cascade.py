@@ -23,6 +23,7 @@ from tablecrf.readers.css.defaults import STYLE_ATTRIBUTES, SWITCH_ATTRIBUTES, d
 from tablecrf.readers.css.rule_index import RankedRule, RuleIndex, Step
 from tablecrf.readers.css.selectors import Test, names_of
 from tablecrf.readers.css.siblings import Siblings
+from tablecrf.readers.symbols import is_symbol_font
 
 Attributes = dict[str, str | None]
 _Items = tuple[tuple[str, str | None], ...]
@@ -69,7 +70,8 @@ class State:
         is_legible = not computed.tiny and computed.colour != "transparent"
         self.shows_text = is_legible and not computed.invisible and not computed.hides_children
         self.may_mean_minus = computed.may_mean_minus or is_red(computed.colour)
-        self.is_plain = self.shows_text and not (computed.preformatted or computed.raised or computed.struck)
+        is_special = computed.preformatted or computed.raised or computed.struck
+        self.is_plain = self.shows_text and not is_special and not is_symbol_font(computed.font)
         self.children: dict[Hashable, State] = {}
         self.undecided: dict[Hashable, _Undecided] = {}
 

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 from tablecrf.readers.css.cascade import Attributes, Cascade, State
 from tablecrf.readers.css.defaults import HEADINGS, NEVER_SHOWN
 from tablecrf.readers.html.content import BREAK, GAP, RAISE, CellReading, Content
+from tablecrf.readers.symbols import as_shown
 from tablecrf.readers.urls import resolve
 
 # Elements whose children are not text of the cell.
@@ -88,6 +89,7 @@ class CellReader:
             return True
         if tag == "a":
             link = (attributes.get("href") or "").strip()
+            content.links_within_page |= link.startswith("#")
             if link and link[0] != "#" and not link.lower().startswith("javascript:"):
                 content.links.append(resolve(self._base, link))
         elif tag in ("i", "span"):
@@ -106,7 +108,8 @@ class CellReader:
 
 
 def _add_special_text(content: Content, text: str, state: State) -> None:
-    """A superscript, struck-out text, or text whose spaces and line breaks are kept."""
+    """A superscript, struck-out text, symbols, or text whose spaces and line breaks are kept."""
+    text = as_shown(text, state.computed.font)
     if state.computed.raised:
         content.pieces += (RAISE, text, RAISE)
         return

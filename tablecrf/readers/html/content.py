@@ -31,7 +31,7 @@ class CellReading(NamedTuple):
 class Content:
     """What the walk through a cell has met so far."""
 
-    image = has_icon = has_rule = control = has_list = heading = may_mean_minus = False
+    image = has_icon = has_rule = control = has_list = heading = may_mean_minus = links_within_page = False
     struck: tuple[int, ...] = ()
     """Which of the pieces are struck out."""
     unseen = ""
@@ -53,6 +53,8 @@ class Content:
         marks: tuple[str, ...] = ()
         if "\0" in raw:
             text, parts, marks, raw = _read_lines(raw)
+            if self.links_within_page:  # To their footnotes, so they are plain marks.
+                marks = tuple(map(str, marks))
         else:
             text = clean_text(raw)
         first = next(iter(self.weights), cell)

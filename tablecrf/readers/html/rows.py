@@ -15,7 +15,6 @@ from tablecrf.readers.html.cells import CellReader
 from tablecrf.readers.html.content import text_indent
 from tablecrf.readers.html.elements import RowGroup, cells_of
 from tablecrf.readers.html.spans import RowRun, Sizes, lay_out, parse_size
-from tablecrf.readers.superscripts import may_be_part_of_number
 from tablecrf.readers.text import clean_text
 
 _SPAN_ATTRIBUTES = frozenset(["rowspan", "colspan", "aria-rowspan", "aria-colspan"])
@@ -60,7 +59,7 @@ class RowReader:
         width, cost = lay_out(runs, lambda cost: self._check_cells(self._cell_count + cost))
         self._cell_count += cost
         grid.columns = _source_columns(grid.rows, width, hidden.gaps)
-        grid.warnings += _warnings(grid, hidden.texts)
+        grid.warnings += _warnings(hidden.texts)
 
     def _read_groups(self, row_groups: list[RowGroup], hidden: _Hidden) -> list[_Group]:
         """In the order that they are drawn in: only the first header and the first footer are moved."""
@@ -188,7 +187,7 @@ def _source_columns(rows: list[Row], width: int, gaps: dict[int, list[int]]) -> 
     return [slot + bisect_right(gaps[plain.index], slot) for slot in range(width)]
 
 
-def _warnings(grid: Grid, hidden_texts: list[str]) -> Iterator[str]:
+def _warnings(hidden_texts: list[str]) -> Iterator[str]:
     if texts := [text for text in hidden_texts if text]:
         count = "1 hidden cell is" if len(texts) == 1 else f"{len(texts):,} hidden cells are"
         yield Caution(
@@ -196,15 +195,3 @@ def _warnings(grid: Grid, hidden_texts: list[str]) -> Iterator[str]:
             "hidden cells",
             f"{count} left out, such as {texts[0][:_QUOTED_CHARACTERS]!r} (--include-hidden keeps them)",
         )
-    for at, row in enumerate(grid.rows):
-        for slot, extra in row.extras.items() if row.extras else ():
-            if extra.marks and may_be_part_of_number(row.texts[slot], extra.marks):
-                yield (
-                    Caution(
-                        Harm.WRONG,
-                        "raised digits",
-                        f"the raised {extra.marks[0]} after {row.texts[slot]} in {grid.position(at, slot)} "
-                        "is read as a footnote mark, but may be part of the number",
-                    )
-                )
-                return

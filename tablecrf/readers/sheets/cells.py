@@ -12,6 +12,7 @@ from typing import Any, Literal
 from tablecrf.grid import PLAIN, Extra, Style, Value
 from tablecrf.readers.sheets.number_formats import GENERAL, Kind, Meaning, fill_pattern, parse_format
 from tablecrf.readers.superscripts import join_runs
+from tablecrf.readers.symbols import as_shown
 from tablecrf.readers.text import clean_text, leading_indent, visible_text
 
 # Text, value, style, extra, indent. A plain tuple is the fastest thing to build by the million.
@@ -65,7 +66,9 @@ class CellFormat:
         self._format = parse_format(style.number_format)
 
     def text(self, text: Text) -> Cell:
-        return text[0], None, self.style, text[1], self.indent + text[2]
+        # A longer text may have runs in other fonts.
+        shown = as_shown(text[0], self.style.font) if len(text[0]) == 1 else text[0]
+        return shown, None, self.style, text[1], self.indent + text[2]
 
     def boolean(self, value: bool) -> Cell:
         return "TRUE" if value else "FALSE", value, self.style, None, self.indent

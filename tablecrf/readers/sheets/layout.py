@@ -92,21 +92,9 @@ def _hidden_columns_warning(columns: list[int]) -> list[str]:
     names = ", ".join(map(column_letters, columns[:_COLUMNS_NAMED]))
     if len(columns) > _COLUMNS_NAMED:
         names += f" and {len(columns) - _COLUMNS_NAMED} more"
-    if len(columns) == 1:
-        return [
-            Caution(
-                Harm.LEFT_OUT,
-                "hidden columns",
-                f"hidden column {names} is left out; --include-hidden keeps it",
-            )
-        ]
-    return [
-        Caution(
-            Harm.LEFT_OUT,
-            "hidden columns",
-            f"hidden columns {names} are left out; --include-hidden keeps them",
-        )
-    ]
+    which = f"column {names} is" if len(columns) == 1 else f"columns {names} are"
+    advice = "--include-hidden keeps " + ("it" if len(columns) == 1 else "them")
+    return [Caution(Harm.LEFT_OUT, "hidden columns", f"hidden {which} left out; {advice}")]
 
 
 def _scaling_warning(rows: list[Row]) -> list[str]:
@@ -115,13 +103,8 @@ def _scaling_warning(rows: list[Row]) -> list[str]:
         styles.update(compress(row.styles or (), row.values or ()))
     for code in sorted({style.number_format for style in styles}):
         if (shift := parse_format(code).meanings[0].shift) < 0:
-            return [
-                Caution(
-                    Harm.WRONG,
-                    "scaled figures",
-                    f"some figures are given as shown: their format divides what is stored by {10**-shift:,}",
-                )
-            ]
+            text = f"some figures are given as shown: their format divides what is stored by {10**-shift:,}"
+            return [Caution(Harm.FORM, "scaled figures", text)]
     return []
 
 

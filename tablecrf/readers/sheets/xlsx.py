@@ -22,6 +22,7 @@ from tablecrf.readers.sheets.iso_times import iso_cell
 from tablecrf.readers.sheets.package import Element, Package, attributes, local_name, stream_elements
 from tablecrf.readers.sheets.sheet import Area, Sheet, Uncached
 from tablecrf.readers.sheets.xlsx_styles import XlsxFormats
+from tablecrf.readers.symbols import as_shown
 
 _TRUE = ("1", "true")
 _ESCAPE = re.compile(r"_x(?![Dd][89A-Fa-f])([0-9A-Fa-f]{4})_")
@@ -69,7 +70,8 @@ def _text(item: Element) -> Text:
             runs.append((_unescaped(child.text), False))
         elif child.tag.endswith("}r"):
             position = attributes(child.find("{*}rPr/{*}vertAlign")).get("val")
-            runs.append((_unescaped(child.findtext("{*}t")), position == "superscript"))
+            font = attributes(child.find("{*}rPr/{*}rFont")).get("val", "")
+            runs.append((as_shown(_unescaped(child.findtext("{*}t")), font), position == "superscript"))
     return plain_text(runs[0][0]) if len(runs) == 1 else rich_text(runs)
 
 

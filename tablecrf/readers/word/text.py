@@ -167,11 +167,11 @@ def _shown(text: str, font: Properties) -> str:
     usual, others = fonts.get("ascii", ""), fonts.get("hAnsi", "")
     if not is_symbol_font(usual) and not is_symbol_font(others):
         return text
-    return "".join(as_shown(each, usual if each.isascii() else others or usual) for each in text)
+    return "".join(as_shown(each, usual if each.isascii() else others or usual, UNKNOWN) for each in text)
 
 
 def _symbol(code: int, font: str) -> str:
-    return re.sub("[\uf000-\uf0ff]", UNKNOWN, as_shown(chr(code), font))
+    return re.sub("[\uf000-\uf0ff]", UNKNOWN, as_shown(chr(code), font, UNKNOWN))
 
 
 def _is_raised(font: Properties, line: Properties) -> bool:

@@ -74,6 +74,9 @@ class Pages:
                 sheets[url] = sheet.content
                 imported = markup.imports(url, sheet.content.decode(errors="replace"))
                 waiting.extend((link, sheet.is_public) for link in imported)
+        if any(url not in seen for url, _ in waiting):
+            text = f"only the first {_MAX_STYLESHEETS_A_PAGE} of its style sheets are read"
+            self._notices.append(warning_about(response.url, Harm.WRONG, "missing parts of pages", text))
         return Document(
             response.url,
             response.content,

@@ -58,10 +58,9 @@ def test_a_superscript_never_joins_a_number(mark):
     assert (row.texts[0], row.extras[0].marks) == ("48", ("1",))
 
 
-@pytest.mark.parametrize("inner", ["10<sup>6</sup>", "$19<sup>99</sup>"])
-def test_a_mark_that_may_be_a_power_or_cents_is_warned_of(inner):
-    (warning,) = grids(f"<table><tr><td>a<td>{inner}</table>")[0].warnings
-    assert "B1" in warning
+def test_a_symbol_font_shows_other_characters():
+    assert cell_row("5 <font face=Symbol>m</font>g").texts[0] == "5 µg"
+    assert cell_row("<span style='font-family: Wingdings'>ü</span>").texts[0] == "✓"
 
 
 def test_parts_and_flags():

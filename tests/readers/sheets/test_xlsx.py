@@ -192,3 +192,9 @@ def test_figures_in_thousands_are_reported():
     sheet["A1"].number_format = "#,##0,"
     grid = read_sheet(sheet)
     assert texts(grid) == [["1.5"]] and "by 1,000" in grid.warnings[0]
+
+
+def test_symbol_fonts():
+    sheet = new_sheet(["ü", "ü", CellRichText(TextBlock(InlineFont(rFont="Symbol"), "m"), "g")])
+    sheet["A1"].font = Font(name="Wingdings")
+    assert texts(grid_of(saved(sheet.parent))) == [["✓", "ü", "µg"]]
