@@ -23,8 +23,14 @@ from tablecrf.options import Options
 from tablecrf.readers import read
 from tablecrf.regions import find_regions, label_grid
 from tablecrf.schema.build import build_tables
-from tablecrf.schema.column_settings import with_chosen_names, with_chosen_types
-from tablecrf.schema.picking import candidates, could_be_data, grids_named, namesakes, picked_ids, with_nested
+from tablecrf.schema.picking import (
+    candidates,
+    could_be_data,
+    namesakes,
+    picked_ids,
+    picked_parts,
+    with_nested,
+)
 from tablecrf.schema.titles import likely_title
 from tablecrf.table import NOT_PICKED, Extraction, Skipped, Table
 from tablecrf.tidy.steps import shape
@@ -54,8 +60,9 @@ def extract_document(
     needs_layout = bool(lines) or "formatting" in options.kinds
     grids, warnings = read(document, options, skip_layout=not needs_layout, short_gaps=not lines)
     matches = _fitting(lines, document, grids, options, corrections)
-    extract = _extract_picked if options.picks_tables else extract_grids
-    extraction = extract(document.location, grids, options, model, matches.fitting, keep_regions=keep_regions)
+    extraction = extract_grids(
+        document.location, grids, options, model, matches.fitting, keep_regions=keep_regions
+    )
     extraction.warnings = warnings + [warning for _, warning in matches.warnings]
     extraction.identity = document.identity
     for table in extraction.tables:
@@ -75,6 +82,8 @@ def extract_grids(
     keep_origins: bool = False,
 ) -> Extraction:
     """The tables of grids that are read already. `given` has the corrections, by the id of their grid."""
+    if options.picks_tables:
+        return _extract_picked(source, grids, options, model, given, keep_regions, keep_origins)
     regions = find_regions(grids, model, given, options.kinds)
     return _extract_regions(source, grids, regions, options, given, keep_regions, keep_origins)
 
@@ -88,15 +97,20 @@ def _extract_regions(
     keep_regions: bool,
     keep_origins: bool,
 ) -> Extraction:
-    regions = [with_chosen_types(region, given.get(region.grid.id), options) for region in regions]
     outcomes = build_tables(
-        regions, options, shape, grids=grids, keep_regions=keep_regions, keep_origins=keep_origins
+        regions,
+        options,
+        shape,
+        grids=grids,
+        corrections=given,
+        keep_regions=keep_regions,
+        keep_origins=keep_origins,
     )
     extraction = Extraction(source)
     counts: Counter[str] = Counter()
     for region, outcome in zip(regions, outcomes):
         if isinstance(outcome, Table):
-            extraction.tables.append(with_chosen_names(outcome, region, given.get(region.grid.id)))
+            extraction.tables.append(outcome)
             counts.update(_visible_labels(region, options))
         else:
             extraction.skipped.append(replace(outcome, _region=region) if keep_regions else outcome)
@@ -110,15 +124,15 @@ def _extract_picked(
     options: Options,
     model: Model,
     given: Mapping[int | str, Annotation],
-    *,
     keep_regions: bool,
+    keep_origins: bool,
 ) -> Extraction:
     """As `extract_grids`, but a grid that `--table` or `--match` rules out is never labelled."""
     wanted = candidates(grids, options, given)
     regions = find_regions(grids, model, given, options.kinds, only=with_nested(grids, wanted))
     passed_over = {region.grid.id for region in regions} - picked_ids(regions, grids, options, given)
     wanted -= passed_over
-    extraction = _extract_regions(source, grids, regions, options, given, keep_regions, keep_origins=False)
+    extraction = _extract_regions(source, grids, regions, options, given, keep_regions, keep_origins)
     extraction.tables = [table for table in extraction.tables if table.table in wanted]
     extraction.skipped = [skipped for skipped in extraction.skipped if skipped.table in wanted]
     extraction.skipped += [
@@ -126,14 +140,14 @@ def _extract_picked(
         for grid in grids
         if grid.id not in wanted and could_be_data(grid)
     ]
-    extraction.found_ids = [wanted_id for wanted_id in options.table_ids if grids_named(grids, wanted_id)]
+    if options.table_ids:
+        extraction.tables, extraction.found_ids = picked_parts(extraction.tables, grids, options)
     for table in extraction.tables if options.table_ids else ():
         rivals = namesakes(table, grids, given) - wanted
         wanted |= rivals
         regions = find_regions(grids, model, given, options.kinds, only=with_nested(grids, rivals))
-        table._names_before = [
-            each.name for each in build_tables(regions, options) if isinstance(each, Table)
-        ]
+        passed = build_tables(regions, options, grids=grids)
+        table._names_before[:0] = [each.name for each in passed if isinstance(each, Table)]
     return extraction
 
 

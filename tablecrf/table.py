@@ -11,6 +11,7 @@ from tablecrf.grid import Value
 
 if TYPE_CHECKING:
     from tablecrf.labels import Region
+    from tablecrf.schema.column_settings import Choice
 
 ColumnType = Literal["text", "integer", "decimal", "boolean", "date", "time", "timestamp"]
 COLUMN_TYPES: tuple[ColumnType, ...] = get_args(ColumnType)
@@ -99,6 +100,8 @@ class Table:
     """The tables that were merged into this one, without their rows."""
     _origins: list[str] = field(default_factory=list, compare=False)
     """A source cell of each record and then of each aggregate. Kept only for the labelling page."""
+    _choices: list[Choice] = field(default_factory=list, compare=False)
+    """Where each column is from, and what a person has chosen for it. Kept only for that page too."""
     _records_before: list[int] = field(default_factory=list, compare=False)
     """For each aggregate, how many records stood above it in the source."""
     _names_before: list[str] = field(default_factory=list, compare=False)

@@ -15,7 +15,7 @@ from tablecrf.labels import DATA_KINDS, KINDS, LABEL_NAMES, SHAPE_OF_KIND, Regio
 from tablecrf.model import Model
 from tablecrf.regions.labelling import regions_of_grid
 from tablecrf.regions.stacked import split_stacked
-from tablecrf.schema.column_settings import is_about, valid_name
+from tablecrf.schema.column_settings import valid_name
 from tablecrf.table import COLUMN_TYPES, Table
 
 _IN_THE_TREE = "DAG"
@@ -137,25 +137,17 @@ def with_column(
     """Set the column now called `shown` in the table `at` of the result. An empty name undoes a rename."""
     table = tables[at]
     names = [column.name for column in table.columns]
-    if shown not in names or table._region is None or type not in (None, *COLUMN_TYPES):
+    if shown not in names or type not in (None, *COLUMN_TYPES):
         raise UsageError(f"the column {shown} cannot be given the type {type}")
     if name.strip() and not any(map(str.isalnum, name)):
         raise UsageError("a column's name needs a letter or a digit")
-    old = setting_of(state, table, shown)
-    original = old.column if old else shown
-    wanted = valid_name(name) if name.strip() else original
-    if wanted != shown and wanted in names:
+    source_column, own_name, old = table._choices[names.index(shown)]
+    wanted = valid_name(name) if name.strip() else None
+    if wanted == shown:  # The name was left as it is shown, which may be one that Tidy has found.
+        wanted = old.name if old else None
+    elif wanted in names:
         raise UsageError(f"another column is called {wanted} already")
     cell = next(filter(None, table._origins), None) if len(tables) > 1 else None
-    new = ColumnSetting(original, None if wanted == original else wanted, type, cell)
-    kept = tuple(setting for setting in state.columns if setting is not old)
+    new = ColumnSetting(own_name, wanted, type, cell, source_column)
+    kept = tuple(setting for setting in state.columns if setting != old)
     return replace(state, columns=(*kept, new) if new.name or new.type else kept)
-
-
-def setting_of(state: TableState, table: Table, shown: str) -> ColumnSetting | None:
-    """What has been chosen for the column that the table now calls `shown`."""
-    for setting in state.columns:
-        name = valid_name(setting.name) if setting.name else setting.column
-        if name == shown and table._region and is_about(setting, table._region):
-            return setting
-    return None

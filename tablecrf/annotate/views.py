@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from tablecrf.annotate import edits, exports
+from tablecrf.annotate import exports
 from tablecrf.annotate.rows import RowNumbers, numbered_regions
 from tablecrf.annotate.session import Session, layout
-from tablecrf.annotate.state import TableState
 from tablecrf.labels import DATA_KINDS, DOUBTFUL_BELOW, KINDS, LABEL_NAMES, Region
 from tablecrf.table import COLUMN_TYPES, Table
 from tablecrf.tree import build_tree
@@ -59,7 +58,7 @@ def table_page(session: Session, number: int, row: int, tidy: bool = False) -> d
         "doubts": doubts,
         "warnings": _warnings(session, number, result.tables, numbers),
         "preview": "".join(previews) or _why_no_preview(session, number),
-        "columns": [_columns(table, state) for table in result.tables],
+        "columns": [_columns(table) for table in result.tables],
         "hasColumnSettings": bool(state.columns),
         "commands": exports.commands(session, number, result.tables, tidy=tidy) if result.tables else None,
         "canUndo": session.can_undo,
@@ -162,9 +161,8 @@ def _preview(table: Table, at: int, numbers: RowNumbers, window: range) -> str:
     return "".join(views) + notes_view(table)
 
 
-def _columns(table: Table, state: TableState) -> list[dict[str, str | None]]:
-    columns = []
-    for column in table.columns:
-        setting = edits.setting_of(state, table, column.name)
-        columns.append({"name": column.name, "chosenType": setting.type if setting else None})
-    return columns
+def _columns(table: Table) -> list[dict[str, str | None]]:
+    return [
+        {"name": column.name, "chosenType": choice.setting.type if choice.setting else None}
+        for column, choice in zip(table.columns, table._choices)
+    ]

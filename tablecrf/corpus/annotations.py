@@ -57,6 +57,8 @@ class ColumnSetting:
     type: str | None = None
     cell: str | None = None
     """Where a grid holds several tables, a source cell of the one that is meant."""
+    source_column: str | None = None
+    """Such as `C`: see `schema.column_settings`. Without it, the setting applies by `column`."""
 
 
 @dataclass(frozen=True)
@@ -198,7 +200,7 @@ def _column_setting(given: object) -> ColumnSetting:
     if not isinstance(given, dict) or not isinstance(given.get("column"), str):
         raise ValueError('each of "column_settings" needs "column", as text')
     setting = ColumnSetting(
-        given["column"], *(_optional_text(given, key) for key in ("name", "type", "cell"))
+        given["column"], *(_optional_text(given, key) for key in ("name", "type", "cell", "source_column"))
     )
     if setting.type not in (None, *COLUMN_TYPES):
         raise ValueError(f"unknown type {setting.type!r}: choose from {', '.join(COLUMN_TYPES)}")

@@ -49,7 +49,7 @@ class Run(ExitStack):
     Leave the `with` block only once the results are safe: a clean exit deletes a crawl's state.
     """
 
-    def __init__(self, given: Iterable[Source], **keywords: Any) -> None:
+    def __init__(self, given: Iterable[Source | Document], **keywords: Any) -> None:
         super().__init__()
         self.options, web, self.settings = split_keywords(keywords)
         self._given = [os.fspath(source) if isinstance(source, os.PathLike) else source for source in given]
@@ -133,6 +133,9 @@ class Run(ExitStack):
 
     def _items(self) -> Iterator[Item]:
         for source in self._given:
+            if isinstance(source, Document):
+                yield source
+                continue
             if not isinstance(source, str):
                 yield from read_object(source, self.options)
                 continue

@@ -4,10 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from tablecrf.corpus.annotations import Annotation
 from tablecrf.grid import Grid
 from tablecrf.labels import Region
 from tablecrf.options import Options
 from tablecrf.schema.checks.totals import check_totals
+from tablecrf.schema.column_settings import choices, with_chosen_names, with_chosen_types
 from tablecrf.schema.draft import Draft
 from tablecrf.schema.header_only import is_only_a_header
 from tablecrf.schema.inline_totals import places_of_totals, with_totals_inline
@@ -31,6 +33,7 @@ def build_tables(
     shape: Shaper | None = None,
     *,
     grids: Sequence[Grid] = (),
+    corrections: Mapping[GridId, Annotation] | None = None,
     keep_regions: bool = False,
     keep_origins: bool = False,
 ) -> list[Table | Skipped]:
@@ -51,6 +54,8 @@ def build_tables(
                 outcomes.append(Skipped(draft.region.grid.source, draft.region.grid.id, NOT_PICKED, title))
                 continue
         draft.document = document
+        if line := (corrections or {}).get(draft.region.grid.id):
+            draft.settings = line.column_settings
         table = _build(draft, shape, options, {}, frozenset(), keep_origins=keep_origins)
         if keep_regions or options.merge or options.name is not None:
             table._rebuild = partial(_build, draft, shape, options)
@@ -73,9 +78,16 @@ def _build(
     """`types` and `borrowed` come from tables that this one is to join. They go before the options."""
     if types:
         options = replace(options, types={**options.types, **types})
+    has_choices = keep_origins or bool(draft.settings)
+    printed = choices(draft) if has_choices else []
+    draft = with_chosen_types(draft, printed, options)
     shaped = shape(draft, options) if shape else draft
-    table = finish_table(draft, shaped, options, Conventions(borrowed))
+    chosen = choices(shaped, printed) if has_choices else []
+    table = finish_table(draft, with_chosen_types(shaped, chosen, options), options, Conventions(borrowed))
+    if draft.settings:
+        table = with_chosen_names(table, draft, printed, chosen)
     if keep_origins:
+        table._choices = chosen
         table._origins = list(map(shaped.fields[0].cell, range(shaped.height)))
     return with_totals_inline(table) if options.totals == "inline" else table
 

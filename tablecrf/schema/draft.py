@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+from tablecrf.corpus.annotations import ColumnSetting
 from tablecrf.grid import Extra, Value
 from tablecrf.labels import Region
 from tablecrf.schema.types.document import DocumentEvidence
@@ -38,6 +39,8 @@ class Field:
     """True if the tree found it among the columns that say what a row is about, before those of figures."""
     given_name: str = ""
     """A name that `--tidy` has found, which goes before the header."""
+    chosen_type: str | None = None
+    """One that a labels file gives it."""
     unit: str = ""
     """One that `--tidy` has taken off the texts."""
     powers: dict[int, int] = field(default_factory=dict)
@@ -116,6 +119,8 @@ class Draft:
     order: Order | None = None
     """None where there is no total to check."""
     doubtful_rows: list[int] = field(default_factory=list)
+    settings: Sequence[ColumnSetting] = ()
+    """Those that a labels file has for the region's grid."""
     document: DocumentEvidence = field(default_factory=DocumentEvidence)
 
     @property

@@ -5,7 +5,9 @@ only rules out the grids that lack one of the pattern's words altogether.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import chain, takewhile
 
 from tablecrf.corpus.annotations import Annotation
@@ -25,13 +27,51 @@ _WORD = re.compile(r"[^\W\d_]+")
 _LETTERS_AND_BARS = re.compile(r"[\w |]*")
 
 
-def grids_named(grids: list[Grid], wanted: str) -> list[Grid]:
+def _named(grids: list[Grid], wanted: str) -> tuple[list[Grid], int | None]:
+    """The grids that an id names, and the number of the table in them, if it has one: `a.zip/b.csv#0:2`."""
+    if grids:
+        wanted = wanted.removeprefix(f"{grids[0].source}#")
+    if named := _grids_named(grids, wanted):
+        return named, None
+    grid_id, _, part = wanted.rpartition(":")
+    return (_grids_named(grids, grid_id), int(part)) if grid_id and part.isdecimal() else ([], None)
+
+
+def _grids_named(grids: list[Grid], wanted: str) -> list[Grid]:
     """The grid with this id or, in a workbook with no such sheet, the sheet with this index."""
     named = [grid for grid in grids if str(grid.id) == wanted]
     named = named or [grid for grid in grids if str(grid.id).strip().casefold() == wanted.strip().casefold()]
     if named:
         return named
     return [grid for at, grid in enumerate(grids) if grid.format == "sheet" and str(at) == wanted]
+
+
+def picked_parts(tables: list[Table], grids: list[Grid], options: Options) -> tuple[list[Table], list[str]]:
+    """Of a grid that is picked only as `Sales:2`, the second table alone. Also the ids that were found."""
+    found: list[str] = []
+    whole: set[GridId] = set()
+    parts: dict[GridId, set[int]] = {}
+    counts = Counter(table.table for table in tables)
+    for wanted in options.table_ids:
+        named, part = _named(grids, wanted)
+        if any(part is None or 0 < part <= counts[grid.id] for grid in named):
+            found.append(wanted)
+        for grid in named:
+            if part is None:
+                whole.add(grid.id)
+            else:
+                parts.setdefault(grid.id, set()).add(part)
+    kept: list[Table] = []
+    passed: list[str] = []
+    numbers: Counter[GridId] = Counter()
+    for table in tables:
+        numbers[table.table] += 1
+        if table.table in whole or table.table not in parts or numbers[table.table] in parts[table.table]:
+            kept.append(replace(table, _names_before=passed))
+            passed = []
+        else:
+            passed.append(table.name)
+    return kept, found
 
 
 def candidates(grids: list[Grid], options: Options, corrections: Mapping[GridId, Annotation]) -> set[GridId]:
@@ -59,7 +99,7 @@ def picked_ids(
 
 
 def _named_ids(grids: list[Grid], options: Options) -> set[GridId]:
-    return {grid.id for wanted in options.table_ids for grid in grids_named(grids, wanted)}
+    return {grid.id for wanted in options.table_ids for grid in _named(grids, wanted)[0]}
 
 
 def _possible_tables(grids: list[Grid], corrections: Mapping[GridId, Annotation]) -> list[list[Grid]]:

@@ -37,7 +37,6 @@ class TypedFields:
 def type_fields(draft: Draft, options: Options, conventions: Conventions | None = None) -> TypedFields:
     names = column_names([field.wanted_name for field in draft.fields])
     units_by_field = [_format_units(field) for field in draft.fields]
-    chosen = draft.region.column_types
     raw = [
         RawColumn(
             name,
@@ -46,7 +45,7 @@ def type_fields(draft: Draft, options: Options, conventions: Conventions | None 
             field.values,
             _only_unit(units),
             draft.records,
-            chosen_type=chosen.get(name),
+            chosen_type=field.chosen_type,
         )
         for name, field, units in zip(names, draft.fields, units_by_field)
         if not field.is_verbatim
@@ -64,7 +63,7 @@ def type_fields(draft: Draft, options: Options, conventions: Conventions | None 
             cells = TypedColumn("text", [text or None for text in field.texts])
         else:
             cells = next(inferred)
-        is_set = name in chosen or name in options.types
+        is_set = field.chosen_type or name in options.types
         if cells.type in ("integer", "decimal") and not is_set and (stacked := _stacked_figures(field)):
             text = f"column {name} stays text: {stacked!r} is two numbers on two lines, or one is struck out"
             warning = Caution(Harm.FORM, "columns that stay text", text)

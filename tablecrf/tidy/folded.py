@@ -38,7 +38,7 @@ def unfold_blocks(draft: Draft) -> Draft:
     for column, first in enumerate(blocks[0]):
         field = gathered([(blocks[number][column], at) for number, at in places], first.levels)
         field.header_marks = [mark for block in blocks for mark in block[column].header_marks]
-        field.header_cell = first.header_cell
+        field.header_cell, field.chosen_type = first.header_cell, first.chosen_type
         field.steps = (*first.steps, f"{len(blocks)} blocks side by side are one list")
         fields.append(field)
     groups = [field.take([at for _, at in places]) for field in draft.fields if field.made_name]

@@ -57,7 +57,7 @@ def name_columns(draft: Draft, options: Options) -> Draft:
 
 def _with_types_set(draft: Draft, options: Options) -> set[int]:
     """The places of the columns whose type a person has set by name, and which must keep that name."""
-    chosen = {name.casefold() for name in (*options.types, *draft.region.column_types)}
+    chosen = {name.casefold() for name in options.types}
     if not chosen:
         return set()
     names = column_names([field.wanted_name for field in draft.fields])

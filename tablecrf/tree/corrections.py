@@ -1,6 +1,6 @@
 """Applies what a person has said of a row's parent, or of the row that it continues."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from tablecrf.grid import cells
 from tablecrf.labels import Placing
@@ -18,11 +18,7 @@ def corrected_joins(found: Joins, entries: Sequence[Entry], placing: Placing) ->
     settled = {by_index[index].at for index in named if index in by_index}
     texts = {at: owner for at, owner in found.texts.items() if at not in settled}
     second_lines = {at: owner for at, owner in found.second_lines.items() if at not in settled}
-    for index in sorted(placing.joins):
-        owner_index = placing.owner_of(index)
-        if index not in by_index or owner_index == index or owner_index not in by_index:
-            continue
-        piece, owner = by_index[index], by_index[owner_index]
+    for piece, owner in _pieces_and_owners(by_index, placing):
         # What continued this row now goes to the row that it continues.
         texts |= {at: owner.at for at, other in texts.items() if other == piece.at}
         second_lines = {at: other for at, other in second_lines.items() if other != piece.at}
@@ -31,6 +27,18 @@ def corrected_joins(found: Joins, entries: Sequence[Entry], placing: Placing) ->
         else:
             texts[piece.at] = owner.at
     return Joins(texts, second_lines, found.has_second_header and bool(second_lines))
+
+
+def _pieces_and_owners(by_index: Mapping[int, Entry], placing: Placing) -> Iterator[tuple[Entry, Entry]]:
+    """A heading that a record is joined to becomes a part of the record, or its figures would be lost."""
+    pieces_of: dict[int, list[Entry]] = {}
+    for index in sorted(placing.joins):
+        end = placing.owner_of(index)
+        if index in by_index and end != index and end in by_index:
+            pieces_of.setdefault(end, [by_index[end]]).append(by_index[index])
+    for pieces in pieces_of.values():
+        owner = next((piece for piece in pieces if piece.label in "DA"), pieces[0])
+        yield from ((piece, owner) for piece in pieces if piece is not owner)
 
 
 def _needs_own_columns(piece: Entry, owner: Entry) -> bool:

@@ -212,11 +212,41 @@ def test_column_setting_is_for_one_of_a_grids_tables():
     assert [(table.columns[1].name, table.warnings) for table in tables] == [("size", []), ("km", [])]
 
 
-def test_setting_for_a_column_that_is_gone_warns():
-    desk = Desk("towns.csv", PLAIN).label("HDDD")
-    desk.do("column", table=0, column="people", name="heads")
+def names(source, **options):
+    return [column.name for column in tablecrf.extract(source, labels=LABELS, **options)[-1].columns]
+
+
+def test_a_setting_follows_its_source_column_and_warns_once_that_is_gone():
+    desk = Desk("t.csv", BESIDE).label("HDD")
+    desk.do("column", table=0, column="km", name="length", type="text")
     desk.label("T")
-    assert any("no such column" in warning for warning in extraction("towns.csv").tables[0].warnings)
+    assert (names("t.csv")[-1], records("t.csv")[0][0][-1]) == ("length", "250")
+    desk.do("ranges", ranges="A1:C3")
+    assert any("no such column" in warning for warning in extraction("t.csv").tables[0].warnings)
+
+
+def test_a_setting_goes_with_its_header_when_the_document_gains_a_column():
+    Desk("t.csv", PLAIN).label("HDDD").do("column", table=0, column="people", name="heads")
+    Path("t.csv").write_text("Town,Area,People\nAsh,3,120\nElm,9,340\nOak,4,215\n")
+    with pytest.warns(UserWarning, match="may have changed"):
+        assert names("t.csv") == ["town", "area", "heads"]
+
+
+def test_a_chosen_name_beats_one_that_tidy_finds_in_another_table():
+    rows = "<tr><td>Alder<td>10<tr><td>Birch<td>25<tr><td>Cedar<td>7</table><p>Then:"
+    page = f"<table><tr><th>Factory<th>Tons{rows}<table><tr><th><th>Staff{rows}"
+    Desk("p.html", page, table=1).do("column", table=0, column="label", name="site", tidy=True)
+    assert names("p.html", tidy=True) == names("p.html") == ["site", "staff"]
+
+
+def test_settings_that_were_saved_by_name_keep_applying():
+    Path("corpus").mkdir()
+    Path("t.csv").write_text(",Sold\nWren,120 (41.3%)\nHeron,87 (30.1%)\nSwift,64 (22.1%)\n")
+    settings = [{"column": "column_1", "name": "kite"}, {"column": "sold_percent", "name": "share"}]
+    line = {"document": "t.csv", "table": 0, "kind": "vertical", "rows": "HDDD", "column_settings": settings}
+    LABELS.write_text(json.dumps(line))
+    assert names("t.csv") == ["kite", "sold"]
+    assert names("t.csv", tidy=True) == ["kite", "sold", "share"]
 
 
 def test_rows_are_moved_and_joined():

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import zipfile
 
 import pytest
 
@@ -168,3 +169,17 @@ def test_a_table_has_the_same_name_whether_or_not_it_is_picked():
         assert [names(page, prefix="lib", table=at)[0] for at in range(5)] == every
         assert names(page, prefix="lib", table=[1, 4]) == [every[1], every[4]]
         assert names(page, table=4, name=every[4].removeprefix("lib_")) == [every[4].removeprefix("lib_")]
+
+
+def test_one_table_of_a_file_and_one_file_of_an_archive_are_picked(tmp_path):
+    part = "Sales,,\nRegion,2023,2024\nNorth,{},12\nSouth,20,22\nEast,5,7\n"
+    stack = part.format(0) + ",,\n" + part.format(1).replace("Sales", "2. Sales")
+    archive = tmp_path / "all.zip"
+    with zipfile.ZipFile(archive, "w") as files:
+        files.writestr("a.csv", part.format(7))
+        files.writestr("b.csv", stack)
+    (picked,) = tablecrf.extract(archive, table=f"{archive}/b.csv#0:2")
+    assert (picked.name, picked.rows[0]) == ("sales_2", ("North", 1, 12))
+    assert names(stack.encode(), table=["0:2", 0]) == ["sales", "sales_2"]
+    with pytest.raises(tablecrf.TablecrfError, match="there is no table '0:3'"):
+        names(stack.encode(), table="0:3")

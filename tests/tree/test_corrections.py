@@ -28,6 +28,11 @@ def test_rows_are_joined_or_kept_apart(tmp_path):
     assert table.warnings == []
 
 
+def test_a_record_that_is_joined_to_a_heading_stays_a_record(tmp_path):
+    table = corrected(tmp_path, rows="HADDDGD", joins={"7": 6})
+    assert table.rows[-1][:2] == ("The old mill by the river and weir", 7)
+
+
 def test_joined_figures_get_columns_of_their_own(tmp_path):
     table = corrected(tmp_path, joins={"4": 3})
     assert table.rows[0] == ("Alnby", 12, "Brora", 18, "North")
