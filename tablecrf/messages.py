@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from enum import IntEnum
+
+_ABBREVIATED = range(3, 5)
+"""The lengths of names such as `qty` and `desc`."""
+_LIKE_SPELLING = 0.8
+"""`colour` and `color` reach this ratio, and `imports` and `exports` do not."""
 
 
 class Harm(IntEnum):
@@ -64,19 +70,29 @@ def rename_advice(new: Sequence[str], known: Sequence[str]) -> str:
 
     `new` has the names that only the new table has, and `known` those that only the earlier one has.
     """
-    from difflib import get_close_matches
-
     flags = []
     left = list(known)
     for name in new:
-        if len(new) == len(known):  # Each has most likely taken the place of another.
-            nearest = get_close_matches(name, left, n=1) or left[:1]
-        else:
-            nearest = [other for other in left if name in other or other in name]
-        if nearest:
-            left.remove(nearest[0])
-            flags.append(f"--rename {name}={nearest[0]}")
+        if related := [other for other in left if _are_related(name, other)]:
+            left.remove(related[0])
+            flags.append(f"--rename {name}={related[0]}")
     return f". If only the header has changed, add {' '.join(flags)}" if flags else ""
+
+
+def _are_related(one: str, other: str) -> bool:
+    """True for `cases` and `new_cases`, `qty` and `quantity`, or two spellings. Not for two years."""
+    from difflib import SequenceMatcher
+
+    short, long = sorted((one, other), key=len)
+    if set(short.split("_")) <= set(long.split("_")):
+        return True
+    if re.findall(r"\d+", one) != re.findall(r"\d+", other):
+        return False
+    letters = iter(long)
+    is_abbreviation = (
+        len(short) in _ABBREVIATED and short[0] == long[0] and all(each in letters for each in short)
+    )
+    return is_abbreviation or SequenceMatcher(None, one, other).ratio() >= _LIKE_SPELLING
 
 
 def suggestion(name: str, known: Collection[str]) -> str:

@@ -48,7 +48,8 @@ def write_tables(sources: list[str], settings: dict[str, Any], config: str | Non
     ):
         outcomes = run.extractions(keep_regions=format == "html" or adds_rows)
         guard = OverwriteGuard(inputs, merges=run.options.merge or run.options.name is not None)
-        with suppress(_NothingRead), open_writer(**writing, warn=reporter.warn, guard=guard) as writer:
+        opened = open_writer(**writing, warn=reporter.warn, guard=guard, options=run.options)
+        with suppress(_NothingRead), opened as writer:
             for outcome in outcomes:
                 if isinstance(outcome, Extraction):
                     writer.write(outcome)

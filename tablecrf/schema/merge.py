@@ -106,9 +106,7 @@ def merge_family(family: list[Table]) -> Table:
         _conventions=Conventions(
             assumed=frozenset().union(*(table._conventions.assumed for table in family))
         ),
-        _parts=[
-            replace(table, rows=[], aggregates=[], marks=[], _rebuild=None, _region=None) for table in family
-        ],
+        _parts=list(map(_without_rows, family)),
         _records_before=[],
         _origin_columns=len(origins),
     )
@@ -121,6 +119,11 @@ def merge_family(family: list[Table]) -> Table:
         key for key in first.primary_key if is_unique([row[names.index(key)] for row in merged.rows])
     ]
     return merged
+
+
+def _without_rows(table: Table) -> Table:
+    of_header = [mark for mark in table.marks if mark.row is None]
+    return replace(table, rows=[], aggregates=[], marks=of_header, _rebuild=None, _region=None)
 
 
 def _merged_again(family: list[Table], types: Mapping[str, ColumnType], borrowed: Answers) -> Table:

@@ -134,14 +134,19 @@ def _read_all(location: str, stream: IO[bytes], head: bytes, options: Options) -
 def _located_at(document: Document, path: Path, options: Options) -> Document:
     """The document, with its links resolved against `path`."""
     path = path.absolute()
-    # Where names are data, a link from `tuesday.csv` to `monday.csv` is a day of its own.
-    real = path.parent.resolve() / path.name if options.from_source else path.resolve()
     return replace(
         document,
         base_url=path.as_uri(),
         stylesheets=_LocalStylesheets(path.parent),
-        path=str(real) if path.is_file() else None,
+        path=str(real_path(path, options)) if path.is_file() else None,
     )
+
+
+def real_path(path: Path, options: Options) -> Path:
+    """With links resolved. But where names are data, `tuesday.csv` is a day even if it links to Monday."""
+    if options.from_source:
+        return Path(os.path.realpath(path.parent), path.name)
+    return Path(os.path.realpath(path))
 
 
 def path_of(url: str) -> Path:

@@ -18,7 +18,7 @@ _OTHER_SUFFIXES = re.compile(
     r"|png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|psd|woff2?|ttf|otf|eot"
     r"|mp[34]|m4[av]|mov|avi|mkv|webm|ogg|wav|flac|swf|doc|pptx?|od[tp]|rtf|epub|rss|atom"
     r"|tar|tgz|bz2|xz|7z|rar|exe|dll|so|dmg|iso|apk|jar|wasm"
-    r"|sql|sqlite3?|db|duckdb|parquet|tcrf|cdx|state|state-wal)"
+    r"|sql|sqlite3?|db|duckdb|parquet|tcrf|cdx|state|wal|\w+-(?:journal|wal|shm))"
 )
 _VAGUE_TYPES = re.compile(r"|text/plain|.*(octet-stream|download|zip|binary|unknown).*")
 _MARKUP = re.compile(

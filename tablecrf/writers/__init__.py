@@ -11,6 +11,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from tablecrf.errors import UsageError
+from tablecrf.options import Options
 from tablecrf.writers.base import Guard, Settings, Writer
 from tablecrf.writers.files import open_file, open_folder
 from tablecrf.writers.formats import choose_format
@@ -29,11 +30,14 @@ def open_writer(
     csv_escape: bool = True,
     warn: Callable[[str], None],
     guard: Guard | None = None,
+    options: Options | None = None,
 ) -> AbstractContextManager[Writer]:
     """A writer that commits on a clean exit, and leaves nothing half-written on an exception."""
     if if_exists not in IF_EXISTS:
         raise UsageError(f"unknown --if-exists {if_exists!r}: choose from {', '.join(IF_EXISTS)}")
-    settings = Settings(get_dialect(dialect or "sqlite").name, csv_escape, warn, guard or Guard())
+    settings = Settings(
+        get_dialect(dialect or "sqlite").name, csv_escape, warn, guard or Guard(), options or Options()
+    )
     if db is not None:
         if output is not None or format not in (None, "sql"):
             raise UsageError("--db loads a database, so it goes with neither -o nor --format")

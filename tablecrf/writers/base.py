@@ -9,6 +9,7 @@ from tempfile import SpooledTemporaryFile
 from typing import BinaryIO, Protocol
 
 from tablecrf.messages import placed
+from tablecrf.options import Options
 from tablecrf.table import TOTALS_SUFFIX, Extraction, Table
 from tablecrf.values.conversion import fit, type_holding
 
@@ -42,6 +43,7 @@ class Settings:
     csv_escape: bool
     warn: Callable[[str], None]
     guard: Guard = field(default_factory=Guard)
+    options: Options = field(default_factory=Options)
 
 
 class Encoder:

@@ -1,6 +1,5 @@
 """Where encoded tables go: standard output, one file, or a folder with one file for each table."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -11,9 +10,10 @@ from typing import BinaryIO
 from tablecrf.atomic import atomic_file, atomic_folder, discard_standard_output, is_stream, reporting
 from tablecrf.errors import OutputError, UsageError
 from tablecrf.messages import Caution, Harm
-from tablecrf.table import TOTALS_SUFFIX, Extraction, Table
+from tablecrf.table import Extraction, Table
 from tablecrf.writers.base import Encoder, Settings, Writer, about, totals_table
 from tablecrf.writers.formats import BINARY, ONE_TABLE_A_FILE, encoder_class, suffix_of
+from tablecrf.writers.totals_files import refuse_if_foreign, remove_if_ours, seal, totals_path
 
 _STANDARD_OUTPUT = "standard output"
 
@@ -26,10 +26,10 @@ def open_file(path: Path | None, format: str, settings: Settings) -> Iterator[Wr
         raise UsageError(f"{format} is binary: name a file or a folder with -o")
     name = str(path or _STANDARD_OUTPUT)
     opened = atomic_file(path) if path else _standard_output()
+    only = _OnlyTable(format, name)
     with opened as file, closing(make_encoder(file, settings)) as encoder:
         writer = _Reporting(encoder, name)
         if format in ONE_TABLE_A_FILE:
-            only = _OnlyTable(format, name)
             yield only
             _check(path, settings)
             only.write_to(writer, path, settings)
@@ -39,31 +39,26 @@ def open_file(path: Path | None, format: str, settings: Settings) -> Iterator[Wr
         with reporting(name):
             encoder.finish()
             file.flush()
+    if path and only.table and not only.table.aggregates and not is_stream(path):
+        remove_if_ours(path, settings)
 
 
 @contextmanager
 def open_folder(path: Path, format: str, settings: Settings) -> Iterator[Writer]:
     make_encoder = encoder_class(format)
     with atomic_folder(path) as draft:
-        folder = _Folder(draft, format, make_encoder, settings)
+        folder = _Folder(path, draft, format, make_encoder, settings)
         yield _Reporting(folder, str(path))
         with reporting(path):
             for file in sorted(draft.iterdir()):
                 settings.guard.check_file(path / file.name)
-    for name in folder.without_totals:
-        _warn_of_old_totals(path / f"{name}{TOTALS_SUFFIX}.{format}", settings)
+    for records in folder.without_totals:
+        remove_if_ours(records, settings)
 
 
 def _check(path: Path | None, settings: Settings) -> None:
     if path is not None:
         settings.guard.check_file(path)
-
-
-def _warn_of_old_totals(path: Path, settings: Settings) -> None:
-    """It is not deleted, since it may be the user's own."""
-    if os.path.isfile(path):  # noqa: PTH113 (Path raises on a long name)
-        text = f"{path} is not from this run: the records beside it now have no totals"
-        settings.warn(Caution(Harm.WRONG, f"old totals in {path}", text))
 
 
 @dataclass
@@ -81,27 +76,30 @@ class _Reporting:
 @dataclass
 class _Folder:
     path: Path
+    draft: Path
     format: str
     make_encoder: type[Encoder]
     settings: Settings
-    without_totals: list[str] = field(default_factory=list)
-    """The tables that would have a second file, if they had totals."""
+    without_totals: list[Path] = field(default_factory=list)
+    """The files that would have a second beside them, if their tables had totals."""
 
     def write(self, extraction: Extraction) -> None:
         for table in extraction.tables:
-            self._write_table(table)
+            records = self.path / self._write_table(table).name
             if self.format not in ONE_TABLE_A_FILE:
                 continue
             if table.aggregates:
-                self._write_table(totals_table(table))
+                refuse_if_foreign(records, [column.name for column in table.columns])
+                seal(self._write_table(totals_table(table)))
             else:
-                self.without_totals.append(table.name)
+                self.without_totals.append(records)
 
-    def _write_table(self, table: Table) -> None:
-        path = self.path / (table.name + suffix_of(self.format))
+    def _write_table(self, table: Table) -> Path:
+        path = self.draft / (table.name + suffix_of(self.format))
         with path.open("xb") as file, closing(self.make_encoder(file, self.settings)) as encoder:
             encoder.write(Extraction(table.source, [table]))
             encoder.finish()
+        return path
 
 
 @dataclass
@@ -126,17 +124,18 @@ class _OnlyTable:
         if table is None:
             return
         writer.write(Extraction(table.source, [table]))
-        if path is None or is_stream(path):
-            if table.aggregates:
-                text = f"its totals ({len(table.aggregates):,}) are left out: -o FOLDER/ writes them too"
-                settings.warn(about(table, Caution(Harm.LEFT_OUT, "totals left out", text)))
-            return
-        beside = path.with_stem(path.stem + TOTALS_SUFFIX)
         if not table.aggregates:
-            _warn_of_old_totals(beside, settings)
             return
+        if path is None or is_stream(path):
+            text = f"its totals ({len(table.aggregates):,}) are left out: -o FOLDER/ writes them too"
+            settings.warn(about(table, Caution(Harm.LEFT_OUT, "totals left out", text)))
+            return
+        beside = totals_path(path)
+        settings.guard.check_file(beside)
+        refuse_if_foreign(path, [column.name for column in table.columns])
         with open_file(beside, self.format, settings) as totals:
             totals.write(Extraction(table.source, [totals_table(table)]))
+        seal(beside)
         settings.warn(
             about(table, Caution(Harm.FORM, "totals beside the output", f"its totals are in {beside}"))
         )

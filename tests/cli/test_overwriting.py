@@ -71,21 +71,51 @@ def test_output_may_lie_beside_the_sources():
     assert "CREATE TABLE" in Path("src/all.sql").read_text()
 
 
-@pytest.mark.parametrize(
+with_totals_files = pytest.mark.parametrize(
     ("settings", "old"),
     [
-        ({"output": "out/", "format": "csv"}, "out/r_totals.csv"),
-        ({"output": "out/", "format": "parquet"}, "out/r_totals.parquet"),
-        ({"output": "one.csv"}, "one_totals.csv"),
+        ({"output": "out/", "format": "csv"}, Path("out/r_totals.csv")),
+        ({"output": "out/", "format": "parquet"}, Path("out/r_totals.parquet")),
+        ({"output": "one.csv"}, Path("one_totals.csv")),
     ],
 )
-def test_old_totals_are_named(settings, old, capsys):
+
+
+@with_totals_files
+def test_old_totals_go_when_the_records_have_none(settings, old, capsys):
     write_tables(["src"], dict(settings))
-    assert "not from this run" not in capsys.readouterr().err
+    assert old.exists()
+    Path("src/2024/r.csv").write_text(SALES)
+    write_tables(["src"], dict(settings))
+    assert not old.exists() and "not from this run" not in capsys.readouterr().err
+
+
+@with_totals_files
+def test_old_totals_that_were_edited_stay_and_are_named(settings, old, capsys):
+    write_tables(["src"], dict(settings))
+    old.write_bytes(edited := old.read_bytes() + b"Target,90\r\n")
     Path("src/2024/r.csv").write_text(SALES)
     write_tables(["src"], dict(settings))
     assert f"warning: {old} is not from this run" in capsys.readouterr().err
-    assert Path(old).exists()
+    assert old.read_bytes() == edited
+
+
+@with_totals_files
+def test_totals_replace_a_copy_of_ours_but_no_file_of_the_users(settings, old):
+    write_tables(["src"], dict(settings))
+    os.utime(old)
+    assert write_tables(["src"], dict(settings)) == 0
+    old.write_text("region,sales\nTarget,90\n")
+    before = every_file()
+    with pytest.raises(OutputError, match="did not write"):
+        write_tables(["src"], dict(settings))
+    assert every_file() == before
+
+
+def test_old_totals_that_are_the_source_stay():
+    write_tables(["src"], {"output": "one.csv"})
+    write_tables(["one_totals.csv"], {"output": "one.csv", "totals": "inline"})
+    assert Path("one_totals.csv").exists()
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 """Tables to write."""
 
+import os
 from datetime import date, datetime, time
 from decimal import Decimal
 
 from tablecrf import Table
+from tablecrf.document import Identity
 from tablecrf.table import Column, Extraction, Mark
 from tablecrf.writers import open_writer
 
@@ -82,7 +84,10 @@ def write(*tables, then=None, **options):
     warnings = []
     with open_writer(warn=warnings.append, **options) as writer:
         for one in tables:
-            writer.write(Extraction(one.source, [one]))
+            for part in one._parts or [one]:
+                place = "" if part.source == "-" else os.path.realpath(part.source)
+                part._identity = Identity(place, repr((place, one.rows)))
+            writer.write(Extraction(one.source, [one], identity=None if one._parts else one._identity))
         if then:
             raise then
     return warnings

@@ -47,12 +47,11 @@ def test_in_databases_and_again_after_an_update(target):
         assert sorted(target.rows("storms_totals")) == [("Average", 2.5), ("Total", 5)]
 
 
-def test_records_are_still_added_where_the_stored_totals_are_too_narrow(target):
+def test_stored_totals_widen_for_later_ones(target):
     write(storms("H Place|Storms\nD Ayr|2\nD Ely|4\nA Average|3"), db=target.url)
     write(storms("H Place|Storms\nD Hull|2\nD Rye|3\nA Average|2.5"), db=target.url, if_exists="append")
     assert len(target.rows("storms")) == 4
-    (warning,) = target.query("SELECT value FROM tablecrf_catalog WHERE entry = 'warning'")
-    assert "'2.5'" in warning[0]
+    assert sorted(target.rows("storms_totals")) == [("Average", 2.5), ("Average", 3)]
 
 
 def test_among_the_records_a_column_is_wide_enough_for_both():

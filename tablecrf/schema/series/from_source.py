@@ -27,10 +27,10 @@ def with_source_columns(table: Table, options: Options) -> Table:
     for name, (header, pattern) in zip(names[len(table.columns) :], patterns.items()):
         if header in options.from_text:
             which = "whose title and notes do"
-            texts = [_matched_text(pattern, [part.title or "", *part.notes]) for part in parts.values()]
+            texts = [matched_text(pattern, [part.title or "", *part.notes]) for part in parts.values()]
         else:
             which = "which does"
-            texts = [_matched_text(pattern, [part.source]) for part in parts.values()]
+            texts = [matched_text(pattern, [part.source]) for part in parts.values()]
         raw = RawColumn(name, header, texts, None, None, len(texts))
         (typed,) = type_columns([raw], language="", options=options)
         columns.append(Column(name, header, typed.type, typed.unit))
@@ -66,7 +66,7 @@ def _parts_by_source(table: Table) -> dict[Value, Table]:
     return numbered
 
 
-def _matched_text(pattern: str, texts: Sequence[str]) -> str:
+def matched_text(pattern: str, texts: Sequence[str]) -> str:
     """In the first text that matches, the first group that took part in the match, else all of it."""
     match = next(filter(None, (re.search(pattern, text) for text in texts)), None)
     if match is None:

@@ -1,8 +1,13 @@
 """Which source each row of a table is from. A merged table says so in its column `source`."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 
+from tablecrf.grid import Value
+from tablecrf.messages import Caution, as_caution
+from tablecrf.schema.names import column_names
+from tablecrf.schema.series.renaming import with_names
 from tablecrf.table import Column, Table
 
 _PART_NUMBER = re.compile(r"#\d+$")
@@ -14,19 +19,22 @@ def source_column(table: Table) -> int | None:
     return at if table._origin_columns and table.columns[at].header is None else None
 
 
+def parts_of(table: Table) -> dict[str, list[Table]]:
+    """For each source, in order, the tables of it that were merged. A plain table is its own only part."""
+    parts: dict[str, list[Table]] = {}
+    for part in table._parts or [table]:
+        parts.setdefault(part.source, []).append(part)
+    return parts
+
+
 def row_sources(table: Table) -> list[str]:
     """Of each record, then of each aggregate."""
     at = source_column(table)
     if at is None:
         return [table.source] * (len(table.rows) + len(table.aggregates))
-    return [without_part_number(str(row[at])) for row in (*table.rows, *table.aggregates)]
-
-
-def sources_of(table: Table) -> list[str]:
-    """Each once, in order."""
-    if source_column(table) is None:
-        return [table.source]
-    return list(dict.fromkeys([table.source, *row_sources(table)]))
+    values = [str(row[at]) for row in (*table.rows, *table.aggregates)]
+    are_numbered = len(parts_of(table)) < len(table._parts)
+    return list(map(without_part_number, values)) if are_numbered else values
 
 
 def without_part_number(source: str) -> str:
@@ -34,15 +42,98 @@ def without_part_number(source: str) -> str:
     return _PART_NUMBER.sub("", source)
 
 
-def with_source_column(table: Table, name: str) -> Table:
-    """The table as `--merge` would give it, if it has no such column yet."""
-    if source_column(table) is not None:
+def by_source(table: Table) -> dict[str, Table]:
+    """A merged table, taken apart into what each source would have given under its name and in its types."""
+    if len(table._parts) < 2:
+        return {table.source: table}
+    shares = {source: _share(table, parts) for source, parts in parts_of(table).items()}
+    sources = row_sources(table)
+    for kind, owners in (("rows", sources[: len(table.rows)]), ("aggregates", sources[len(table.rows) :])):
+        places = []
+        for row, source in zip(getattr(table, kind), owners):
+            rows = getattr(shares[source], kind)
+            places.append(len(rows))
+            rows.append(row)
+        for mark in table.marks:
+            if mark.part == kind and mark.row is not None:
+                shares[owners[mark.row]].marks.append(mark._replace(row=places[mark.row]))
+    for warning in table.warnings:
+        source, _, text = warning.partition(": ")
+        if source in shares:
+            shares[source].warnings.append(_reworded(warning, text))
+        else:
+            shares[table.source].warnings.append(warning)
+    return shares
+
+
+def _share(table: Table, parts: list[Table]) -> Table:
+    """What the parts of one source say of themselves, with no rows yet."""
+    first = parts[0]
+    own = {column.name: column for column in first.columns}
+    titles = [part.title for part in parts if part.title and part.title != first.title]
+    return replace(
+        first,
+        name=table.name,
+        columns=[_as_in_part(column, own.get(column.name, column)) for column in table.columns],
+        primary_key=table.primary_key,
+        rows=[],
+        aggregates=[],
+        marks=[mark for part in parts for mark in part.marks if mark.column in own],
+        notes=list(dict.fromkeys([*titles, *(note for part in parts for note in part.notes)])),
+        warnings=[],
+    )
+
+
+def _as_in_part(column: Column, own: Column) -> Column:
+    header = column.header and (own.header or column.header)
+    return replace(column, header=header, levels=own.levels, unit=own.unit, scale=own.scale)
+
+
+def _reworded(warning: str, text: str) -> Caution:
+    caution = as_caution(warning)
+    return Caution(caution.harm, caution.cause, text)
+
+
+def relabelled(table: Table, labels: Mapping[str, str]) -> Table:
+    """The table with another label for each of its sources."""
+    if all(old == new for old, new in labels.items()):
         return table
-    at = len(table.columns) - table._origin_columns
+    at = source_column(table)
+    rows: list[tuple[Value, ...]] = [*table.rows, *table.aggregates]
+    if at is not None:
+        rows = [
+            (*row[:at], labels[source] + str(row[at]).removeprefix(source), *row[at + 1 :])
+            for row, source in zip(rows, row_sources(table))
+        ]
+    warnings = []
+    for warning in table.warnings:
+        source, _, text = warning.partition(": ")
+        warnings.append(_reworded(warning, f"{labels[source]}: {text}") if source in labels else warning)
     return replace(
         table,
-        columns=[*table.columns[:at], Column(name, None, "text"), *table.columns[at:]],
-        rows=[(*row[:at], table.source, *row[at:]) for row in table.rows],
-        aggregates=[(*row[:at], table.source, *row[at:]) for row in table.aggregates],
-        _origin_columns=table._origin_columns + 1,
+        source=labels[table.source],
+        rows=rows[: len(table.rows)],
+        aggregates=rows[len(table.rows) :],
+        warnings=warnings,
+        _parts=[replace(part, source=labels[part.source]) for part in table._parts],
     )
+
+
+def with_source_column(table: Table, name: str) -> Table:
+    """The table as `--merge` would give it, with its sources in the column `name`."""
+    names = [column.name for column in table.columns]
+    at = source_column(table)
+    if at is None:
+        at = len(table.columns) - table._origin_columns
+        names.insert(at, column_names([*names, name])[-1])
+        table = replace(
+            table,
+            columns=[*table.columns[:at], Column(names[at], None, "text"), *table.columns[at:]],
+            rows=[(*row[:at], table.source, *row[at:]) for row in table.rows],
+            aggregates=[(*row[:at], table.source, *row[at:]) for row in table.aggregates],
+            _origin_columns=table._origin_columns + 1,
+        )
+    if names[at] == name:
+        return table
+    # A column of the table's own may have that name, and then gets the other.
+    return with_names(table, {each: each for each in names} | {name: names[at], names[at]: name})

@@ -1,9 +1,14 @@
 """Tables come in, and SQL goes out: as a script, or straight into a database.
 
 `relations` fits a table to one of the `dialects`, and adds its rows of the `catalog`. `script` prints the
-statements and `load` runs the same ones, so that both ways give the same database.
+statements and `load` runs the same ones. Only a load needs the rest:
 
-Only a load needs the rest. `connection` opens the database, and `changes` lets a failed load be undone. For a
-table that exists already, `appending` asks whether it can hold the new rows, `earlier` whether they are of
-the same kind, and `updating` takes out the rows that they replace.
+    connection   opens the database
+    changes      creates, alters and drops tables so that a failed load can be undone
+    earlier      what the catalog says of the tables that exist, and of their sources
+    appending    whether a stored table can hold the new rows
+    altering     the stored columns that get a type, or a wider one
+    recognising  which documents of the run are the stored sources
+    updating     which table takes each document's rows, and which rows make way
+    deleting     takes those out
 """

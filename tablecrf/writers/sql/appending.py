@@ -7,15 +7,24 @@ from datetime import datetime, time
 from decimal import Decimal
 from typing import Any
 
-from tablecrf.messages import Caution, Harm, rename_advice
+from tablecrf.messages import rename_advice
 from tablecrf.table import ColumnType, Table
-from tablecrf.values.conversion import INTEGERS, fit_total, plain_text, type_holding
+from tablecrf.values.booleans import read_boolean
+from tablecrf.values.characters import fold, pattern_of
+from tablecrf.values.conversion import INTEGERS, plain_text
+from tablecrf.values.dates import read_layout
+from tablecrf.values.missing import is_missing
+from tablecrf.values.numbers import read_numeral
 from tablecrf.writers.base import LONGEST_EXAMPLE
 from tablecrf.writers.cells import decimal_size, fits_double, has_zone
 from tablecrf.writers.sql.dialects import Dialect
 from tablecrf.writers.sql.relations import Field, Relation
 
 _TEXT = re.compile(r"char|text|clob|string|^$")
+_SQLITE_KEEPS_TEXT = re.compile(r"(?!.*int)(?:.*(?:char|text|clob)|$)")
+"""The types whose affinity leaves text alone. `STRING` is not among them."""
+_SQLITE_NUMBER = re.compile(r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?\s*", re.IGNORECASE | re.ASCII)
+_PLAIN_INTEGER = re.compile(r"0|-?[1-9]\d{0,17}")
 _INTEGER = re.compile(r"u?(tiny|small|medium|big|huge)?int(eger|\d)?\b")
 _FIXED_POINT = ("decimal", "numeric")
 _BOOLEAN = ("bool", "tinyint(1)")
@@ -37,28 +46,11 @@ def types_to_read(table: Table, declared: Mapping[str, str]) -> dict[str, Column
         # Times with an offset are always stored as ISO text, and so are the earlier rows.
         is_iso_text = column.type in ("time", "timestamp") and has_zone([row[at] for row in table.rows])
         if column.name in declared and not is_iso_text:
-            types[column.name] = _column_type(declared[column.name].lower())
+            types[column.name] = column_type(declared[column.name].lower())
     return types
 
 
-def with_storable_totals(table: Table, declared: Mapping[str, str]) -> Table:
-    """A total in a type of its own is left out, with a warning, if the stored totals cannot hold it.
-
-    Refusing would keep the records out for the sake of one average.
-    """
-    aggregates, warnings = [list(row) for row in table.aggregates], table.warnings.copy()
-    for at, column in enumerate(table.columns):
-        stored = _column_type(declared.get(column.name, "").lower())
-        for row in aggregates if stored != "text" else ():
-            value = fit_total(row[at], stored)
-            if type_holding([value], stored) != stored and type_holding([value], column.type) != column.type:
-                text = f"the stored totals cannot hold {plain_text(value)!r} in their column {column.name}"
-                warnings.append(Caution(Harm.LOST, "total left out", f"{text}: use --if-exists replace"))
-                row[at] = None
-    return replace(table, aggregates=list(map(tuple, aggregates)), warnings=warnings)
-
-
-def _column_type(type: str) -> ColumnType:
+def column_type(type: str) -> ColumnType:
     if _TEXT.search(type):
         return "text"
     if type.startswith(_BOOLEAN):
@@ -81,18 +73,47 @@ def fit(relation: Relation, declared: Mapping[str, str], dialect: Dialect) -> Re
     fields = []
     for at, field in enumerate(relation.fields):
         type = declared[field.name].lower()
-        for row in relation.rows:
-            if row[at] is not None and not _holds(type, field, row[at], dialect):
-                value = plain_text(row[at])[:LONGEST_EXAMPLE]
-                raise CannotAppendError(f"its column {field.name} is {type}, which cannot hold {value!r}")
+        if values := misfits(relation, at, type, dialect):
+            value = plain_text(_most_to_blame(values, column_type(type)))[:LONGEST_EXAMPLE]
+            raise CannotAppendError(f"its column {field.name} is {type}, which cannot hold {value!r}")
         fields.append(replace(field, as_text=bool(_TEXT.search(type))))
     return replace(relation, fields=fields)
+
+
+def misfits(relation: Relation, at: int, type: str, dialect: Dialect) -> list[Any]:
+    """The values of one column that this SQL type would refuse or change."""
+    field = relation.fields[at]
+    return [
+        row[at] for row in relation.rows if row[at] is not None and not _holds(type, field, row[at], dialect)
+    ]
+
+
+def _most_to_blame(values: list[Any], wanted: ColumnType) -> Any:
+    """One `<5` makes a whole column text, and then its `2` does not fit either."""
+
+    def could_fit(text: str) -> bool:
+        if is_missing(text):
+            return True
+        if wanted in ("integer", "decimal"):
+            return bool(read_numeral(pattern_of(fold(text)))) and not re.match(r"0\d", text)
+        return (
+            read_boolean(text) is not None
+            if wanted == "boolean"
+            else bool(read_layout(pattern_of(fold(text))))
+        )
+
+    return next((value for value in values if isinstance(value, str) and not could_fit(value)), values[0])
 
 
 def _holds(type: str, field: Field, value: Any, dialect: Dialect) -> bool:
     """Only silent changes matter here: the database itself refuses what is too long or too large."""
     if _TEXT.search(type):
-        return True
+        if dialect.name != "sqlite" or _SQLITE_KEEPS_TEXT.match(type):
+            return True
+        text = plain_text(value)
+        if field.type == "decimal" and not field.as_text:
+            return fits_double(value)
+        return not _SQLITE_NUMBER.fullmatch(text) or bool(_PLAIN_INTEGER.fullmatch(text))
     if field.type in ("integer", "decimal"):
         return _holds_number(type, Decimal(value), dialect)
     if field.type == "boolean":

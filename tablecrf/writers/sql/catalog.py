@@ -1,9 +1,16 @@
-"""`tablecrf_catalog`: all that is known of a table beside its values, one fact a row."""
+"""`tablecrf_catalog`: all that is known of a table beside its values, one fact a row.
 
+A new kind of fact is one more line in `_entries`, and older catalogs just lack it. A new column is one more
+in `COLUMNS` and in `_Entry`: a load adds it to an older catalog, but a script cannot.
+"""
+
+import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import asdict, dataclass, fields
+from typing import Any, NamedTuple
 
-from tablecrf.schema.series.origins import sources_of
+from tablecrf.schema.series.origins import by_source, parts_of, row_sources
 from tablecrf.table import ColumnType, Table
 from tablecrf.values.conversion import plain_text
 from tablecrf.writers.cells import Record
@@ -35,10 +42,62 @@ class _Entry(NamedTuple):
     cell: str | None = None
 
 
+@dataclass(frozen=True)
+class Receipt:
+    """The entry `receipt`: what a later update needs to know of one source's rows in one table.
+
+    Scripts write none, since they do not know where they will be run, and neither did older releases.
+    """
+
+    place: str
+    digest: str
+    database: str
+    """The absolute path that the database's file had. Empty for a server."""
+    picks: dict[str, Any]
+    """The options that decided which tables the source gave, and under which names."""
+    own_table: bool
+    """False if the user created the table, whose types are then never changed."""
+    grids: list[str]
+    records: int
+    proven: list[list[str]]
+    assumed: list[list[str]]
+
+    @classmethod
+    def parse(cls, text: str) -> "Receipt":
+        stored = json.loads(text)
+        return cls(*(stored[field.name] for field in fields(cls)))
+
+
 def catalog_rows(table: Table, stored_in: Sequence[str], warnings: Sequence[str]) -> list[Record]:
     """`stored_in` names the SQL tables that hold `table`, and `warnings` are those of storing it."""
-    sources = sources_of(table)
-    entries = [
+    entries = [(table.source, entry) for entry in _entries(table, stored_in, warnings)]
+    for source, share in by_source(table).items() if table.marks else ():
+        entries += [(source, entry) for entry in _marks(share)]
+    known = ((source, entry) for source, entry in entries if entry.value is not None)
+    return [(FORMAT_VERSION, table.name, source, at, *entry) for at, (source, entry) in enumerate(known, 1)]
+
+
+def receipt_rows(table: Table, database: str, picks: dict[str, Any], *, own_table: bool) -> Iterator[Record]:
+    records = Counter(row_sources(table)[: len(table.rows)])
+    for source, parts in parts_of(table).items():
+        place, digest = parts[0]._identity or ("", "")
+        receipt = Receipt(
+            place,
+            digest,
+            database,
+            picks,
+            own_table,
+            grids=list(dict.fromkeys(str(part.table) for part in parts)),
+            records=records[source],
+            proven=sorted([*pair] for part in parts for pair in part._conventions.proven),
+            assumed=sorted([*pair] for part in parts for pair in part._conventions.assumed),
+        )
+        yield FORMAT_VERSION, table.name, source, 0, *_Entry("receipt", json.dumps(asdict(receipt)))
+
+
+def _entries(table: Table, stored_in: Sequence[str], warnings: Sequence[str]) -> list[_Entry]:
+    sources = parts_of(table)
+    return [
         _Entry("table", str(table.table)),
         _Entry("kind", table.kind),
         _Entry("title", table.title),
@@ -51,10 +110,7 @@ def catalog_rows(table: Table, stored_in: Sequence[str], warnings: Sequence[str]
         *(_Entry("step", step, column.name) for column in table.columns for step in column.steps),
         *(_Entry("note", note) for note in table.notes),
         *(_Entry("warning", warning) for warning in [*table.warnings, *warnings]),
-        *_marks(table),
     ]
-    known = (entry for entry in entries if entry.value is not None)
-    return [(FORMAT_VERSION, table.name, table.source, at, *entry) for at, entry in enumerate(known, 1)]
 
 
 def _levels(table: Table) -> Iterator[_Entry]:

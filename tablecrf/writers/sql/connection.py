@@ -14,6 +14,7 @@ from tablecrf.errors import OutputError, UsageError, install_command
 from tablecrf.writers.cells import one_line
 from tablecrf.writers.formats import DATABASE_SUFFIXES
 from tablecrf.writers.sql.dialects import get_dialect
+from tablecrf.writers.sql.relations import Relation
 
 _DRIVERS = {"postgresql": "postgresql+psycopg", "mysql": "mysql+pymysql"}
 _EXAMPLES = "sqlite:///out.db, duckdb:///out.duckdb, postgresql://user@host/name or mysql://user@host/name"
@@ -39,6 +40,17 @@ _COLUMNS = {
     "table_catalog = current_database() AND table_schema = current_schema() AND lower(table_name) = {}",
 }
 """By dialect, the query for the names and types of one table's columns."""
+_KEY_COLUMNS = (
+    "SELECT lower(column_name), constraint_name FROM information_schema.table_constraints "
+    "JOIN information_schema.key_column_usage USING (constraint_name, table_schema, table_name) "
+    "WHERE constraint_type = 'PRIMARY KEY' AND table_name = {} AND table_schema ="
+)
+_KEYS = {
+    "sqlite": "SELECT lower(name), '' FROM pragma_table_info({}) WHERE pk",
+    "postgresql": f"{_KEY_COLUMNS} current_schema()",
+    "mysql": f"{_KEY_COLUMNS} DATABASE()",
+    "duckdb": f"{_KEY_COLUMNS} current_schema()",
+}
 
 
 class Database:
@@ -53,6 +65,8 @@ class Database:
             missing = "file" if is_file else "database"
             raise UsageError(f"--db names no {missing}: try {_EXAMPLES}")
         self.file = Path(str(url.database)) if is_file else None
+        self.place = os.path.realpath(self.file) if self.file else ""
+        """The absolute path of its file. Empty for a server."""
         shown = url.set(drivername=self.dialect.name, query={})  # The query may hold a password too.
         self.name = str(self.file or shown.render_as_string(hide_password=True))
         try:
@@ -129,6 +143,10 @@ class Connection:
         with self._database.reporting():
             self._raw.exec_driver_sql(statement)
 
+    def insert(self, relation: Relation) -> None:
+        for statement in relation.inserts(self._database.dialect):
+            self.run(statement)
+
     def query(self, statement: str) -> list[tuple[Any, ...]]:
         with self._database.reporting():
             return [tuple(row) for row in self._raw.exec_driver_sql(statement)]
@@ -140,6 +158,11 @@ class Connection:
         """The declared type of each column of a table that exists."""
         dialect = self._database.dialect
         return dict(self.query(_COLUMNS[dialect.name].format(dialect.string(table))))
+
+    def primary_key(self, table: str) -> dict[str, str]:
+        """Each column of the key, with the name of the constraint."""
+        dialect = self._database.dialect
+        return dict(self.query(_KEYS[dialect.name].format(dialect.string(table))))
 
     def commit(self) -> None:
         with self._database.reporting():

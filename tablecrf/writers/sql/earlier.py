@@ -1,67 +1,224 @@
-"""What the catalog says of a table's earlier loads, and whether new rows seem to be of the same kind."""
+"""What a database holds of earlier loads: its tables, their sources, and whether new rows seem to fit."""
+
+from __future__ import annotations
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, count
+from pathlib import Path
 
 from tablecrf.messages import Caution, Harm
-from tablecrf.table import Table
+from tablecrf.schema.series.origins import parts_of, without_part_number
+from tablecrf.table import TOTALS_SUFFIX, Answers, Table
 from tablecrf.values.locales import month_names, name_key, weekday_names
 from tablecrf.writers.base import CATALOG
-from tablecrf.writers.sql.connection import Connection
-from tablecrf.writers.sql.dialects import Dialect
+from tablecrf.writers.sql.catalog import Receipt
+from tablecrf.writers.sql.changes import Changes
 
 _SOURCE_COLUMN = re.compile(r"source(?:_\d+)?")
-_WORD = re.compile(r"(?<!\w)[^\W\d_]+")
+_WORD = re.compile(r"(?<![^\W_])[^\W\d_]+")
 """Not the `rd` of `3rd`."""
+_ENTRIES = "'table', 'stored_in', 'merged_from', 'receipt', 'title', 'header', 'unit', 'scale'"
 
 
-class EarlierLoads:
-    def __init__(self, connection: Connection, dialect: Dialect, name: str) -> None:
-        self.loads: dict[str, set[str]] = {}
-        """For each `source` of the catalog, all the sources that its entries are about."""
-        self._entries: set[tuple[str, str | None, str]] = set()
-        for source, entry, column, value in connection.query(
-            f"SELECT DISTINCT source, entry, column_name, value FROM {CATALOG} "
-            f"WHERE table_name = {dialect.string(name)} "
-            "AND entry IN ('table', 'merged_from', 'title', 'header', 'unit', 'scale')"
-        ):
-            covered = self.loads.setdefault(source, {source})
-            if entry == "merged_from":
-                covered.add(value)
-            self._entries.add((entry, column, value))
+@dataclass(eq=False)
+class Source:
+    """The rows that one source has in one stored table."""
 
-    def source_column(self, declared: Collection[str]) -> str | None:
+    table: StoredTable
+    label: str
+    """As the catalog and the column `source` have it: mostly the path or URL that the user typed."""
+    receipts: list[Receipt] = field(default_factory=list)
+    """One for each time that it was appended."""
+    grids: set[str] = field(default_factory=set)
+    merged_with: set[str] = field(default_factory=set)
+    """The labels of all the sources that its catalog entries are about, if they are about several."""
+
+    @property
+    def receipt(self) -> Receipt | None:
+        return self.receipts[-1] if self.receipts else None
+
+    @property
+    def where(self) -> str:
+        """The condition that its rows meet. Those with no source may be others' too."""
+        column, dialect = self.table.source_column, self.table.changes.dialect
+        if column and (marks := self.table.marks.get(self.label)):
+            return f"{dialect.quote(column)} IN {dialect.string_list(list(marks))}"
+        return f"{dialect.quote(column)} IS NULL" if column else "1 = 1"
+
+    @property
+    def records(self) -> int:
+        """How many records meet `where`."""
+        marks = self.table.marks
+        return marks.get(self.label, marks[None]).total()
+
+
+class StoredTable:
+    """A table that exists. Its rows are read only when they are asked about, and before any is changed."""
+
+    def __init__(self, name: str, changes: Changes) -> None:
+        self.name = name
+        self.changes = changes
+        self.relations = [name]
+        """The SQL tables that hold its records and its totals."""
+        self.catalogued: dict[str, Source] = {}
+        self._facts: defaultdict[str, defaultdict[str | None, set[str]]] = defaultdict(
+            lambda: defaultdict(set)
+        )
+
+    def add_entry(self, label: str, entry: str, column: str | None, value: str) -> None:
+        source = self._source(label)
+        if entry == "receipt":
+            source.receipts.append(Receipt.parse(value))
+        elif entry == "merged_from":
+            source.merged_with.add(self._source(value).label)
+        elif entry == "table":
+            source.grids.add(value)
+        else:
+            self._facts[entry][column].add(value)
+
+    def _source(self, label: str) -> Source:
+        return self.catalogued.get(label) or self.catalogued.setdefault(label, Source(self, label))
+
+    def facts(self, entry: str, column: str | None = None) -> list[str]:
+        return sorted(self._facts[entry].get(column, ()))
+
+    @property
+    def headed_columns(self) -> frozenset[str | None]:
+        return frozenset(self._facts["header"])
+
+    @property
+    def is_own(self) -> bool:
+        """True if tablecrf created it, as far as the catalog tells."""
+        receipts = [source.receipt for source in self.catalogued.values()]
+        return bool(receipts) and all(receipt.own_table for receipt in receipts if receipt)
+
+    @cached_property
+    def declared(self) -> dict[str, dict[str, str]]:
+        """For each of `relations`, the SQL type of each column."""
+        return {name: self.changes.connection.column_types(name) for name in self.relations}
+
+    def adopt(self, relation: str) -> None:
+        """Count in a table of totals that the catalog no longer names."""
+        self.declared[relation] = self.changes.connection.column_types(relation)
+        self.relations.append(relation)
+
+    def is_totals(self, relation: str) -> bool:
+        return relation.startswith(self.name + TOTALS_SUFFIX)
+
+    @cached_property
+    def source_column(self) -> str | None:
         """The column that `--merge` or an update added. A table's own `Source` has a header."""
-        for name in declared:
-            if self.loads and _SOURCE_COLUMN.fullmatch(name) and not self._values("header", name):
-                return name
-        return None
+        names = [name for name in self.declared[self.name] if _SOURCE_COLUMN.fullmatch(name)]
+        unheaded = [name for name in names if not self.facts("header", name)]
+        return unheaded[-1] if unheaded and self.catalogued else None
 
-    def misfits(self, table: Table) -> Iterator[Caution]:
+    @cached_property
+    def marks(self) -> dict[str | None, Counter[str]]:
+        """For each label, its values in the column `source`, with counts of records. None has the rest."""
+        quote = self.changes.dialect.quote
+        marks: dict[str | None, Counter[str]] = {None: Counter()}
+        for name, declared in self.declared.items():
+            query = f"SELECT NULL, count(*) FROM {quote(name)}"
+            if self.source_column and self.source_column in declared:
+                query = f"SELECT {quote(self.source_column)}, count(*) FROM {quote(name)} GROUP BY 1"
+            for mark, rows in self.changes.query(query):
+                label = mark if mark is None or mark in self.catalogued else without_part_number(str(mark))
+                if rows:
+                    marks.setdefault(label, Counter())[mark] += rows if name == self.name else 0
+        return marks
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        """The first release named only the first source of a merged table in the catalog."""
+        sources = list(self.catalogued.values())
+        unlisted = [label for label in self.marks if label is not None and label not in self.catalogued]
+        if first := next((source for source in sources if not source.receipts), None):
+            first.merged_with.update(unlisted)
+        return [*sources, *(Source(self, label) for label in unlisted)]
+
+    def misfits(self, table: Table, staying: Collection[Source]) -> Iterator[Caution]:
         """A warning for each sign that the new rows count something else than the stored ones."""
-        titles = self._values("title")
-        if table.title and titles and _without_dates(table.title) not in map(_without_dates, titles):
+        titles = self.facts("title")
+        if table.title and titles and without_dates(table.title) not in map(without_dates, titles):
             text = (
                 f"its title is {table.title!r}, and that of earlier rows {titles[0]!r}. If this is another "
                 "table, give it its own --name, or pick the right one with --match"
             )
             yield Caution(Harm.WRONG, "appended under another title", text)
         for column in table.columns:
-            for unit in self._values("unit", column.name):
+            for unit in self.facts("unit", column.name):
                 if column.unit not in (None, unit):
                     text = f"column {column.name} is in {column.unit}, and earlier rows in {unit}"
                     yield Caution(Harm.WRONG, "appended in another unit", text)
-            scales = self._values("scale", column.name)
+            scales = self.facts("scale", column.name)
             if scales and str(column.scale) not in scales:
                 scale = column.scale or "none"
                 text = f"column {column.name} has the scale {scale}, and earlier rows {scales[0]}"
                 yield Caution(Harm.WRONG, "appended in another scale", text)
+        parts = [part for parts in parts_of(table).values() for part in parts]
+        proven = dict(pair for part in parts for pair in part._conventions.proven)
+        for source in staying:
+            for question, answer in source.receipt.assumed if source.receipt else ():
+                if proven.get(question, answer) != answer:
+                    text = (
+                        f"it shows that the {question} is {proven[question]!r}, but {source.label} was "
+                        f"loaded with {answer!r}: update that source again"
+                    )
+                    yield Caution(Harm.WRONG, "earlier guess refuted", text)
 
-    def _values(self, entry: str, column: str | None = None) -> list[str]:
-        return sorted(value for *key, value in self._entries if key == [entry, column])
+
+def stored_tables(changes: Changes, existing: Collection[str]) -> dict[str, StoredTable]:
+    """The tables of the catalog that still exist."""
+    tables: dict[str, StoredTable] = {}
+    for name, *entry in changes.query(
+        f"SELECT table_name, source, entry, column_name, value FROM {CATALOG} WHERE entry IN ({_ENTRIES})"
+    ):
+        if name in existing:
+            if name not in tables:
+                tables[name] = StoredTable(name, changes)
+            tables[name].add_entry(*entry)
+    for table in tables.values():
+        table.relations = sorted(
+            {table.name, *(name for name in table.facts("stored_in") if name in existing)}
+        )
+    return tables
 
 
-def _without_dates(title: str) -> list[str]:
+def labels_for(table: Table, staying: Collection[Source], database: str, *, appends: bool) -> dict[str, str]:
+    """For each source of the table, a label that no other has: what the user typed, if that is free."""
+    held = {source.label: source.receipt.place if source.receipt else None for source in staying}
+    parts = parts_of(table)
+    labels = {}
+    for typed, (part, *_) in parts.items():
+        place = part._identity.place if part._identity else ""
+        is_same_file = typed in held and place in held.values()
+        for label in chain([typed], _other_labels(typed, "" if is_same_file else place, database)):
+            is_free = label not in held and (label == typed or label not in parts)
+            if is_free or (appends and held.get(label) == place):
+                labels[typed], held[label] = label, place
+                break
+    return labels
+
+
+def _other_labels(typed: str, place: str, database: str) -> Iterator[str]:
+    if place:
+        folder = Path(database).parent
+        if database and Path(place).is_relative_to(folder):
+            yield str(Path(place).relative_to(folder))
+        yield place
+    yield from (f"{typed} ({number})" for number in count(2))
+
+
+def proven_by(sources: Collection[Source]) -> Answers:
+    receipts = [receipt for source in sources for receipt in source.receipts]
+    return frozenset((question, answer) for receipt in receipts for question, answer in receipt.proven)
+
+
+def without_dates(title: str) -> list[str]:
     """The words of a title that stay the same from day to day."""
     words = map(name_key, _WORD.findall(title))
     return [word for word in words if word not in month_names() and word not in weekday_names()]

@@ -1,35 +1,36 @@
 """`--db`: the statements of a script, sent straight to a database. A failed load changes nothing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 
-from tablecrf.errors import UsageError
 from tablecrf.messages import Caution, Harm, rename_advice
+from tablecrf.schema.names import column_names
 from tablecrf.schema.series.aligning import printed_columns
-from tablecrf.schema.series.origins import sources_of, with_source_column
-from tablecrf.schema.types.retyping import retyped
+from tablecrf.schema.series.origins import by_source, relabelled, source_column, with_source_column
 from tablecrf.table import Extraction, Table
 from tablecrf.writers.base import CATALOG, Settings, Writer, about, totals_name
-from tablecrf.writers.sql.appending import CannotAppendError, fit, types_to_read, with_storable_totals
-from tablecrf.writers.sql.catalog import FORMAT_VERSION
-from tablecrf.writers.sql.changes import Changes, StagedChanges
-from tablecrf.writers.sql.connection import Connection, Database
-from tablecrf.writers.sql.earlier import EarlierLoads
-from tablecrf.writers.sql.relations import Relation, Stored, forget, store
-from tablecrf.writers.sql.updating import Update
+from tablecrf.writers.sql.altering import drop_repeated_key, in_stored_types, retype_columns
+from tablecrf.writers.sql.appending import CannotAppendError, fit
+from tablecrf.writers.sql.catalog import FORMAT_VERSION, catalog_rows, receipt_rows
+from tablecrf.writers.sql.changes import Changes, changes_for
+from tablecrf.writers.sql.connection import Database
+from tablecrf.writers.sql.deleting import delete_entries, delete_rows
+from tablecrf.writers.sql.earlier import Source, StoredTable, labels_for, stored_tables
+from tablecrf.writers.sql.relations import Relation, Stored, catalog_relation, forget, store
+from tablecrf.writers.sql.updating import Update, picks_of
 
 
 @contextmanager
 def open_database(database: Database, if_exists: str, settings: Settings) -> Iterator[Writer]:
-    changes = StagedChanges(database) if database.dialect.name == "mysql" else Changes(database)
+    changes = changes_for(database)
     try:
-        with database.connect() as connection:
-            loader = _Loader(database, connection, changes, if_exists, settings.warn)
+        with database.connect() as changes.connection:
+            loader = _Loader(changes, if_exists, settings)
             yield loader
-            for name, earlier_sources in loader.replaced.items():
-                settings.guard.check_table(name, earlier_sources)
-            changes.commit(connection)
+            loader.finish()
+            changes.commit()
     finally:
         changes.clean_up(settings.warn)
 
@@ -37,169 +38,212 @@ def open_database(database: Database, if_exists: str, settings: Settings) -> Ite
 class _Loader:
     """Creates, replaces, appends to or updates each table, as `if_exists` says."""
 
-    def __init__(
-        self,
-        database: Database,
-        connection: Connection,
-        changes: Changes,
-        if_exists: str,
-        warn: Callable[[str], None],
-    ) -> None:
-        self._database = database
-        self._dialect = database.dialect
-        self._connection = connection
+    def __init__(self, changes: Changes, if_exists: str, settings: Settings) -> None:
         self._changes = changes
+        self._database = changes.database
+        self._dialect = changes.dialect
+        self._connection = changes.connection
         self._if_exists = if_exists
-        self._warn = warn
-        self._existing = connection.table_names()
-        self._catalogued = self._read_catalog()
-        self.replaced: dict[str, set[str]] = {}
+        self._settings = settings
+        self._warn = settings.warn
+        self._existing = self._connection.table_names()
+        self._catalogued = self._open_catalog()
+        self._waiting: list[Extraction] = []
+        """An update is planned once all its documents are known."""
+        self._replaced: dict[str, Collection[str]] = {}
         """For each table that was dropped, the sources that it came from."""
 
     def write(self, extraction: Extraction) -> None:
-        # In place, so that the run reports the warnings of the tables as they were loaded.
-        extraction.tables[:] = map(self._in_stored_types, extraction.tables)
-        for table in extraction.tables:
-            self._load(table)
+        if self._if_exists != "update":
+            # In place, so that the run reports the warnings of the tables as they were loaded.
+            extraction.tables[:] = [self._load(table, ()) for table in extraction.tables]
+            return
+        self._waiting.append(extraction)
+        if extraction.tables and not extraction.identity:  # Merged tables come last.
+            self._update()
 
-    def _in_stored_types(self, table: Table) -> Table:
-        """Where rows are added to a table that exists, its columns decide how the cells are read."""
-        if self._if_exists in ("fail", "replace") or table.name not in self._existing:
-            return table
-        declared: dict[str, str] = {}
-        of_totals: dict[str, str] = {}
-        for name in self._existing.intersection([table.name, *self._catalogued.get(table.name, [])]):
-            types = of_totals if name.startswith(totals_name(table)) else declared
-            types |= self._connection.column_types(name)
-        return with_storable_totals(retyped(table, types_to_read(table, declared)), of_totals)
+    def finish(self) -> None:
+        if self._waiting:
+            self._update()
+        for name, earlier_sources in self._replaced.items():
+            self._settings.guard.check_table(name, earlier_sources)
 
-    def _read_catalog(self) -> dict[str, list[str]]:
-        """The SQL tables that hold each table of earlier runs."""
+    @cached_property
+    def _stored(self) -> dict[str, StoredTable]:
+        return stored_tables(self._changes, self._existing)
+
+    def _open_catalog(self) -> dict[str, set[str]]:
+        """Create or migrate it. Gives the SQL tables that hold each table of earlier runs."""
         if CATALOG not in self._existing:
-            self._changes.create_catalog(self._connection)
-        stored_in: dict[str, list[str]] = {}
-        for version, table, value in self._connection.query(
+            self._changes.create_catalog()
+        stored_in: dict[str, set[str]] = {}
+        for version, table, value in self._changes.query(
             f"SELECT format_version, table_name, value FROM {CATALOG} "
             f"WHERE entry = 'stored_in' OR format_version > {FORMAT_VERSION}"
         ):
             if version > FORMAT_VERSION:
                 raise self._database.failure(f"its {CATALOG} has format {version}: upgrade tablecrf")
-            stored_in.setdefault(table, []).append(value)
+            stored_in.setdefault(table, set()).add(value)
+        declared = self._connection.column_types(CATALOG)
+        for field in catalog_relation(self._dialect).fields:
+            if field.name not in declared:
+                self._changes.add_column(CATALOG, field)
         return stored_in
 
-    def _load(self, table: Table) -> None:
-        if self._if_exists == "update":
-            table = self._for_updating(table)
+    def _update(self) -> None:
+        extractions, self._waiting = self._waiting, []
+        with self._refusing("update"):
+            update = Update(extractions, self._stored, self._database.place, self._settings, self._existing)
+            outdated = update.outdated()
+        for extraction in update.extractions:
+            for at, table in enumerate(extraction.tables):
+                # With no primary key, since the next source will repeat the keys of this one.
+                loaded = self._load(replace(table, primary_key=[]), outdated.pop(table.name, ()))
+                extraction.tables[at] = loaded
+                if extraction.identity:
+                    self._amend_warnings(table, loaded)
+        for name, going in outdated.items():
+            stored = self._stored[name]
+            with self._refusing(f"update {name}"):
+                delete_rows(stored, going, stored.source_column)
+            delete_entries(stored, going, is_left_empty=len(going) == len(stored.sources))
+
+    def _amend_warnings(self, reported: Table, loaded: Table) -> None:
+        """The run has reported a table that waited, before the stored one could decide how it is read."""
+        for warning in loaded.warnings:
+            if warning not in reported.warnings:
+                self._warn(about(loaded, warning))
+        for warning in reported.warnings:
+            if warning not in loaded.warnings:
+                text = f"the stored table settles it, so this no longer holds: {warning}"
+                self._warn(about(loaded, Caution(Harm.FORM, "settled by the stored table", text)))
+
+    @contextmanager
+    def _refusing(self, action: str) -> Iterator[None]:
         try:
-            if self._if_exists == "update" and table.name in self._existing:
-                stored = self._make_room(table)
-            elif self._if_exists == "append" and table.name in self._existing:
-                stored = self._beside_earlier_rows(table)
-            else:
-                stored = store(table, self._dialect)
-            self._put(table, stored)
+            yield
         except CannotAppendError as error:
-            verb = "update" if self._if_exists == "update" else "append to"
-            raise self._database.failure(f"cannot {verb} {table.name}: {error}") from error
+            raise self._database.failure(f"cannot {action}: {error}") from error
 
-    def _for_updating(self, table: Table) -> Table:
-        """With no primary key, since the next source will repeat the keys of this one."""
-        if "-" in sources_of(table):
-            raise UsageError(
-                "--if-exists update tells rows by their source, and standard input has no name: "
-                "save it as a file, or use append"
-            )
-        return replace(table, primary_key=[])
+    def _load(self, table: Table, going: Collection[Source]) -> Table:
+        """Gives the table as it was read for the database. Its rows take the place of those of `going`."""
+        verb = "update" if self._if_exists == "update" else "append to"
+        with self._refusing(f"{verb} {table.name}"):
+            if self._if_exists in ("fail", "replace") or table.name not in self._existing:
+                self._create(table)
+                return table
+            stored = self._stored.get(table.name) or StoredTable(table.name, self._changes)
+            return self._add(table, stored, going)
 
-    def _earlier_loads(self, table: Table) -> EarlierLoads:
-        """Warns where the table does not fit them."""
-        earlier = EarlierLoads(self._connection, self._dialect, table.name)
-        for caution in earlier.misfits(table):
-            self._warn(about(table, caution))
-        return earlier
-
-    def _beside_earlier_rows(self, table: Table) -> Stored:
-        """What to append. If the stored table has a column `source`, the new rows fill it."""
-        if name := self._earlier_loads(table).source_column(self._connection.column_types(table.name)):
-            table = with_source_column(table, name)
-        stored = store(table, self._dialect)
-        self._add_columns_of_tidying(table, stored)
-        return stored
-
-    def _add_columns_of_tidying(self, table: Table, stored: Stored) -> None:
-        """A column such as `built_note` comes with the day's values, and is rightly empty in earlier rows.
-
-        A column of units is not: those rows have a unit too.
-        """
-        printed = {column.name for column in printed_columns(table)}
-        added = {column.name for column in table.columns if not column.name.endswith("_unit")} - printed
-        for relation in stored.relations if added else ():
-            if relation.name not in self._existing:
-                continue
-            declared = self._connection.column_types(relation.name)
-            missing = [field for field in relation.fields if field.name not in declared]
-            if all(field.name in added for field in missing):  # Otherwise the load is about to fail.
-                for field in missing:
-                    self._changes.add_column(self._connection, relation.name, field)
-
-    def _make_room(self, table: Table) -> Stored:
-        """Add the columns that an update needs, delete what it replaces, and return what to append."""
-        relations = sorted(self._existing.intersection([table.name, *self._catalogued.get(table.name, [])]))
-        declared = list(self._connection.column_types(table.name))
-        update = Update(table, relations, self._earlier_loads(table), self._connection, self._changes)
-        source = update.source_column(declared)
-        stored = store(with_source_column(table, source) if source else table, self._dialect)
-        if not {*relations, *(each.name for each in stored.relations)} <= {table.name, totals_name(table)}:
-            raise CannotAppendError("it is too wide for one SQL table: use --if-exists replace")
-        fields = stored.relations[0].fields
-        if added := [name for name in update.add_columns(fields) if name != source]:
-            lacking = [name for name in declared if name not in (field.name for field in fields)]
-            text = f"the stored table gains {', '.join(added)}{rename_advice(added, lacking)}"
-            self._warn(about(table, Caution(Harm.WRONG, f"updated with new columns {added}", text)))
-        update.remove_rows(source)
-        return replace(stored, catalog=update.new_catalog_entries(stored.catalog))
-
-    def _put(self, table: Table, stored: Stored) -> None:
-        self._refuse_long_rows(table, stored)
-        names = [relation.name for relation in stored.relations]
-        taken = [name for name in names if name in self._existing]
+    def _create(self, table: Table) -> None:
+        new = store(table, self._dialect)
+        taken = self._existing.intersection(relation.name for relation in new.relations)
         if taken and self._if_exists == "fail":
             raise self._database.failure(
-                f"table {taken[0]} exists: use --prefix, or --if-exists replace, append or update"
+                f"table {min(taken)} exists: use --prefix, or --if-exists replace, append or update"
             )
-        if self._if_exists == "replace":
-            if table.name in self._existing:
-                loads = EarlierLoads(self._connection, self._dialect, table.name).loads
-                self.replaced[table.name] = {source for covered in loads.values() for source in covered}
-            earlier_parts = self._catalogued.get(table.name, [])
-            for name in sorted(self._existing.intersection(names + earlier_parts)):
-                self._changes.drop(self._connection, name)
+        if self._if_exists == "replace" and table.name in self._existing:
+            earlier = self._stored.get(table.name)
+            self._replaced[table.name] = earlier.catalogued if earlier else ()
+        if self._if_exists != "fail":  # Also the totals of a table that the user has dropped.
+            old = self._existing & self._catalogued.get(table.name, set())
+            for name in sorted(old | taken if self._if_exists == "replace" else old):
+                self._changes.drop(name)
                 self._existing.remove(name)
-        if table.name in self._catalogued and table.name not in self._existing:
+        if table.name in self._catalogued:
             self._connection.run(forget([table.name], self._dialect))
-        for relation in stored.relations:
+        self._put(table, new, {}, own_table=True)
+
+    def _add(self, table: Table, stored: StoredTable, going: Collection[Source]) -> Table:
+        updates = self._if_exists == "update"
+        if table.aggregates and totals_name(table) in self._existing - set(stored.relations):
+            stored.adopt(totals_name(table))
+        staying = [source for source in stored.sources if source not in going]
+        read = in_stored_types(table, stored, staying)
+        for caution in stored.misfits(read, staying):
+            self._warn(about(read, caution))
+        table = relabelled(read, labels_for(read, staying, self._database.place, appends=not updates))
+        if column := self._source_column(table, stored, is_needed=updates and bool(staying or not going)):
+            table = with_source_column(table, column)
+        new = store(table, self._dialect)
+        names = {*stored.relations, *(relation.name for relation in new.relations)}
+        if updates and not names <= {table.name, totals_name(table)}:
+            raise CannotAppendError("it is too wide for one SQL table: use --if-exists replace")
+        self._add_columns(table, stored, new, column)
+        relations = [relation for relation in new.relations if relation.name in stored.relations]
+        cautions = drop_repeated_key(stored, new.relations[0], going) if updates else []
+        for caution in cautions + retype_columns(stored, relations, may_widen=updates):
+            self._warn(about(table, caution))
+        if updates:
+            delete_rows(stored, going, column)
+            delete_entries(stored, going)
+        self._put(table, new, stored.declared, own_table=stored.is_own)
+        return read
+
+    def _source_column(self, table: Table, stored: StoredTable, *, is_needed: bool) -> str | None:
+        """The name of the column that tells the sources apart, if there is one or a need for one."""
+        if stored.source_column:
+            return stored.source_column
+        at = source_column(table)
+        if at is not None and table.columns[at].name not in stored.headed_columns:
+            return table.columns[at].name
+        if at is None and not is_needed:
+            return None
+        names = dict.fromkeys([*stored.declared[table.name], *(column.name for column in table.columns)])
+        return column_names([*names, "source"])[-1]
+
+    def _add_columns(self, table: Table, stored: StoredTable, new: Stored, source: str | None) -> None:
+        """An update adds any column. Appending adds only one such as `built_note`, which comes with the
+        day's values and is rightly empty in earlier rows. One of units is not: those rows have a unit too."""
+        names = {column.name for column in table.columns}
+        known = list(stored.declared[table.name])
+        if self._if_exists == "update":
+            allowed = names
+            if added := [
+                field.name for field in new.relations[0].fields if field.name not in (*known, source)
+            ]:
+                lacking = [name for name in known if name not in names]
+                text = f"the stored table gains {', '.join(added)}{rename_advice(added, lacking)}"
+                self._warn(about(table, Caution(Harm.WRONG, "updated with new columns", text)))
+        else:
+            printed = {column.name for column in printed_columns(table)}
+            allowed = {name for name in names - printed if not name.endswith("_unit")}
+        fields = {relation.name: relation.fields for relation in new.relations}
+        for name, declared in stored.declared.items():
+            wanted = fields.get(name, fields[table.name] if name == totals_name(table) else [])
+            for field in wanted:
+                if field.name in allowed and field.name not in declared:
+                    self._changes.add_column(name, field)
+                    declared[field.name] = field.declared
+
+    def _put(
+        self, table: Table, new: Stored, declared: dict[str, dict[str, str]], *, own_table: bool
+    ) -> None:
+        """`declared` has the types of the SQL tables that were altered."""
+        limit = self._connection.statement_bytes
+        # MySQL answers a statement that is too long by hanging up, which would not tell the cause.
+        if limit is not None and (problem := new.row_longer_than(limit, self._dialect)):
+            raise self._database.failure(about(table, problem))
+        for relation in new.relations:
             if relation.name in self._existing:
-                self._append(table, relation)
+                self._append(table, relation, declared.get(relation.name))
             else:
-                self._changes.create(self._connection, relation)
-        self._insert(stored.catalog)
-        for warning in stored.warnings:
+                self._changes.create(relation)
+        entries = list(new.catalog.rows)
+        if self._if_exists == "update":  # Each source has entries of its own, which go when its rows do.
+            names = [relation.name for relation in new.relations]
+            shares = by_source(table).values()
+            entries = [row for share in shares for row in catalog_rows(share, names, new.warnings)]
+        picks = picks_of(self._settings.options)
+        entries += receipt_rows(table, self._database.place, picks, own_table=own_table)
+        self._connection.insert(replace(new.catalog, rows=entries))
+        for warning in new.warnings:
             self._warn(about(table, warning))
 
-    def _refuse_long_rows(self, table: Table, stored: Stored) -> None:
-        """MySQL answers a statement that is too long by hanging up, which would not tell the cause."""
-        limit = self._connection.statement_bytes
-        if limit is not None and (problem := stored.row_longer_than(limit, self._dialect)):
-            raise self._database.failure(about(table, problem))
-
-    def _append(self, table: Table, relation: Relation) -> None:
-        declared = self._connection.column_types(relation.name)
+    def _append(self, table: Table, relation: Relation, declared: dict[str, str] | None) -> None:
+        declared = declared or self._connection.column_types(relation.name)
         fitted = fit(relation, declared, self._dialect)
         if absent := sorted(declared.keys() - {field.name for field in relation.fields}):
             text = f"the rows added to {relation.name} have no {', '.join(absent)}"
             self._warn(about(table, Caution(Harm.WRONG, "appended without a column", text)))
-        self._insert(fitted)
-
-    def _insert(self, relation: Relation) -> None:
-        for statement in relation.inserts(self._dialect):
-            self._connection.run(statement)
+        self._connection.insert(fitted)

@@ -1,130 +1,258 @@
-"""`--if-exists update`: takes the earlier rows of some sources out of a stored table, to make room for new.
+"""`--if-exists update`: which table takes each document's rows, and which stored rows make way for them."""
 
-While a table holds one source, the catalog says which. Once it holds several, a column `source` tells their
-rows apart, as it does after `--merge`. That column is added here when it is first needed.
-"""
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
 
-import os
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-
-from tablecrf.schema.names import column_names
-from tablecrf.schema.series.origins import source_column, sources_of, without_part_number
-from tablecrf.table import Table
-from tablecrf.writers.base import CATALOG
+from tablecrf.errors import UsageError
+from tablecrf.messages import Caution, Harm, counted
+from tablecrf.options import Options
+from tablecrf.schema.names import UniqueNames, table_name
+from tablecrf.schema.series.origins import by_source, parts_of
+from tablecrf.table import LONGEST_NAME, NOT_PICKED, TOTALS_SUFFIX, Extraction, Table
+from tablecrf.writers.base import Settings
 from tablecrf.writers.sql.appending import CannotAppendError
-from tablecrf.writers.sql.changes import Changes
-from tablecrf.writers.sql.connection import Connection
-from tablecrf.writers.sql.earlier import EarlierLoads
-from tablecrf.writers.sql.relations import Field, Relation
+from tablecrf.writers.sql.earlier import Source, StoredTable, without_dates
+from tablecrf.writers.sql.recognising import Arrival, Recognition
+
+_NUMBERED = re.compile(r"(.+)_([2-9]|[1-9]\d+)")
+_PICKING = ("name", "prefix", "match", "table_ids", "pages", "kinds", "min_rows", "min_columns", "columns")
+_DEFAULTS = Options()
+
+
+def picks_of(options: Options) -> dict[str, Any]:
+    """The options that decide which tables a document gives, and their names, as JSON can hold them."""
+    picks = {
+        name: getattr(options, name)
+        for name in _PICKING
+        if getattr(options, name) != getattr(_DEFAULTS, name)
+    }
+    for name, value in picks.items():
+        if isinstance(value, re.Pattern):
+            picks[name] = value.pattern
+        elif not isinstance(value, str | int):
+            picks[name] = sorted(map(str, value))
+    return picks
 
 
 class Update:
-    """The update of one table. `relations` are the SQL tables that hold its records and its totals."""
+    """The plan for a whole run. Making it gives each table the name under which it is to be stored."""
 
     def __init__(
         self,
-        table: Table,
-        relations: Sequence[str],
-        earlier: EarlierLoads,
-        connection: Connection,
-        changes: Changes,
+        extractions: Sequence[Extraction],
+        stored: Mapping[str, StoredTable],
+        database: str,
+        settings: Settings,
+        taken: Collection[str],
     ) -> None:
-        self._table = table
-        self._relations = relations
-        self._earlier = earlier
-        self._connection = connection
-        self._changes = changes
-        self._dialect = changes.dialect
-        self._incoming = _identities(sources_of(table))
-        self._stored = {source for covered in earlier.loads.values() for source in covered}
-
-    def source_column(self, declared: Sequence[str]) -> str | None:
-        """The name of the column that tells the sources apart. None while there is no need for one."""
-        if name := self._earlier.source_column(declared):
-            return name
-        if (at := source_column(self._table)) is not None:
-            return self._table.columns[at].name
-        if self._stored and _identities(self._stored) <= self._incoming:
-            return None
-        names = list(dict.fromkeys([*declared, *(column.name for column in self._table.columns)]))
-        return column_names([*names, "source"])[-1]
-
-    def add_columns(self, fields: Sequence[Field]) -> list[str]:
-        """Add those that the stored table lacks, and return their names."""
-        added: dict[str, None] = {}
-        for relation in self._relations:
-            declared = self._connection.column_types(relation)
-            for field in fields:
-                if field.name not in declared:
-                    self._changes.add_column(self._connection, relation, field)
-                    added[field.name] = None
-        return list(added)
-
-    def remove_rows(self, column: str | None) -> None:
-        """Delete the rows of the incoming sources. Raises CannotAppendError if they cannot be told."""
-        relations = list(map(self._dialect.quote, self._relations))
-        if column is None:
-            for relation in relations:
-                self._connection.run(f"DELETE FROM {relation}")
-            return
-        column = self._dialect.quote(column)
-        self._settle_unmarked_rows(relations, column)
-        replaced = [
-            value
-            for value in self._marks(relations, column)
-            if _identity(without_part_number(value)) in self._incoming
-        ]
-        for relation in relations if replaced else ():
-            self._connection.run(
-                f"DELETE FROM {relation} WHERE {column} IN {self._dialect.string_list(replaced)}"
-            )
-
-    def _settle_unmarked_rows(self, relations: list[str], column: str) -> None:
-        """Rows from before the column was added have no source. The catalog may still tell it."""
-        marked = _identities(map(without_part_number, self._marks(relations, column)))
-        unmarked = sorted(source for source in self._stored if _identity(source) not in marked)
-        identities = _identities(unmarked)
-        if len(identities) == 1:
-            source = self._dialect.string(unmarked[0])
-            for relation in relations:
-                self._connection.run(f"UPDATE {relation} SET {column} = {source} WHERE {column} IS NULL")
-        elif identities and identities <= self._incoming:
-            for relation in relations:
-                self._connection.run(f"DELETE FROM {relation} WHERE {column} IS NULL")
-        elif identities & self._incoming:
-            raise CannotAppendError(
-                f"rows of {len(identities):,} sources were appended with nothing to tell them apart, so "
-                "those of one cannot be replaced. Update all the sources at once, with --name"
-            )
-
-    def _marks(self, relations: list[str], column: str) -> list[str]:
-        """The distinct values of the source column."""
-        selects = (f"SELECT DISTINCT {column} FROM {relation}" for relation in relations)
-        return [value for (value,) in self._connection.query(" UNION ".join(selects)) if value is not None]
-
-    def new_catalog_entries(self, catalog: Relation) -> Relation:
-        """Delete the entries that are outdated, and return those of `catalog` that are not there.
-
-        The entries of a merged load stay for as long as the rows of any of its sources do.
-        """
-        about_table = f"FROM {CATALOG} WHERE table_name = {self._dialect.string(self._table.name)}"
-        loads = self._earlier.loads
-        if outdated := [source for source in loads if _identities(loads[source]) <= self._incoming]:
-            self._connection.run(f"DELETE {about_table} AND source IN {self._dialect.string_list(outdated)}")
-        source = self._dialect.string(self._table.source)
-        present = set(
-            self._connection.query(
-                f"SELECT {catalog.column_list(self._dialect)} {about_table} AND source = {source}"
-            )
+        """`database` is the absolute path of its file, and `taken` has the names of all its tables."""
+        options, warn = settings.options, settings.warn
+        self.extractions = extractions = _each_once(extractions)
+        self._stored = stored
+        self._options = options
+        self._picks = picks_of(options)
+        self._warn = warn
+        self._tables = [table for extraction in extractions for table in extraction.tables]
+        self._arrivals = _arrivals(extractions)
+        names = {*stored, *(table.name for table in self._tables)}
+        self._plain = {name: name if options.name else _unnumbered(name, names) for name in names}
+        """Each name without the number that a run gives to the second table of that name."""
+        self._recognition = Recognition(self._arrivals.values(), database, options, warn)
+        self._recognition.recognise(
+            [each for table in filter(self._matters, stored.values()) for each in table.sources]
         )
-        return replace(catalog, rows=[row for row in catalog.rows if tuple(row) not in present])
+        self._found: defaultdict[Arrival, list[Source]] = defaultdict(list)
+        for source, arrival in self._recognition.found.items():
+            self._found[arrival].append(source)
+        self._names: defaultdict[Arrival, set[str]] = defaultdict(set)
+        """The tables that take each document's rows."""
+        self._name_tables(taken)
+
+    def _name_tables(self, taken: Collection[str]) -> None:
+        """A source's rows stay in their table, however the run has numbered its tables this time."""
+        homes: dict[int, str] = {}
+        for needs_same_columns in (True, False) if self._options.name is None else ():
+            for at, table in enumerate(self._tables):
+                if at not in homes and (home := self._home(table, homes.values(), needs_same_columns)):
+                    homes[at] = home
+        claimed = set(homes.values())
+        free = UniqueNames(LONGEST_NAME - len(TOTALS_SUFFIX), ("", TOTALS_SUFFIX))
+        homeless = (table.name for at, table in enumerate(self._tables) if at not in homes)
+        for name in sorted({*taken, *homeless}):
+            free.claim(name)
+        for at, table in enumerate(self._tables):
+            if at in homes:
+                table.name = homes[at]
+            elif table.name in claimed:
+                plain = self._plain[table.name]
+                table.name = free.claim(plain)
+                self._plain[table.name] = plain
+            for label in parts_of(table):
+                self._names[self._arrivals[label]].add(table.name)
+
+    def outdated(self) -> dict[str, list[Source]]:
+        """By table, the sources to take out. Raises CannotAppendError if it cannot be told which they are."""
+        for source, (arrival, reason) in self._recognition.doubts.items():
+            if source not in self._recognition.found and self._is_in_the_way(source, arrival):
+                raise _cannot_tell(source, arrival, reason)
+        outdated = defaultdict(list)
+        for source, arrival in self._recognition.found.items():
+            if self._is_in_the_way(source, arrival) and not self._is_another_part(source, arrival):
+                outdated[source.table.name].append(source)
+                self._tell_of_removal(source, arrival)
+        return outdated
+
+    def _matters(self, stored: StoredTable) -> bool:
+        """False for the tables of other commands, even if they are from the same files."""
+        if self._options.name is not None:
+            return stored.name == self._full_name(table_name(self._options.name))
+        is_alike = self._plain[stored.name] in self._plain_names or stored.headed_columns in self._headers
+        return is_alike or any(map(self._has_same_picks, stored.catalogued.values()))
+
+    @cached_property
+    def _plain_names(self) -> set[str]:
+        return {self._plain[table.name] for table in self._tables}
+
+    @cached_property
+    def _headers(self) -> set[frozenset[str]]:
+        """Those of the merged tables, which are named after whichever source comes first."""
+        return {_headed(table) for table in self._tables if self._options.merge}
+
+    def _full_name(self, name: str) -> str:
+        return table_name(f"{self._options.prefix} {name}")
+
+    def _has_same_picks(self, source: Source) -> bool:
+        """True if this run gives all of the source that the run which stored it did."""
+        if source.receipt:
+            return source.receipt.picks == self._picks
+        if self._options.name is not None:
+            return True
+        # Without a receipt, only a name that the source itself gave shows that no --name was given.
+        texts = [*source.table.facts("title"), *source.grids, Path(source.label).stem]
+        names = {self._full_name(table_name(text)) for text in texts}
+        return self._picks.keys() <= {"prefix"} and self._plain[source.table.name] in names
+
+    def _home(self, table: Table, claimed: Collection[str], needs_same_columns: bool) -> str | None:
+        homes = []
+        for label, parts in parts_of(table).items():
+            for source in self._found[self._arrivals[label]]:
+                stored = source.table
+                has_same_columns = stored.headed_columns == _headed(table)
+                is_series = self._options.merge or (len(stored.sources) > 1 and self._has_same_picks(source))
+                is_alike = self._plain[stored.name] == self._plain[table.name] or (
+                    has_same_columns and is_series
+                )
+                if is_alike and stored.name not in claimed and (has_same_columns or not needs_same_columns):
+                    is_other_grid = not self._has_same_picks(source) and str(parts[0].table) not in _grids(
+                        source
+                    )
+                    homes.append((is_other_grid, len(stored.name), stored.name))
+        return min(homes)[-1] if homes else None
+
+    def _is_in_the_way(self, source: Source, arrival: Arrival) -> bool:
+        name = source.table.name
+        if name in self._names[arrival] or self._options.name is not None:
+            return True
+        if not self._has_same_picks(source):
+            return False
+        # `Loans on 1 May` is not outdated by `Loans on 2 May`, though the page has kept its address.
+        others = {*self._names[arrival], *(each.table.name for each in self._found[arrival])}
+        editions = (self._plain[other] for other in others if self._plain[other] != self._plain[name])
+        if without_dates(name) in map(without_dates, editions) and not self._recognition.is_unchanged(
+            source, arrival
+        ):
+            text = f"{arrival.label} no longer gives {name}, which keeps its earlier rows"
+            self._warn(Caution(Harm.LEFT_OUT, "earlier edition kept", text))
+            return False
+        return True
+
+    def _is_another_part(self, source: Source, arrival: Arrival) -> bool:
+        """True for the rows of `--table Jan` when `--table Feb` is loaded, and likewise for `--pages`."""
+        if source.receipt and source.receipt.picks == self._picks:
+            return False
+        stored = _grids(source)
+        if not source.receipt:  # With other picks or the same, only a sheet keeps its id.
+            stored = {grid for grid in stored if not grid.isdigit() and not source.merged_with}
+        picked = {str(table.table) for table in arrival.tables}
+        left_out = stored & arrival.unpicked
+        if source.receipt and self._options.pages is not None:
+            pages = Options(pages=source.receipt.picks.get("pages")).chosen_pages(self._options.max_pdf_pages)
+            now = set(map(str, self._options.chosen_pages(self._options.max_pdf_pages)))
+            if not now.issuperset(map(str, pages)):
+                stored, picked = set(map(str, pages)), now
+                left_out = stored - picked
+        if not left_out:
+            return False
+        if left_out == stored and stored.isdisjoint(picked):
+            return True
+        if self._recognition.kept_share(source, arrival) == 1:
+            return False
+        raise _cannot_tell(source, arrival, "this run picks only a part of them. Pick them all")
+
+    def _tell_of_removal(self, source: Source, arrival: Arrival) -> None:
+        """Rows that go without others of the same label in their place."""
+        rows = f"the {counted(source.records, 'record')} of {source.label} in {source.table.name}"
+        if not source.records:
+            return
+        if source.table.name not in self._names[arrival] and not self._recognition.is_unchanged(
+            source, arrival
+        ):
+            text = f"{arrival.label} no longer has this table: {rows} are deleted"
+            self._warn(Caution(Harm.LEFT_OUT, "emptied source", text))
+        elif arrival.place not in self._recognition.places(source):
+            text = f"{source.label} has moved to {arrival.label}, which replaces {rows}"
+            self._warn(Caution(Harm.PROGRESS, "moved source", text))
 
 
-def _identity(source: str) -> str:
-    """Equal for two spellings of one path, such as `days/1.html` and `./days/1.html`."""
-    return source if "://" in source else os.path.realpath(source)
+def _each_once(extractions: Sequence[Extraction]) -> list[Extraction]:
+    """A file may be reached twice: through a link, or named beside its folder."""
+    first: dict[object, Extraction] = {}
+    for at, extraction in enumerate(extractions):
+        first.setdefault(extraction.identity or at, extraction)
+    return list(first.values())
 
 
-def _identities(sources: Iterable[str]) -> set[str]:
-    return set(map(_identity, sources))
+def _arrivals(extractions: Sequence[Extraction]) -> dict[str, Arrival]:
+    arrivals: dict[str, Arrival] = {}
+    for extraction in extractions:
+        if extraction.identity:
+            arrival = arrivals.setdefault(extraction.source, Arrival(extraction.source, *extraction.identity))
+            arrival.unpicked |= {str(each.table) for each in extraction.skipped if each.reason == NOT_PICKED}
+        for table in extraction.tables:
+            for label, share in by_source(table).items():
+                place, digest = share._identity or ("", "")
+                if not place:
+                    raise UsageError(
+                        f"--if-exists update tells rows by their source, and {label} is standard input or a "
+                        "pipe, which has no name: save it as a file, or use append"
+                    )
+                arrivals.setdefault(label, Arrival(label, place, digest)).tables.append(share)
+    return {label: arrival for label, arrival in arrivals.items() if arrival.place}
+
+
+def _unnumbered(name: str, names: Collection[str]) -> str:
+    """`sales` for `sales_2`, but not for `sales_2024`."""
+    found = _NUMBERED.fullmatch(name)
+    if found and found[1] in names and int(found[2]) <= len(names):
+        return found[1]
+    return name
+
+
+def _headed(table: Table) -> frozenset[str]:
+    return frozenset(column.name for column in table.columns if column.header is not None)
+
+
+def _grids(source: Source) -> set[str]:
+    return set(source.receipt.grids) if source.receipt else source.grids
+
+
+def _cannot_tell(source: Source, arrival: Arrival, reason: str) -> CannotAppendError:
+    return CannotAppendError(
+        f"it cannot be told whether {arrival.label} replaces the rows of {source.label}: {reason}. If it "
+        f"does, delete them first (DELETE FROM {source.table.name} WHERE {source.where}); if not, use "
+        "--if-exists append"
+    )

@@ -102,15 +102,35 @@ def test_a_column_of_the_table_that_is_called_source_is_data(target):
     ]
 
 
+@pytest.mark.parametrize(
+    ("new", "old", "are_related"),
+    [
+        *(("confirmed_cases", "cases", True), ("qty", "quantity", True), ("colour", "color", True)),
+        *(
+            ("mcc_code", "value_date", False),
+            ("exports", "imports", False),
+            ("sales_2024", "sales_2023", False),
+        ),
+        ("lent", "n", False),
+    ],
+)
+def test_only_related_names_get_the_advice_to_rename(tmp_path, new, old, are_related):
+    for source, name in (("a.html", old), ("b.html", new)):
+        one = replace(table("t", [("x", 1)], item="text", **{name: "integer"}), source=source)
+        warnings = write(one, db=str(tmp_path / "t.db"), if_exists="update")
+    assert f"gains {new}" in warnings[0]
+    assert (f"--rename {new}={old}" in warnings[0]) == are_related
+
+
 def test_a_changed_header_gets_the_rename(target):
     update(target, day("a.html", 1))
     drifted = day(
-        "b.html", 2, columns=[Column("branch", "Branch", "text"), Column("lent", "Lent", "integer")]
+        "b.html", 2, columns=[Column("branch", "Branch", "text"), Column("n_lent", "Lent", "integer")]
     )
-    with pytest.raises(OutputError, match="--rename lent=n"):
+    with pytest.raises(OutputError, match="--rename n_lent=n"):
         write(drifted, db=target.url, if_exists="append")
-    assert any("--rename lent=n" in warning for warning in update(target, drifted))
-    assert target.query("SELECT lent FROM loans WHERE source = 'b.html'") == [(2,)]
+    assert any("--rename n_lent=n" in warning for warning in update(target, drifted))
+    assert target.query("SELECT n_lent FROM loans WHERE source = 'b.html'") == [(2,)]
 
 
 @pytest.mark.parametrize("target", ["sqlite"], indirect=True)
