@@ -14,6 +14,7 @@ from typing import Any
 from urllib.request import getproxies
 
 import httpx
+from cachetools import LRUCache
 
 from tablecrf.errors import SourceError, UsageError
 from tablecrf.sources import media
@@ -91,7 +92,7 @@ class Fetcher:
         named = filter(None, map(addresses.normalise, context.start_urls))
         self._guard = Guard(resolver, named, has_proxy=has_proxy)
         self._own_headers = _own_headers(context)
-        self._last_request: dict[str, float] = {}
+        self._last_request: LRUCache[str, float] = LRUCache(_MAX_HOSTS)
         self.crawl_delays: dict[str, float] = {}
         """By host, from robots.txt."""
         self.busy_sites: dict[str, str] = {}
@@ -235,14 +236,12 @@ class Fetcher:
     def _turn(self, host: str, paced: bool) -> Iterator[None]:
         """Wait until the host has had its pause, which counts from the end of the last request."""
         pause = max(self._context.web.pause, self.crawl_delays.get(host, 0)) if paced else 0
-        last = self._last_request.pop(host, None)
+        last = self._last_request.get(host)
         self._sleep(0 if last is None else last + pause - time.monotonic())
         try:
             yield
         finally:
             self._last_request[host] = time.monotonic()
-            if len(self._last_request) > _MAX_HOSTS:
-                del self._last_request[next(iter(self._last_request))]
 
     def _sleep(self, seconds: float) -> None:
         if self._context.stopping.wait(max(seconds, 0)):

@@ -5,6 +5,8 @@ import socket
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from cachetools import LRUCache
+
 from tablecrf.messages import Caution, Harm
 from tablecrf.sources.items import PassedOver
 from tablecrf.sources.web import addresses
@@ -41,7 +43,7 @@ class Guard:
         self._resolver = resolver
         self._named = {addresses.host(url).removeprefix("www.") for url in named}
         self._has_proxy = has_proxy
-        self._private: dict[str, list[bool]] = {}
+        self._private: LRUCache[str, list[bool]] = LRUCache(_MAX_HOSTS)
 
     def is_public(self, url: str) -> bool:
         """True unless every address of the host is private."""
@@ -84,8 +86,6 @@ class Guard:
         """For each address of the URL's host, whether it is private."""
         host = addresses.host(url)
         if host not in self._private:
-            if len(self._private) >= _MAX_HOSTS:
-                self._private.clear()
             self._private[host] = [is_private(address) for address in self._resolver(host)]
         return self._private[host]
 

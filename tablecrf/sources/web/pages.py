@@ -4,6 +4,8 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from cachetools import LRUCache
+
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
 from tablecrf.messages import Harm
@@ -35,8 +37,7 @@ class FetchedStylesheets:
 class Pages:
     def __init__(self, context: Context) -> None:
         self._fetcher = context.shared(Fetcher)
-        self._cache: dict[tuple[str, bool], Response | None] = {}
-        self._cached_bytes = 0
+        self._cache: LRUCache[tuple[str, bool], Response | None] = LRUCache(_MAX_CACHED_BYTES, _size)
         self._notices: list[Notice] = []
         self._user_agent = context.web.user_agent
         self._browser = None
@@ -93,13 +94,8 @@ class Pages:
         """A part that pages share. The one that was used longest ago is forgotten first."""
         key = (request.url, request.from_public)
         if key in self._cache:
-            response = self._cache.pop(key)
-        else:
-            response = self._part(request)
-            self._cached_bytes += _size(response)
-        self._cache[key] = response
-        while self._cached_bytes > _MAX_CACHED_BYTES:
-            self._cached_bytes -= _size(self._cache.pop(next(iter(self._cache))))
+            return self._cache[key]
+        response = self._cache[key] = self._part(request)
         return response
 
     def _part(self, request: Request) -> Response | None:
@@ -122,4 +118,5 @@ class Pages:
 
 
 def _size(response: Response | None) -> int:
-    return _ENTRY_BYTES + (len(response.content) if response else 0)
+    """At most the whole cache, which would refuse more."""
+    return min(_ENTRY_BYTES + (len(response.content) if response else 0), _MAX_CACHED_BYTES)

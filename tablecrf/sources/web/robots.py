@@ -1,8 +1,8 @@
 """robots.txt, as RFC 9309 defines it."""
 
-import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from cachetools import TLRUCache
 from protego import Protego
 
 from tablecrf.errors import SourceError
@@ -25,19 +25,17 @@ class _Rules:
     parsed: Protego
     failure: str = ""
     """Why robots.txt is unreachable, which forbids everything."""
-    read_at: float = field(default_factory=time.monotonic)
 
-    @property
-    def expired(self) -> bool:
-        kept = _SECONDS_KEPT_IF_UNREACHABLE if self.failure else _SECONDS_KEPT
-        return time.monotonic() > self.read_at + kept
+
+def _expiry(origin: str, rules: _Rules, now: float) -> float:
+    return now + (_SECONDS_KEPT_IF_UNREACHABLE if rules.failure else _SECONDS_KEPT)
 
 
 class Robots:
     def __init__(self, fetcher: Fetcher, user_agent: str) -> None:
         self._fetcher = fetcher
         self._user_agent = user_agent
-        self._by_origin: dict[str, _Rules] = {}
+        self._by_origin: TLRUCache[str, _Rules] = TLRUCache(_MAX_ORIGINS, _expiry)
 
     def check(self, request: Request) -> None:
         rules = self._rules(request)
@@ -59,14 +57,13 @@ class Robots:
 
     def _rules(self, request: Request) -> _Rules:
         origin = addresses.origin(request.url)
-        rules = self._by_origin.pop(origin, None)
-        if rules is None or rules.expired:
-            rules = self._fetch(Request(f"{origin}/robots.txt", request.from_public))
+        rules = self._by_origin.get(origin)
+        if rules is None:
+            rules = self._by_origin[origin] = self._fetch(
+                Request(f"{origin}/robots.txt", request.from_public)
+            )
             if delay := rules.parsed.crawl_delay(agents.OURS):
                 self._fetcher.crawl_delays[addresses.host(origin)] = min(delay, _LONGEST_CRAWL_DELAY)
-        self._by_origin[origin] = rules
-        if len(self._by_origin) > _MAX_ORIGINS:
-            del self._by_origin[next(iter(self._by_origin))]
         return rules
 
     def _fetch(self, request: Request) -> _Rules:
