@@ -49,7 +49,7 @@ def read(
     if format.name == "HTML":  # Only pages are laid out with tables.
         reader = partial(reader, skip_layout=skip_layout)
     elif format.reader.startswith("sheets:"):  # Only workbooks leave their blank rows unstated.
-        reader = partial(reader, short_gaps=short_gaps)
+        reader = partial(reader, format=format.name, short_gaps=short_gaps)
     grids, warnings = reader(document, options)
     settle_raised_digits(grids, text)
     return grids, doubts + warnings if grids else warnings

@@ -1,14 +1,17 @@
 """What a Word file shows where it does not store plain text: symbols, fields, numbers, notes and the like."""
 
 import io
+import random
+import re
 
 import pytest
 
 import tablecrf
 from tablecrf.document import Document
+from tablecrf.errors import SourceError
 from tablecrf.options import Options
 from tablecrf.readers import read
-from tests.readers.sheets.workbooks import grid_of, grids_of, texts
+from tests.readers.sheets.workbooks import grid_of, grids_of, parts_of, texts, zipped
 from tests.readers.word_files import paragraph, run, table, word_file
 
 ROWS = [["Branch", "Loans"], ["Ash", "1200"], ["Elm", "800"], ["Oak", "450"]]
@@ -248,3 +251,20 @@ def test_a_cell_may_be_embedded():
 def test_an_embedded_file_that_is_not_read_warns(chunk):
     grids, warnings = read(Document("a.docx", word_file(CHUNK, chunk)), Options())
     assert (grids, [warning.cause for warning in warnings]) == ([], ["embedded files"])
+
+
+def test_damage_gives_grids_or_a_source_error():
+    chance = random.Random(0)
+    cells = word_file(table(*([content] for content, _ in CELLS)), styles=STYLES)
+    refusals = 0
+    for _ in range(200):
+        parts = parts_of(chance.choice([cells, numbered_file(), file_with_notes()]))
+        name = chance.choice([name for name in parts if name.startswith("word/") and name.endswith(".xml")])
+        found = chance.choice(list(re.finditer(rb'(?<==")[^"]*', parts[name])))
+        wrong = chance.choice([b"", b"-1", b"x", b"9" * 30, b"%9"])
+        parts[name] = parts[name][: found.start()] + wrong + parts[name][found.end() :]
+        try:
+            assert all(len(row.texts) == grid.width for grid in grids_of(zipped(parts)) for row in grid.rows)
+        except SourceError:
+            refusals += 1
+    assert refusals

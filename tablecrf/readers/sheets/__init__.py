@@ -7,8 +7,7 @@ The reader of each format (`xlsx`, `xls`, `ods`, `spreadsheetml`) fills a `Sheet
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
@@ -31,57 +30,29 @@ DAMAGE = (
 _CELL_TOO_LONG = "more than 10,000,000 bytes in one cell, which is the fixed limit for a workbook"
 
 
-def read_zipped(
-    document: Document, options: Options, *, short_gaps: bool = False
-) -> tuple[list[Grid], list[str]]:
-    """Reads xlsx and ods."""
-    from tablecrf.readers.sheets import ods, package, xlsx
+def _sheets(document: Document, options: Options, format: str, budget: CellBudget) -> Iterator[Sheet]:
+    if format == "xls":
+        from tablecrf.readers.sheets import xls
 
-    def sheets(budget: CellBudget) -> Iterator[Sheet]:
-        archive = package.Package(document, options)
-        return ods.read_ods(archive, budget) if archive.is_ods() else xlsx.read_xlsx(archive)
+        return xls.read_xls(document, options.encoding, budget)
+    from tablecrf.readers.sheets import ods, ods_styles, package, spreadsheetml, xlsx
 
-    return _grids(sheets, document, options, short_gaps)
-
-
-def read_xls(
-    document: Document, options: Options, *, short_gaps: bool = False
-) -> tuple[list[Grid], list[str]]:
-    from tablecrf.readers.sheets import xls
-
-    return _grids(partial(xls.read_xls, document, options.encoding), document, options, short_gaps)
+    if format == "XML Spreadsheet 2003":
+        return spreadsheetml.read_spreadsheetml(io.BytesIO(document.content.lstrip()), budget)
+    if format == "flat ods":
+        return ods.read_content(io.BytesIO(document.content.lstrip()), ods_styles.Styles(), budget)
+    archive = package.Package(document, options)
+    return ods.read_ods(archive, budget) if format == "ods" else xlsx.read_xlsx(archive)
 
 
-def read_spreadsheetml(
-    document: Document, options: Options, *, short_gaps: bool = False
-) -> tuple[list[Grid], list[str]]:
-    from tablecrf.readers.sheets import spreadsheetml
-
-    return _grids(
-        partial(spreadsheetml.read_spreadsheetml, io.BytesIO(document.content.lstrip())),
-        document,
-        options,
-        short_gaps,
-    )
-
-
-def read_flat_ods(
-    document: Document, options: Options, *, short_gaps: bool = False
-) -> tuple[list[Grid], list[str]]:
-    from tablecrf.readers.sheets import ods, ods_styles
-
-    content = io.BytesIO(document.content.lstrip())
-    return _grids(partial(ods.read_content, content, ods_styles.Styles()), document, options, short_gaps)
-
-
-def _grids(
-    sheets: Callable[[CellBudget], Iterator[Sheet]], document: Document, options: Options, short_gaps: bool
+def read_workbook(
+    document: Document, options: Options, *, format: str, short_gaps: bool
 ) -> tuple[list[Grid], list[str]]:
     budget = CellBudget(document.location, options)
     try:
         return [
             to_grid(sheet, document.location, options, budget, short_gaps=short_gaps)
-            for sheet in sheets(budget)
+            for sheet in _sheets(document, options, format, budget)
         ], []
     except DAMAGE as error:
         detail = " ".join(str(error).split())[:100]

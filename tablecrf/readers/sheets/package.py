@@ -46,9 +46,6 @@ class Package:
     def __contains__(self, name: str) -> bool:
         return name.lower() in self._members
 
-    def is_ods(self) -> bool:
-        return "content.xml" in self
-
     def open(self, name: str) -> IO[bytes]:
         """A part counts against the limit each time, since many sheets can name the same one."""
         self._unpacked += self._member(name).file_size

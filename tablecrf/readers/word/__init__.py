@@ -109,7 +109,7 @@ class _Translator:
         self._styles = Styles(parts.get("styles", ()))
         self._lists = Lists(parts.get("numbering", ()), self._styles)
         self._runs = Runs(self._root, parts, self._relations, self._styles)
-        self._font = properties(parts.get("styles"), "docDefaults/{*}rPrDefault/{*}rPr")
+        self._font = properties(parts.get("styles", self._root).find("{*}docDefaults/{*}rPrDefault"), "rPr")
         self.warnings: list[str] = []
 
     def page(self) -> str:

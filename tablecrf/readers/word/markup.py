@@ -38,12 +38,13 @@ def children(parent: Element, *names: str) -> Iterator[Element]:
 
 
 def properties(parent: Element | None, name: str) -> Properties:
-    element = None if parent is None else parent.find("{*}" + name)
+    element = None if parent is None else next(parent.iterchildren("{*}" + name), None)
     if element is None:
         return {}
-    # The two parts of `numPr` are inherited one by one.
-    found = [*element.iterchildren("{*}*"), *element.iterfind("{*}numPr/*")]
-    return {local_name(each): attributes(each) for each in found}
+    found = {local_name(each): attributes(each) for each in element.iterchildren("{*}*")}
+    if "numPr" in found:  # Its two parts are inherited one by one.
+        found |= properties(element, "numPr")
+    return found
 
 
 def overlaid(inherited: Properties, own: Properties) -> Properties:

@@ -72,8 +72,10 @@ class Runs:
         fonts = {
             run: self._styles.font(run, inherited) for run in children(parent, "r", "oMath", "oMathPara")
         }
-        printed = [font for run, font in fonts.items() if (run.findtext("{*}t") or "").strip()]
-        line = max(printed, key=lambda font: (_size(font), -_height(font)), default={})
+        line: Properties = {}
+        if any("position" in font for font in fonts.values()):
+            printed = [font for run, font in fonts.items() if (run.findtext("{*}t") or "").strip()]
+            line = max(printed, key=lambda font: (_size(font), -_height(font)), default={})
         return "".join(
             self._run(run, font, line) if local_name(run) == "r" else escape(_equation(run))
             for run, font in fonts.items()
@@ -148,9 +150,10 @@ class Runs:
 
 def _unsaved_result(field: _Field) -> str:
     """Word draws these fields from their settings, and saves no text for them."""
-    if box := properties(field.start, "ffData/{*}checkBox"):
+    form = field.start.find("{*}ffData")
+    if box := properties(form, "checkBox"):
         return "☑" if is_on(box, "checked" if "checked" in box else "default") else "☐"
-    if choice := properties(field.start, "ffData/{*}ddList"):
+    if choice := properties(form, "ddList"):
         entries = [attributes(each).get("val", "") for each in field.start.iter("{*}listEntry")]
         at = int(value(choice, "result") or value(choice, "default") or 0)
         return entries[at] if 0 <= at < len(entries) else ""
@@ -175,8 +178,12 @@ def _symbol(code: int, font: str) -> str:
 
 
 def _is_raised(font: Properties, line: Properties) -> bool:
+    if value(font, "vertAlign") == "superscript":
+        return True
+    if "position" not in font and "position" not in line:
+        return False
     least = _LEAST_RISE_IF_SMALLER if _size(font) < _size(line) else _LEAST_RISE
-    return value(font, "vertAlign") == "superscript" or _height(font) - _height(line) >= least
+    return _height(font) - _height(line) >= least
 
 
 def _size(font: Properties) -> float:
