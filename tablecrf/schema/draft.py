@@ -11,6 +11,8 @@ from tablecrf.tree.result import Parts
 
 ADDED_COLUMN = "added to hold"
 """Begins the first step of a column that holds what came off the cells of another."""
+ROW_SCALES = f"{ADDED_COLUMN} what each row's amounts are to be multiplied by"
+"""The step of the column `scale`."""
 
 
 @dataclass

@@ -90,12 +90,17 @@ def fill_outer_labels(draft: Draft) -> Draft:
         if not all(texts[row] for row in starts):
             break
         inner = [fields[other].texts[:records] for other in own if other >= next_at]
-        if not _are_tied_ranks(field, texts):
-            if not _may_be_labels(field, texts, starts, inner):
-                break
-            if not (is_nested or _shows_groups(field, texts, inner[0], draft)):
-                break
         sources = _sources(texts, starts)
+        if _are_ranks(field, texts):
+            # The rank after a tie shows it: 1, 2, blank, 4. Blanks at the very end are those not ranked.
+            last = max(row for row, text in enumerate(texts) if text)
+            sources = {row: label for row, label in sources.items() if row < last}
+        elif not _may_be_labels(field, texts, starts, inner) or not (
+            is_nested or _shows_groups(field, texts, inner[0], draft)
+        ):
+            break
+        if not sources:
+            break
         sources |= _of_subtotals(draft, field, sources)
         fields[at] = _copied(field, "blanks are filled from above", sources)
         starts |= {row for row, text in enumerate(texts) if text}
@@ -120,7 +125,9 @@ def _may_be_labels(
     # One of the next two columns must tell the records of a group apart.
     if not any(sum(bool(other[row]) for row in blanks) >= _FULL * len(blanks) for other in inner[:2]):
         return False
-    # Copies of a group's amount would be added up.
+    # Copies of a group's amount would be added up. In the first column, whole numbers are its names.
+    if len(starts) > 1 and usual_shape(labels) is Shape.NUMBER and any(map(is_amount, labels)):
+        return False
     return not is_about(field.header or "", "measure", "amount") and not any(map(_is_measurement, labels))
 
 
@@ -160,10 +167,9 @@ def _is_sorted(texts: Sequence[str]) -> bool:
     return keys == sorted(keys)
 
 
-def _are_tied_ranks(field: Field, texts: Sequence[str]) -> bool:
-    """True for 1, 2, blank, 4. Blanks at the very end are those who were not ranked."""
+def _are_ranks(field: Field, texts: Sequence[str]) -> bool:
     in_place = all(text.removesuffix(".0").rstrip(".") in ("", str(row)) for row, text in enumerate(texts, 1))
-    return in_place and bool(texts[-1]) and is_about(field.header or "", "rank")
+    return in_place and is_about(field.header or "", "rank")
 
 
 def _is_measurement(label: str) -> bool:

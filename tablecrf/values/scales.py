@@ -4,6 +4,7 @@
 """
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ _MONEY = rf"(?:(?-i:{currencies.BEFORE_NUMBER}|{currencies.AFTER_NUMBER})|{any_o
 _IN = rf"\b{any_of(words_for('in'))}"
 _ZEROS = r"000(?:[,.' ]000){0,2}"
 _WORD = rf"(?P<word>{mention_of(words_for(*_FACTORS))})"
-_LETTER = rf"(?<={currencies.SIGN}) ?(?P<letter>{any_of(list(_LETTER_FACTORS))})\b"
+_LETTER = rf"(?<={currencies.SIGN}) ?(?P<letter>{any_of(list(_LETTER_FACTORS))})\b(?!\$)"
 """`£m`"""
 _BARE_ZEROS = rf"(?:(?<![\w,.])['’]|(?<=[(\[{currencies.SIGNS}])|(?<=in ))(?P<zeros>{_ZEROS})(?![\d,.])"
 """`$'000`, `(000s)`"""
@@ -43,11 +44,22 @@ _GENERAL_SUBJECT = re.compile(
 )
 _MENTIONS_MONEY = re.compile(rf"{currencies.SIGN}|{mention_of(words_for('money'))}", re.IGNORECASE)
 _EXCEPTION = re.compile(mention_of(words_for("except")), re.IGNORECASE)
-_RATE = r"(?<!\bas) per (?!(?:the|above|below|books|balance|statements?)\b)\w"
+_RATE = r"(?<!\bas) per (?!(?:the|above|below|books|balance|cash|statements?)\b)\w"
 """`per share`. In `Cash per the balance sheet` and `Total per above`, the word means "according to"."""
 _OTHER_MEASURE = re.compile(
-    rf"(?<![\d ]) ?%|(?<!\d )(?:{mention_of(words_for('percent'))})|{_RATE}|\bEPS\b", re.IGNORECASE
+    rf"(?<![\d ]) ?[%％]|(?<!\d )(?:{mention_of(words_for('percent'))})|{_RATE}|\bEPS\b", re.IGNORECASE
 )
+_SHARES = re.compile(
+    r"(?<!per[- ])(?<!per common )\b(?:shares?(?![- ]?(?:based|holder|owner|of|rep))|units|options|RSUs)\b",
+    re.IGNORECASE,
+)
+_NUMBER_OF_SHARES = re.compile(
+    r"\b(?:average|number of|diluted|basic|in)\b.*\bshares\b|\bshares (?:used|outstanding)"
+    r"|effect of dilutive",
+    re.IGNORECASE,
+)
+_AND = re.compile(r"[,;]| and | or ")
+_FILLERS = {*words_for("amounts", "in"), "for", "of", "the", "number", "which", "as", "information"}
 _CONTEXT = 40
 """How many characters around a scale are read. It only bounds the work."""
 
@@ -63,11 +75,30 @@ class Statement(NamedTuple):
     leads: bool
     """It is in the text's first clause."""
     is_of_money: bool
+    subject: str
+    """The text since the mention before it."""
+
+
+class Rule(NamedTuple):
+    """What the lines round a table say of the scale of its figures."""
+
+    factor: int
+    of_shares: int
+    has_exceptions: bool
+    exceptions: tuple[tuple[frozenset[str], int], ...]
+    """The words of each thing that has another scale, such as `useful life`, and that scale."""
+
+    def of_exception(self, label: str) -> int | None:
+        """A label that quotes a figure, as `Stock, $0.25 par value` does, only describes its row."""
+        if not self.exceptions or any(map(str.isdigit, label)):
+            return None
+        stems = _stems(label)
+        return next((factor for words, factor in self.exceptions if words <= stems), None)
 
 
 @lru_cache(maxsize=4096)
 def scale_statements(text: str) -> tuple[Statement, ...]:
-    statements = []
+    statements, start = [], 0
     for match in _SCALE.finditer(text):
         before, after = text[max(match.start() - _CONTEXT, 0) : match.start()], text[match.end() :]
         if _NOT_A_SCALE_AFTER.search(before):
@@ -87,9 +118,58 @@ def scale_statements(text: str) -> tuple[Statement, ...]:
                 is_general=bool(is_general),
                 leads=not _CLAUSE_START.match(before),
                 is_of_money=bool(_MENTIONS_MONEY.search(before + match[0] + after[:_CONTEXT])),
+                subject=text[start : match.start()],
             )
         )
+        start = match.end()
     return tuple(statements)
+
+
+def read_rule(title: str, lines: Sequence[str], *, is_heading: bool = False) -> Rule | None:
+    """The one scale that some texts state for all figures, with its exceptions.
+
+    A title speaks of the table whatever it names, and in a heading even `Sales millions` is a scale.
+    """
+    factors: set[int] = set()
+    others: list[tuple[str, int]] = []
+    """Each thing that has a scale of its own, which is 1 for one that is only excepted."""
+    is_of_money = has_exceptions = False
+    for text in (title, *lines):
+        statements = [each for each in scale_statements(text) if each.is_plain or is_heading]
+        for each in statements:
+            is_first = each is statements[0]
+            subject = _CLAUSE_START.sub("", each.subject) if is_first else _EXCEPTION.split(each.subject)[-1]
+            is_of_shares = not is_heading and _SHARES.search(subject)
+            is_for_all = (each.is_general or text is title) and not is_of_shares
+            if is_for_all or (is_first and is_of_shares and " and " in subject):  # `Dollars and shares in`
+                factors.add(each.factor)
+                is_of_money |= each.is_of_money
+            if not is_for_all:
+                others.append((subject, each.factor))
+        if (statements or text.startswith(("(", "["))) and (excepted := _EXCEPTION.search(text)):
+            has_exceptions = True
+            others += [(phrase, 1) for phrase in _AND.split(text[excepted.end() :].partition(")")[0])]
+    of_shares = next((factor for subject, factor in others if _SHARES.search(subject)), None)
+    if len(factors) > 1 or not (factors or (of_shares or 1) > 1):
+        return None
+    factor = factors.pop() if factors else 1
+    exceptions = tuple(
+        (_stems(subject), own) for subject, own in others if _stems(subject) - {"per", "share"}
+    )
+    has_exceptions |= any(own != factor for _, own in others)
+    return Rule(factor, of_shares or (1 if is_of_money else factor), has_exceptions, exceptions)
+
+
+def _stems(text: str) -> frozenset[str]:
+    words = re.findall(r"[^\W\d_]+", text.lower())
+    return frozenset(word.removesuffix("s") for word in words if word not in _FILLERS)
+
+
+def counts_shares(text: str, *, loosely: bool = False) -> bool:
+    """True for a number of shares. Only `loosely` for `Shares repurchased`, which is as often their cost."""
+    if loosely and _SHARES.search(text):
+        return True
+    return _NUMBER_OF_SHARES.search(text) is not None and not any(map(str.isdigit, text))
 
 
 def _factor(match: re.Match[str]) -> int:
@@ -104,11 +184,6 @@ def _factor(match: re.Match[str]) -> int:
 def _same(word: str, found: str) -> bool:
     """As the pattern compared them: `casefold` and IGNORECASE differ on a dotless ı."""
     return re.fullmatch(re.escape(word), found, re.IGNORECASE) is not None
-
-
-def makes_exception(text: str) -> bool:
-    """True for `except per share amounts` or `unless noted`."""
-    return _EXCEPTION.search(text) is not None
 
 
 def names_other_measure(text: str) -> bool:

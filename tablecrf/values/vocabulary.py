@@ -141,7 +141,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "count": "population, inhabitants, votes, attendance, capacity, count, number of",
         "scaled": """per, rate, ratio, share, density, growth, change, mean, average, 000, 000s, thousand,
             thousands, mil*, billion, billions, m, mn, bn""",
-        "thousand": "thousand, thousands",
+        "thousand": "thousand, thousands, thous",
         "million": "million, millions, mn, mln",
         "billion": "billion, billions, bn, bln",
         "in": "in",

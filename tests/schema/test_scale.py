@@ -4,7 +4,7 @@ import sqlite3
 import pytest
 
 import tablecrf
-from tests.schema.helpers import from_csv
+from tests.schema.helpers import as_html, extraction, from_csv, names
 from tests.support import run_cli
 
 K, M, B = 10**3, 10**6, 10**9
@@ -90,6 +90,74 @@ def test_a_word_for_the_negative_figures_is_no_unit():
 
 def test_a_first_column_of_money_takes_the_scale():
     assert scales("N (In millions)\nH Cash flow,Spending\nD $912,$277\nD $840,$310") == [M, M]
+
+
+STATEMENT = """
+    H |2024|2023
+    D Sales|$900|$800
+    D Dividends ($1.20 per share)|50|45
+    A Net income|850|755
+    G Earnings per share:
+    D Basic|$2.10|$1.95
+    G Shares used in computing earnings per share:
+    D Basic|405|387
+    G Other
+    D Margin|33%|31%
+    D Stores|41|42
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "shares", "stores"),
+    [
+        ("(In millions, except per share data)", M, M),
+        ("(In millions, except share and per share amounts, and stores)", 1, 1),
+        ("(In millions, except number of shares, which are in thousands)", K, M),
+        ("Dollars in millions; shares in thousands", K, M),
+        ("(Dollars and shares in millions)", M, M),
+        ("(Dollars in millions)", 1, M),
+    ],
+)
+def test_tidy_gives_each_row_its_scale(line, shares, stores):
+    (table,) = from_csv(f"N {line}{STATEMENT}", tidy=True, totals="inline")
+    assert names(table)[-3:] == ["row_group", "scale", "row_kind"]
+    assert [row[-2] for row in table.rows] == [M, M, M, 1, shares, 1, stores]
+    assert (table.rows[0][1], {column.scale for column in table.columns}) == (900, {None})
+
+
+def test_tidy_scales_the_columns_where_those_differ():
+    text = "N Dollars in millions; shares in thousands\nH |Shares|Amount|Average price"
+    text += "\nD May|40|$9|$225\nD June|50|$11|$220"
+    assert [column.scale for column in from_csv(text, tidy=True)[0].columns] == [None, K, M, None]
+
+
+@pytest.mark.parametrize("label", ["Mill Lane", "Ely, MN", "$B$8", "(in millions)"])
+def test_a_name_or_a_line_of_units_gives_its_row_no_scale(label):
+    assert names(from_csv(f"H Site|N\nD {label}|4\nD Ash|5", tidy=True)[0]) == ["site", "n"]
+
+
+@pytest.mark.parametrize(
+    ("before", "between", "scale"),
+    [
+        ("<p>The tables show sales (in millions):", "", M),
+        ("<p>The table shows sales (in millions):", "<p>Our officers were paid as follows:", None),
+        ("<p>Amounts are in thousands unless otherwise noted.", "<p>Costs were as follows:", K),
+    ],
+)
+def test_tidy_reads_the_scale_from_further_off(before, between, scale):
+    table = as_html([["Item", "2024", "2023"], ["Tea", "$900", "$800"], ["Jam", "600", "550"]])
+    page, lines = (
+        f"<!doctype html>{before}{table}{between}{table}",
+        dict.fromkeys((0, 1), ("vertical", "HDD")),
+    )
+    assert extraction(page, lines, tidy=True, table="1").tables[0].columns[1].scale == scale
+    assert extraction(page, lines).tables[1].columns[1].scale is None
+
+
+def test_a_table_with_one_scale_merges_with_one_that_has_several():
+    start = b"(In millions),2024,2023\nSales,900,800\nCosts,600,550\n"
+    (table,) = tablecrf.extract([start, start + b"Earnings per share,2.10,1.95\n"], tidy=True, merge=True)
+    assert [row[names(table).index("scale")] for row in table.rows] == [M, M, M, M, 1]
 
 
 def test_levels_and_scale_are_in_jsonl_and_the_catalog():

@@ -99,6 +99,16 @@ def test_tied_ranks_are_filled_however_few():
     assert (column(table, 0)[:4], table.warnings) == ([1, 2, 2, 4], [])
 
 
+def test_blanks_after_the_last_rank_are_no_tie():
+    (table,) = from_csv("H Rank|Team|Points\nD 1|Ash|9\nD |Elm|9\nD 3|Fir|4\nD |Oak|0", tidy=True)
+    assert column(table, 0) == [1, 1, 3, None]
+
+
+def test_the_amount_of_a_group_is_not_copied():
+    (table,) = from_csv("H Team|Hours|Task\nD Red|20|a\nD ||b\nD Blue|40|c\nD ||d", tidy=True)
+    assert (column(table, 0)[1], column(table, 1)) == ("Red", [20, None, 40, None])
+
+
 def test_a_quote_among_signs_is_no_ditto():
     (table,) = from_csv("H Code|Sign\nD 33|!\nD 34|〃\nD 35|#\nD 36|$", tidy=True)
     assert column(table, 1)[1] == "〃"

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from tablecrf.grid import Value
-from tablecrf.schema.draft import ADDED_COLUMN
+from tablecrf.schema.draft import ADDED_COLUMN, ROW_SCALES
 from tablecrf.table import Column, Table
 
 
 def aligned(tables: list[Table]) -> list[Table]:
     """Each table with the columns that any of them has. Columns meet by name."""
     columns = _all_columns(tables)
-    return [_with_own_units(_with_columns(table, columns)) for table in tables]
+    return [_with_own_scale(_with_own_units(_with_columns(table, columns))) for table in tables]
 
 
 def printed_columns(table: Table) -> list[Column]:
@@ -70,6 +70,21 @@ def _with_own_units(table: Table) -> Table:
             rows = [_with_unit(row, at, place, column.unit) for row in table.rows]
             aggregates = [_with_unit(row, at, place, column.unit) for row in table.aggregates]
             table = replace(table, columns=columns, rows=rows, aggregates=aggregates)
+    return table
+
+
+def _with_own_scale(table: Table) -> Table:
+    """Where another table needed a scale for each row, put this table's one scale there too."""
+    scales = {column.scale for column in table.columns} - {None}
+    for at, column in enumerate(table.columns):
+        if column.steps == (ROW_SCALES,) and len(scales) <= 1:
+            scale = next(iter(scales), 1)
+            rows, totals = (
+                [(*row[:at], row[at] or scale, *row[at + 1 :]) for row in part]
+                for part in (table.rows, table.aggregates)
+            )
+            columns = [replace(each, scale=None) for each in table.columns]
+            return replace(table, columns=columns, rows=rows, aggregates=totals)
     return table
 
 

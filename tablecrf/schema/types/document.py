@@ -9,8 +9,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from tablecrf.grid import Grid
+from tablecrf.schema.scale_context import scales_from_context
 from tablecrf.values.characters import fold_all, pattern_of
 from tablecrf.values.numbers import read_numeral
+from tablecrf.values.scales import Rule
 
 _DATE = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(?:\d{4}|(?<=/)\d\d)(?: \d.*)?")
 """With dots or dashes and a short year, it may be a version, or begin with its year."""
@@ -48,6 +50,10 @@ class DocumentEvidence:
     def order(self, separator: str) -> str | None:
         """The order of day and month, if the dates with this separator that read only one way agree."""
         return _agreed(self._orders.get(separator, Counter()))
+
+    @cached_property
+    def scales(self) -> dict[int | str, Rule]:
+        return scales_from_context(self._grids)
 
     @cached_property
     def _orders(self) -> dict[str, Counter[str]]:
