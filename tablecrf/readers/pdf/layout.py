@@ -7,9 +7,9 @@ from functools import lru_cache
 from itertools import product
 
 from tablecrf.grid import PLAIN, Extra, Row, Span, Style
-from tablecrf.readers.pdf.graphics import Shading
+from tablecrf.readers.pdf.direction import with_brackets_paired
 from tablecrf.readers.pdf.lines import lines_of, phrase_of, runs_of
-from tablecrf.readers.pdf.page import Box, Font, Page, Word, box_around
+from tablecrf.readers.pdf.page import Box, Font, Page, Shading, Word, box_around
 from tablecrf.readers.superscripts import join_runs
 
 # A line that ends in a hyphen or a slash was broken inside a word or a range.
@@ -69,7 +69,8 @@ def text_of(words: list[Word]) -> tuple[str, tuple[str, ...]]:
         if runs and not _BROKEN.search(runs[-1][0]):
             runs.append((" ", False))
         runs += runs_of(line.words)
-    return join_runs(runs)
+    text, marks = join_runs(runs)
+    return with_brackets_paired(text), marks
 
 
 def rows_of(layout: Layout, page: Page) -> list[Row]:

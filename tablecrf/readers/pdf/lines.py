@@ -3,14 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
+from tablecrf.readers.pdf.direction import is_right_to_left, words_in_reading_order
 from tablecrf.readers.pdf.page import Box, Font, Page, Rule, Word, edges_around, joined_rules
 from tablecrf.values.dates import YEAR
 
 # Lengths in ems, chosen by eye on government reports. A typewriter's space is 0.6 wide, and others about 0.3.
-_WIDEST_SPACE = 0.75
+WIDEST_SPACE = 0.75
 _NARROWEST_SPACE = 0.12
 _SAME_BASELINE = 0.35
 
@@ -64,6 +65,8 @@ class Line(Box):
 
 
 def phrase_of(words: list[Word]) -> Phrase:
+    if len(words) == 1:
+        return Phrase(*words[0].edges, words, words[0].text, words[0].font)
     level = [word for word in words if not word.is_raised] or words
     font = max(level, key=lambda word: len(word.text)).font
     return Phrase(*edges_around(words), words, "".join(text for text, _ in runs_of(level)), font)
@@ -80,7 +83,9 @@ def runs_of(words: Sequence[Word]) -> list[tuple[str, bool]]:
         if before and _has_space_between(before, word):
             runs.append((" ", before.is_raised and word.is_raised))
         runs.append((word.text, word.is_raised))
-    return runs
+    if words[0].is_mirrored:
+        runs.reverse()
+    return words_in_reading_order(runs) if any(is_right_to_left(word.text) for word in words) else runs
 
 
 def _has_space_between(before: Word, word: Word) -> bool:
@@ -119,7 +124,7 @@ def _phrases(words: list[Word], verticals: Sequence[Rule]) -> list[Phrase]:
 def _is_apart(before: Word, word: Word) -> bool:
     if word.is_turned or before.is_turned or word.is_placed_apart:
         return True
-    if word.left - before.right > _WIDEST_SPACE * max(before.font.size, word.font.size):
+    if word.left - before.right > WIDEST_SPACE * max(before.font.size, word.font.size):
         return True
     return bool(_WHOLE_NUMBER.fullmatch(before.text) and _WHOLE_NUMBER.fullmatch(word.text))
 
@@ -168,7 +173,7 @@ def _is_spaced_leader(dots: list[Word], before: Word | None) -> bool:
 
 def _reads_on(last: Word, word: Word) -> bool:
     is_in_line = last.is_turned and last.shared_width(word) > word.width / 2
-    return is_in_line and last.shared_height(word) > -_WIDEST_SPACE * word.font.size
+    return is_in_line and last.shared_height(word) > -WIDEST_SPACE * word.font.size
 
 
 def _without_leader(word: Word) -> list[Word]:
@@ -183,8 +188,4 @@ def _without_leader(word: Word) -> list[Word]:
         (before, word.left, word.left + letter * len(before)),
         (after, word.right - letter * len(after), word.right),
     ]
-    return [
-        Word(left, word.top, right, word.bottom, text, word.baseline, word.font)
-        for text, left, right in parts
-        if text
-    ]
+    return [replace(word, left=left, right=right, text=text) for text, left, right in parts if text]

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 TOUCHING = 2.5
 """Rules that are this near each other meet, or are one rule. pdfplumber's default for the same is 3."""
 WHITE = "ffffff"
+_BAND = 16  # In points. It only affects speed.
 
 
 @dataclass(slots=True, eq=False)
@@ -34,6 +36,18 @@ class Box:
         """Halfway down."""
         return (self.top + self.bottom) / 2
 
+    @property
+    def edges(self) -> tuple[float, float, float, float]:
+        return self.left, self.top, self.right, self.bottom
+
+    def grown(self, by: float) -> "Box":
+        return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
+
+    def within(self, other: "Box") -> "Box":
+        """The part of this box that is inside the other."""
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        return Box(left, top, min(self.right, other.right), min(self.bottom, other.bottom))
+
     def contains(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.top <= y <= self.bottom
 
@@ -52,8 +66,11 @@ class Box:
         return self.shared_width(other) >= 0 and self.shared_height(other) >= 0
 
 
+_EDGES = attrgetter("left", "top", "right", "bottom")
+
+
 def edges_around(boxes: Iterable[Box]) -> tuple[float, float, float, float]:
-    lefts, tops, rights, bottoms = zip(*((box.left, box.top, box.right, box.bottom) for box in boxes))
+    lefts, tops, rights, bottoms = zip(*map(_EDGES, boxes))
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
@@ -75,6 +92,10 @@ class Word(Box):
     text: str
     baseline: float
     font: Font
+    order: int = 0
+    """Its place in the order in which the page is painted. Most programs paint a table cell by cell."""
+    is_mirrored: bool = False
+    """The page is read from right to left, and so its positions are mirrored."""
     is_turned: bool = False
     """It runs up or down the page."""
     follows_space: bool = False
@@ -88,6 +109,31 @@ class Word(Box):
 @dataclass(slots=True, eq=False)
 class Fill(Box):
     colour: str
+    """Empty for a picture."""
+    order: int
+    """Its place among the page's objects."""
+
+
+class Shading:
+    """Finds what is painted at a point without looking at every fill."""
+
+    def __init__(self, fills: list[Fill]) -> None:
+        self._fills = fills
+        self._by_band: dict[float, list[Fill]] = {}
+
+    def across(self, y: float) -> list[Fill]:
+        """The fills at that height, the uppermost first."""
+        band = y // _BAND * _BAND
+        if band not in self._by_band:
+            self._by_band[band] = [
+                f for f in reversed(self._fills) if f.top <= band + _BAND and f.bottom >= band
+            ]
+        return [fill for fill in self._by_band[band] if fill.top <= y <= fill.bottom]
+
+    def colour_at(self, x: float, y: float) -> str:
+        """Empty for white."""
+        colour = next((fill.colour for fill in self.across(y) if fill.left <= x <= fill.right), WHITE)
+        return "" if colour == WHITE else colour
 
 
 class Rule(NamedTuple):
@@ -113,10 +159,16 @@ class Page:
     """Shaded rectangles, in the order in which they are painted."""
     drawings: list[Box] = field(default_factory=list)
     """Shapes with curves or slanted lines, as charts have."""
-    is_picture: bool = False
-    """Pictures cover most of the page, as on a scan."""
+    pictures: list[Fill] = field(default_factory=list)
+    """Whatever else may hide text or lie behind it: images, gradients and the drawings that are filled."""
     is_recognised: bool = False
     """The text is invisible, as it is when OCR has laid it over a scan."""
+
+    @property
+    def is_picture(self) -> bool:
+        """Whether images cover most of the page, as on a scan."""
+        covered = sum(each.width * each.height for each in self.pictures if not each.colour)
+        return 2 * covered > self.box.width * self.box.height
 
 
 def joined_rules(rules: Iterable[Rule]) -> list[Rule]:

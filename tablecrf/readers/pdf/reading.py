@@ -4,6 +4,7 @@ import faulthandler
 import gc
 import os
 import pickle
+import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -17,13 +18,19 @@ from tablecrf.errors import SourceError
 from tablecrf.grid import Grid
 from tablecrf.messages import Caution, Harm, counted
 from tablecrf.options import Options
-from tablecrf.readers.pdf.characters import read_words
+from tablecrf.readers.pdf.characters import read_runs, upright_matrix
 from tablecrf.readers.pdf.continued import Joiner
+from tablecrf.readers.pdf.fields import load_filled_page
 from tablecrf.readers.pdf.graphics import add_graphics
 from tablecrf.readers.pdf.margins import without_running_heads
-from tablecrf.readers.pdf.page import Box, Page
+from tablecrf.readers.pdf.objects import painted_on, placed
+from tablecrf.readers.pdf.page import Page
 from tablecrf.readers.pdf.tables import find_tables
+from tablecrf.readers.pdf.visible import keep_visible
+from tablecrf.readers.pdf.words import with_check_boxes, words_of
 
+_GROUP_IN_LAYER = re.compile(rb"/OC\s*(?:<<|\d+ \d+ R)")
+"""This key stands before a group's content, where the file is never compressed or encrypted."""
 _A_YEAR = 365 * 24 * 3600
 _GRACE = 0.5  # In seconds, so that the clock of the process that asks is past the limit too.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -36,7 +43,7 @@ def read_grids(document: Document, options: Options) -> tuple[list[Grid], list[s
     scanned: list[int] = []
     has_text = False
     with closing(_open(document, options.password)) as pdf:
-        for page in without_running_heads(_pages(pdf, document.location, options)):
+        for page in without_running_heads(_pages(pdf, document, options)):
             if page.is_picture and len(page.words) <= _MOST_WORDS_ON_SCAN:
                 scanned.append(page.number)
                 continue
@@ -72,19 +79,19 @@ def _open(document: Document, password: str | None) -> pypdfium2.PdfDocument:
     raise SourceError(document.location, f"the PDF is {cause}")
 
 
-def _pages(pdf: pypdfium2.PdfDocument, location: str, options: Options) -> Iterator[Page]:
+def _pages(pdf: pypdfium2.PdfDocument, document: Document, options: Options) -> Iterator[Page]:
+    location, has_layers = document.location, _GROUP_IN_LAYER.search(document.content) is not None
     numbers = options.chosen_pages(len(pdf))
     if not numbers:
         raise SourceError(location, f"--pages names none of the PDF's {counted(len(pdf), 'page')}")
     options.check_limit("max_pdf_pages", len(numbers), location)
+    if pdf.get_formtype() != pdfium.FORMTYPE_NONE:
+        pdf.init_forms()  # PDFium then draws the values that the file leaves to the viewer.
     for number in numbers:
         _send(number)
         _allow_time(options)
         try:
-            with closing(_load_page(pdf, number)) as handle, closing(handle.get_textpage()) as text:
-                words, upright = read_words(text.raw)
-                page = Page(number, Box(*upright.on_rect(*handle.get_bbox())), words)
-                add_graphics(page, handle.raw, upright)
+            page = _read_page(pdf, number, has_layers)
         except pypdfium2.PdfiumError as error:
             raise SourceError(
                 location, f"page {number} of the PDF is damaged; --pages can leave it out"
@@ -92,19 +99,16 @@ def _pages(pdf: pypdfium2.PdfDocument, location: str, options: Options) -> Itera
         yield page
 
 
-def _load_page(pdf: pypdfium2.PdfDocument, number: int) -> pypdfium2.PdfPage:
-    """What is typed into a form field or a text box is not part of the page until the page is flattened."""
-    handle = pdf[number - 1]
-    kinds = set()
-    for at in range(pdfium.FPDFPage_GetAnnotCount(handle)):
-        annotation = pdfium.FPDFPage_GetAnnot(handle, at)
-        kinds.add(pdfium.FPDFAnnot_GetSubtype(annotation))
-        pdfium.FPDFPage_CloseAnnot(annotation)
-    if kinds.isdisjoint((pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT)):
-        return handle
-    with closing(handle):
-        pdfium.FPDFPage_Flatten(handle, pdfium.FLAT_NORMALDISPLAY)
-    return pdf[number - 1]
+def _read_page(pdf: pypdfium2.PdfDocument, number: int, has_layers: bool) -> Page:
+    handle, check_boxes = load_filled_page(pdf, number)
+    with closing(handle), closing(handle.get_textpage()) as text:
+        upright = upright_matrix(text.raw)
+        page = Page(number, placed(upright, *handle.get_bbox()))
+        painted = painted_on(handle.raw, upright, page.box, has_layers)
+        add_graphics(page, painted)
+        runs = keep_visible(read_runs(text.raw, painted, upright), page, handle, upright)
+    page.words = with_check_boxes(words_of(runs, upright), check_boxes, upright)
+    return page
 
 
 def _scanned_warning(numbers: list[int]) -> Caution:

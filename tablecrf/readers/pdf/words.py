@@ -1,0 +1,222 @@
+"""Makes words of a page's characters, each once, and without watermarks."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+
+from pypdfium2 import PdfMatrix
+
+from tablecrf.readers.pdf.characters import QUARTER_TURN, SPACE, Character, Run
+from tablecrf.readers.pdf.direction import in_reading_order, is_right_to_left
+from tablecrf.readers.pdf.lines import WIDEST_SPACE, runs_of
+from tablecrf.readers.pdf.objects import placed
+from tablecrf.readers.pdf.page import WHITE, Box, Word, box_around
+
+# Lengths in ems, chosen by eye on government reports.
+_ASCENT, _DESCENT = 0.75, 0.2
+_WIDEST_GAP_IN_WORD = 0.25
+_WIDEST_GAP_BETWEEN_RUNS = 0.1
+_JITTER = 0.1
+_SUPERSCRIPT_RISE = (0.15, 0.65)
+_LARGEST_SUPERSCRIPT = 0.87
+_NARROWEST_SPACE = 0.2
+_SMALLEST_WATERMARK = 2  # In ems of the page's usual text.
+
+# Also chosen by eye.
+_FEW_GAPS = 5
+_MOST_PLACED_APART = 0.7  # As a share of the gaps that are about as wide as a space.
+_LONGEST_SUPERSCRIPT = 12  # In characters.
+
+
+def words_of(runs: list[Run], upright: PdfMatrix) -> list[Word]:
+    """In the order in which they are painted."""
+    clips: dict[Word, Box] = {}
+    opening_runs = set()
+    for run, letters, follows_space in _split_into_words(runs, upright):
+        word = _word(run, letters, upright)
+        word.order, word.follows_space = len(clips), follows_space
+        clips[word] = run.painted.clip
+        if letters[0] is run.characters[0]:
+            opening_runs.add(word)
+    words = _without_watermarks(_cut_to_clips(_without_copies(clips), clips))
+    _attach_superscripts(words)
+    _mark_placed_apart(words, opening_runs)
+    return words
+
+
+def with_check_boxes(words: list[Word], boxes: list[Character], upright: PdfMatrix) -> list[Word]:
+    """Each is set like the word that is most nearly level with it, and replaces a box that is printed."""
+    for sign, *edges in boxes if words else ():
+        box = placed(upright, *edges)
+        like = min(words, key=lambda word: (round(abs(word.middle - box.middle)), -word.shared_width(box)))
+        drop = 0 if like.shared_height(box) > 0 else box.middle - like.middle
+        words = [word for word in words if len(word.text) > 1 or not box.holds(word)]
+        top, bottom, baseline = like.top + drop, like.bottom + drop, like.baseline + drop
+        words.append(Word(box.left, top, box.right, bottom, sign, baseline, like.font, like.order))
+    return words
+
+
+def _split_into_words(runs: list[Run], upright: PdfMatrix) -> Iterator[tuple[Run, list[Character], bool]]:
+    """The letters of each word, with the run that it begins in and whether a space character leads it."""
+    # Slanted text is a watermark or a chart's label.
+    runs = [run for run in runs if run.angle % QUARTER_TURN == 0]
+    if not runs:
+        return
+    letters: list[Character] = []
+    opener, follows_space = runs[0], False
+    for before, run in zip([runs[0], *runs], runs):
+        along = 1 if bool(upright.a) == (run.angle % (2 * QUARTER_TURN) == 0) else 2
+        size = run.font.size
+        is_in_line = before.font == run.font and before.angle == run.angle
+        is_in_line &= bool(run.angle) or abs(before.baseline - run.baseline) < _JITTER * size
+        is_in_line &= before.painted.clip is run.painted.clip or before.painted.box.meets(run.painted.clip)
+        widest = _WIDEST_GAP_BETWEEN_RUNS * size if is_in_line else -size
+        for at, each in enumerate(run.characters):
+            is_letter = each[0] > " "
+            if not each[0] and at == len(run.characters) - 1:
+                break  # Between runs, the gap decides. PDFium has them in another order.
+            if letters and is_letter:
+                last = letters[-1]
+                if at == 0 and is_in_line and each[0] == last[0] and _is_at(each, last, _JITTER * size):
+                    continue  # It is struck twice, to make it bold.
+                if each[along] - last[along + 2] <= widest and last[along] - each[along + 2] <= widest:
+                    letters.append(each)
+                    widest = _WIDEST_GAP_IN_WORD * size
+                    continue
+            if letters:
+                yield opener, letters, follows_space
+                letters, follows_space = [], False
+            if is_letter:
+                opener, letters = run, [each]
+            follows_space |= each is SPACE
+            widest = _WIDEST_GAP_IN_WORD * size
+    if letters:
+        yield opener, letters, follows_space
+
+
+def _is_at(one: Character, other: Character, tolerance: float) -> bool:
+    return abs(one[1] - other[1]) < tolerance and abs(one[2] - other[2]) < tolerance
+
+
+def _word(run: Run, letters: list[Character], upright: PdfMatrix) -> Word:
+    texts, lefts, bottoms, rights, tops = zip(*letters)
+    box, text = placed(upright, min(lefts), min(bottoms), max(rights), max(tops)), "".join(texts)
+    is_mirrored = upright.a * upright.d > upright.b * upright.c
+    if not text.isascii():
+        if is_right_to_left(text) and not run.angle:
+            seen = sorted(letters, key=lambda each: placed(upright, *each[1:]).centre, reverse=is_mirrored)
+            text = in_reading_order([each[0] for each in seen])
+        # Where wide characters are 16 bits, PDFium gives a rare character as two surrogates.
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    if run.angle:
+        return Word(*box.edges, text, box.bottom, run.font, is_turned=True)
+    top, bottom = run.baseline - _ASCENT * run.font.size, run.baseline + _DESCENT * run.font.size
+    return Word(box.left, top, box.right, bottom, text, run.baseline, run.font, is_mirrored=is_mirrored)
+
+
+def _without_copies(clips: dict[Word, Box]) -> list[Word]:
+    """A word is printed again for a shadow or for bold type, or once for each cell that it runs through."""
+    kept: dict[tuple[str, int], list[Word]] = defaultdict(list)
+    words = []
+    for word, clip in clips.items():
+        near, band = _JITTER * word.font.size, round(word.baseline / word.font.size)
+        for first in (each for at in (band, band - 1, band + 1) for each in kept.get((word.text, at), ())):
+            if abs(first.left - word.left) < near and abs(first.baseline - word.baseline) < near:
+                clips[first] = box_around([clips[first], clip])
+                first.font = word.font._replace(bold=word.font.bold or first.left != word.left)
+                break
+        else:
+            kept[word.text, band].append(word)
+            words.append(word)
+    return words
+
+
+def _cut_to_clips(words: list[Word], clips: dict[Word, Box]) -> list[Word]:
+    """A text that is too long for its cell keeps its hidden end, but takes up only the room that shows."""
+    texts: list[list[Word]] = []
+    for word in words:
+        clip = clips[word]
+        if not clip.top < word.middle < clip.bottom:
+            continue
+        last = texts[-1][-1] if texts else None
+        if last and _is_next(last, word) and clips[last].edges == clip.edges:
+            texts[-1].append(word)
+        else:
+            texts.append([word])
+    kept = []
+    for text in texts:
+        clip = clips[text[0]]
+        shown = [at for at, word in enumerate(text) if word.shared_width(clip) > _JITTER * word.font.size]
+        if not shown:
+            continue
+        first, last = text[shown[0]], text[shown[-1]]
+        first.text = _joined(text[: shown[0] + 1])
+        last.text = _joined(text[shown[-1] :])
+        first.left, last.right = max(first.left, clip.left), min(last.right, clip.right)
+        kept += text[shown[0] : shown[-1] + 1]
+    return kept
+
+
+def _is_next(before: Word, word: Word) -> bool:
+    size = word.font.size
+    is_level = abs(word.baseline - before.baseline) < _JITTER * size
+    return is_level and -size < word.left - before.right < WIDEST_SPACE * size
+
+
+def _joined(words: list[Word]) -> str:
+    return words[0].text if len(words) == 1 else "".join(text for text, _ in runs_of(words))
+
+
+def _without_watermarks(words: list[Word]) -> list[Word]:
+    """Large type that lies across other words, or is grey and far larger than any heading."""
+    usual = median([word.font.size for word in words] or [0])
+    large = [word for word in words if word.font.size >= _SMALLEST_WATERMARK * usual]
+    small = [word for word in words if word.font.size < _SMALLEST_WATERMARK * usual] if large else []
+    fonts = {
+        mark.font
+        for mark in large
+        if (_is_pale(mark.font.colour) and mark.font.size >= 2 * _SMALLEST_WATERMARK * usual)
+        or any(mark.grown(-_DESCENT * mark.font.size).holds(word) for word in small)
+    }
+    return [word for word in words if word.font not in fonts]
+
+
+def _is_pale(colour: str) -> bool:
+    return colour not in ("", WHITE) and min(bytes.fromhex(colour)) >= 0x80
+
+
+def _mark_placed_apart(words: list[Word], opening_runs: set[Word]) -> None:
+    """Tightly set cells may be no further apart than words are, but no space is written between them."""
+    after_gap = [word for before, word in pairwise(words) if _is_about_a_space(before, word)]
+    apart = [word for word in after_gap if word in opening_runs and not word.follows_space]
+    # Some programs place every word by itself, and then this shows nothing.
+    if len(apart) <= max(_FEW_GAPS, _MOST_PLACED_APART * len(after_gap)):
+        for word in apart:
+            word.is_placed_apart = True
+
+
+def _is_about_a_space(before: Word, word: Word) -> bool:
+    if word.font != before.font or word.is_raised or before.is_raised:
+        return False
+    return _is_next(before, word) and word.left - before.right > _NARROWEST_SPACE * word.font.size
+
+
+def _attach_superscripts(words: list[Word]) -> None:
+    """Put each small, raised word on the line of the larger word beside it."""
+    ordered = sorted((word for word in words if not word.is_turned), key=lambda word: word.baseline)
+    baselines = [word.baseline for word in ordered]
+    least, most = _SUPERSCRIPT_RISE
+    for word in ordered:
+        if len(word.text) > _LONGEST_SUPERSCRIPT:
+            continue
+        # The rise is in ems of the host, which is taken to be at most twice as large.
+        below = (bisect_left(baselines, word.baseline + rise * word.font.size) for rise in (least, 2 * most))
+        for host in ordered[slice(*below)]:
+            size = host.font.size
+            is_near = word.shared_width(host) > -size and host.baseline - word.baseline < most * size
+            if is_near and word.font.size < _LARGEST_SUPERSCRIPT * size:
+                word.is_raised = True
+                word.baseline, word.top, word.bottom = host.baseline, host.top, host.bottom
+                break
