@@ -2,37 +2,40 @@
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
+from statistics import median
 
-from tablecrf.readers.pdf.captions import CAPTION, NOTE
+from tablecrf.readers.pdf.captions import is_caption, is_caption_or_note
 from tablecrf.readers.pdf.lines import LIST_MARKER, Line, Phrase, line_of
 from tablecrf.readers.pdf.page import Box, Page, box_around
+from tablecrf.readers.pdf.prose import (
+    FULL_LINE,
+    LINES_IN_PARAGRAPH,
+    WIDEST_LEADING,
+    WORDS_IN_LINE_OF_PROSE,
+    find_paragraphs,
+)
 from tablecrf.readers.pdf.unruled import wide_rules
+from tablecrf.values.titles import is_footnote, is_source_line
 
 # Chosen by eye on government reports. Lengths are in ems.
-_WORDS_IN_LINE_OF_PROSE = 4
-_LINES_IN_PARAGRAPH = 3
-_WIDEST_LEADING = 1.3
 _WIDEST_GAP_IN_TABLE = 3.2
-_FIRST_LINE_INDENT = 4
 _MOST_LINES_BETWEEN_ROWS = 4
-_MOST_LINES_ABOVE = 4
+_MOST_LINES_ABOVE = 8
 _LINES_COMPARED = 8
 _LARGER_TYPE = 1.15
-_LEVEL = 0.1  # In points.
-# As shares of the width of a paragraph, and then of the page's text.
-_FULL_LINE = 0.75
-_AT_MARGIN, _RIGHT_HALF = 0.1, 0.45
-_MOST_LINES_BESIDE_CELL = 0.6  # As a share of the cell's lines.
+_EXACTLY = 0.1
+_MOST_WORDS_IN_CELL = 60
+_MOST_STRETCH = 2.5  # The widest gap of a justified line, in its usual gaps.
 
 
 def find_areas(lines: list[Line], page: Page, obstacles: list[Box]) -> Iterator[list[Line]]:
     """The lines of each candidate. None reaches across one of the `obstacles`, which are ruled tables."""
-    if not any(map(_is_tabular, lines)):
+    if not lines:
         return
-    paragraphs = _paragraphs(lines)
+    paragraphs = find_paragraphs(lines, page)
     prose = {phrase for paragraph in paragraphs for phrase in paragraph}
     obstacles = obstacles + list(map(box_around, paragraphs))
-    all_lines, lines = lines, _only(lines, lambda phrase: phrase not in prose)
+    all_lines, lines = lines, _staggered_as_one(_only(lines, lambda phrase: phrase not in prose))
     start = floor = 0
     while start < len(lines):
         if not _is_tabular(lines[start]):
@@ -42,6 +45,7 @@ def find_areas(lines: list[Line], page: Page, obstacles: list[Box]) -> Iterator[
         box = box_around(lines[start:end])
         above = _header_lines_above(lines[floor:start], lines[start:end], box, page)
         below = _last_lines_below(lines[end:], lines[start:end], box, page)
+        below = below or _rows_of_labels_below(lines[end:], lines[start:end], page)
         # What passed for a paragraph but lies inside the table is a long cell.
         yield _only(all_lines, box_around([*above, box, *below]).holds)
         start = floor = end + len(below)
@@ -52,95 +56,46 @@ def _only(lines: list[Line], is_wanted: Callable[[Phrase], bool]) -> list[Line]:
     return [line_of(phrases) for phrases in kept if phrases]
 
 
+def _staggered_as_one(lines: list[Line]) -> list[Line]:
+    """Cells that are centred in their row share no baseline, but overlap and are painted in turn."""
+    joined = lines[:1]
+    for line in lines[1:]:
+        last = joined[-1]
+        phrases = sorted(last.phrases + line.phrases, key=lambda phrase: phrase.left)
+        is_beside = last.shared_height(line) > line.size / 4 and all(
+            a.right < b.left for a, b in pairwise(phrases)
+        )
+        if is_beside and all(0 < b.order - a.order < _MOST_WORDS_IN_CELL for a, b in pairwise(phrases)):
+            joined[-1] = line_of(phrases)
+        else:
+            joined.append(line)
+    return joined
+
+
 def _is_tabular(line: Line) -> bool:
     first, *others = line.phrases
-    if not others or CAPTION.match(line.text) or NOTE.match(line.text):
+    if not others or _is_caption_or_note(line):
         return False
     if len(others) == 1 and LIST_MARKER.fullmatch(first.text) and not others[0].is_figure:
         return False
     return not _is_justified(line)
 
 
+def _is_caption_or_note(line: Line) -> bool:
+    """One that stands in the margin shares its line with a row."""
+    amounts = sum(any(map(str.isdigit, phrase.text)) and phrase.is_figure for phrase in line.phrases[2:])
+    return amounts < 2 and is_caption_or_note(line.text)
+
+
 def _is_justified(line: Line) -> bool:
-    """Whether the gaps are only spaces that were stretched to fill the line."""
-    gaps = [after.left - before.right for before, after in pairwise(line.phrases)]
-    lower_case = sum(word.text[0].islower() for word in line.words)
-    return (
-        max(gaps) < 2 * line.size
-        and lower_case > _WORDS_IN_LINE_OF_PROSE
-        and 2 * lower_case > len(line.words)
-    )
-
-
-def _paragraphs(lines: list[Line]) -> list[list[Phrase]]:
-    """Running text, which may stand beside a table on a page of two columns."""
-    page = box_around(lines)
-    stacks: list[list[Phrase]] = []
-    for line in lines:
-        for phrase in line.phrases:
-            stack = next((each for each in reversed(stacks) if _follows(each[-1], phrase)), None)
-            if stack and (_is_wordy(phrase) or phrase.starts_in_lower_case):
-                stack.append(phrase)
-            elif _is_wordy(phrase):
-                stacks.append([phrase])
-    figures = [[phrase for phrase in line.phrases if phrase.is_figure] for line in lines]
-    labels = {
-        line.phrases[0] for line, found in zip(lines, figures) if found and line.phrases[0] not in found
-    }
-    running = [(stack, box_around(stack)) for stack in stacks if _is_running_text(stack, page, labels)]
-    at_margin = [box for _, box in running if box.left - page.left < _AT_MARGIN * page.width]
-    in_stacks = {phrase for stack, _ in running for phrase in stack}
-    paragraphs = []
-    for stack, box in running:
-        # Away from the margin it may be a table's column of descriptions, unless it is a column of the page.
-        is_beside_prose = any(box.shared_height(other) > 0 for other in at_margin)
-        is_right_half = box.left - page.left > _RIGHT_HALF * page.width and box.width > page.width / 3
-        if box.width < _RIGHT_HALF * page.width and _opens_row(stack[0], lines, in_stacks):
-            continue
-        if is_beside_prose or (is_right_half and not _is_cell(stack, lines)):
-            paragraphs.append(stack)
-    return paragraphs
-
-
-def _opens_row(phrase: Phrase, lines: list[Line], prose: set[Phrase]) -> bool:
-    """A long label is level with two or more cells. Prose beside a table is, too, only by chance."""
-    line = next(line for line in lines if phrase in line.phrases)
-    others = [
-        each for each in line.phrases[1:] if abs(each.bottom - phrase.bottom) < _LEVEL and each not in prose
-    ]
-    return line.phrases[0] is phrase and len(others) > 1 and len(others) == len(line.phrases) - 1
-
-
-def _is_wordy(phrase: Phrase) -> bool:
-    return len(phrase.words) >= _WORDS_IN_LINE_OF_PROSE
-
-
-def _follows(above: Phrase, phrase: Phrase) -> bool:
-    size = phrase.font.size
-    is_next_line = -size / 2 < phrase.top - above.bottom < _WIDEST_LEADING * size
-    return (
-        is_next_line and abs(phrase.left - above.left) < _FIRST_LINE_INDENT * size and above.font.size == size
-    )
-
-
-def _is_running_text(stack: list[Phrase], page: Box, labels: set[Phrase]) -> bool:
-    box = box_around(stack)
-    full = sum(phrase.width > _FULL_LINE * box.width for phrase in stack)
-    runs_on = sum(phrase.starts_in_lower_case for phrase in stack)
-    if full < _LINES_IN_PARAGRAPH or 3 * runs_on < len(stack) or box.width < page.width / 4:
+    """Whether the gaps are only spaces that were stretched to fill the line, or part two columns of prose."""
+    words = line.words
+    lower_case = sum(word.text[0].islower() for word in words)
+    if lower_case <= WORDS_IN_LINE_OF_PROSE or 2 * lower_case <= len(words):
         return False
-    are_labels_of_records = 3 * sum(phrase in labels for phrase in stack) > len(stack)
-    return not are_labels_of_records or 3 * runs_on >= 2 * len(stack)
-
-
-def _is_cell(stack: list[Phrase], lines: list[Line]) -> bool:
-    """A long description starts level with the short cells of its row, which leave white space below them."""
-    box = box_around(stack)
-    level = [line for line in lines if box.top < line.middle < box.bottom]
-    beside = [line for line in level if line.left < box.left - line.size and not _is_wordy(line.phrases[0])]
-    return (
-        bool(beside) and stack[0] in beside[0].phrases and len(beside) < _MOST_LINES_BESIDE_CELL * len(stack)
-    )
+    gaps = [after.left - before.right for before, after in pairwise(words)]
+    is_wordy = all(len(phrase.words) >= WORDS_IN_LINE_OF_PROSE for phrase in line.phrases)
+    return max(gaps) < 2 * line.size and (is_wordy or max(gaps) < _MOST_STRETCH * median(gaps))
 
 
 def _end_of_run(lines: list[Line], start: int, obstacles: list[Box], page: Page) -> int:
@@ -150,14 +105,14 @@ def _end_of_run(lines: list[Line], start: int, obstacles: list[Box], page: Page)
     for at in range(start + 1, len(lines)):
         line, run, between = lines[at], lines[start:end], lines[end:at]
         gap = Box(box.left, lines[at - 1].bottom, box.right, line.top)
-        if _ends_run(line, gap, obstacles) or _labels_among(between, run[-1]) > _MOST_LINES_BETWEEN_ROWS:
+        if _ends_run(line, gap, obstacles) or _labels_among(between, run) > _MOST_LINES_BETWEEN_ROWS:
             break
         if not (_is_tabular(line) or (len(line.phrases) > 1 and _fits(line, run))):
             continue
         is_interrupted = gap.height > line.size or any(
             _is_outside_columns(each, run[-1], box) for each in between
         )
-        if is_interrupted and _starts_anew(run, between, lines[at : at + _LINES_IN_PARAGRAPH], page):
+        if is_interrupted and _starts_anew(run, between, lines[at : at + LINES_IN_PARAGRAPH], page):
             break
         end = at + 1
         box = box_around([box, line])
@@ -165,14 +120,15 @@ def _end_of_run(lines: list[Line], start: int, obstacles: list[Box], page: Page)
 
 
 def _ends_run(line: Line, gap: Box, obstacles: list[Box]) -> bool:
-    if gap.height > _WIDEST_GAP_IN_TABLE * line.size or CAPTION.match(line.text) or NOTE.match(line.text):
+    if gap.height > _WIDEST_GAP_IN_TABLE * line.size or _is_caption_or_note(line):
         return True
     return any(each.shared_height(gap) > 0 and each.shared_width(gap) > gap.width / 2 for each in obstacles)
 
 
-def _labels_among(lines: list[Line], row: Line) -> int:
-    """Not counting the lines that the row's last cell wraps over, of which there may be many."""
-    return sum(line.left < row.phrases[-1].left - line.size for line in lines)
+def _labels_among(lines: list[Line], run: list[Line]) -> int:
+    """Not counting the lines that a cell wraps over, nor rows that have only a label. They may be many."""
+    second = min(row.phrases[1].left for row in run[-_LINES_COMPARED:] if len(row.phrases) > 1)
+    return sum(line.left < second - line.size and not _is_like_label(line, run) for line in lines)
 
 
 def _is_outside_columns(line: Line, row: Line, table: Box) -> bool:
@@ -189,10 +145,17 @@ def _fits(line: Line, run: list[Line]) -> bool:
 def _shares_columns(first: Line, second: Line) -> bool:
     """Whether two or more phrases of each line pair off, and none runs across two of the other's."""
     for one, other in (first, second), (second, first):
-        counts = [sum(phrase.shared_width(each) > 0 for each in other.phrases) for phrase in one.phrases]
-        if max(counts) > 1 or sum(counts) < 2:
+        for phrase in one.phrases:
+            under = [each for each in other.phrases if phrase.shared_width(each) > 0]
+            if not all(_has_word_at(phrase, each.left) for each in under[1:]):
+                return False
+        if sum(any(phrase.shared_width(each) > 0 for each in other.phrases) for phrase in one.phrases) < 2:
             return False
     return True
+
+
+def _has_word_at(phrase: Phrase, left: float) -> bool:
+    return any(abs(word.left - left) < _EXACTLY * word.font.size for word in phrase.words)
 
 
 def _starts_anew(run: list[Line], between: list[Line], following: list[Line], page: Page) -> bool:
@@ -203,16 +166,19 @@ def _starts_anew(run: list[Line], between: list[Line], following: list[Line], pa
     if not any(_fits(line, run) for line in tabular[:2]):
         has_figures = any(phrase.is_amount for line in run for phrase in line.phrases[1:])
         rules = wide_rules(page.horizontals, box_around(tabular))
-        is_header = len(run) > 1 and any(run[-1].middle < rule.at < following[0].middle for rule in rules)
-        return has_figures or not is_header
+        is_ruled = len(run) > 1 and any(run[-1].middle < rule.at < following[0].middle for rule in rules)
+        headings = [phrase for line in run for phrase in line.phrases if phrase.left > following[0].left]
+        fonts = {phrase.font for phrase in [*headings, following[0].phrases[-1]]}
+        is_upper_tier = len(headings) > 1 and len(fonts) == 1 and fonts.pop().bold
+        return has_figures or not (is_ruled or is_upper_tier)
     box = box_around(run)
-    return sum(line.width > _FULL_LINE * box.width for line in between) > 1
+    return sum(line.width > FULL_LINE * box.width for line in between) > 1
 
 
 def _is_new_header(run: list[Line], following: list[Line], page: Page) -> bool:
     """Whether, after some records, a line repeats the header's first cell or is bold or ruled words."""
     first = following[0]
-    if len(run) < _LINES_IN_PARAGRAPH or len(following) < 2 or not run[-1].phrases[-1].is_figure:
+    if len(run) < LINES_IN_PARAGRAPH or len(following) < 2 or not run[-1].phrases[-1].is_figure:
         return False
     label = first.phrases[0]
     if label.text == run[0].phrases[0].text and not label.is_figure and not run[0].phrases[-1].is_amount:
@@ -232,25 +198,30 @@ def _is_value(phrase: Phrase) -> bool:
 def _header_lines_above(before: list[Line], run: list[Line], box: Box, page: Page) -> list[Line]:
     """Lines of one phrase that head some of the columns, or stand under the table's top rule."""
     rules = [rule.at for rule in wide_rules(page.horizontals, box)]
-    first_column_end = max(run, key=lambda line: len(line.phrases)).phrases[0].right
-    taken: list[Line] = []
-    below = run[0]
-    for line in reversed(before[-_MOST_LINES_ABOVE:]):
-        is_over_rule = any(line.middle < at < below.middle for at in rules)
-        is_under_rule = any(line.top - line.size < at < line.middle for at in rules)
-        if below.top - line.bottom > _WIDEST_LEADING * line.size or CAPTION.match(line.text):
+    fullest = max(run, key=lambda line: len(line.phrases))
+    first_column_end = fullest.phrases[0].right
+    has_header = not all(phrase.is_amount for phrase in run[0].phrases[1:])
+    lines, below, count = before[-_MOST_LINES_ABOVE:][::-1], run[0], 0
+    for at, line in enumerate(lines, 1):
+        widest_gap = WIDEST_LEADING if has_header else _WIDEST_GAP_IN_TABLE
+        if below.top - line.bottom > widest_gap * line.size or is_caption(line.text):
             break
         if line.size > run[0].size * _LARGER_TYPE or line.shared_width(box) < line.width / 2:
             break
+        is_over_rule = any(line.middle < y < below.middle for y in rules)
+        is_under_rule = any(line.top - line.size < y < line.middle for y in rules)
         is_centred_title = abs(line.centre - box.centre) < line.size and not is_under_rule
         is_over_values = line.left > first_column_end and not is_centred_title
-        if is_over_rule and not (is_under_rule and is_over_values):
-            break
-        if not is_over_values and not (is_under_rule and line.width < box.width / 2):
-            break
-        taken.insert(0, line)
+        if is_over_values and (is_under_rule or not is_over_rule or not has_header):
+            count, has_header = at, True
+        elif (_is_painted_within(line, run[:_LINES_COMPARED]) and not is_over_rule) or (
+            is_under_rule and not is_over_rule and line.width < box.width / 2
+        ):
+            count = at
+        elif has_header or line.right > fullest.phrases[1].left:
+            break  # Otherwise it may head the first records, under a header that is yet to come.
         below = line
-    return taken
+    return lines[:count][::-1]
 
 
 def _last_lines_below(after: list[Line], run: list[Line], box: Box, page: Page) -> list[Line]:
@@ -260,14 +231,45 @@ def _last_lines_below(after: list[Line], run: list[Line], box: Box, page: Page) 
     above = run[-1]
     for line in after:
         is_ruled_off = any(above.middle < at < line.middle for at in rules)
-        if is_ruled_off or line.top - above.bottom > line.size / 2 or NOTE.match(line.text):
+        if is_ruled_off or line.top - above.bottom > line.size / 2 or is_source_line(line.text):
             break
         is_over_rule = any(line.middle < at < line.bottom + line.size for at in rules)
-        if not _goes_on_in_cell(line, run[-1], is_over_rule):
+        if not (_is_painted_within(line, run) or _goes_on_in_cell(line, run[-1], is_over_rule)):
             break
         taken.append(line)
         above = line
     return taken
+
+
+def _rows_of_labels_below(after: list[Line], run: list[Line], page: Page) -> list[Line]:
+    """Where many rows have only a label, so may the last ones. So may any that is ruled as the others are."""
+    if len(run) <= LINES_IN_PARAGRAPH:
+        return []
+    is_sparse = 5 * sum(len(line.phrases) == 1 for line in run) >= len(run)
+    rules = wide_rules(page.horizontals, box_around(run))
+    pitch = median(below.top - above.top for above, below in pairwise(run))
+    taken = run[-1:]
+    for line in after:
+        is_ruled = sum(abs(rule.at - line.middle) < pitch for rule in rules) > 1
+        is_next = abs(line.top - taken[-1].top - pitch) < 1 and not is_footnote(line.text)
+        if not (is_next and _is_like_label(line, run) and (is_sparse or is_ruled)):
+            break
+        taken.append(line)
+    return taken[1:]
+
+
+def _is_like_label(line: Line, run: list[Line]) -> bool:
+    """Whether it is one phrase in the first column, set like that of a row."""
+    phrase, *others = line.phrases
+    rows = [row.phrases for row in run[-_LINES_COMPARED:] if len(row.phrases) > 1]
+    is_like = any(row[0].font == phrase.font and abs(row[0].left - phrase.left) < 1 for row in rows)
+    return is_like and not others and all(phrase.right < row[1].left for row in rows)
+
+
+def _is_painted_within(line: Line, run: list[Line]) -> bool:
+    """Whether it is painted in the midst of the few lines beside it, as a part of one of their cells."""
+    orders = [phrase.order for each in run[-_LINES_COMPARED:] for phrase in each.phrases]
+    return line.shared_width(box_around(run)) > 0 and min(orders) < line.phrases[0].order < max(orders)
 
 
 def _goes_on_in_cell(line: Line, row: Line, is_over_rule: bool) -> bool:

@@ -4,14 +4,11 @@ import re
 
 from tablecrf.readers.pdf.lines import Line, Phrase, line_of, runs_of
 from tablecrf.readers.pdf.page import Box
-from tablecrf.readers.text import FIGURE_CAPTION, TABLE_CAPTION, clean_text
-from tablecrf.values.marks import NOTE_SIGNS
+from tablecrf.readers.text import FIGURE_CAPTION, clean_text
+from tablecrf.values.titles import is_footnote, is_numbered_title, is_source_line
 
-CAPTION = re.compile(f"{TABLE_CAPTION.pattern}|{FIGURE_CAPTION.pattern}")
-NOTE = re.compile(
-    r"(?i:(?:\w+ )?(?:sources?|notes?|quellen?|fuentes?|fontes?|notas?|anmerkung(?:en)?)) ?[:：]"
-)
-_FOOTNOTE = re.compile(rf"[{NOTE_SIGNS}#—–]|\(?(?:\d{{1,2}}|[a-z])[).] |\(\S{{1,3}}\) |[A-Z]{{2,6}}:")
+_KEY = re.compile(r"[#—–]|(?:\d\d?|[a-z])[).] |[A-Z]{2,6}:")
+"""Opens a line that explains a sign, a number or an abbreviation of the table."""
 
 # Chosen by eye on government reports. Lengths are in ems.
 _FARTHEST_CAPTION = 3.5
@@ -20,11 +17,19 @@ _MOST_CAPTION_LINES = 6
 _LARGER_TYPE = 1.1
 
 
+def is_caption(text: str) -> bool:
+    return is_numbered_title(text) or bool(FIGURE_CAPTION.match(text))
+
+
+def is_caption_or_note(text: str) -> bool:
+    return is_caption(text) or is_source_line(text)
+
+
 def caption_of(box: Box, lines: list[Line], text_size: float, others: list[Box]) -> str:
     """A numbered caption above the table or else below it, or else the emphasised lines just above it."""
     above = _paragraph(_outwards(box, lines, upwards=True), box, _MOST_CAPTION_LINES)
     for count, line in enumerate(above, 1):
-        if CAPTION.match(line.text):
+        if is_caption(line.text):
             return _text(above[:count][::-1])
     emphasised: list[Line] = []
     for line in above:
@@ -34,7 +39,7 @@ def caption_of(box: Box, lines: list[Line], text_size: float, others: list[Box])
             break
         emphasised.insert(0, line)
     below = _paragraph(_outwards(box, lines, upwards=False), box, _MOST_CAPTION_LINES)
-    if not emphasised and below and CAPTION.match(below[0].text):
+    if not emphasised and below and is_caption(below[0].text):
         gap = below[0].top - box.bottom
         is_over_another = any(-1 < other.top - below[-1].bottom < gap for other in others)
         return "" if is_over_another else _text(below)
@@ -47,11 +52,11 @@ def notes_of(box: Box, lines: list[Line], table_size: float) -> tuple[list[str],
     edge = box.bottom
     for line in _outwards(box, lines, upwards=False):
         gap = (line.top - edge) / line.size
-        is_marked = line.words[0].is_raised or _FOOTNOTE.match(line.text)
+        is_marked = line.words[0].is_raised or is_footnote(line.text) or _KEY.match(line.text)
         is_small = line.size < table_size or (bool(notes) and line.size <= notes[0][0].size)
-        if gap > _FARTHEST_CAPTION or CAPTION.match(line.text):
+        if gap > _FARTHEST_CAPTION or is_caption(line.text):
             break
-        if NOTE.match(line.text) or (is_marked and line.size <= table_size and gap < 2 * _WIDEST_LEADING):
+        if is_source_line(line.text) or (is_marked and line.size <= table_size and gap < 2 * _WIDEST_LEADING):
             notes.append([line])
         elif gap < _WIDEST_LEADING and is_small:
             notes = notes or [[]]
@@ -75,7 +80,7 @@ def _outwards(box: Box, lines: list[Line], upwards: bool) -> list[Line]:
 def _is_in_line_with(box: Box, phrase: Phrase, line: Line) -> bool:
     """A narrow table may be centred under a heading at the margin."""
     is_heading = len(line.phrases) == 1 and phrase.font.bold and phrase.right < box.centre
-    return phrase.shared_width(box) > 0 or is_heading or bool(CAPTION.match(phrase.text))
+    return phrase.shared_width(box) > 0 or is_heading or is_caption(phrase.text)
 
 
 def _paragraph(outwards: list[Line], box: Box, most: int) -> list[Line]:

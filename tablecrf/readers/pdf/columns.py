@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from tablecrf.readers.pdf.lines import Line, Phrase, phrase_of
+from tablecrf.readers.pdf.lines import Line, Phrase, line_of, phrase_of
 from tablecrf.readers.pdf.page import Box, Word, box_around
 from tablecrf.readers.pdf.rows import Placed
 
@@ -11,6 +11,25 @@ _EXACTLY = 0.1
 _IN_LINE = 0.35
 _TYPEWRITER_LETTER = 0.58  # Courier's are all 0.6 wide, and its spaces too.
 _WIDER_THAN_SPACE = 0.4
+
+_NEARLY_ALL = 0.8
+
+
+def cut_under_headings(body: list[Line], header: list[Line]) -> list[Line]:
+    """Cells may be only a space apart. Then, in line after line, a word begins exactly where a heading does."""
+    for heading in (phrase for line in header for phrase in line.phrases[1:]):
+        x, near = heading.left, _EXACTLY * heading.font.size
+        across = [
+            p for line in body if len(line.phrases) > 1 for p in line.phrases if p.left + near < x < p.right
+        ]
+        cuts = {p: at for p in across for at, word in enumerate(p.words) if abs(word.left - x) < near}
+        if len(cuts) > 1 and len(cuts) > _NEARLY_ALL * len(across):
+            body = [line_of([part for p in line.phrases for part in _cut(p, cuts.get(p))]) for line in body]
+    return body
+
+
+def _cut(phrase: Phrase, at: int | None) -> list[Phrase]:
+    return [phrase_of(phrase.words[:at]), phrase_of(phrase.words[at:])] if at else [phrase]
 
 
 def find_columns(body: list[Line], header: list[Line]) -> list[Box]:

@@ -6,16 +6,20 @@ from itertools import count
 
 from tablecrf.grid import PLAIN, Grid, Row, Style
 from tablecrf.messages import Caution, Harm
-from tablecrf.readers.pdf.layout import Layout, rows_of
-from tablecrf.readers.pdf.lines import Phrase, lines_of, phrase_of
+from tablecrf.readers.pdf.captions import is_caption
+from tablecrf.readers.pdf.layout import Layout, is_broken, rows_of
+from tablecrf.readers.pdf.lines import Phrase, lines_of
 from tablecrf.readers.pdf.page import Box, Page
 from tablecrf.readers.pdf.verdict import CHART
-from tablecrf.readers.text import TABLE_CAPTION
+from tablecrf.values.missing import is_missing
+from tablecrf.values.shapes import is_figure
+from tablecrf.values.titles import is_numbered_title
 from tablecrf.values.words import says_continued
 
 # Chosen by eye. A running head and a page number may stand between two parts, but a paragraph may not.
 _MOST_LINES_IN_MARGIN = 3
 _MOST_HEADER_ROWS = 5
+_ROWS_COMPARED = 5
 _FARTHEST_TOTAL = 60  # In points.
 _NUMBER = re.compile(r"(?:\b[A-Z]{1,4}[-. ]?)?\d+(?:[-.]\d+)*[a-z]?\b|\b[IVX]+\b|\b[A-Z]\b")
 _HEADING = Style(bold=True)
@@ -57,6 +61,8 @@ class Joiner:
             self.cells += len(rows) * len(layout.columns)
             last = self._open
             if last and _may_continue(last, layout, page) and (added := _rows_added(last, layout, rows)):
+                if page is not last.page and _is_rest_of(last.grid.rows, added[0]):
+                    _append_text(last.grid.rows[-1], added.pop(0))
                 for row in added:
                     row.index = len(last.grid.rows)
                     last.grid.rows.append(row)
@@ -85,31 +91,52 @@ class Joiner:
         self._open = _OpenTable(grid, columns, page, layout.bottom_of_notes)
 
 
+def _is_rest_of(rows: list[Row], row: Row) -> bool:
+    """Whether a page's first row is only the end of cells that the page break has cut."""
+    last, records = rows[-1], rows[-_ROWS_COMPARED:]
+    filled = [at for at, text in enumerate(row.texts) if text]
+    if row.spans or last.spans or any(not last.texts[at] or is_figure(row.texts[at]) for at in filled):
+        return False
+    lacking = [
+        at for at, text in enumerate(row.texts) if not text and all(each.texts[at] for each in records)
+    ]
+    goes_on = all(row.texts[at][0].islower() for at in filled)
+    return bool(lacking) and (goes_on or (0 in lacking and all(" " in last.texts[at] for at in filled)))
+
+
+def _append_text(row: Row, rest: Row) -> None:
+    for at, text in enumerate(rest.texts):
+        row.texts[at] += text if not text or is_broken(row.texts[at], text) else f" {text}"
+    row.extras = (rest.extras or {}) | (row.extras or {}) or None
+
+
 def _may_continue(last: _OpenTable, layout: Layout, page: Page) -> bool:
     """Whether the part stands where a continuation would, and is not named as another table."""
     if layout.doubt == CHART:
         return False
     if page is last.page:
-        # A total that is set far below its records is no table by itself.
-        is_near = 0 < layout.box.top - last.bottom < _FARTHEST_TOTAL
-        is_next = not any(last.bottom < word.middle < layout.box.top for word in page.words)
-        return bool(layout.doubt) and is_near and is_next and _opens_with_amounts(layout)
+        # A total or a section may be set far below the records before it, with no header of its own.
+        is_near = 0 < layout.box.top - last.bottom < _FARTHEST_TOTAL and not is_caption(layout.caption)
+        between = lines_of(
+            Box(layout.box.left, last.bottom, layout.box.right, layout.box.top).select(page.words)
+        )
+        return is_near and len(between) <= bool(layout.caption) and _opens_with_figures(layout)
     if page.number != last.page.number + 1:
         return False
-    if TABLE_CAPTION.match(layout.caption) and TABLE_CAPTION.match(last.grid.caption):
+    if is_numbered_title(layout.caption) and is_numbered_title(last.grid.caption):
         return _NUMBER.findall(layout.caption)[:1] == _NUMBER.findall(last.grid.caption)[:1]
     if says_continued(layout.caption):
         return True
     below = lines_of(word for word in last.page.words if word.top > last.bottom)
     above = lines_of(word for word in page.words if word.bottom < layout.box.top)
-    return max(len(below), len(above)) <= _MOST_LINES_IN_MARGIN and not TABLE_CAPTION.match(layout.caption)
+    return max(len(below), len(above)) <= _MOST_LINES_IN_MARGIN and not is_numbered_title(layout.caption)
 
 
 def _rows_added(last: _OpenTable, layout: Layout, rows: list[Row]) -> list[Row]:
     """The rows that go on the last table. None do if the part has a header or columns of its own."""
     grid, caption = last.grid, layout.caption
     has_new_heading = caption not in grid.caption and not (
-        TABLE_CAPTION.match(caption) or says_continued(caption)
+        is_numbered_title(caption) or says_continued(caption)
     )
     if repeated := _repeated_header(grid.rows, layout, rows):
         if has_new_heading:
@@ -139,12 +166,19 @@ def _repeated_header(first: list[Row], layout: Layout, rows: list[Row]) -> int:
 
 
 def _top_values(layout: Layout) -> list[Phrase]:
-    return [phrase_of(cell.words) for cell in layout.cells if cell.rows.start == 0 and cell.columns.start > 0]
+    return [cell.phrase for cell in layout.cells if cell.rows.start == 0 and cell.columns.start > 0]
 
 
 def _opens_with_amounts(layout: Layout) -> bool:
     values = _top_values(layout)
     return not layout.header_rows and 2 * sum(phrase.is_amount for phrase in values) >= len(values) > 0
+
+
+def _opens_with_figures(layout: Layout) -> bool:
+    """A dash will do too."""
+    values = _top_values(layout)
+    are_missing = bool(values) and all(is_missing(phrase.text) for phrase in values)
+    return are_missing or _opens_with_amounts(layout)
 
 
 def _slots(old: list[Box], new: list[Box]) -> list[int] | None:

@@ -30,10 +30,14 @@ def add_graphics(page: Page, painted: list[Painted]) -> None:
     del page.fills[_MOST_FILLS:]
     shading = Shading(page.fills)
     # What is white shows only on something darker.
-    page.horizontals += [r for r in white.horizontals if shading.colour_at((r.start + r.end) / 2, r.at)]
-    page.verticals += [r for r in white.verticals if shading.colour_at(r.at, (r.start + r.end) / 2)]
+    page.horizontals += [r for r in white.horizontals if any(shading.colour_at(x, r.at) for x in _along(r))]
+    page.verticals += [r for r in white.verticals if any(shading.colour_at(r.at, y) for y in _along(r))]
     _add_edges_of_shading(page, shading)
     page.horizontals, page.verticals = joined_rules(page.horizontals), joined_rules(page.verticals)
+
+
+def _along(rule: Rule) -> list[float]:
+    return [rule.start + share * (rule.end - rule.start) for share in (0.5, 0.3, 0.7)]
 
 
 def _add_path(page: Page, white: Page, path: Painted, order: int) -> None:

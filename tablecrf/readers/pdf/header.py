@@ -1,19 +1,22 @@
 """The header of a table without vertical rules: where it ends, and which columns each heading spans."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from tablecrf.readers.pdf.layout import Cell
-from tablecrf.readers.pdf.lines import Line, Phrase
+from tablecrf.readers.pdf.lines import Line, Phrase, phrase_of
 from tablecrf.readers.pdf.page import TOUCHING, Box, Rule, box_around
 from tablecrf.readers.pdf.rows import Placed
+from tablecrf.values.missing import is_missing
+from tablecrf.values.shapes import is_year_or_date
 
 # Chosen by eye on government reports.
-_MOST_HEADER_LINES = 9
+_MOST_HEADER_LINES = 12
 _WIDEST_LEADING = 0.5  # In ems, between the lines of one heading.
 _OFF_CENTRE = 1.2  # In ems.
 
 
-def header_end(lines: list[Line], wide: list[Rule]) -> tuple[int, bool]:
+def header_end(lines: list[Line], rules: list[Rule], wide: list[Rule]) -> tuple[int, bool]:
     """How many lines the header has, and whether a rule marks its end."""
     top = lines[: _MOST_HEADER_LINES + 1]
     first_full = next((at for at, line in enumerate(top) if len(line.phrases) > 1), 0)
@@ -30,10 +33,17 @@ def header_end(lines: list[Line], wide: list[Rule]) -> tuple[int, bool]:
     # Numbers may head the columns too, if the first rule follows them and not the next line as well.
     if under_rule and under_rule[0] > end and under_rule[0] + 1 not in under_rule:
         labelled = [at for at in range(under_rule[0]) if has_label[at] and _is_record(top[at])]
-        if labelled in ([], [under_rule[0] - 1]):
+        is_first_record = end > 0 and _ends_bold(top[end - 1], top[end]) and _has_amount(top[end])
+        if labelled in ([], [under_rule[0] - 1]) and not is_first_record:
             return under_rule[0], True
-    while end > 0 and len(top[end - 1].phrases) == 1 and has_label[end - 1] and end not in under_rule:
-        end -= 1  # It is a heading over the first records.
+    while end > 1 and end not in under_rule and _is_painted_with(top[end - 1], lines[end:], first_column):
+        end -= 1
+    start = end
+    while start > 0 and len(top[start - 1].phrases) == 1 and has_label[start - 1]:
+        start -= 1
+    # Such lines head the first records, unless the header's only rule is under them.
+    is_underlined = start > 0 and any(top[start - 1].middle < r.at < top[start].middle for r in rules)
+    end = start if is_underlined else max([start, *(at for at in under_rule if at <= end)])
     ruled = [at for at in under_rule if at <= end]
     if ruled and all(len(top[at].phrases) == 1 or has_label[at] for at in range(ruled[-1], end)):
         return ruled[-1], True
@@ -45,17 +55,80 @@ def _is_record(line: Line) -> bool:
     return 2 * sum(phrase.is_amount for phrase in values) >= len(values) > 0
 
 
+def _has_amount(line: Line) -> bool:
+    return any(phrase.is_amount for phrase in line.phrases[1:])
+
+
+def _ends_bold(above: Line, line: Line) -> bool:
+    return above.phrases[-1].font.bold and not line.phrases[-1].font.bold
+
+
+def _is_painted_with(line: Line, body: list[Line], first_column: Box) -> bool:
+    """Whether the line belongs to the first row, whose cells are centred or stand at its foot."""
+    labels = [each.phrases[0].order for each in body if each.left < first_column.right]
+    return len(labels) > 1 and labels[0] < line.phrases[0].order < labels[-1]
+
+
+def _heads_amounts(line: Line, following: list[Line]) -> bool:
+    """Whether the line has words or years where the next record has most of its amounts."""
+    record = next(filter(_is_record, following), None)
+    amounts = [phrase for phrase in record.phrases[1:] if phrase.is_amount] if record else []
+    headings = [phrase for phrase in line.phrases[1:] if _may_be_heading(phrase.text)]
+    headed = sum(any(amount.shared_width(heading) > 0 for heading in headings) for amount in amounts)
+    return not _has_amount(line) and 2 * headed > len(amounts) > 1
+
+
+def _may_be_heading(text: str) -> bool:
+    is_value = text[0].isdigit() or is_missing(text) or not any(map(str.isalnum, text))
+    return not is_value or is_year_or_date(text)
+
+
 def _opens_body(lines: list[Line], at: int, has_label: list[bool], under_rule: list[int]) -> bool:
     line = lines[at]
     if _is_record(line):
         return True
-    if not has_label[at] or not any(len(each.phrases) > 1 for each in lines[:at]):
+    if not any(len(each.phrases) > 1 for each in lines[:at]) or _heads_amounts(line, lines[at + 1 :]):
         return False
     above = lines[at - 1]
+    if not has_label[at]:
+        return at in under_rule and _ends_bold(above, line) and not any(map(_is_record, lines))
     is_set_apart = at in under_rule or line.top - above.bottom > _WIDEST_LEADING * line.size
-    ends_bold = above.phrases[-1].font.bold and not line.phrases[-1].font.bold
-    has_amount = any(phrase.is_amount for phrase in line.phrases[1:])
-    return ends_bold or (is_set_apart and (any(has_label[:at]) or has_amount))
+    return _ends_bold(above, line) or (is_set_apart and (any(has_label[:at]) or _has_amount(line)))
+
+
+def with_wrapped_headings(lines: list[Line], rules: list[Rule]) -> list[Line]:
+    """Make one phrase, on its first line, of each heading whose lines are painted one after the other."""
+    texts: list[list[Phrase]] = []
+    phrases = sorted((phrase for line in lines for phrase in line.phrases), key=lambda phrase: phrase.order)
+    for phrase in phrases:
+        if texts and _is_next_line(texts[-1][-1], phrase, phrases, rules):
+            texts[-1].append(phrase)
+        else:
+            texts.append([phrase])
+    whole = {text[0]: phrase_of([word for phrase in text for word in phrase.words]) for text in texts}
+    kept = ([whole[phrase] for phrase in line.phrases if phrase in whole] for line in lines)
+    return [Line(*line.edges, own) for line, own in zip(lines, kept) if own]
+
+
+def _is_next_line(above: Phrase, phrase: Phrase, others: list[Phrase], rules: list[Rule]) -> bool:
+    size = phrase.font.size
+    offsets = (above.left - phrase.left, above.centre - phrase.centre, above.right - phrase.right)
+    if (
+        not -size / 2 < phrase.top - above.bottom < _WIDEST_LEADING * size
+        or min(map(abs, offsets)) > size / 2
+    ):
+        return False
+    under = [
+        each for each in others if each.shared_height(phrase) > size / 2 and each.shared_width(above) > 0
+    ]
+    over = [each for each in others if each.shared_height(above) > size / 2 and each.shared_width(phrase) > 0]
+    is_ruled = any(above.middle < rule.at < phrase.middle and rule.covers(above.centre) for rule in rules)
+    # A heading that starts over the first of its columns is followed by that one's, and then by the others'.
+    beside = [each for each in others if each.shared_height(phrase) > size / 2 and each.order > phrase.order]
+    is_painted_by_line = bool(beside) and above.right > phrase.right + size
+    return (
+        len(under) == len(over) == 1 and not is_ruled and not is_painted_by_line and above.font == phrase.font
+    )
 
 
 @dataclass
@@ -71,7 +144,7 @@ def header_cells(
     """Join the lines of each heading, and stack the headings that span columns above those that do not."""
     headings: list[_Heading] = []
     for at, placed in enumerate(lines):
-        for span, phrases in _widened(placed, lines[at + 1 :], columns, rules, verticals).items():
+        for span, phrases in _widened(placed, lines[at + 1 :], columns, rules, verticals, headings).items():
             above = [
                 each for each in headings if each.columns.start < span.stop and span.start < each.columns.stop
             ]
@@ -105,30 +178,41 @@ def _wraps(heading: _Heading, span: range, phrase: Phrase, rules: list[Rule]) ->
 
 
 def _widened(
-    placed: Placed, below: list[Placed], columns: list[Box], rules: list[Rule], verticals: list[Rule]
+    placed: Placed,
+    below: list[Placed],
+    columns: list[Box],
+    rules: list[Rule],
+    verticals: list[Rule],
+    above: list[_Heading],
 ) -> dict[range, list[Phrase]]:
     """The line's cells, with each heading over all the columns that it speaks for."""
-    if not below:
-        return placed.cells
     spans = list(placed.cells)
     texts = [phrases[0].text for phrases in placed.cells.values()]
-    repeats = _repeating_groups(below, len(columns))
+    lower = [""] * len(columns)
+    for span, phrases in (cell for each in below for cell in each.cells.items()):
+        for column in span:
+            lower[column] += phrases[0].text
+    repeats = _repeating_groups(lower, count=sum(span.stop > 1 for span in spans))
     widened: dict[range, list[Phrase]] = {}
     start = 0
     for at, (span, phrases) in enumerate(placed.cells.items()):
-        free = range(max(start, 1), spans[at + 1].start if at + 1 < len(spans) else len(columns))
         box = box_around(phrases)
-        shown = [
-            _between_verticals(box, columns, verticals),
-            _over_underline(box, below[0].line, columns, rules),
-        ]
-        if texts.count(phrases[0].text) == 1:
-            shown += repeats
-        fitting = [each for each in shown if span.start in each and set(each) <= set(free)]
-        if fitting:
-            span = fitting[0]
-        elif span.start > 0 and (len(span) > 1 or _is_between_columns(box, columns[span.start])):
-            span = _centred_under(box, span, free, columns, phrases[0].font.size, below)
+        start = max(start, int(span.stop == 1 or span.start > 0))
+        free = range(start, spans[at + 1].start if at + 1 < len(spans) else len(columns))
+        for parent in (
+            each.columns for each in above if len(each.columns) > 1 and span.start in each.columns
+        ):
+            free = range(max(free.start, parent.start), min(free.stop, parent.stop))
+        if any(lower[column] for column in span):
+            walled = _between_verticals(box, columns, verticals)
+            # Over the last of the columns between two rules, it is that one's first line.
+            shown = [] if len(walled) > 2 and span.start == walled[-1] else [walled]
+            shown.append(_over_underline(box, below[0].line, columns, rules))
+            shown += repeats if texts.count(phrases[0].text) == 1 else []
+            if fitting := [each for each in shown if span.start in each and set(each) <= set(free)]:
+                span = fitting[0]
+            elif span.stop > 1 and not _is_in_line(box, span, columns, below, phrases[0].font.size):
+                span = _centred_under(box, span, free, columns, phrases[0].font.size, below)
         widened[span] = phrases
         start = span.stop
     return widened
@@ -161,25 +245,34 @@ def _over_underline(box: Box, next_line: Line, columns: list[Box], rules: list[R
     return range(0)
 
 
-def _repeating_groups(below: list[Placed], width: int) -> list[range]:
-    """Runs of columns whose headings repeat, such as `Men Women Men Women`. Each has a heading above it."""
-    texts = [""] * width
-    for placed in below:
-        for span, phrases in placed.cells.items():
-            for column in span:
-                texts[column] += phrases[0].text
+def _repeating_groups(texts: list[str], count: int) -> list[range]:
+    """Runs of columns whose headings repeat, such as `Men Women Men Women`. Each has a heading above it.
+
+    Runs that only begin alike will do if there are as many as there are headings above, which is `count`.
+    """
+    width = len(texts)
     for size in range(2, width // 2 + 1):
-        for start in range(1, width - 2 * size + 1):
+        for start in range(width - 2 * size + 1):
             first = texts[start : start + size]
             if len(set(first)) > 1 and all(first) and texts[start + size : start + 2 * size] == first:
-                return [
-                    range(at, at + size) for at in range(start, width, size) if texts[at : at + size] == first
-                ]
+                starts = [at for at in range(start, width) if texts[at : at + size] == first]
+                return [range(at, at + size) for at in starts]
+    for text in filter(None, texts):
+        starts = [at for at in range(width) if texts[at] == text]
+        runs = [range(*ends) for ends in pairwise(starts)]
+        if len(starts) == count > 1 and all(len(run) > 1 for run in runs):
+            return [*runs, range(starts[-1], min(starts[-1] + len(runs[-1]), width))]
     return []
 
 
-def _is_between_columns(box: Box, column: Box) -> bool:
-    return box.shared_width(column) < min(box.width, column.width) / 3
+def _is_in_line(box: Box, span: range, columns: list[Box], below: list[Placed], size: float) -> bool:
+    """Whether the heading is set as a part of one column's would be."""
+    own = [phrase for each in below for phrase in each.cells.get(span, ())]
+    if len(span) > 1 or (own and is_year_or_date(own[0].text) and own[0].is_figure):
+        return False  # What stands over a year is seldom about that year alone.
+    others = [columns[span.start], *own]
+    offsets = [(box.left - each.left, box.centre - each.centre, box.right - each.right) for each in others]
+    return any(abs(offset) < size / 2 for three in offsets for offset in three)
 
 
 def _centred_under(
@@ -193,7 +286,20 @@ def _centred_under(
     best = span
     for start in range(free.start, span.start + 1):
         for stop in range(span.stop, free.stop + 1):
-            offset = abs((extents[start].left + extents[stop - 1].right) / 2 - box.centre)
-            if offset < _OFF_CENTRE * size and stop - start > len(best):
+            left, right = extents[start].left, extents[stop - 1].right
+            # Text that is flush with one side of its cell leaves room on the other, up to the next column.
+            ends = [(left, right)]
+            ends += (
+                [(2 * extents[start].right - extents[start + 1].right + size, right)]
+                if stop > start + 1
+                else []
+            )
+            ends += [(extents[start - 1].right + size, right)] if start > 1 else []
+            ends += [(left, extents[stop].left - size)] if stop < len(extents) else []
+            offset = min(abs(sum(both) / 2 - box.centre) for both in ends)
+            is_headed = all(
+                any(at in own for each in below for own in each.cells) for at in (start, stop - 1)
+            )
+            if offset < _OFF_CENTRE * size and stop - start > len(best) and is_headed:
                 best = range(start, stop)
     return best

@@ -1,19 +1,22 @@
 """A table as it stands on the page, and its conversion to the rows of a Grid."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from itertools import product
+from functools import cached_property, lru_cache
+from itertools import pairwise, product
+from unicodedata import east_asian_width
 
 from tablecrf.grid import PLAIN, Extra, Row, Span, Style
 from tablecrf.readers.pdf.direction import with_brackets_paired
-from tablecrf.readers.pdf.lines import lines_of, phrase_of, runs_of
-from tablecrf.readers.pdf.page import Box, Font, Page, Shading, Word, box_around
+from tablecrf.readers.pdf.lines import Line, Phrase, lines_of, phrase_of, runs_of
+from tablecrf.readers.pdf.page import Box, Font, Page, Shading, Word
 from tablecrf.readers.superscripts import join_runs
+from tablecrf.values.shapes import is_figure
 
-# A line that ends in a hyphen or a slash was broken inside a word or a range.
-_BROKEN = re.compile(r"\w[-–/]$")
+_BROKEN = re.compile(r"\w[-‐‑–/]$")
+_FIGURES_ONLY = re.compile(r"[\d\W]+")
 _IN_LINE = 1.0  # In points.
 _MOST = 0.7
 _SPACE = 0.28
@@ -25,6 +28,26 @@ class Cell:
     rows: range
     columns: range
     words: list[Word]
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return lines_of(self.words)
+
+    @cached_property
+    def phrase(self) -> Phrase:
+        """All its words as one phrase."""
+        first, *others = self.lines
+        if others or len(first.phrases) > 1:
+            return phrase_of([word for line in self.lines for word in line.words])
+        return first.phrases[0]
+
+    @property
+    def text(self) -> str:
+        return text_of(self)[0]
+
+    def moved(self, down: int, across: int = 0) -> "Cell":
+        rows = range(self.rows.start + down, self.rows.stop + down)
+        return Cell(rows, range(self.columns.start + across, self.columns.stop + across), self.words)
 
 
 @dataclass
@@ -60,17 +83,26 @@ class Layout:
         return len(self.cells) / (self.height * len(self.columns))
 
 
-def text_of(words: list[Word]) -> tuple[str, tuple[str, ...]]:
-    """The text of some lines, and the footnote marks that were taken out of it."""
-    if all(word.is_turned for word in words):
-        return join_runs([(" ".join(word.text for word in sorted(words, key=lambda word: word.left)), False)])
-    runs: list[tuple[str, bool]] = []
-    for line in lines_of(words):
-        if runs and not _BROKEN.search(runs[-1][0]):
+def text_of(cell: Cell) -> tuple[str, tuple[str, ...]]:
+    """The text of a cell, and the footnote marks that were taken out of it."""
+    if all(word.is_turned for word in cell.words):
+        return join_runs([(" ".join(word.text for word in sorted(cell.words, key=lambda w: w.order)), False)])
+    runs = runs_of(cell.lines[0].words)
+    for above, line in pairwise(cell.lines):
+        if not is_broken(above.text, line.text):
             runs.append((" ", False))
         runs += runs_of(line.words)
     text, marks = join_runs(runs)
     return with_brackets_paired(text), marks
+
+
+def is_broken(above: str, below: str) -> bool:
+    """Whether a line ends inside a word, a range or a figure, or in a script that has no spaces."""
+    if _BROKEN.search(above) or all(east_asian_width(each) in "WF" for each in (above[-1], below[0])):
+        return not "가" <= below[0] <= "힣"  # Korean has them.
+    if not (_FIGURES_ONLY.fullmatch(above + below) and is_figure(above + below)):
+        return False
+    return above[-1] in ".," or below[0] in ".," or not is_figure(above)
 
 
 def rows_of(layout: Layout, page: Page) -> list[Row]:
@@ -78,10 +110,10 @@ def rows_of(layout: Layout, page: Page) -> list[Row]:
     styles = [[PLAIN] * width for _ in range(layout.height)]
     rows = [Row(at, [""] * width, styles[at], page=page.number) for at in range(layout.height)]
     for cell in layout.cells:
-        box = box_around(cell.words)
-        text, marks = text_of(cell.words)
+        box = cell.phrase
+        text, marks = text_of(cell)
         is_header = cell.rows.start < layout.header_rows
-        style = _style(phrase_of(cell.words).font, shading.colour_at(box.centre, box.middle), is_header)
+        style = _style(box.font, shading.colour_at(box.centre, box.middle), is_header)
         if len(cell.columns) == width and box.left > layout.columns[0].right:
             style = replace(style, align="center")
         for at, column in product(cell.rows, cell.columns):
@@ -116,20 +148,23 @@ def _set_indents(layout: Layout, rows: list[Row]) -> None:
 
 def _start_of(cell: Cell) -> float:
     """Where the first line begins, not counting a footnote mark that hangs before it."""
-    words = lines_of(cell.words)[0].words
+    words = cell.lines[0].words
     return next((word.left for word in words if not word.is_raised), words[0].left)
 
 
 def _are_flush_left(labels: list[Cell]) -> bool:
     """Labels that are centred or flush right begin at many places, but have no indentation."""
-    lines = [line for cell in labels for line in lines_of(cell.words)]
+    lines = [line for cell in labels for line in cell.lines]
     centred = _most_in_line([line.centre for line in lines])
     on_right = _most_in_line([line.right for line in lines])
     return max(centred, on_right) <= max(_most_in_line([line.left for line in lines]), _MOST * len(lines))
 
 
 def _most_in_line(positions: list[float]) -> int:
-    return max((sum(abs(other - each) < _IN_LINE for other in positions) for each in positions), default=0)
+    positions = sorted(positions)
+    return max(
+        (bisect(positions, x + _IN_LINE) - bisect(positions, x - _IN_LINE) for x in positions), default=0
+    )
 
 
 @lru_cache(maxsize=1024)

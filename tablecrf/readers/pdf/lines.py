@@ -2,22 +2,25 @@
 
 import re
 import unicodedata
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 from tablecrf.readers.pdf.direction import is_right_to_left, words_in_reading_order
 from tablecrf.readers.pdf.page import Box, Font, Page, Rule, Word, edges_around, joined_rules
-from tablecrf.values.dates import YEAR
+from tablecrf.values.shapes import Shape, classify, is_year_or_date
 
 # Lengths in ems, chosen by eye on government reports. A typewriter's space is 0.6 wide, and others about 0.3.
 WIDEST_SPACE = 0.75
 _NARROWEST_SPACE = 0.12
 _SAME_BASELINE = 0.35
 
-_FIGURE = re.compile(r"[^\w]*(?:[A-Z]{0,3}\W*)\d[\d\W]*(?:[^\W\d]{1,2}\W*)?|[^\w]+|\(?(?i:n\W?[ad]\W?|x)\)?")
+_LETTER = re.compile(r"[^\W\d]")
+_LONGEST_FIGURE = 25  # In characters. It saves parsing every line of prose.
+_AFTER_FIGURE = ("%", ")", ")%", "%)")
 _WHOLE_NUMBER = re.compile(r"\W?\d+(?:[.,]\d+)+%?")
-_YEARS = re.compile(rf"(?:FY ?)?{YEAR}(?: ?[-–/] ?\d{{2,4}})?\W*")
 _LEADER = re.compile(r"[.·]{4,}|…[….]+")
 _TYPED_RULE = re.compile(r"[-_=─—–]{5,}")
 _FEWEST_SPACED_DOTS = 4
@@ -34,13 +37,17 @@ class Phrase(Box):
 
     @property
     def is_figure(self) -> bool:
-        """Whether it is a number, perhaps with a sign or unit, or what stands in for a missing one."""
-        return bool(_FIGURE.fullmatch(self.text))
+        """Whether it is a number or a date, or what stands in for a missing one."""
+        return _is_figure(self.text)
 
     @property
     def is_amount(self) -> bool:
         """Whether it is a figure that is unlikely to head a column, as a year might."""
-        return self.is_figure and not _YEARS.fullmatch(self.text) and any(map(str.isdigit, self.text))
+        return _is_amount(self.text)
+
+    @property
+    def order(self) -> int:
+        return self.words[0].order
 
     @property
     def starts_in_lower_case(self) -> bool:
@@ -89,8 +96,12 @@ def runs_of(words: Sequence[Word]) -> list[tuple[str, bool]]:
 
 
 def _has_space_between(before: Word, word: Word) -> bool:
+    """A space character counts only if the page shows it. Where letters overlap, only such a one does."""
     gap = (word.left - before.right) / word.font.size
-    return word.is_turned or gap > _NARROWEST_SPACE or (word.follows_space and gap > 0)
+    tracking = min(before.tracking, word.tracking)
+    if tracking < -_NARROWEST_SPACE:
+        return word.follows_space or gap > 2 * _NARROWEST_SPACE
+    return word.is_turned or gap > (_NARROWEST_SPACE / 4 if word.follows_space else _NARROWEST_SPACE)
 
 
 def lines_of(words: Iterable[Word], verticals: Sequence[Rule] = ()) -> list[Line]:
@@ -110,21 +121,37 @@ def _by_baseline(words: Iterable[Word]) -> list[list[Word]]:
 
 
 def _phrases(words: list[Word], verticals: Sequence[Rule]) -> list[Phrase]:
-    walls = [rule.at for rule in verticals if rule.start < words[0].middle < rule.end]
+    if len(words) == 1:
+        return [phrase_of(words)]
+    middle = words[0].middle
+    walls = [rule.at for rule in verticals if rule.start < middle < rule.end]
+    signs = _leading_signs(words)
     groups = [[words[0]]]
     for before, word in pairwise(words):
-        is_walled = any(before.centre < wall < word.centre for wall in walls)
-        is_signed_amount = len(groups[-1]) == 1 and _is_currency(before.text) and _has_amount(word.text)
-        if is_walled or (_is_apart(before, word) and not is_signed_amount):
+        is_walled = walls and bisect(walls, before.centre) != bisect(walls, word.centre)
+        opens_amount = word in signs and _has_amount(before.text)
+        if is_walled or opens_amount or (before not in signs and _is_apart(before, word)):
             groups.append([])
         groups[-1].append(word)
     return list(map(phrase_of, groups))
 
 
+def _leading_signs(words: list[Word]) -> list[Word]:
+    """Accounts set a currency sign at the left of its column: far from its figure, near the one before."""
+    signs = [at for at, word in enumerate(words) if _is_currency(word.text)]
+    leading = [at for at in signs if at + 1 < len(words) and _has_amount(words[at + 1].text)]
+    if leading and leading != signs and signs[0] and _has_amount(words[signs[0] - 1].text):
+        return []  # In this line they follow their figures.
+    return [words[at] for at in leading]
+
+
 def _is_apart(before: Word, word: Word) -> bool:
-    if word.is_turned or before.is_turned or word.is_placed_apart:
+    if word.is_turned or before.is_turned:
         return True
-    if word.left - before.right > WIDEST_SPACE * max(before.font.size, word.font.size):
+    gap = (word.left - before.right) / max(before.font.size, word.font.size)
+    if word.text in _AFTER_FIGURE and gap < 2 * WIDEST_SPACE and _has_amount(before.text):
+        return False
+    if gap > WIDEST_SPACE or (word.is_placed_apart and "-" not in (before.text, word.text)):
         return True
     return bool(_WHOLE_NUMBER.fullmatch(before.text) and _WHOLE_NUMBER.fullmatch(word.text))
 
@@ -134,7 +161,18 @@ def _is_currency(text: str) -> bool:
 
 
 def _has_amount(text: str) -> bool:
-    return not _is_currency(text) and bool(_FIGURE.fullmatch(text))
+    return not _is_currency(text) and _is_figure(text)
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_figure(text: str) -> bool:
+    """Also what has no letters, such as a range, a score or a dash."""
+    return not _LETTER.search(text) or (len(text) < _LONGEST_FIGURE and classify(text) != Shape.TEXT)
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_amount(text: str) -> bool:
+    return _is_figure(text) and any(map(str.isdigit, text)) and not is_year_or_date(text)
 
 
 def tidy_typed_graphics(page: Page) -> None:
@@ -166,7 +204,7 @@ def _is_spaced_leader(dots: list[Word], before: Word | None) -> bool:
     close = 1 + sum(0 <= after.left - dot.right < size for dot, after in pairwise(dots))
     if close >= _FEWEST_SPACED_DOTS:
         return True
-    if before is None or _FIGURE.fullmatch(before.text):
+    if before is None or _is_figure(before.text):
         return False
     return close == len(dots) and 0 < dots[0].left - before.right < size / 2
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from tablecrf.readers.pdf.captions import CAPTION
+from tablecrf.readers.pdf.captions import is_caption
 from tablecrf.readers.pdf.lines import Line, lines_of
-from tablecrf.readers.pdf.page import Page
+from tablecrf.readers.pdf.page import Box, Page
 
 # Chosen by eye on government reports.
 _MARGIN = 0.1  # As a share of the page's height.
@@ -37,7 +37,13 @@ def without_running_heads(pages: Iterable[Page]) -> Iterator[Page]:
 
 
 def _lines_at_edges(page: Page) -> dict[_Place, Line]:
-    lines = lines_of(page.words)
+    margin = 2 * _MARGIN * page.box.height
+    inner = Box(page.box.left, page.box.top + margin, page.box.right, page.box.bottom - margin).select(
+        page.words
+    )
+    # Of the words away from the edges, only the outermost can be a running head's neighbours.
+    inner.sort(key=lambda word: word.baseline)
+    lines = lines_of(sorted(set(page.words) - set(inner[1:-1]), key=lambda word: word.order))
     if len(lines) < 2:
         return {}
     found = {}
@@ -54,7 +60,7 @@ def _may_be_content(line: Line, neighbour: Line, page: Page) -> bool:
     phrases = line.phrases
     if not 1 < len(phrases) <= _MOST_PHRASES or sum(phrase.is_amount for phrase in phrases) > 1:
         return True
-    if CAPTION.match(line.text) or any(rule.start < line.middle < rule.end for rule in page.verticals):
+    if is_caption(line.text) or any(rule.start < line.middle < rule.end for rule in page.verticals):
         return True
     in_columns = (own.shared_width(other) > 0 for own, other in zip(phrases, neighbour.phrases))
     return len(phrases) == len(neighbour.phrases) and all(in_columns)

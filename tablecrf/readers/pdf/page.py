@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+_Box = TypeVar("_Box", bound="Box")
 
 TOUCHING = 2.5
 """Rules that are this near each other meet, or are one rule. pdfplumber's default for the same is 3."""
@@ -55,6 +57,11 @@ class Box:
         """Whether the other box's midpoint is inside this one."""
         return self.contains(other.centre, other.middle)
 
+    def select(self, boxes: Iterable[_Box]) -> list[_Box]:
+        """Those that it holds."""
+        top, bottom = 2 * self.top, 2 * self.bottom
+        return [box for box in boxes if top <= box.top + box.bottom <= bottom and self.holds(box)]
+
     def shared_width(self, other: "Box") -> float:
         """How far the two overlap from side to side. Negative if there is a gap between them."""
         return min(self.right, other.right) - max(self.left, other.left)
@@ -100,6 +107,8 @@ class Word(Box):
     """It runs up or down the page."""
     follows_space: bool = False
     """The file has a space character before it. Many files have none, and only leave a gap."""
+    tracking: float = 0.0
+    """The usual gap between its letters, in ems. Negative where they are placed for a narrower font."""
     is_placed_apart: bool = False
     """The file places it by itself, after a gap but no space character. So it begins a cell."""
     is_raised: bool = False

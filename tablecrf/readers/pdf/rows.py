@@ -1,31 +1,45 @@
-"""Decides which lines are one row, where no rule says so: a cell's text may wrap over several."""
+"""Decides which lines are one row, where no rule says so: a cell's text may wrap over several.
 
+The best evidence is the order of painting. Most programs paint one cell after another, so a row ends where
+the painting goes back to an earlier column. Spacing and wording decide what that leaves open, and all of a
+table that is painted line by line.
+"""
+
+import math
+from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from statistics import median
 
-from tablecrf.readers.pdf.lines import Line, Phrase
-from tablecrf.readers.pdf.page import Rule
+from tablecrf.readers.pdf.lines import Line, Phrase, line_of
+from tablecrf.readers.pdf.page import Rule, box_around
+from tablecrf.values.vocabulary import words_for
 
-# Chosen by eye on government reports.
-_WIDEST_LEADING = 0.5  # In ems, between the bottom of a line and the top of the next line of the same cell.
-_OVERLAP = 0.2  # In ems. Lines that overlap by more are cells of one row, centred on each other.
-_CLEARLY_WIDER = 0.15  # In ems, between the gap inside a row and the gap between rows.
+# Chosen by eye on government reports. Lengths are in ems.
+_WIDEST_LEADING = 0.5  # Between the bottom of a line and the top of the next line of the same cell.
+_USUAL_LEADING = 0.35
+_OVERLAP = 0.2  # Lines that overlap by more are cells of one row, centred on each other.
+_CLEARLY_WIDER = 0.15  # Between the gap inside a row and the gap between rows.
+_LONG_LABEL = 16
+_INSIDE = 4  # In points. A rule that is nearer to the edge of some lines is beside them.
 _MOST = 0.7
-_UNFINISHED = (",", "-", "/", "&", " and", " or", " of", " the", " for", " in", " to", " by", " with")
+_FEWEST_IN_LIST = 3
+_UNFINISHED = (",", "-", "–", "/", "&", *(f" {word}" for word in words_for("connective")))
+
+_Piece = tuple[range, Phrase]
 
 
 @dataclass
 class Placed:
-    """A line, with its phrases by the columns that they stand in."""
+    """A line, or several that are surely of one row, with the phrases by the columns that they stand in."""
 
     line: Line
     cells: dict[range, list[Phrase]]
 
     @property
-    def label(self) -> Phrase | None:
-        """The phrase that starts the first column."""
-        return next((phrases[0] for columns, phrases in self.cells.items() if columns.start == 0), None)
+    def labels(self) -> list[Phrase]:
+        """The phrases of the first column."""
+        return next((phrases for columns, phrases in self.cells.items() if columns.start == 0), [])
 
     @property
     def values(self) -> list[Phrase]:
@@ -41,30 +55,234 @@ class Placed:
 
     @property
     def opens_record(self) -> bool:
-        label = self.label
-        return bool(label and self.values and not label.starts_in_lower_case)
+        return bool(self.labels and self.values and not self.labels[0].starts_in_lower_case)
 
 
 def group_into_rows(lines: list[Placed], rules: list[Rule]) -> list[list[Placed]]:
-    """The lines of each row. `rules` are the horizontal ones that run across most of the table."""
-    widest_wrap = _widest_wrap(lines)
-    is_ruled = [any(a.line.middle < rule.at < b.line.middle for rule in rules) for a, b in pairwise(lines)]
-    records = sum(below.opens_record and _gap(above, below) > widest_wrap for above, below in pairwise(lines))
-    has_rule_for_each_row = sum(is_ruled) >= max(2, _MOST * records)
-    rows = [[each] for each in lines[:1]]
-    for each, is_under_rule in zip(lines[1:], is_ruled):
-        row = rows[-1]
-        if is_under_rule or (each.has_figures and _fills_same_figure_column(row, each)):
-            rows.append([each])
-        elif _continues(row, each, widest_wrap) or (has_rule_for_each_row and _may_share_band(row, each)):
-            row.append(each)
+    """The lines of each row. `rules` are the horizontal ones that run across much of the table."""
+    if len(lines) < 2:
+        return [lines] if lines else []
+    blocks = _painted_together(lines, rules)
+    grouping = _Grouping(blocks, is_painted_by_cell=len(blocks) < len(lines))
+    rows = [[blocks[0]]]
+    for block in blocks[1:]:
+        if not _is_ruled(rows[-1][-1], block, rules) and grouping.continues(rows[-1], block):
+            rows[-1].append(block)
         else:
-            rows.append([each])
-    return rows
+            rows.append([block])
+    return _joined_between_rules(rows, rules)
+
+
+def _is_ruled(above: Placed, below: Placed, rules: list[Rule]) -> bool:
+    low, high = above.line.bottom - above.line.size / 2, below.line.top + below.line.size / 2
+    return any(low < rule.at < high for rule in rules)
+
+
+def _painted_together(lines: list[Placed], rules: list[Rule]) -> list[Placed]:
+    """Join the lines whose phrases are painted in turns, as those of the wrapped cells of one row are."""
+    pieces = [(span, phrase) for each in lines for span, phrases in each.cells.items() for phrase in phrases]
+    pieces.sort(key=lambda piece: piece[1].order)
+    passes = [[pieces[0]]]
+    for (before, _), piece in pairwise(pieces):
+        if piece[0].start < before.start:
+            passes.append([])
+        passes[-1].append(piece)
+    tops = [min(phrase.top for _, phrase in each) for each in passes]
+    joined: list[Placed] = []
+    for at, each in enumerate(passes):
+        merged_down = _merged_down(each, tops[at + 1 :])
+        blocks = _split_where_clear([piece for piece in each if piece not in merged_down])
+        for block in blocks if merged_down or len({p.bottom for _, p in each}) > 1 else ():
+            box = box_around(phrase for _, phrase in block)
+            is_ruled = any(box.top + _INSIDE < rule.at < box.bottom - _INSIDE for rule in rules)
+            if len({span for span, _ in block}) > 1 and not is_ruled and not _is_list(block, len(lines)):
+                joined.append(_placed(block, merged_down))
+                merged_down = []
+    taken = {phrase for each in joined for phrases in each.cells.values() for phrase in phrases}
+    rest = ([(s, p) for s, own in each.cells.items() for p in own if p not in taken] for each in lines)
+    return sorted([*joined, *(_placed(own, []) for own in rest if own)], key=lambda each: each.line.top)
+
+
+def _merged_down(pieces: list[_Piece], later_tops: list[float]) -> list[_Piece]:
+    """The cells that are painted with a row but stand lower, beside the rows that they are shared with."""
+    if not later_tops or later_tops[0] <= min(phrase.middle for _, phrase in pieces):
+        return []
+    low = {span for span, phrase in pieces if phrase.middle > later_tops[0]}
+    found = [piece for piece in pieces if piece[0] in low]
+    for span in low:
+        own = [phrase for each, phrase in found if each == span]
+        reach = own[-1].bottom + (own[0].top - min(phrase.top for _, phrase in pieces))
+        if len(own) > sum(top < reach for top in later_tops) or not _is_one_text(own):
+            return []
+    return found
+
+
+def _is_one_text(phrases: list[Phrase]) -> bool:
+    return all(b.top - a.bottom < _WIDEST_LEADING * b.font.size for a, b in pairwise(phrases))
+
+
+def _split_where_clear(pieces: list[_Piece]) -> list[list[_Piece]]:
+    """Cut wherever all that is painted before lies above all that is painted after."""
+    highest = [*accumulate((phrase.middle for _, phrase in reversed(pieces)), min)][::-1]
+    blocks: list[list[_Piece]] = []
+    lowest = -math.inf
+    for piece, top in zip(pieces, highest):
+        if top > lowest + _OVERLAP * piece[1].font.size:
+            blocks.append([])
+        blocks[-1].append(piece)
+        lowest = max(lowest, piece[1].bottom)
+    return blocks
+
+
+def _is_list(pieces: list[_Piece], lines_in_table: int) -> bool:
+    """Whether these are several records: the table is painted column by column, or its cells are lists."""
+    labels = [phrase for span, phrase in pieces if span == pieces[0][0]]
+    if not _is_one_text(labels) or (len(labels) > 1 and all(phrase.text.isdigit() for phrase in labels)):
+        return True
+    lines: dict[range, set[int]] = defaultdict(set)
+    for span, phrase in pieces:
+        lines[span].add(round(phrase.bottom))
+    fewest = min(map(len, lines.values()))
+    amounts = Counter(span for span, p in pieces if p.is_amount and not _is_unfinished(p))
+    amounts.subtract(span for span, p in pieces if p.is_amount and p.text.startswith(("(", "[")))
+    stacks = [count for span, count in amounts.items() if count > 1 and len(lines[span]) > 1]
+    if len(stacks) > 1 or (stacks and (stacks[0] >= _FEWEST_IN_LIST or fewest > 1)):
+        return True
+    return fewest >= _FEWEST_IN_LIST and 2 * fewest > lines_in_table
+
+
+def _placed(pieces: list[_Piece], merged_down: list[_Piece]) -> Placed:
+    cells = defaultdict(list)
+    for span, phrase in sorted([*pieces, *merged_down], key=lambda piece: piece[0].start):
+        cells[span].append(phrase)
+    level = [phrase for _, phrase in pieces if not phrase.words[0].is_turned]
+    return Placed(line_of(level or [phrase for _, phrase in pieces]), dict(cells))
+
+
+def _joined_between_rules(rows: list[list[Placed]], rules: list[Rule]) -> list[list[Placed]]:
+    """Where nearly each record has a rule, what lies between two of them is one row."""
+    is_ruled = [_is_ruled(above[-1], below[0], rules) for above, below in pairwise(rows)]
+    records = sum(any(each.opens_record for each in row) for row in rows[1:])
+    if sum(is_ruled) < max(2, _MOST * records):
+        return rows
+    joined = rows[:1]
+    for row, is_under_rule in zip(rows[1:], is_ruled):
+        last, first = joined[-1], row[0]
+        is_record = first.has_figures and first.opens_record and last[0].opens_record
+        if (
+            is_under_rule
+            or is_record
+            or _fills_same_figure_column(last, first)
+            or _is_heading(last[-1], first)
+        ):
+            joined.append(row)
+        else:
+            last += row
+    return joined
 
 
 def _gap(above: Placed, below: Placed) -> float:
     return (below.line.top - above.line.bottom) / below.line.size
+
+
+def _fills_same_figure_column(row: list[Placed], line: Placed) -> bool:
+    """Two figures in one column are two rows, whatever else suggests that the line runs on."""
+    taken = {
+        columns for each in row for columns, phrases in each.cells.items() if _is_whole_figure(phrases[-1])
+    }
+    return line.has_figures and any(span in taken and own[0].is_figure for span, own in line.cells.items())
+
+
+def _is_whole_figure(phrase: Phrase) -> bool:
+    return phrase.is_figure and not _is_unfinished(phrase)
+
+
+def _is_unfinished(phrase: Phrase) -> bool:
+    return len(phrase.text) > 1 and phrase.text.endswith(_UNFINISHED)
+
+
+def _is_heading(above: Placed, below: Placed) -> bool:
+    """Whether the type or a colon sets the upper label off from the lower one, or the other way round."""
+    if not (above.labels and below.labels):
+        return False
+    last, first = above.labels[-1], below.labels[0]
+    return last.font.bold != first.font.bold or (last.text.endswith(":") and not above.values)
+
+
+class _Grouping:
+    """What a table's lines as a whole say about where its text wraps."""
+
+    def __init__(self, lines: list[Placed], is_painted_by_cell: bool) -> None:
+        self._is_painted_by_cell = is_painted_by_cell
+        row_gaps = [
+            _gap(above, below) for above, below in pairwise(lines) if above.values and below.opens_record
+        ]
+        self._row_gap = median(row_gaps or [0])
+        self._widest_wrap = _widest_wrap(lines)
+        if is_painted_by_cell:
+            cells = (phrases for each in lines for phrases in each.cells.values())
+            wraps = [
+                (b.top - a.bottom) / b.font.size
+                for own in cells
+                for a, b in pairwise(own)
+                if b.top > a.middle
+            ]
+            leading = median(wraps or [math.inf])
+            is_plain = leading + _CLEARLY_WIDER < self._row_gap
+            self._widest_wrap = leading + _CLEARLY_WIDER / 2 if is_plain else -_OVERLAP
+        labels = [phrase for each in lines for phrase in each.labels if each.values]
+        values = [phrase.left for each in lines for phrase in each.values]
+        self._end_of_labels = max((phrase.right for phrase in labels), default=math.inf)
+        after_records = [below for above, below in pairwise(lines) if above.values and below.labels]
+        self._indents = [each.labels[0].left for each in after_records]
+        self._is_sparse = 4 * sum(not each.values for each in lines) > len(lines)
+        self._start_of_values = min(values, default=math.inf)
+
+    def continues(self, row: list[Placed], line: Placed) -> bool:
+        above, gap = row[-1], _gap(row[-1], line)
+        if _fills_same_figure_column(row, line):
+            return False
+        if gap < -_OVERLAP:
+            return True
+        if gap > _WIDEST_LEADING or _is_heading(above, line):
+            return False
+        is_tight = gap <= self._widest_wrap
+        has_values = any(each.values for each in row)
+        if self._is_painted_by_cell and has_values and len(line.cells) > 1:
+            return False
+        if not line.labels:
+            if not has_values:  # The label stands at the top of its row, and the figures at the foot.
+                return line.has_amounts and not above.line.phrases[0].font.bold
+            return _wraps_values(row, line, is_tight)
+        if line.values and has_values:
+            runs_on = all(phrase.starts_in_lower_case for phrase in line.line.phrases) and row[0].opens_record
+            is_under_text = all(any(columns in each.cells for each in row) for columns in line.cells)
+            return (is_tight or runs_on) and is_under_text
+        labels = [phrase for each in row for phrase in each.labels]
+        if not labels:
+            return is_tight
+        last, label = labels[-1], line.labels[0]
+        if _is_unfinished(last):
+            return True
+        if last.is_figure or last.text.endswith(":"):
+            return False
+        if " " in last.text and label.starts_in_lower_case and not labels[0].starts_in_lower_case:
+            return True
+        is_close = gap < max(_USUAL_LEADING, self._row_gap - _CLEARLY_WIDER)
+        return is_tight or (is_close and not has_values and self._is_full(last, line))
+
+    def _is_full(self, label: Phrase, below: Placed) -> bool:
+        """Whether the label's next word had to go on a new line, for want of room on this one."""
+        size, following = label.font.size, below.labels[0]
+        if label.font != following.font or label.text.isupper() != following.text.isupper():
+            return False
+        is_indented = following.left > label.left + 1
+        is_child = is_indented and any(abs(left - following.left) < 1 for left in self._indents)
+        if is_child or following.left < label.left - 1 or label.right > self._start_of_values:
+            return False
+        if label.width < _LONG_LABEL * size and (self._is_sparse or not below.has_amounts):
+            return False
+        return label.right + size / 2 + following.words[0].width > self._end_of_labels
 
 
 def _widest_wrap(lines: list[Placed]) -> float:
@@ -80,57 +298,18 @@ def _widest_wrap(lines: list[Placed]) -> float:
     if not opening or not close:
         return -_OVERLAP
     full = max(median([len(lines[0].cells), *opening]), 2)
-    partial = sum(len(below.cells) < full for _, below in close)
+    partial = sum(min(len(above.cells), len(below.cells)) < full for above, below in close)
     records = sum(_fills_same_figure_column([above], below) for above, below in close)
     return limit if 4 * partial >= len(close) > 4 * records else -_OVERLAP
 
 
-def _fills_same_figure_column(row: list[Placed], line: Placed) -> bool:
-    """Two figures in one column are two rows, whatever else suggests that the line runs on."""
-    taken = {columns for each in row for columns, phrases in each.cells.items() if phrases[0].is_figure}
-    return any(columns in taken and phrases[0].is_figure for columns, phrases in line.cells.items())
-
-
-def _may_share_band(row: list[Placed], line: Placed) -> bool:
-    return _has_same_weight(row[-1], line) and not (
-        line.opens_record and row[0].opens_record and line.has_figures
-    )
-
-
-def _has_same_weight(above: Placed, below: Placed) -> bool:
-    return not (above.label and below.label) or above.label.font.bold == below.label.font.bold
-
-
-def _continues(row: list[Placed], line: Placed, widest_wrap: float) -> bool:
-    above, gap = row[-1], _gap(row[-1], line)
-    if gap < -_OVERLAP:
-        return True
-    if gap > _WIDEST_LEADING or not _has_same_weight(above, line):
-        return False
-    is_tight = gap <= widest_wrap
-    label = line.label
-    if label is None:
-        return _wraps_values(row, line, is_tight)
-    if line.values and any(each.values for each in row):
-        runs_on = all(phrase.starts_in_lower_case for phrase in line.line.phrases) and row[0].opens_record
-        return (is_tight or runs_on) and all(
-            any(columns in each.cells for each in row) for columns in line.cells
-        )
-    last = next((each.label for each in reversed(row) if each.label), None)
-    if last is None:
-        return is_tight
-    if last.text.endswith(":") or last.is_figure:
-        return False
-    goes_on_in_lower_case = label.starts_in_lower_case and not (row[0].label or last).starts_in_lower_case
-    return is_tight or last.text.endswith(_UNFINISHED) or (" " in last.text and goes_on_in_lower_case)
-
-
 def _wraps_values(row: list[Placed], line: Placed, is_tight: bool) -> bool:
     """For a line with nothing in the first column. It may as well be a record whose label is left out."""
-    if not any(each.values for each in row):
-        return False
+    ends = [phrases[-1] for span, phrases in row[-1].cells.items() if span in line.cells]
+    if ends and all(map(_is_unfinished, ends)):
+        return True
     if line.has_amounts and not is_tight:
         return False
     filled = {columns for each in row for columns in each.cells if columns.start}
-    is_partial = set(line.cells) < filled
+    is_partial = set(line.cells) < filled or (len(filled) == 1 and set(line.cells) == filled)
     return is_tight or is_partial or all(phrase.starts_in_lower_case for phrase in line.values)

@@ -1,14 +1,14 @@
-"""Tables whose cells are drawn: finds each net of rules, and reads the cells between them."""
+"""Tables whose cells are drawn: reads the cells between the rules of a frame."""
 
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import pairwise, product, takewhile
 
+from tablecrf.readers.pdf.frames import Frame
 from tablecrf.readers.pdf.layout import Cell, Layout
-from tablecrf.readers.pdf.lines import Line, Phrase, lines_of, phrase_of
-from tablecrf.readers.pdf.page import TOUCHING, Box, Page, Rule, Word, box_around
+from tablecrf.readers.pdf.lines import Line, Phrase
+from tablecrf.readers.pdf.page import TOUCHING, Box, Rule
 from tablecrf.readers.pdf.rows import Placed, group_into_rows
 
 Slot = tuple[int, int]
@@ -16,43 +16,12 @@ Slot = tuple[int, int]
 # Chosen by eye on government reports.
 _BLANK_LINE = 0.7  # In ems, between the bottom of one line and the top of the next.
 _FEWEST_UNRULED_RECORDS = 3
+_MOST_HEADER_LINES = 9
 
 
-@dataclass
-class Frame:
-    """Rules that touch each other."""
-
-    box: Box
-    horizontals: list[Rule]
-    verticals: list[Rule]
-
-
-def find_frames(page: Page) -> list[Frame]:
-    """The frames, smallest first, so that a table gets its words before the border around it does."""
-    frames = []
-    crossing = {v: [h for h in page.horizontals if v.covers(h.at) and h.covers(v.at)] for v in page.verticals}
-    crossed_by = defaultdict(list)
-    for vertical, horizontals in crossing.items():
-        for horizontal in horizontals:
-            crossed_by[horizontal].append(vertical)
-    while crossing:
-        verticals, horizontals = [next(iter(crossing))], []
-        for vertical in verticals:  # The list grows as more rules are reached.
-            for horizontal in crossing.pop(vertical, []):
-                if horizontal in crossed_by:
-                    horizontals.append(horizontal)
-                    verticals += crossed_by.pop(horizontal)
-        if horizontals:
-            verticals = sorted(set(verticals))
-            boxes = [Box(r.start, r.at, r.end, r.at) for r in horizontals]
-            boxes += [Box(r.at, r.start, r.at, r.end) for r in verticals]
-            frames.append(Frame(box_around(boxes), sorted(horizontals), verticals))
-    return sorted(frames, key=lambda frame: frame.box.width * frame.box.height)
-
-
-def read_ruled(frame: Frame, words: list[Word]) -> Layout | None:
+def read_ruled(frame: Frame, lines: list[Line]) -> Layout | None:
     """The cells that the frame draws. None if its rules are not what parts the columns."""
-    lines = lines_of(words, frame.verticals)
+    words = [word for line in lines for word in line.words]
     xs = _boundaries(frame.verticals, frame.box.left, frame.box.right, [word.centre for word in words])
     ys = _boundaries(frame.horizontals, frame.box.top, frame.box.bottom, [word.middle for word in words])
     if len(xs) < 3 or _has_unruled_columns(lines, xs):
@@ -60,6 +29,9 @@ def read_ruled(frame: Frame, words: list[Word]) -> Layout | None:
     unruled = list(_unruled_row_boundaries(lines, xs, ys))
     horizontals = frame.horizontals + [Rule(y, xs[0], xs[-1]) for y in unruled]
     ys = sorted(ys + unruled)
+    tiers = list(_rules_under_headings(frame, lines, xs))
+    horizontals += tiers
+    ys = _boundaries(horizontals, ys[0], ys[-1], [word.middle for word in words]) if tiers else ys
     phrases_in: dict[Slot, list[Phrase]] = defaultdict(list)
     for line in lines:
         for phrase in line.phrases:
@@ -75,13 +47,37 @@ def read_ruled(frame: Frame, words: list[Word]) -> Layout | None:
     return Layout(frame.box, columns, cells, is_ruled=True, header_rows=rows_of_stacked_header(cells))
 
 
+def _rules_under_headings(frame: Frame, lines: list[Line], xs: list[float]) -> Iterator[Rule]:
+    """A box of the header may hold one heading over those of several columns, with no rule between them."""
+    for above, below in pairwise(takewhile(_has_no_amounts, lines[:_MOST_HEADER_LINES])):
+        walls = [xs[0], *(r.at for r in frame.verticals if r.start < above.middle < r.end), xs[-1]]
+        for left, right in pairwise(walls):
+            box = Box(left, above.top, right, below.bottom)
+            upper, lower = box.select(above.phrases), box.select(below.phrases)
+            columns = {_between(xs, phrase.centre) for phrase in lower}
+            is_ruled = any(
+                above.middle < r.at < below.middle and r.covers(box.centre) for r in frame.horizontals
+            )
+            if len(upper) == 1 < len(columns) and not is_ruled and not _is_first_line(upper[0], lower):
+                yield Rule((above.middle + below.middle) / 2, left, right)
+
+
+def _is_first_line(phrase: Phrase, below: list[Phrase]) -> bool:
+    """Whether it is painted in turn with the headings below, as the start of one of them."""
+    return below[0].order < phrase.order < below[-1].order
+
+
+def _has_no_amounts(line: Line) -> bool:
+    return not any(phrase.is_amount for phrase in line.phrases)
+
+
 def rows_of_stacked_header(cells: list[Cell]) -> int:
     """Rows of headings that span some of the columns, and the row that parts those, are plainly a header."""
     rows = 0
     while any(cell.rows.start == rows and cell.columns.start and len(cell.columns) > 1 for cell in cells):
         rows += 1
     above = [cell for cell in cells if cell.rows.start < rows]
-    lowest = [phrase_of(cell.words) for cell in cells if cell.rows.start == rows and cell.columns.start]
+    lowest = [cell.phrase for cell in cells if cell.rows.start == rows and cell.columns.start]
     if not above or not lowest or any(phrase.is_amount for phrase in lowest):
         return 0
     # If a label opens the lowest row under another label, that row may be a record.
@@ -130,27 +126,34 @@ def _unruled_row_boundaries(lines: list[Line], xs: list[float], ys: list[float])
         bands[_between(ys, line.middle)].append(Placed(line, {range(at, at + 1): cells[at] for at in cells}))
     for at, band in bands.items():
         is_most_of_table = 2 * len(band) > len(lines)
-        if _holds_several_records(band, is_most_of_table, is_first=at == 0):
-            rows = group_into_rows(band, [])
-            for upper, lower in pairwise(rows):
-                yield (upper[-1].line.middle + lower[0].line.middle) / 2
-        elif at > 0:
-            for above, below in pairwise(band):
-                is_after_gap = below.line.top - above.line.bottom > _BLANK_LINE * below.line.size
-                if is_after_gap and below.opens_record and band[0].label:
-                    yield (above.line.bottom + below.line.top) / 2
+        if at == 0 and not is_most_of_table:
+            yield from _end_of_header([each.line for each in band])
+            continue
+        rows = group_into_rows(band, [])
+        are_records = _are_several_records(rows, is_most_of_table)
+        for upper, lower in pairwise(rows):
+            above, below = upper[-1].line, lower[0].line
+            is_after_gap = below.top - above.bottom > _BLANK_LINE * below.size
+            if are_records or (at > 0 and is_after_gap and lower[0].opens_record and band[0].labels):
+                yield (above.bottom + below.top) / 2
 
 
-def _holds_several_records(band: list[Placed], is_most_of_table: bool, is_first: bool) -> bool:
-    with_amounts = [each for each in band if each.has_amounts]
-    if is_first and not is_most_of_table:
-        return False  # It is the header.
+def _end_of_header(lines: list[Line]) -> Iterator[float]:
+    """The rest of a cell that a page break has cut may follow the header without a rule."""
+    for above, below in pairwise(lines):
+        is_bold = [all(phrase.font.bold for phrase in line.phrases) for line in (above, below)]
+        if is_bold == [True, False] and below.top - above.bottom > _BLANK_LINE / 2 * below.size:
+            yield (above.bottom + below.top) / 2
+
+
+def _are_several_records(rows: list[list[Placed]], is_most_of_table: bool) -> bool:
+    with_amounts = [row for row in rows if any(each.has_amounts for each in row)]
     # One record whose cells are lists or paragraphs has fewer lines of figures than of words.
-    if len(with_amounts) >= _FEWEST_UNRULED_RECORDS and 2 * len(with_amounts) >= len(band):
+    if len(with_amounts) >= _FEWEST_UNRULED_RECORDS and 2 * len(with_amounts) >= len(rows):
         return True
-    if sum(each.opens_record for each in with_amounts) >= 2:
+    if sum(any(each.opens_record for each in row) for row in with_amounts) >= 2:
         return True
-    return is_most_of_table and sum(each.opens_record for each in band) >= _FEWEST_UNRULED_RECORDS
+    return is_most_of_table and sum(row[0].opens_record for row in rows) >= _FEWEST_UNRULED_RECORDS
 
 
 class _Walls:

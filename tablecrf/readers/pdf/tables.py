@@ -1,113 +1,99 @@
 """Finds the tables of one page: first those that rules draw, then those that white space does."""
 
+from collections.abc import Iterator
 from statistics import median
 
 from tablecrf.readers.pdf.areas import find_areas
-from tablecrf.readers.pdf.captions import CAPTION, NOTE, caption_of, notes_of
-from tablecrf.readers.pdf.layout import Cell, Layout, text_of
+from tablecrf.readers.pdf.captions import caption_of, is_caption, notes_of
+from tablecrf.readers.pdf.frames import (
+    Frame,
+    find_frames,
+    is_part_of_unruled_table,
+    take_in_columns,
+    take_in_header,
+)
+from tablecrf.readers.pdf.layout import Layout
 from tablecrf.readers.pdf.lines import Line, lines_of, tidy_typed_graphics
-from tablecrf.readers.pdf.page import Box, Page, Word
-from tablecrf.readers.pdf.ruled import Frame, find_frames, read_ruled, rows_of_stacked_header
+from tablecrf.readers.pdf.page import Box, Page, Word, box_around
+from tablecrf.readers.pdf.ruled import read_ruled, rows_of_stacked_header
+from tablecrf.readers.pdf.sides import sides_of, stack_blocks
 from tablecrf.readers.pdf.unruled import read_unruled
 from tablecrf.readers.pdf.verdict import why_no_table
-
-# Chosen by eye on government reports.
-_FEWEST_LABELS = 3
-_LEVEL_SHARE = 0.8
-_MOST_LINES_IN_BOXED_HEADER = 6
-_MOST_RULES_IN_BOXED_HEADER = 5
-_NEXT_ROW = 2.5  # In ems.
-_INSIDE = 10  # In points, from the border.
+from tablecrf.values.titles import is_source_line
 
 
 def find_tables(page: Page) -> list[Layout]:
     """From the top down, with those that are doubted."""
     tidy_typed_graphics(page)
-    ruled, free = _ruled_tables(page)
-    areas = find_areas(lines_of(free, page.verticals), page, [layout.box for layout in ruled])
-    unruled = [layout for area in areas if (layout := read_unruled(area, page)) and layout.full_rows]
+    layouts, free = _framed_tables(page)
+    lines = lines_of(_without_print_codes(free), page.verticals)
+    layouts += _unframed_tables(lines, page, [layout.box for layout in layouts])
     # A caption or a list of notes may itself have passed for a table.
-    taken = {
-        word for each in unruled if not why_no_table(each, page) for cell in each.cells for word in cell.words
-    }
-    outside = lines_of(word for word in free if word not in taken)
-    layouts = sorted(ruled + unruled, key=lambda layout: (layout.box.top, layout.box.left))
+    tables = [each for each in layouts if each.is_ruled or not why_no_table(each, page)]
+    taken = {word for each in tables for cell in each.cells for word in cell.words}
+    outside = lines_of(word for word in page.words if word not in taken and not word.is_turned)
+    layouts.sort(key=lambda layout: (round(layout.box.top), layout.box.left))
     for layout in layouts:
         _add_caption_and_notes(layout, outside, [other.box for other in layouts])
         layout.doubt = why_no_table(layout, page)
+        stack_blocks(layout)
     return layouts
 
 
-def _ruled_tables(page: Page) -> tuple[list[Layout], list[Word]]:
+def _framed_tables(page: Page) -> tuple[list[Layout], list[Word]]:
     """The tables that have a frame, and the words that are left."""
-    layouts = []
+    layouts: list[Layout] = []
     free = page.words
-    for frame in find_frames(page):
-        if not any(map(frame.box.holds, free)):
+    frames = find_frames(page)
+    for frame in frames:
+        inside = frame.box.select(free)
+        if len(inside) < 2:
             continue
-        _take_in_labels(frame, free)
-        inside = [word for word in free if frame.box.holds(word)]
-        if _heads_unruled_rows(frame, inside, free):
-            continue
-        layout = read_ruled(frame, inside) or _read_partly_ruled(frame, inside, page)
-        if layout and layout.full_rows:
-            layouts.append(layout)
-            free = [word for word in free if not frame.box.holds(word)]
+        lines = lines_of(inside, frame.verticals)
+        if take_in_columns(frame, lines, free, frames) | take_in_header(frame, lines, free):
+            lines = lines_of(frame.box.select(free), frame.verticals)
+        if not is_part_of_unruled_table(frame, lines, free) and (found := _read_frame(frame, lines, page)):
+            layouts += found
+            taken = {word for line in lines for word in line.words}
+            free = [word for word in free if word not in taken]
     return layouts, free
 
 
-def _take_in_labels(frame: Frame, words: list[Word]) -> None:
-    """Widen a frame that is drawn around the figures only, with their labels to the left of it."""
-    box = frame.box
-    beside = lines_of(
-        word for word in words if box.top < word.middle < box.bottom and word.right <= box.left + 1
-    )
-    inside = lines_of((word for word in words if box.holds(word)), frame.verticals)
-    records = [line for line in inside if line.phrases[0].is_figure]
-    if (
-        len(records) < _FEWEST_LABELS
-        or 2 * len(records) < len(inside)
-        or any(len(line.phrases) > 1 for line in beside)
-    ):
-        return
-    level = [
-        line for line in beside if any(abs(line.bottom - each.bottom) < line.size / 4 for each in inside)
-    ]
-    runs_on = sum(line.phrases[0].starts_in_lower_case for line in beside)
-    if len(level) >= _LEVEL_SHARE * max(len(beside), len(records)) and 3 * runs_on < len(beside):
-        box.left = min(line.left for line in beside)
-
-
-def _heads_unruled_rows(frame: Frame, inside: list[Word], words: list[Word]) -> bool:
-    """Whether the frame is only a boxed header, or one shaded row, of a table that goes on without rules."""
-    box = frame.box
-    lines = lines_of(inside, frame.verticals)
-    if (
-        sum(any(phrase.is_amount for phrase in line.phrases[1:]) for line in lines) > 1
-        or len(lines) > _MOST_LINES_IN_BOXED_HEADER
-    ):
-        return False
-    reach = _NEXT_ROW * lines[-1].size
-    for top, bottom in (box.bottom, box.bottom + reach), (box.top - reach, box.top):
-        near = lines_of(word for word in words if Box(box.left, top, box.right, bottom).holds(word))
-        if any(
-            len(line.phrases) > 1 and not CAPTION.match(line.text) and not NOTE.match(line.text)
-            for line in near
-        ):
-            return len({rule.at for rule in frame.horizontals}) <= _MOST_RULES_IN_BOXED_HEADER
-    return False
-
-
-def _read_partly_ruled(frame: Frame, words: list[Word], page: Page) -> Layout | None:
+def _read_frame(frame: Frame, lines: list[Line], page: Page) -> list[Layout]:
     """A frame with some rules between its columns is one table. A plain border may hold anything."""
-    box = frame.box
-    if not any(box.left + _INSIDE < rule.at < box.right - _INSIDE for rule in frame.verticals):
-        return None
-    return read_unruled(lines_of(words, frame.verticals), page)
+    if layout := read_ruled(frame, lines):
+        return [layout] if layout.full_rows else []
+    if is_caption(lines[0].text):
+        lines = lines[1:]
+    return list(_read_area(lines, page)) if lines and frame.inner_verticals else []
+
+
+def _unframed_tables(lines: list[Line], page: Page, obstacles: list[Box]) -> list[Layout]:
+    return [layout for area in find_areas(lines, page, obstacles) for layout in _read_area(area, page)]
+
+
+def _read_area(lines: list[Line], page: Page) -> Iterator[Layout]:
+    layout = read_unruled(lines, page)
+    if not layout or not layout.full_rows:
+        return
+    if sides := sides_of(lines, layout, page):
+        for side in sides:
+            yield from _unframed_tables(side, page, [])
+    else:
+        yield layout
+
+
+def _without_print_codes(words: list[Word]) -> list[Word]:
+    """Text that runs up or down the margin, beside all the rest, is no part of a table without a frame."""
+    level = [word for word in words if not word.is_turned]
+    if len(level) in (0, len(words)):
+        return words
+    text = box_around(level)
+    return [word for word in words if not word.is_turned or word.shared_width(text) > 0]
 
 
 def _add_caption_and_notes(layout: Layout, outside: list[Line], others: list[Box]) -> None:
-    size = median(word.font.size for cell in layout.cells for word in cell.words)
+    size = median(cell.words[0].font.size for cell in layout.cells)
     _take_out_framed_text(layout)
     text_size = max(size, median([line.size for line in outside] or [size]))
     layout.caption = layout.caption or caption_of(layout.box, outside, text_size, others)
@@ -119,18 +105,10 @@ def _take_out_framed_text(layout: Layout) -> None:
     """A frame may enclose the caption and the notes too, each in a cell as wide as the table."""
     first, last = layout.cells[0], layout.cells[-1]
     width = len(layout.columns)
-    if len(last.columns) == width and last is not first and NOTE.search(text := text_of(last.words)[0]):
-        layout.notes.append(text)
+    if len(last.columns) == width and last is not first and any(is_source_line(x.text) for x in last.lines):
+        layout.notes.append(last.text)
         layout.cells.pop()
-    if (
-        len(first.columns) == width
-        and len(layout.cells) > 1
-        and CAPTION.match(text := text_of(first.words)[0])
-    ):
-        layout.caption = text
-        shift = len(first.rows)
-        layout.cells = [
-            Cell(range(cell.rows.start - shift, cell.rows.stop - shift), cell.columns, cell.words)
-            for cell in layout.cells[1:]
-        ]
+    if len(first.columns) == width and len(layout.cells) > 1 and is_caption(first.text):
+        layout.caption = first.text
+        layout.cells = [cell.moved(-len(first.rows)) for cell in layout.cells[1:]]
         layout.header_rows = rows_of_stacked_header(layout.cells)

@@ -1,20 +1,23 @@
 """Reads a table whose columns are parted by white space: its header, then its columns, then its rows."""
 
-from tablecrf.readers.pdf.columns import find_columns, place
-from tablecrf.readers.pdf.header import header_cells, header_end
+from itertools import chain, pairwise
+
+from tablecrf.readers.pdf.columns import cut_under_headings, find_columns, place
+from tablecrf.readers.pdf.header import header_cells, header_end, with_wrapped_headings
 from tablecrf.readers.pdf.layout import Cell, Layout
 from tablecrf.readers.pdf.lines import Line
 from tablecrf.readers.pdf.page import Box, Page, Rule, box_around
 from tablecrf.readers.pdf.rows import Placed, group_into_rows
 
 # Chosen by eye on government reports.
-_WIDE_RULE = 0.85  # As a share of the table's width.
+_WIDE_RULE, _ROW_RULE = 0.85, 0.5  # As shares of the table's width.
 _OFF_CENTRE = 2.5  # In ems.
 
 
 def read_unruled(lines: list[Line], page: Page) -> Layout | None:
     if all(len(line.phrases) == 1 for line in lines):
         return None
+    lines = _without_footer(lines, page)
     box = box_around(lines)
     rules = [
         r
@@ -22,16 +25,22 @@ def read_unruled(lines: list[Line], page: Page) -> Layout | None:
         if box.top < r.at < box.bottom and r.start < box.right and r.end > box.left
     ]
     wide = wide_rules(rules, box)
-    end, is_header_ruled = header_end(lines, wide)
-    header, body = lines[:end], lines[end:]
+    end, is_header_ruled = header_end(lines, rules, wide)
+    header, body = lines[:end], cut_under_headings(lines[end:], lines[:end])
     columns = find_columns(body, header)
     if len(columns) < 2:
         return None
-    cells = header_cells([place(line, columns) for line in header], columns, rules, page.verticals)
+    cells = header_cells(
+        [place(line, columns) for line in with_wrapped_headings(header, rules)],
+        columns,
+        rules,
+        page.verticals,
+    )
     header_rows = max((cell.rows.stop for cell in cells), default=0)
-    rows = group_into_rows([place(line, columns) for line in body], wide)
-    for at, row in enumerate(rows, header_rows):
-        cells += _body_cells(row, at, columns)
+    rows = group_into_rows([place(line, columns) for line in body], wide_rules(rules, box, _ROW_RULE))
+    by_row = [_body_cells(row, at, columns) for at, row in enumerate(rows, header_rows)]
+    _span_down(by_row, [box_around(each.line for each in row) for row in rows])
+    cells += chain.from_iterable(by_row)
     return Layout(
         box,
         columns,
@@ -41,26 +50,55 @@ def read_unruled(lines: list[Line], page: Page) -> Layout | None:
     )
 
 
-def wide_rules(rules: list[Rule], box: Box) -> list[Rule]:
+def _without_footer(lines: list[Line], page: Page) -> list[Line]:
+    """Under the last rule of a table of figures, some lines without any are notes or an address."""
+    has_figures = [any(phrase.is_figure for phrase in line.phrases[1:]) for line in lines]
+    if 2 * sum(has_figures) < len(lines) or any(has_figures[-2:]):
+        return lines
+    end = len(lines) - has_figures[::-1].index(True)
+    rules = wide_rules(page.horizontals, box_around(lines))
+    is_ruled = [any(a.middle < rule.at < b.middle for rule in rules) for a, b in pairwise(lines[end - 1 :])]
+    return lines[:end] if is_ruled[0] and not any(is_ruled[1:]) else lines
+
+
+def wide_rules(rules: list[Rule], box: Box, share: float = _WIDE_RULE) -> list[Rule]:
     """The rules that run across the table, in one piece or in a piece for each column."""
     pieces: dict[float, list[Rule]] = {}
     for rule in rules:
         if rule.start < box.right and rule.end > box.left:
             pieces.setdefault(rule.at, []).append(rule)
     whole = [Rule(at, each[0].start, each[-1].end) for at, each in pieces.items()]
-    return [r for r in whole if min(r.end, box.right) - max(r.start, box.left) > _WIDE_RULE * box.width]
+    return [r for r in whole if min(r.end, box.right) - max(r.start, box.left) > share * box.width]
 
 
 def _heads_the_figures(placed: Placed, columns: list[Box]) -> bool:
     """Whether the line is a heading such as `Percent`, centred over all the columns but the first."""
     phrase, *others = placed.line.phrases
-    if others or placed.label or phrase.is_figure or len(columns) < 3:
+    if others or placed.labels or phrase.is_figure or len(columns) < 3:
         return False
     figures = box_around(columns[1:])
     return (
         len(next(iter(placed.cells))) > 1
         or abs(phrase.centre - figures.centre) < _OFF_CENTRE * phrase.font.size
     )
+
+
+def _span_down(rows: list[list[Cell]], boxes: list[Box]) -> None:
+    """A cell that is set below its row belongs to the rows that it is centred on, or stands at the foot of."""
+    for at, row in enumerate(rows[:-1]):
+        for cell in row:
+            if cell.words[-1].middle < boxes[at + 1].top:
+                continue
+            mirrored_top = cell.phrase.bottom + (cell.phrase.top - boxes[at].top)
+            for below, box in zip(rows[at + 1 :], boxes[at + 1 :]):
+                is_heading = len(below) == 1 and below[0].columns.start == 0
+                if is_heading or box.middle > mirrored_top or any(_meet(cell, other) for other in below):
+                    break
+                cell.rows = range(cell.rows.start, cell.rows.stop + 1)
+
+
+def _meet(cell: Cell, other: Cell) -> bool:
+    return cell.columns.start < other.columns.stop and other.columns.start < cell.columns.stop
 
 
 def _body_cells(row: list[Placed], at: int, columns: list[Box]) -> list[Cell]:

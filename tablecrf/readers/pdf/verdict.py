@@ -7,10 +7,10 @@ of two columns of prose. What passes here still goes to it.
 from collections import Counter, defaultdict
 
 from tablecrf.readers.pdf.layout import Cell, Layout
-from tablecrf.readers.pdf.lines import lines_of, phrase_of
 from tablecrf.readers.pdf.page import WHITE, Box, Page
 from tablecrf.readers.pdf.unruled import wide_rules
-from tablecrf.readers.text import FIGURE_CAPTION, TABLE_CAPTION
+from tablecrf.readers.text import FIGURE_CAPTION
+from tablecrf.values.titles import is_numbered_title
 
 # Chosen by eye on government reports. First, the share of cells that must have text:
 _LEAST_FILLED = 0.3
@@ -31,7 +31,7 @@ def why_no_table(layout: Layout, page: Page) -> str:
     """What the layout is instead, or nothing if it is a table."""
     if layout.full_rows < 2:
         return "a single row"
-    is_called_table = bool(TABLE_CAPTION.match(layout.caption))
+    is_called_table = is_numbered_title(layout.caption)
     if _is_chart(layout, page) and not (is_called_table and layout.filled > _LEAST_FILLED):
         return CHART
     if layout.is_ruled:
@@ -40,7 +40,11 @@ def why_no_table(layout: Layout, page: Page) -> str:
         return "prose"
     box = layout.box
     rules = sum(box.top - _NEAR < rule.at < box.bottom + _NEAR for rule in wide_rules(page.horizontals, box))
-    if is_called_table or (rules > 1 and layout.filled >= _LEAST_FILLED):
+    if is_called_table:
+        return ""
+    if layout.full_rows < _FEWEST_ROWS:
+        return "" if _is_short_table(layout, rules) else "text that lines up by chance"
+    if rules > 1 and layout.filled >= _LEAST_FILLED:
         return ""
     return "" if _is_regular(layout, has_rule=rules > 0) else "text that lines up by chance"
 
@@ -89,22 +93,34 @@ def _is_prose(layout: Layout) -> bool:
 
 
 def _mostly_run_on(cells: list[Cell]) -> bool:
-    lines = [lines_of(cell.words)[0] for cell in cells]
+    lines = [cell.lines[0] for cell in cells]
     running_on = sum(line.phrases[0].starts_in_lower_case and len(line.words) > 2 for line in lines)
     return running_on > _MOST_RUNNING_ON * len(lines)
 
 
 def _is_mostly_amounts(layout: Layout) -> bool:
-    values = [phrase_of(cell.words) for cell in layout.cells if cell.columns.start]
+    values = [cell.phrase for cell in layout.cells if cell.columns.start]
     return 2 * sum(phrase.is_amount for phrase in values) >= len(values)
+
+
+def _is_short_table(layout: Layout, rules: int) -> bool:
+    """A header and one record need two signs of a table: rules, bold headings, or words over amounts."""
+    top = [cell.phrase for cell in layout.cells if cell.rows.start == 0]
+    amounts = [cell for cell in layout.cells if cell.rows.start and cell.phrase.is_amount]
+    is_bold = len(top) > 1 and all(phrase.font.bold for phrase in top)
+    heads_amounts = len(amounts) > 1 and not any(phrase.is_amount for phrase in top)
+    is_ruled = rules > 1 or (rules > 0 and layout.header_rows > 0)
+    signs = is_ruled + (is_bold or (is_ruled and bool(amounts))) + heads_amounts
+    return signs > 1 and layout.filled > _LEAST_FILLED_WITH_WORDS
 
 
 def _is_regular(layout: Layout, has_rule: bool) -> bool:
     """Text lines up by chance in lists, letterheads and legends, so a bare table must show more."""
     spanning = sum(len(cell.columns) > 1 for cell in layout.cells)
-    if layout.full_rows < _FEWEST_ROWS or 2 * spanning > layout.full_rows + len(layout.columns):
+    if 2 * spanning > layout.full_rows + len(layout.columns):
         return False
     if _is_mostly_amounts(layout):
         return layout.filled >= _LEAST_FILLED
     is_large = len(layout.columns) > 2 or layout.full_rows >= _FEWEST_ROWS_OF_TWO_WORDS
-    return (is_large or has_rule) and layout.filled > _LEAST_FILLED_WITH_WORDS
+    is_headed = has_rule and sum(cell.rows.start == 0 for cell in layout.cells) == len(layout.columns) > 2
+    return is_headed or ((is_large or has_rule) and layout.filled > _LEAST_FILLED_WITH_WORDS)

@@ -113,7 +113,11 @@ def _word(run: Run, letters: list[Character], upright: PdfMatrix) -> Word:
     if run.angle:
         return Word(*box.edges, text, box.bottom, run.font, is_turned=True)
     top, bottom = run.baseline - _ASCENT * run.font.size, run.baseline + _DESCENT * run.font.size
-    return Word(box.left, top, box.right, bottom, text, run.baseline, run.font, is_mirrored=is_mirrored)
+    word = Word(box.left, top, box.right, bottom, text, run.baseline, run.font, is_mirrored=is_mirrored)
+    if len(letters) > 1:
+        inked = sum(rights) - sum(lefts) if upright.a else sum(tops) - sum(bottoms)
+        word.tracking = (box.width - inked) / (len(letters) - 1) / run.font.size
+    return word
 
 
 def _without_copies(clips: dict[Word, Box]) -> list[Word]:

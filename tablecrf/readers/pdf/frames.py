@@ -1,0 +1,167 @@
+"""Finds each net of rules on a page, and how far the table goes that it belongs to."""
+
+from bisect import bisect, bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+
+from tablecrf.readers.pdf.captions import is_caption_or_note
+from tablecrf.readers.pdf.lines import Line, lines_of
+from tablecrf.readers.pdf.page import TOUCHING, Box, Page, Rule, Word, box_around
+
+# Chosen by eye on government reports.
+_INSIDE = 10  # In points, from the border.
+_WIDEST_BREAK = 25  # In points, between two parts of one table.
+_FEWEST_RECORDS = 3
+_LEVEL_SHARE = 0.8
+_MOST_LINES_IN_BOXED_HEADER = 6
+_MOST_RULES_IN_BOXED_HEADER = 5
+_NEXT_ROW, _TALLEST_HEADER = 2.5, 7  # In ems.
+
+
+@dataclass(eq=False)
+class Frame:
+    """Rules that touch each other."""
+
+    box: Box
+    horizontals: list[Rule]
+    verticals: list[Rule]
+
+    @property
+    def inner_verticals(self) -> set[float]:
+        return {
+            rule.at for rule in self.verticals if self.box.left + _INSIDE < rule.at < self.box.right - _INSIDE
+        }
+
+
+def find_frames(page: Page) -> list[Frame]:
+    """The frames, smallest first, so that a table gets its words before the border around it does."""
+    frames: list[Frame] = []
+    for net in sorted(_nets(page), key=lambda frame: frame.box.top):
+        above = next((frame for frame in reversed(frames) if _goes_on(frame, net, page)), None)
+        if above:
+            above.box = box_around([above.box, net.box])
+            above.horizontals += net.horizontals
+            above.verticals = sorted(above.verticals + net.verticals)
+        else:
+            frames.append(net)
+    return sorted(frames, key=lambda frame: frame.box.width * frame.box.height)
+
+
+def _nets(page: Page) -> Iterator[Frame]:
+    heights = [rule.at for rule in page.horizontals]
+    crossing = {}
+    crossed_by = defaultdict(list)
+    for vertical in page.verticals:
+        level = slice(
+            bisect_left(heights, vertical.start - TOUCHING), bisect(heights, vertical.end + TOUCHING)
+        )
+        crossing[vertical] = [rule for rule in page.horizontals[level] if rule.covers(vertical.at)]
+        for horizontal in crossing[vertical]:
+            crossed_by[horizontal].append(vertical)
+    while crossing:
+        verticals, horizontals = [next(iter(crossing))], []
+        for vertical in verticals:  # The list grows as more rules are reached.
+            for horizontal in crossing.pop(vertical, []):
+                if horizontal in crossed_by:
+                    horizontals.append(horizontal)
+                    verticals += crossed_by.pop(horizontal)
+        if horizontals:
+            verticals = sorted(set(verticals))
+            boxes = [Box(r.start, r.at, r.end, r.at) for r in horizontals]
+            boxes += [Box(r.at, r.start, r.at, r.end) for r in verticals]
+            yield Frame(box_around(boxes), sorted(horizontals), verticals)
+
+
+def _goes_on(upper: Frame, lower: Frame, page: Page) -> bool:
+    """A header, or each section of a table, may have a frame of its own, with the same columns."""
+    above, below = upper.box, lower.box
+    gap = Box(above.left, above.bottom, above.right, below.top)
+    is_in_line = max(abs(above.left - below.left), abs(above.right - below.right)) < 2 * TOUCHING
+    if not is_in_line or not 0 < gap.height < _WIDEST_BREAK or not upper.inner_verticals:
+        return False
+    fewer, more = sorted((upper.inner_verticals, lower.inner_verticals), key=len)
+    if gap.select(page.words) or not all(any(abs(x - other) < 2 * TOUCHING for other in more) for x in fewer):
+        return False
+    if gap.height < 2 * TOUCHING:
+        return True
+    # Across a wider gap, only a header goes on, or records that have none.
+    has_amounts = [
+        any(each.is_amount for each in line.phrases[1:]) for line in lines_of(above.select(page.words))
+    ]
+    first = lines_of(below.select(page.words), lower.verticals)[:1]
+    is_header = len(has_amounts) <= _MOST_LINES_IN_BOXED_HEADER and not any(has_amounts)
+    return bool(fewer) and (is_header or any(each.is_amount for line in first for each in line.phrases[1:]))
+
+
+def take_in_columns(frame: Frame, lines: list[Line], words: list[Word], frames: list[Frame]) -> bool:
+    """Widen a frame that leaves out the labels on its left, or figures on its right. True if it did."""
+    box, width = frame.box, frame.box.width
+    records = [line for line in lines if any(phrase.is_amount for phrase in line.phrases)]
+    if len(records) < _FEWEST_RECORDS or 2 * len(records) < len(lines):
+        return False
+    beside = [word for word in words if box.top < word.middle < box.bottom and not word.is_turned]
+    others = [other.box for other in frames if other.inner_verticals and other.box.shared_width(box) < 0]
+    beside = [word for word in beside if not any(other.holds(word) for other in others)]
+    left = lines_of(word for word in beside if word.centre < box.left)
+    lacks_labels = 2 * sum(line.phrases[0].is_figure for line in records) > len(records)
+    runs_on = sum(line.phrases[0].starts_in_lower_case for line in left)
+    if lacks_labels and 3 * runs_on < len(left) and _are_level(left, lines, records):
+        box.left = min(line.left for line in left)
+    right = lines_of(word for word in beside if word.centre > box.right)
+    are_figures = 2 * sum(all(phrase.is_figure for phrase in line.phrases) for line in right) > len(right)
+    if are_figures and _are_level(right, lines, records):
+        box.right = max(line.right for line in right)
+    return box.width > width
+
+
+def take_in_header(frame: Frame, lines: list[Line], words: list[Word]) -> bool:
+    """Heighten a frame that holds only the records, with a heading above most columns. True if it did."""
+    box, walls = frame.box, sorted(frame.inner_verticals)
+    size = lines[0].size
+    header: list[Line] = []
+    for line in reversed(
+        lines_of(Box(box.left, box.top - _TALLEST_HEADER * size, box.right, box.top).select(words))
+    ):
+        gap = (header[-1].top if header else box.top) - line.bottom
+        crosses = any(p.left + TOUCHING < x < p.right - TOUCHING for p in line.phrases for x in walls)
+        if crosses or gap > (size / 2 if header else _NEXT_ROW * size) or is_caption_or_note(line.text):
+            break
+        header.append(line)
+    phrases = [phrase for line in header for phrase in line.phrases]
+    columns = {bisect(walls, phrase.centre) for phrase in phrases}
+    opens_with_record = any(phrase.is_amount for phrase in lines[0].phrases[1:])
+    if len(columns) < max(2 if opens_with_record else 4, len(walls)) or any(p.is_amount for p in phrases):
+        return False
+    box.top = header[-1].top
+    return True
+
+
+def _are_level(beside: list[Line], lines: list[Line], records: list[Line]) -> bool:
+    def count(some: list[Line], others: list[Line]) -> int:
+        return sum(any(abs(line.bottom - each.bottom) < line.size / 4 for each in others) for line in some)
+
+    return count(beside, lines) > len(beside) / 2 and count(records, beside) >= _LEVEL_SHARE * len(records)
+
+
+def is_part_of_unruled_table(frame: Frame, lines: list[Line], words: list[Word]) -> bool:
+    """Whether the frame is only a boxed header, or a few shaded rows, of a table that goes on without it."""
+    box = frame.box
+    is_small = box.height <= _TALLEST_HEADER * lines[-1].size
+    is_small &= sum(any(phrase.is_amount for phrase in line.phrases[1:]) for line in lines) <= 1
+    is_small &= len({rule.at for rule in frame.horizontals}) <= _MOST_RULES_IN_BOXED_HEADER
+    reach = _NEXT_ROW * lines[-1].size
+    is_header = is_small and not any(phrase.is_amount for line in lines for phrase in line.phrases)
+    below = lines_of(Box(box.left, box.bottom, box.right, box.bottom + (1 + is_header) * reach).select(words))
+    above = lines_of(Box(box.left, box.top - reach, box.right, box.top).select(words))
+    for near in below, reversed(above):
+        for line in takewhile(lambda line: not is_caption_or_note(line.text), near):
+            if len(line.phrases) == 1:
+                continue
+            amounts = [phrase for phrase in line.phrases[1:] if phrase.is_amount]
+            own = [phrase for each in lines for phrase in each.phrases if phrase.is_amount]
+            in_columns = [any(abs(each.right - other.right) < TOUCHING for other in own) for each in amounts]
+            if is_small or (sum(in_columns) > 1 and all(in_columns)):
+                return True
+    return False
