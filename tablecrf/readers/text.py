@@ -12,15 +12,6 @@ _TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\
 # In spaces. Any other blank counts as one.
 _BLANK_WIDTHS = {"\t": 4.0, "\u2002": 2.0, "\u2003": 4.0, "\u3000": 4.0, "\n": 0.0, "\r": 0.0}
 
-_NUMBERED = r"\.? ?(?:[A-Z]{0,4}[-.– ]?\d|[IVX]+\b|[A-Z]\b)"
-_TABLE_WORDS = (
-    "table|tableau|tabelle|tabel|tabell|tabella|tabela|tabla|tab|cuadro|quadro|таблица|exhibit|schedule"
-)
-_FIGURE_WORDS = "figure|figura|fig|chart|graph|graphique|gráfico|grafico|abbildung|abb|diagram|рисунок"
-TABLE_CAPTION = re.compile(rf"(?:(?i:{_TABLE_WORDS}){_NUMBERED}|表 ?\d)(?![\w.-]*(?<!\.) [a-z])")
-"""The start of a numbered caption. `Table 3 shows that` starts a sentence instead."""
-FIGURE_CAPTION = re.compile(rf"(?i:{_FIGURE_WORDS}){_NUMBERED}|[图図圖] ?\d")
-
 
 def without_terminal_codes(text: str) -> str:
     """Output that was saved from a terminal has codes for its colours and links, which take no room."""

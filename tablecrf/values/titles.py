@@ -10,6 +10,8 @@ from tablecrf.values.vocabulary import any_of, words_for
 _TABLE_NUMBER = rf"{any_of(words_for('table'))}\.? ?(?:[A-Z]{{0,3}}[-.]?\d[\w.-]*|(?-i:[IVX]+)\b)"
 _NUMBERED = re.compile(rf"{_TABLE_NUMBER}(?:$|\s*[:.–—-]| (?-i:[^a-z]))", re.IGNORECASE)
 """`Table 3: Ports`, but not the sentence `Table 3 shows the ports`."""
+_FIGURE_WORDS = "figur[ea]|fig|chart|graph|graphique|gr[aá]fico|abbildung|abb|diagram|рисунок|[图図圖]"
+_FIGURE_NUMBER = re.compile(rf"(?i:{_FIGURE_WORDS})\.? ?(?:[A-Z]{{0,4}}[-.– ]?\d|[IVX]+\b|[A-Z]\b)")
 _MENTIONED_NUMBER = re.compile(_TABLE_NUMBER, re.IGNORECASE)
 _ONLY_NUMBER = re.compile(rf"{_TABLE_NUMBER}\W*", re.IGNORECASE)
 _SOURCE = re.compile(rf"[(\[（]?{any_of(words_for('source'))}(?:\(s\))? ?[:：)）·]", re.IGNORECASE)
@@ -53,6 +55,11 @@ _SUBJECT_END = re.compile(r",? (?:\(|as (?:of|at) |for the |during |at [A-Z]\w+ 
 def is_numbered_title(text: str) -> bool:
     """True for `Table 3` and `Table 3: Ports`."""
     return _NUMBERED.match(text) is not None
+
+
+def is_figure_title(text: str) -> bool:
+    """True for `Figure 3: Ports` and `Chart B`."""
+    return _FIGURE_NUMBER.match(text) is not None
 
 
 def mentions_table_number(text: str) -> bool:

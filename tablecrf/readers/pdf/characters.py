@@ -16,6 +16,7 @@ from pypdfium2 import PdfMatrix
 from tablecrf.readers.pdf.direction import is_right_to_left
 from tablecrf.readers.pdf.objects import Painted, address_of, colour_of
 from tablecrf.readers.pdf.page import Font
+from tablecrf.readers.symbols import as_shown
 
 # In ems, which are multiples of the font's size. They were chosen by eye on government reports.
 _TALLEST_LETTER = 3
@@ -27,6 +28,7 @@ _SAMPLE = 100  # Characters that decide which way a page reads.
 
 _BOLD = re.compile(rb"bold|black|heavy|demi|-bd|cmbx|-medi(?!um)", re.IGNORECASE)
 _ITALIC = re.compile(rb"ital|obli|-it\b|cmti", re.IGNORECASE)
+_SYMBOLS = re.compile(r"(?:\w+\+)?(symbol|wingdings|webdings) ?([23])?(?:mt|-regular)?")
 QUARTER_TURN, _HALF_TURN, _FULL_TURN = 90, 180, 360
 _BLACK = "000000"
 
@@ -49,13 +51,15 @@ class Run:
     baseline: float
     is_inked: bool
     """False in the mode for invisible text."""
+    symbols: str
+    """The name of its font, if that draws something other than letters."""
     characters: list[Character] = field(default_factory=list)
 
 
 def _fast(function: Any, result: Any, *arguments: Any) -> Any:
     """The same function on plain addresses. For each character, that takes half the time."""
     return ctypes.PYFUNCTYPE(result, ctypes.c_void_p, ctypes.c_int, *arguments)(
-        ctypes.cast(function, ctypes.c_void_p).value
+        ctypes.cast(function, ctypes.c_void_p).value or 0
     )
 
 
@@ -113,7 +117,18 @@ def read_runs(text_page: Any, painted: list[Painted], upright: PdfMatrix) -> lis
     for order, each in texts:
         if order not in runs and not each.box.width and order - 1 in runs:
             runs[order - 1].characters.append(SPACE)
+    for run in runs.values():
+        if run.symbols:
+            run.characters = [_as_symbol(each, run.symbols) for each in run.characters]
     return [runs[order] for order in sorted(runs)]
+
+
+def _as_symbol(character: Character, font: str) -> Character:
+    """PDFium knows the letters of the font Symbol, unless the file gives them private codes."""
+    text, left, bottom, right, top = character
+    if text <= " " or (font == "symbol" and text < "\uf000"):
+        return character
+    return as_shown(text, font), left, bottom, right, top
 
 
 @lru_cache(maxsize=4096)
@@ -153,7 +168,14 @@ def _run(text_page: Any, index: int, painted: Painted, order: int, upright: PdfM
     x, y = ctypes.c_double(), ctypes.c_double()
     pdfium.FPDFText_GetCharOrigin(text_page, index, x, y)
     is_inked = mode != pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
-    return Run(painted, order, font, angle, upright.on_point(x.value, y.value)[1], is_inked)
+    baseline = upright.on_point(x.value, y.value)[1]
+    return Run(painted, order, font, angle, baseline, is_inked, _symbol_font(name.value))
+
+
+@lru_cache(maxsize=256)
+def _symbol_font(name: bytes) -> str:
+    found = _SYMBOLS.fullmatch(name.decode("latin-1").lower())
+    return " ".join(filter(None, found.groups())) if found else ""
 
 
 @lru_cache(maxsize=256)

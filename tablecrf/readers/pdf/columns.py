@@ -16,7 +16,7 @@ _NEARLY_ALL = 0.8
 
 
 def cut_under_headings(body: list[Line], header: list[Line]) -> list[Line]:
-    """Cells may be only a space apart. Then, in line after line, a word begins exactly where a heading does."""
+    """Cells may be only a space apart. Then, line after line, a word begins just where a heading does."""
     for heading in (phrase for line in header for phrase in line.phrases[1:]):
         x, near = heading.left, _EXACTLY * heading.font.size
         across = [

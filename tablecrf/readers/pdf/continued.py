@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass
 from itertools import count
 
-from tablecrf.grid import PLAIN, Grid, Row, Style
+from tablecrf.grid import PLAIN, Context, Grid, Row, Style
 from tablecrf.messages import Caution, Harm
 from tablecrf.readers.pdf.captions import is_caption
 from tablecrf.readers.pdf.layout import Layout, is_broken, rows_of
 from tablecrf.readers.pdf.lines import Phrase, lines_of
 from tablecrf.readers.pdf.page import Box, Page
-from tablecrf.readers.pdf.verdict import CHART
+from tablecrf.readers.pdf.verdict import CHART, looks_like_table
 from tablecrf.values.missing import is_missing
 from tablecrf.values.shapes import is_figure
 from tablecrf.values.titles import is_numbered_title
@@ -45,12 +45,15 @@ class _OpenTable:
     columns: list[Box]
     page: Page
     bottom: float
+    heading: str
 
 
 class Joiner:
     def __init__(self, source: str) -> None:
         self.grids: list[Grid] = []
         self.cells = 0
+        self.skipped: list[str] = []
+        """The ids of the grids that were skipped although they look like tables."""
         self._source = source
         self._open: _OpenTable | None = None
 
@@ -67,28 +70,30 @@ class Joiner:
                     row.index = len(last.grid.rows)
                     last.grid.rows.append(row)
                 columns = layout.columns if len(layout.columns) == last.grid.width else last.columns
-                self._keep_open(last.grid, columns, layout, page)
+                self._keep_open(last.grid, columns, layout, page, last.heading)
             elif not layout.doubt:
                 grid = self._new_grid(f"page{page.number}-{next(tables)}", layout, rows)
-                self._keep_open(grid, layout.columns, layout, page)
-            elif layout.full_rows > 1:
+                self._keep_open(grid, layout.columns, layout, page, layout.heading)
+            elif (is_missed := looks_like_table(layout, page)) or layout.full_rows > 1:
                 # It is counted as skipped, and a correction can bring it back.
-                self._new_grid(f"page{page.number}-other{next(others)}", layout, rows)
+                name = f"page{page.number}-other{next(others)}"
+                self._new_grid(name, layout, rows)
+                self.skipped += [name] if is_missed else []
 
     def _new_grid(self, name: str, layout: Layout, rows: list[Row]) -> Grid:
         grid = Grid(self._source, name, "pdf", rows, range(len(layout.columns)), caption=layout.caption)
-        grid.obvious_layout = layout.doubt
+        grid.obvious_layout, grid.context = layout.doubt, Context(near=layout.above)
         self.grids.append(grid)
         return grid
 
-    def _keep_open(self, grid: Grid, columns: list[Box], layout: Layout, page: Page) -> None:
+    def _keep_open(self, grid: Grid, columns: list[Box], layout: Layout, page: Page, heading: str) -> None:
         grid.notes = tuple(dict.fromkeys([*grid.notes, *layout.notes]))
         words = (word for cell in layout.cells for word in cell.words)
         if _UNMAPPED_FONT not in grid.warnings and any(_UNMAPPED.search(word.text) for word in words):
             grid.warnings.append(_UNMAPPED_FONT)
         if _RECOGNISED not in grid.warnings and page.is_recognised:
             grid.warnings.append(_RECOGNISED)
-        self._open = _OpenTable(grid, columns, page, layout.bottom_of_notes)
+        self._open = _OpenTable(grid, columns, page, layout.bottom_of_notes, heading)
 
 
 def _is_rest_of(rows: list[Row], row: Row) -> bool:
@@ -120,12 +125,12 @@ def _may_continue(last: _OpenTable, layout: Layout, page: Page) -> bool:
         between = lines_of(
             Box(layout.box.left, last.bottom, layout.box.right, layout.box.top).select(page.words)
         )
-        return is_near and len(between) <= bool(layout.caption) and _opens_with_figures(layout)
+        return is_near and len(between) <= bool(layout.heading) and _opens_with_figures(layout)
     if page.number != last.page.number + 1:
         return False
     if is_numbered_title(layout.caption) and is_numbered_title(last.grid.caption):
         return _NUMBER.findall(layout.caption)[:1] == _NUMBER.findall(last.grid.caption)[:1]
-    if says_continued(layout.caption):
+    if says_continued(layout.heading):
         return True
     below = lines_of(word for word in last.page.words if word.top > last.bottom)
     above = lines_of(word for word in page.words if word.bottom < layout.box.top)
@@ -134,8 +139,8 @@ def _may_continue(last: _OpenTable, layout: Layout, page: Page) -> bool:
 
 def _rows_added(last: _OpenTable, layout: Layout, rows: list[Row]) -> list[Row]:
     """The rows that go on the last table. None do if the part has a header or columns of its own."""
-    grid, caption = last.grid, layout.caption
-    has_new_heading = caption not in grid.caption and not (
+    grid, caption = last.grid, layout.heading
+    has_new_heading = caption not in last.heading and not (
         is_numbered_title(caption) or says_continued(caption)
     )
     if repeated := _repeated_header(grid.rows, layout, rows):

@@ -268,8 +268,9 @@ def _repeating_groups(texts: list[str], count: int) -> list[range]:
 def _is_in_line(box: Box, span: range, columns: list[Box], below: list[Placed], size: float) -> bool:
     """Whether the heading is set as a part of one column's would be."""
     own = [phrase for each in below for phrase in each.cells.get(span, ())]
-    if len(span) > 1 or (own and is_year_or_date(own[0].text) and own[0].is_figure):
-        return False  # What stands over a year is seldom about that year alone.
+    beside = [below[0].cells.get(range(at, at + 1)) for at in range(span.start - 1, span.stop + 1)]
+    if len(span) > 1 or all(each and each[0].is_figure and is_year_or_date(each[0].text) for each in beside):
+        return False  # What stands over the middle one of three years is about them all.
     others = [columns[span.start], *own]
     offsets = [(box.left - each.left, box.centre - each.centre, box.right - each.right) for each in others]
     return any(abs(offset) < size / 2 for three in offsets for offset in three)

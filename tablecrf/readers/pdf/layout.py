@@ -5,9 +5,10 @@ from bisect import bisect
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import pairwise, product
+from itertools import pairwise, product, takewhile
 from unicodedata import east_asian_width
 
+from tablecrf import grid
 from tablecrf.grid import PLAIN, Extra, Row, Span, Style
 from tablecrf.readers.pdf.direction import with_brackets_paired
 from tablecrf.readers.pdf.lines import Line, Phrase, lines_of, phrase_of, runs_of
@@ -63,10 +64,19 @@ class Layout:
     They are then like `th` cells.
     """
     caption: str = ""
+    """Only one with a number, as in `Table 3`."""
+    above: tuple[grid.Line, ...] = ()
+    """Where it has none, the paragraphs above it, the nearest first."""
     notes: list[str] = field(default_factory=list)
     bottom_of_notes: float = 0.0
     doubt: str = ""
     """What it is, if not a table by itself. It may still be the end of the table on the page before."""
+
+    @property
+    def heading(self) -> str:
+        """Its caption, or else what stands out just above it."""
+        lines = takewhile(lambda line: line.is_bold or line.is_large or line.text[:1] in "([", self.above[:3])
+        return self.caption or " ".join(line.text for line in reversed(list(lines)))
 
     @property
     def height(self) -> int:

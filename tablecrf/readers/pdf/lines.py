@@ -184,6 +184,7 @@ def tidy_typed_graphics(page: Page) -> None:
         if is_dot and _is_spaced_leader(run, kept[-1] if kept else None):
             if kept and 0 < run[0].left - kept[-1].right < run[0].font.size and len(kept[-1].text) > 1:
                 kept[-1].text = kept[-1].text.removesuffix(".")  # The first dot often touches the label.
+            page.leaders.append(run[0].middle)
             continue
         for word in run:
             if _TYPED_RULE.fullmatch(word.text) and not word.is_turned:
@@ -193,7 +194,9 @@ def tidy_typed_graphics(page: Page) -> None:
                 last.left, last.top, last.right, last.bottom = edges_around([last, word])
                 last.text, last.baseline = f"{last.text} {word.text}", last.bottom
             else:
-                kept += _without_leader(word)
+                parts = _without_leader(word)
+                page.leaders += [] if parts == [word] else [word.middle]
+                kept += parts
     page.words = kept
     page.horizontals = joined_rules(page.horizontals + typed_rules)
 

@@ -170,6 +170,8 @@ class Page:
     """Shapes with curves or slanted lines, as charts have."""
     pictures: list[Fill] = field(default_factory=list)
     """Whatever else may hide text or lie behind it: images, gradients and the drawings that are filled."""
+    leaders: list[float] = field(default_factory=list)
+    """The heights of the rows of dots that lead from a label to its figure."""
     is_recognised: bool = False
     """The text is invisible, as it is when OCR has laid it over a scan."""
 

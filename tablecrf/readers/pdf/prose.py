@@ -67,7 +67,7 @@ def _stacks(lines: list[Line]) -> list[list[Phrase]]:
 
 
 def _is_painted_in_row(stack: list[Phrase], painted: list[Phrase], prose: set[Phrase]) -> bool:
-    """Whether its lines are painted together, straight after or before a short text that stands beside them."""
+    """Whether its lines are painted together, just after or before a short text that stands beside them."""
     box, own = box_around(stack), set(stack)
     turns = [
         other

@@ -7,7 +7,7 @@ import pickle
 import re
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 
 import pypdfium2
@@ -35,7 +35,7 @@ _A_YEAR = 365 * 24 * 3600
 _GRACE = 0.5  # In seconds, so that the clock of the process that asks is past the limit too.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _MOST_WORDS_ON_SCAN = 10  # A scan may have a typed stamp or page number.
-_MOST_PAGES_NAMED = 8
+_MOST_NAMED = 8
 
 
 def read_grids(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
@@ -56,7 +56,7 @@ def read_grids(document: Document, options: Options) -> tuple[list[Grid], list[s
         return [], [
             Caution(Harm.LOST, "no text layer", "the PDF has no text layer; if it shows text, run OCR on it")
         ]
-    return joiner.grids, [_scanned_warning(scanned)] if scanned else []
+    return joiner.grids, _warnings(scanned, joiner.skipped)
 
 
 def _open(document: Document, password: str | None) -> pypdfium2.PdfDocument:
@@ -111,14 +111,20 @@ def _read_page(pdf: pypdfium2.PdfDocument, number: int, has_layers: bool) -> Pag
     return page
 
 
-def _scanned_warning(numbers: list[int]) -> Caution:
-    named = ", ".join(map(str, numbers[:_MOST_PAGES_NAMED]))
-    if len(numbers) > _MOST_PAGES_NAMED:
-        named += ", ..."
-    pages = f"{counted(len(numbers), 'page')} ({named})"
-    return Caution(
-        Harm.LOST, "scanned pages", f"{pages} may be scanned: a picture with no text layer is not read"
-    )
+def _warnings(scanned: list[int], skipped: list[str]) -> list[str]:
+    warnings: list[str] = []
+    if scanned:
+        pages = f"{counted(len(scanned), 'page')} ({_first_few(scanned)})"
+        text = f"{pages} may be scanned: a picture with no text layer is not read"
+        warnings.append(Caution(Harm.LOST, "scanned pages", text))
+    if skipped:
+        text = f"what may be a table was skipped ({_first_few(skipped)}); a correction can bring it back"
+        warnings.append(Caution(Harm.LOST, "skipped table", text))
+    return warnings
+
+
+def _first_few(names: Sequence[object]) -> str:
+    return ", ".join(map(str, names[:_MOST_NAMED])) + (", ..." if len(names) > _MOST_NAMED else "")
 
 
 def _send(answer: object) -> None:

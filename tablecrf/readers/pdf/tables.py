@@ -1,10 +1,11 @@
 """Finds the tables of one page: first those that rules draw, then those that white space does."""
 
+import math
 from collections.abc import Iterator
 from statistics import median
 
 from tablecrf.readers.pdf.areas import find_areas
-from tablecrf.readers.pdf.captions import caption_of, is_caption, notes_of
+from tablecrf.readers.pdf.captions import caption_of, is_caption, notes_of, paragraphs_above
 from tablecrf.readers.pdf.frames import (
     Frame,
     find_frames,
@@ -34,7 +35,7 @@ def find_tables(page: Page) -> list[Layout]:
     outside = lines_of(word for word in page.words if word not in taken and not word.is_turned)
     layouts.sort(key=lambda layout: (round(layout.box.top), layout.box.left))
     for layout in layouts:
-        _add_caption_and_notes(layout, outside, [other.box for other in layouts])
+        _add_caption_and_notes(layout, outside, tables)
         layout.doubt = why_no_table(layout, page)
         stack_blocks(layout)
     return layouts
@@ -92,11 +93,16 @@ def _without_print_codes(words: list[Word]) -> list[Word]:
     return [word for word in words if not word.is_turned or word.shared_width(text) > 0]
 
 
-def _add_caption_and_notes(layout: Layout, outside: list[Line], others: list[Box]) -> None:
+def _add_caption_and_notes(layout: Layout, outside: list[Line], tables: list[Layout]) -> None:
     size = median(cell.words[0].font.size for cell in layout.cells)
     _take_out_framed_text(layout)
-    text_size = max(size, median([line.size for line in outside] or [size]))
-    layout.caption = layout.caption or caption_of(layout.box, outside, text_size, others)
+    box = layout.box
+    layout.caption = layout.caption or caption_of(box, outside, [each.box for each in tables])
+    if not layout.caption:
+        text_size = max(size, median([line.size for line in outside] or [size]))
+        higher = [each for each in tables if each.box.middle < box.top and each.box.shared_width(box) > 0]
+        ceiling = max((each.bottom_of_notes for each in higher), default=-math.inf)
+        layout.above = paragraphs_above(box, outside, text_size, ceiling)
     notes, layout.bottom_of_notes = notes_of(layout.box, outside, size)
     layout.notes += notes
 

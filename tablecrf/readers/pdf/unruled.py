@@ -84,7 +84,7 @@ def _heads_the_figures(placed: Placed, columns: list[Box]) -> bool:
 
 
 def _span_down(rows: list[list[Cell]], boxes: list[Box]) -> None:
-    """A cell that is set below its row belongs to the rows that it is centred on, or stands at the foot of."""
+    """A cell that is set below its row is shared by the rows that it is centred on, or at the foot of."""
     for at, row in enumerate(rows[:-1]):
         for cell in row:
             if cell.words[-1].middle < boxes[at + 1].top:

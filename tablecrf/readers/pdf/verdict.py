@@ -4,13 +4,15 @@ The classifier of kinds sees only cells, so it cannot know that they lie over a 
 of two columns of prose. What passes here still goes to it.
 """
 
+import re
 from collections import Counter, defaultdict
 
 from tablecrf.readers.pdf.layout import Cell, Layout
+from tablecrf.readers.pdf.lines import Phrase
 from tablecrf.readers.pdf.page import WHITE, Box, Page
+from tablecrf.readers.pdf.prose import WORDS_IN_LINE_OF_PROSE
 from tablecrf.readers.pdf.unruled import wide_rules
-from tablecrf.readers.text import FIGURE_CAPTION
-from tablecrf.values.titles import is_numbered_title
+from tablecrf.values.titles import is_figure_title, is_numbered_title
 
 # Chosen by eye on government reports. First, the share of cells that must have text:
 _LEAST_FILLED = 0.3
@@ -18,13 +20,17 @@ _LEAST_FILLED_WITH_WORDS = 0.6
 _LEAST_FILLED_IN_FIGURE = 0.7
 _LEAST_FILLED_OVER_DRAWING = 0.85
 _SMALLEST_DRAWING = 20  # In points. Ticks, bullets and rounded corners are smaller.
-_NEAR = 12  # In points.
+_NEAR, _NEAR_CHART = 12, 80  # In points.
+_FEWEST_AMOUNTS = 3
+_IN_LINE = 1.5  # In points.
+_LEAST_ALIGNED = 0.8
 _FEWEST_BARS = 4
 _FEWEST_ROWS = 3
 _FEWEST_ROWS_OF_TWO_WORDS = 5
 _MOST_RUNNING_ON = 0.5  # The share of cells that begin in the middle of a sentence.
 
-CHART = "a chart"
+_PAGE_NUMBER = re.compile(r"\d{1,4}")
+CHART, _PROSE, _CONTENTS = "a chart", "prose", "a table of contents"
 
 
 def why_no_table(layout: Layout, page: Page) -> str:
@@ -36,8 +42,10 @@ def why_no_table(layout: Layout, page: Page) -> str:
         return CHART
     if layout.is_ruled:
         return ""
-    if _is_prose(layout):
-        return "prose"
+    if _is_prose(layout) or not (is_called_table or _is_aligned(layout)):
+        return _PROSE
+    if _is_contents(layout, page):
+        return _CONTENTS
     box = layout.box
     rules = sum(box.top - _NEAR < rule.at < box.bottom + _NEAR for rule in wide_rules(page.horizontals, box))
     if is_called_table:
@@ -49,9 +57,26 @@ def why_no_table(layout: Layout, page: Page) -> str:
     return "" if _is_regular(layout, has_rule=rules > 0) else "text that lines up by chance"
 
 
+def looks_like_table(layout: Layout, page: Page) -> bool:
+    """For what is skipped: whether it has labelled amounts enough that a user should be told."""
+    labelled = {c.rows.start for c in layout.cells if c.columns.start == 0 and not c.phrase.is_figure}
+    amounts = Counter(c.rows.start for c in layout.cells if c.rows.start in labelled and c.phrase.is_amount)
+    near = layout.box.grown(_NEAR_CHART)
+    if layout.doubt == _CONTENTS:
+        return False
+    if layout.doubt == CHART or _has_bars(near, page) or _holds_drawing(near, page):
+        # A table may have a bar or a line drawn in each row.
+        is_full = layout.filled > _LEAST_FILLED_IN_FIGURE and not is_figure_title(layout.caption)
+        return is_full and sum(count > 1 for count in amounts.values()) >= _FEWEST_ROWS
+    is_long = (
+        layout.full_rows >= _FEWEST_ROWS_OF_TWO_WORDS and len(layout.columns) > 2 and layout.doubt != _PROSE
+    )
+    return is_long or (amounts.total() >= _FEWEST_AMOUNTS and 2 * len(amounts) >= layout.height)
+
+
 def _is_chart(layout: Layout, page: Page) -> bool:
     """A chart's grid and labels leave many cells empty."""
-    if FIGURE_CAPTION.match(layout.caption) and layout.filled < _LEAST_FILLED_IN_FIGURE:
+    if is_figure_title(layout.caption) and layout.filled < _LEAST_FILLED_IN_FIGURE:
         return True
     if layout.filled > _LEAST_FILLED_OVER_DRAWING and layout.height >= _FEWEST_ROWS:
         return False
@@ -90,6 +115,38 @@ def _is_prose(layout: Layout) -> bool:
     """Whether the first cells of the rows, or all the cells, mostly begin in the middle of a sentence."""
     first = [cell for cell in layout.cells if cell.columns.start == 0]
     return any(map(_mostly_run_on, (first, layout.cells))) and not _is_mostly_amounts(layout)
+
+
+def _is_aligned(layout: Layout) -> bool:
+    """Whether most cells are in line with another of their column. The gaps in prose or formulas are not."""
+    cells = [cell for cell in layout.cells if cell.columns.start and cell.rows.start]
+    by_column: dict[int, list[Phrase]] = defaultdict(list)
+    for cell in layout.cells:
+        by_column[cell.columns.start].append(cell.phrase)
+    aligned = sum(
+        cell.phrase.is_amount
+        or any(_is_in_line(cell.phrase, other) for other in by_column[cell.columns.start])
+        for cell in cells
+    )
+    return aligned >= _LEAST_ALIGNED * len(cells)
+
+
+def _is_in_line(phrase: Phrase, other: Phrase) -> bool:
+    offsets = [phrase.left - other.left, phrase.centre - other.centre]
+    # Justified lines end together too.
+    offsets += [phrase.right - other.right] if len(phrase.words) < WORDS_IN_LINE_OF_PROSE else []
+    return other is not phrase and min(map(abs, offsets)) < _IN_LINE
+
+
+def _is_contents(layout: Layout, page: Page) -> bool:
+    """Whether dots lead to whole numbers that never fall, under no header."""
+    end = len(layout.columns) - 1
+    last = [cell.phrase.text for cell in layout.cells if cell.columns.start == end]
+    numbers = [int(text) for text in last if _PAGE_NUMBER.fullmatch(text)]
+    leaders = sum(layout.box.top < y < layout.box.bottom for y in page.leaders)
+    amounts = sum(cell.phrase.is_amount for cell in layout.cells if cell.columns.start == end - 1 > 0)
+    is_rising = len(numbers) == len(last) >= _FEWEST_ROWS and numbers == sorted(numbers)
+    return is_rising and 2 * leaders > len(numbers) > 2 * amounts
 
 
 def _mostly_run_on(cells: list[Cell]) -> bool:

@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
+from typing import NamedTuple
 
 from pypdfium2 import PdfMatrix
 
-from tablecrf.readers.pdf.characters import QUARTER_TURN, SPACE, Character, Run
+from tablecrf.readers.pdf.characters import GAP, QUARTER_TURN, SPACE, Character, Run
 from tablecrf.readers.pdf.direction import in_reading_order, is_right_to_left
 from tablecrf.readers.pdf.lines import WIDEST_SPACE, runs_of
 from tablecrf.readers.pdf.objects import placed
@@ -28,6 +28,15 @@ _SMALLEST_WATERMARK = 2  # In ems of the page's usual text.
 _FEW_GAPS = 5
 _MOST_PLACED_APART = 0.7  # As a share of the gaps that are about as wide as a space.
 _LONGEST_SUPERSCRIPT = 12  # In characters.
+
+
+class _Letters(NamedTuple):
+    """Those of one word."""
+
+    run: Run
+    """The one that the word begins in."""
+    characters: list[Character]
+    follows_space: bool
 
 
 def words_of(runs: list[Run], upright: PdfMatrix) -> list[Word]:
@@ -58,46 +67,48 @@ def with_check_boxes(words: list[Word], boxes: list[Character], upright: PdfMatr
     return words
 
 
-def _split_into_words(runs: list[Run], upright: PdfMatrix) -> Iterator[tuple[Run, list[Character], bool]]:
-    """The letters of each word, with the run that it begins in and whether a space character leads it."""
+def _split_into_words(runs: list[Run], upright: PdfMatrix) -> list[_Letters]:
+    words: list[_Letters] = []
+    is_open = follows_space = False
     # Slanted text is a watermark or a chart's label.
-    runs = [run for run in runs if run.angle % QUARTER_TURN == 0]
-    if not runs:
-        return
-    letters: list[Character] = []
-    opener, follows_space = runs[0], False
-    for before, run in zip([runs[0], *runs], runs):
-        along = 1 if bool(upright.a) == (run.angle % (2 * QUARTER_TURN) == 0) else 2
+    for run in (run for run in runs if run.angle % QUARTER_TURN == 0):
         size = run.font.size
-        is_in_line = before.font == run.font and before.angle == run.angle
-        is_in_line &= bool(run.angle) or abs(before.baseline - run.baseline) < _JITTER * size
-        is_in_line &= before.painted.clip is run.painted.clip or before.painted.box.meets(run.painted.clip)
-        widest = _WIDEST_GAP_BETWEEN_RUNS * size if is_in_line else -size
-        for at, each in enumerate(run.characters):
-            is_letter = each[0] > " "
-            if not each[0] and at == len(run.characters) - 1:
-                break  # Between runs, the gap decides. PDFium has them in another order.
-            if letters and is_letter:
-                last = letters[-1]
-                if at == 0 and is_in_line and each[0] == last[0] and _is_at(each, last, _JITTER * size):
-                    continue  # It is struck twice, to make it bold.
-                if each[along] - last[along + 2] <= widest and last[along] - each[along + 2] <= widest:
-                    letters.append(each)
-                    widest = _WIDEST_GAP_IN_WORD * size
-                    continue
-            if letters:
-                yield opener, letters, follows_space
-                letters, follows_space = [], False
-            if is_letter:
-                opener, letters = run, [each]
-            follows_space |= each is SPACE
+        is_across = bool(upright.a) == (run.angle % (2 * QUARTER_TURN) == 0)
+        is_open = is_open and _is_in_line(words[-1].run, run)
+        characters = run.characters
+        if is_open and characters and _is_copy(characters[0], words[-1].characters[-1], size):
+            characters = characters[1:]  # It is struck twice, to make it bold.
+        if characters[-1:] == [GAP]:
+            characters = characters[:-1]  # PDFium has the runs in another order, so the gap itself decides.
+        widest = _WIDEST_GAP_BETWEEN_RUNS * size
+        for each in characters:
+            if each is SPACE or each is GAP:
+                is_open, follows_space = False, follows_space or each is SPACE
+            elif is_open and _gap(words[-1].characters[-1], each, is_across) <= widest:
+                words[-1].characters.append(each)
+            else:
+                words.append(_Letters(run, [each], follows_space))
+                is_open, follows_space = True, False
             widest = _WIDEST_GAP_IN_WORD * size
-    if letters:
-        yield opener, letters, follows_space
+    return words
 
 
-def _is_at(one: Character, other: Character, tolerance: float) -> bool:
-    return abs(one[1] - other[1]) < tolerance and abs(one[2] - other[2]) < tolerance
+def _is_in_line(before: Run, run: Run) -> bool:
+    """Whether a word may go on from one run into the other."""
+    if before.font != run.font or before.angle != run.angle:
+        return False
+    is_same_cell = before.painted.clip.edges == run.painted.clip.edges
+    return is_same_cell and (bool(run.angle) or abs(before.baseline - run.baseline) < _JITTER * run.font.size)
+
+
+def _gap(one: Character, other: Character, is_across: bool) -> float:
+    if is_across:
+        return other[1] - one[3] if one[1] <= other[1] else one[1] - other[3]
+    return other[2] - one[4] if one[2] <= other[2] else one[2] - other[4]
+
+
+def _is_copy(one: Character, other: Character, size: float) -> bool:
+    return one[0] == other[0] and max(abs(one[1] - other[1]), abs(one[2] - other[2])) < _JITTER * size
 
 
 def _word(run: Run, letters: list[Character], upright: PdfMatrix) -> Word:
@@ -194,9 +205,10 @@ def _is_pale(colour: str) -> bool:
 def _mark_placed_apart(words: list[Word], opening_runs: set[Word]) -> None:
     """Tightly set cells may be no further apart than words are, but no space is written between them."""
     after_gap = [word for before, word in pairwise(words) if _is_about_a_space(before, word)]
-    apart = [word for word in after_gap if word in opening_runs and not word.follows_space]
-    # Some programs place every word by itself, and then this shows nothing.
-    if len(apart) <= max(_FEW_GAPS, _MOST_PLACED_APART * len(after_gap)):
+    unspaced = [word for word in after_gap if not word.follows_space]
+    apart = [word for word in unspaced if word in opening_runs]
+    # Some programs write no spaces, or place every word by itself, and then this shows nothing.
+    if len(unspaced) <= max(_FEW_GAPS, _MOST_PLACED_APART * len(after_gap)):
         for word in apart:
             word.is_placed_apart = True
 

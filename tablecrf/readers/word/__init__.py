@@ -20,11 +20,10 @@ from tablecrf.readers.sheets import DAMAGE
 from tablecrf.readers.sheets.package import Element, Package, attributes, local_name
 from tablecrf.readers.superscripts import AS_SUPERSCRIPT
 from tablecrf.readers.symbols import UNKNOWN
-from tablecrf.readers.text import FIGURE_CAPTION
 from tablecrf.readers.word.markup import Properties, Styles, children, is_on, overlaid, properties, value
 from tablecrf.readers.word.numbering import Lists
 from tablecrf.readers.word.text import END_HIDE, HIDE, Runs
-from tablecrf.values.titles import is_numbered_title
+from tablecrf.values.titles import is_figure_title, is_numbered_title
 
 _PARTS = ("styles", "numbering", "settings", "footnotes", "endnotes")
 _ALIGNMENTS = {"center": "center", "right": "right", "end": "right"}
@@ -169,7 +168,7 @@ class _Translator:
     def _is_caption(self, paragraph: Element) -> bool:
         text = "".join(each.text or "" for each in paragraph.iter("{*}t"))
         style = self._styles.name(value(properties(paragraph, "pPr"), "pStyle"))
-        return is_numbered_title(text) or ("caption" in style.lower() and not FIGURE_CAPTION.match(text))
+        return is_numbered_title(text) or ("caption" in style.lower() and not is_figure_title(text))
 
     def _paragraph(self, paragraph: Element, font: Properties, *, in_cell: bool, tag: str = "") -> str:
         layout = self._styles.layout(paragraph)

@@ -268,8 +268,8 @@ def test_two_tables_on_a_page(style):
         table(LOANS, style), paragraph("<b>Last year</b>", spaceBefore=12), table(long_list(4), style)
     )
     assert cells_of(content) == [LOANS, long_list(4)]
-    assert [(grid.id, grid.caption) for grid in grids_of(content)] == [
-        ("page1-1", ""),
+    assert [(found.table, found.title) for found in tablecrf.extract(content)] == [
+        ("page1-1", None),
         ("page1-2", "Last year"),
     ]
 
