@@ -30,6 +30,9 @@ def column(header, fallen, others=("3.4", "0.7", "8.8"), css="", **options):
         ("Změna", "<img alt=Pokles>1.9"),
         ("Veränderung", "<img alt=Rückgang>1.9"),
         ("前年比", "<img alt=減少>1.9"),
+        ("전일비", "<img alt=하락>1.9"),
+        ("성장률", "<img alt=마이너스>1.9"),
+        ("증감", "<img alt=내림>1.9"),
     ],
 )
 def test_a_picture_gives_a_change_its_sign(header, cell):
