@@ -10,6 +10,7 @@ renderer, so the page in `static/` needs no build step.
     documents   an open document: its grids, its lines, and what `extract` gives for it
     state       a table's labels and what a person has said of it, from a line and back
     edits       what each action does to that state; `ranges` reads the cell ranges that are typed
+    effects     whether an edit has changed the result as it was meant to
     store       the corpus folder: copies of the documents, and `labels.jsonl`
     views       what the page is sent; `rows` numbers its rows, and `exports` gives its downloads
 """

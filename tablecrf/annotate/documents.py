@@ -3,26 +3,24 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
+from tablecrf.annotate.rows import RowNumbers
 from tablecrf.annotate.state import TableState, state_of, without_rows
 from tablecrf.annotate.store import Corpus, Snapshot
 from tablecrf.corpus.annotations import Annotation
 from tablecrf.corpus.fingerprints import TableId, TableIndex
 from tablecrf.corpus.matching import Matches, match_tables
 from tablecrf.errors import SourceError
-from tablecrf.grid import Grid
+from tablecrf.labels import Region
 from tablecrf.model import Model
 from tablecrf.options import Options
 from tablecrf.pipeline import extract_grids
 from tablecrf.readers import read
+from tablecrf.regions.continued import may_continue
 from tablecrf.schema.names import Namer
-from tablecrf.table import Extraction
+from tablecrf.table import NOT_PICKED, Extraction, Table
 
-
-class _Extracted(NamedTuple):
-    lines: Mapping[TableId, Annotation]
-    extraction: Extraction
+_Lines = Mapping[TableId, Annotation]
 
 
 class OpenDocument:
@@ -36,7 +34,7 @@ class OpenDocument:
         self._matches = Matches()
         self._revision = -1
         self._states: dict[TableId, tuple[Annotation | None, TableState]] = {}
-        self._extracted: dict[tuple[TableId, bool], _Extracted] = {}
+        self._extracted: dict[tuple[TableId | None, bool], tuple[_Lines, Extraction]] = {}
 
     @cached_property
     def index(self) -> TableIndex:
@@ -57,6 +55,8 @@ class OpenDocument:
         line = self.matches.lines.get(table)
         if table not in self._states or self._states[table][0] != line:
             self._states[table] = line, self._state_by(table, line)
+            if line is None or not (line.rows or line.regions or line.kind):
+                self._states[table] = line, self._as_later_piece(self._states[table][1])
         return self._states[table][1]
 
     def _state_by(self, table: TableId, line: Annotation | None) -> TableState:
@@ -68,6 +68,20 @@ class OpenDocument:
                 self.matches.misfits[table] = error
         return state_of(grid, line and without_rows(line), self._model)
 
+    def _as_later_piece(self, state: TableState) -> TableState:
+        """With its labels below the table that it continues. Alone, it may seem to have a header."""
+        grid = state.labelling.grid
+        for table in self.result().tables if may_continue(grid) else ():
+            if (region := table._region) and grid.id in region.continued_in:
+                start = self.starts(table)[grid.id]
+                own = [
+                    at for at, row in enumerate(region.grid.rows) if 0 <= row.index - start < len(grid.rows)
+                ]
+                labels = "".join(region.labels[at] for at in own)
+                piece = Region(grid, region.kind, labels, [region.confidence[at] for at in own])
+                return replace(state.with_regions([piece]), doubted_kind=None)
+        return state
+
     def line_to_replace(self, name: str, table: TableId) -> Annotation | None:
         """The line for this table of the corpus's file `name`, even one that has lost its table."""
         applied = self.matches.lines.get(table)
@@ -77,54 +91,40 @@ class OpenDocument:
         spare = (line for line in reversed(self._lines) if line not in in_use)
         return next((line for line in spare if (line.document, line.table) == (name, table)), None)
 
-    def result(self, table: TableId, *, tidy: bool = False) -> Extraction:
-        """What `extract --labels` gives for one grid, but for names that other grids' tables have taken."""
-        whole = self._extract(self._families[table], tidy)
-        tables = [each for each in whole.tables if each.table == table]
-        return Extraction(whole.source, tables, [each for each in whole.skipped if each.table == table])
-
-    def continued_table(self, table: TableId) -> TableId | None:
-        """The grid whose table this one's rows were joined to, as a later piece."""
-        for found in self._extract(self._families[table], tidy=False).tables:
-            if found._region and table in found._region.continued_in:
-                return found.table
-        return None
-
-    def named_result(self, table: TableId, *, tidy: bool = False) -> Extraction:
-        """The same, with the names that the tables have among all those of the document."""
-        namer = Namer()
-        for each in self.grids:
-            result = self.result(each, tidy=tidy)
-            result.tables = [replace(found) for found in result.tables]
-            for found in result.tables:
-                namer.assign(found)
-            if each == table:
-                break
-        return result
-
-    def _extract(self, family: list[Grid], tidy: bool) -> Extraction:
+    def result(
+        self, table: TableId | None = None, *, tidy: bool = False, trial: Annotation | None = None
+    ) -> Extraction:
+        """What `extract --labels` gives, with `--table` for one grid. `trial` is an unsaved line."""
         lines = {}
-        for grid in family:
-            if line := self.matches.lines.get(grid.id):
-                self.state(grid.id)  # Which may find that the line does not fit.
-                lines[grid.id] = without_rows(line) if grid.id in self.matches.misfits else line
-        key = family[0].id, tidy
-        if key not in self._extracted or self._extracted[key].lines != lines:
-            options = replace(self._options, tidy=tidy)
-            source = self.snapshot.original.location
+        for each, line in self.matches.lines.items():
+            self.state(each)  # Which may find that the line does not fit.
+            lines[each] = without_rows(line) if each in self.matches.misfits else line
+        if trial is not None and table is not None:
+            lines[table] = trial
+        key = table, tidy
+        if key not in self._extracted or self._extracted[key][0] != lines:
+            options = replace(self._options, tidy=tidy, table=() if table is None else table)
+            source, grids = self.snapshot.original.location, list(self.grids.values())
             found = extract_grids(
-                source, family, options, self._model, lines, keep_regions=True, keep_origins=True
+                source, grids, options, self._model, lines, keep_regions=True, keep_origins=True
             )
-            self._extracted[key] = _Extracted(lines, found)
-        return self._extracted[key].extraction
+            found.skipped = [skipped for skipped in found.skipped if skipped.reason != NOT_PICKED]
+            namer = Namer()
+            for extracted in found.tables:
+                namer.assign(extracted)
+            self._extracted[key] = lines, found
+        return self._extracted[key][1]
 
-    @cached_property
-    def _families(self) -> dict[TableId, list[Grid]]:
-        """For each grid, the grids to extract with it: those that may be joined or nested go together."""
-        related: set[TableId] = set()
-        for grid in self.grids.values():
-            for other in (grid.parent, grid.follows, grid.gap.previous if grid.gap else None):
-                if other is not None:
-                    related.update((grid.id, other))
-        together = [grid for grid in self.grids.values() if grid.id in related]
-        return {grid.id: together if grid.id in related else [grid] for grid in self.grids.values()}
+    def starts(self, table: Table) -> dict[TableId, int]:
+        """For each piece of a table that goes on after a page break, what is added to its rows' indexes."""
+        starts = {}
+        if region := table._region:
+            start = max(row.index for row in region.grid.rows) + 1
+            for piece in reversed(region.continued_in):
+                start = starts[piece] = start - len(self.grids[piece].rows)
+        return {table.table: 0} | dict(reversed(starts.items()))
+
+    def row_numbers(self, table: TableId, result: Extraction) -> RowNumbers:
+        """`result` may be of the table that this grid continues, or that it is the header of."""
+        start = self.starts(result.tables[0]).get(table) if result.tables else 0
+        return RowNumbers(self.state(table).labelling, start)

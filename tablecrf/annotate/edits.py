@@ -3,7 +3,7 @@
 Rows are known by the page's numbers, which `rows` explains.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from tablecrf.annotate.ranges import parse_ranges
@@ -20,6 +20,8 @@ from tablecrf.table import COLUMN_TYPES, Table
 
 _IN_THE_TREE = "DAG"
 _MAY_BE_JOINED = "DAGN"
+_CLAIM_TO_OWN = {"N": 0, "G": 1, "D": 2, "A": 2}
+"""Of two joined rows, the one with the greater claim says what both are."""
 
 
 def with_label(state: TableState, first: int, last: int, label: str) -> TableState:
@@ -42,7 +44,7 @@ def accepted(state: TableState) -> TableState:
     for region in state.labelling.regions:
         if region.kind in DATA_KINDS:
             state = state.with_checked(region, range(len(region.labels)))
-    return state
+    return replace(state, doubted_kind=None)
 
 
 def with_kind(state: TableState, at: int, kind: str, model: Model) -> TableState:
@@ -54,7 +56,7 @@ def with_kind(state: TableState, at: int, kind: str, model: Model) -> TableState
         regions[at] = replace(regions[at], kind=kind)
     else:
         regions[at : at + 1] = _guessed(state, regions[at].grid.source_range(), kind, model)
-    return _with_new_regions(state, regions, model)
+    return _with_new_regions(replace(state, doubted_kind=None), regions, model)
 
 
 def with_ranges(state: TableState, typed: str, model: Model) -> TableState:
@@ -87,9 +89,14 @@ def _with_new_regions(state: TableState, regions: list[Region], model: Model) ->
     return replace(state, labelling=simplest(state.with_regions(regions).labelling, model))
 
 
-def with_parent(state: TableState, rows: range, parent: int | None) -> TableState:
-    """The data, aggregate and group rows among `rows` go under `parent`, or to the top level for None."""
-    moved = [number for number in rows if _label(state, number) in _IN_THE_TREE]
+def with_parent(state: TableState, rows: range, parent: int | None, owners: Mapping[int, int]) -> TableState:
+    """The data, aggregate and group rows among `rows` go under `parent`, or to the top level for None.
+
+    `owners` has the row that each joined row is a part of, and which it stands for here.
+    """
+    whole_rows = dict.fromkeys(owners.get(number, number) for number in rows)
+    moved = [number for number in whole_rows if _label(state, number) in _IN_THE_TREE]
+    parent = None if parent is None else owners.get(parent, parent)
     if not moved or (parent is not None and _label(state, parent) not in _IN_THE_TREE):
         raise UsageError("only data, aggregate and group rows stand under one another: label the row first")
     if parent in moved:
@@ -99,17 +106,33 @@ def with_parent(state: TableState, rows: range, parent: int | None) -> TableStat
     return state
 
 
-def with_join(state: TableState, number: int, step: int) -> TableState:
+def with_join(state: TableState, number: int, step: int, owners: Mapping[int, int]) -> TableState:
     """The row continues its neighbour above (a `step` of -1) or below (1), or is a row of its own (0)."""
-    if step == 0:
-        return _with_link(state, "joins", number, None)
     region, at = locate(state.labelling, number)
     rows = region.grid.rows
+    if step == 0:
+        if number not in owners:
+            raise UsageError("this row is no part of another")
+        # A record that was joined to a heading is shown as the heading's owner.
+        turned = ("joins", rows[at + owners[number] - number].index, rows[at].index)
+        if any(link[:3] == turned for link in state.links):
+            state = _with_link(state, "joins", owners[number], None)
+        return _with_link(state, "joins", number, None)
     onwards = range(at + 1, len(rows)) if step > 0 else range(at - 1, -1, -1)
     other = next((each for each in onwards if not rows[each].blank and not rows[each].hidden), None)
     if other is None or not {region.labels[at], region.labels[other]} <= set(_MAY_BE_JOINED):
         raise UsageError("only rows between the header and the end of the table can be joined")
-    return _with_link(state, "joins", number, number + other - at)
+    pair = [owners.get(each, each) for each in (number, number + other - at)]
+    if pair[0] == pair[1]:
+        raise UsageError("these two rows are joined already")
+    if all(_label(state, each) == "N" for each in pair):
+        raise UsageError("both rows are notes, and only a part of a record, a total or a group is joined")
+    piece, owner = sorted(pair, key=lambda each: _CLAIM_TO_OWN[_label(state, each)])
+    # A note, or a heading over nothing, is outside the body of the table until it has the other's label.
+    is_past_the_end = not set(region.labels[at + piece - number :]) & set("DA")
+    if _label(state, piece) == "N" or (_label(state, piece) == "G" and is_past_the_end):
+        state = with_label(state, piece, piece, _label(state, owner))
+    return _with_link(state, "joins", piece, owner)
 
 
 def _label(state: TableState, number: int) -> str:
@@ -151,3 +174,10 @@ def with_column(
     new = ColumnSetting(own_name, wanted, type, cell, source_column)
     kept = tuple(setting for setting in state.columns if setting != old)
     return replace(state, columns=(*kept, new) if new.name or new.type else kept)
+
+
+def with_sources_of_columns(state: TableState, tables: Sequence[Table]) -> TableState:
+    """Give each setting that was saved by name alone its source column, before an edit changes that name."""
+    sources = {choice.setting: choice.source_column for table in tables for choice in table._choices}
+    columns = (replace(each, source_column=each.source_column or sources.get(each)) for each in state.columns)
+    return replace(state, columns=tuple(columns))

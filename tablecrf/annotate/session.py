@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from tablecrf.annotate.documents import OpenDocument
+from tablecrf.annotate.edits import with_sources_of_columns
 from tablecrf.annotate.rows import RowNumbers, numbered_regions
 from tablecrf.annotate.state import TableState, line_of
 from tablecrf.annotate.store import Change, Corpus, Snapshot
@@ -20,6 +21,7 @@ from tablecrf.table import Extraction
 from tablecrf.writers.html.concerns import doubted_rows, unsure_rows
 
 _LONGEST_TITLE = 120
+_LONGEST_HEADER = 1000
 
 
 @dataclass
@@ -29,8 +31,12 @@ class Entry:
     snapshot: Snapshot
     name: str
     """The document's path in the corpus."""
+    given: str
+    """The source that it was found in, as the command line has it."""
     table: int | str
     title: str
+    columns: str
+    """The texts of its header, to search."""
     kind: str
     certainty: float
     is_saved: bool
@@ -41,13 +47,23 @@ class Entry:
         return f"{self.snapshot.digest[:12]}-{self.table}"
 
 
-class Step(NamedTuple):
-    """A change that can be undone."""
+class Edit(NamedTuple):
+    """What a person has asked for."""
 
     number: int
     rows: tuple[int, int]
     """The first and the last row that it was made at."""
-    change: Change
+    tab: str
+    """Each of a browser's tabs undoes only its own edits."""
+    change: Callable[[TableState], TableState]
+    check: Callable[[Annotation], None] | None = None
+    """Is given the line before it is saved, and raises UsageError to refuse it."""
+    is_of_columns: bool = False
+
+
+class Step(NamedTuple):
+    edit: Edit
+    saved: Change
 
 
 class Session:
@@ -70,7 +86,7 @@ class Session:
         self._history: list[Step] = []
         self._open: OpenDocument | None = None
 
-    def add(self, document: Document, name: str | None = None) -> None:
+    def add(self, document: Document, name: str | None = None, given: str | None = None) -> None:
         """Queue each table of a document. `name` is its path in the corpus, if that is known."""
         snapshot = Snapshot(document)
         opened = self._document(snapshot)
@@ -82,10 +98,8 @@ class Session:
             if not all(row.blank for row in grid.rows):
                 labelling = opened.state(grid.id).labelling
                 is_saved = grid.id in opened.matches.fitting
-                entry = Entry(
-                    snapshot, name, grid.id, _title(grid), labelling.kind, _certainty(labelling), is_saved
-                )
-                self.entries.append(entry)
+                facts = _title(grid), _header(labelling), labelling.kind, _certainty(labelling), is_saved
+                self.entries.append(Entry(snapshot, name, given or document.location, grid.id, *facts))
         for error in opened.matches.misfits.values():
             self._warn(f"{error}; the page shows the model's guess")
 
@@ -105,55 +119,81 @@ class Session:
         entry.is_saved = entry.table in document.matches.fitting
         return state
 
-    def preview(self, number: int, *, tidy: bool = False) -> Extraction:
-        """What `extract --labels` now gives for this grid."""
-        return self.document(number).named_result(self.entries[number].table, tidy=tidy)
+    def preview(self, number: int, *, tidy: bool = False, trial: Annotation | None = None) -> Extraction:
+        """What `extract --labels --table` now gives for this grid, or would with the line `trial`."""
+        return self.document(number).result(self.entries[number].table, tidy=tidy, trial=trial)
+
+    def row_numbers(self, number: int) -> RowNumbers:
+        return self.document(number).row_numbers(self.entries[number].table, self.preview(number))
+
+    def number_of(self, table: int | str, beside: int) -> int:
+        """That of another grid of the same document."""
+        wanted = self.entries[beside].name, table
+        return next(at for at, entry in enumerate(self.entries) if (entry.name, entry.table) == wanted)
 
     def doubts(self, number: int) -> list[int]:
         """The rows that the model is unsure of or that a warning doubts, but for those checked already."""
         state = self.state(number)
         rows = _unsure_rows(state.labelling)
-        numbers = RowNumbers(state.labelling)
-        for table in self.document(number).result(self.entries[number].table).tables:
+        numbers = self.row_numbers(number)
+        for table in self.preview(number).tables:
             if region := table._region:
                 found = (numbers.of_row(region.grid, at) for at in doubted_rows(table))
                 rows.update(row for row in found if row is not None)
         return sorted(rows - state.checked_rows())
 
-    def edit(
-        self, number: int, change: Callable[[TableState], TableState], rows: tuple[int, int] = (0, 0)
-    ) -> None:
+    def edit(self, edit: Edit) -> None:
         """Change a table and save it. The lock keeps a second server from saving in between."""
-        entry, document = self.entries[number], self.document(number)
         with self.corpus.locked():
-            before = self.state(number)
-            after = change(before)
+            self._history += self._save(edit)
+
+    def _save(self, edit: Edit) -> list[Step]:
+        """The step to undo, unless nothing has changed."""
+        entry, document = self.entries[edit.number], self.document(edit.number)
+        before = self.state(edit.number)
+        after = edit.change(before)
+        if any(setting.source_column is None for setting in after.columns):
+            after = with_sources_of_columns(after, self.preview(edit.number).tables)
+        applied = document.matches.lines.get(entry.table)
+        line = applied or Annotation(entry.name, entry.table)
+        if edit.is_of_columns and entry.table not in document.matches.misfits:
+            # Whoever names a column has said nothing of the rows or the kind.
+            if not after.columns and not applied:
+                return []
+            line = replace(line, table=entry.table, column_settings=after.columns)
+        else:
             doubts = _unsure_rows(after.labelling)
             if layout(after.labelling) == layout(before.labelling):
-                doubts.update(self.doubts(number))
-            applied = document.matches.lines.get(entry.table)
-            replaced = document.line_to_replace(entry.name, entry.table)
-            line = line_of(after, doubts, applied or Annotation(entry.name, entry.table), self.model)
-            fingerprint = document.index.fingerprint(entry.table, line.regions)
-            line = self.corpus.signed(replace(line, document=entry.name), entry.snapshot, fingerprint)
-            if line != applied:
-                saved = self.corpus.save(line, entry.snapshot, replaced, in_place=replaced == applied)
-                self._history.append(Step(number, rows, saved))
+                doubts.update(self.doubts(edit.number))
+            line = line_of(after, doubts, line, self.model)
+        fingerprint = document.index.fingerprint(entry.table, line.regions)
+        line = self.corpus.signed(replace(line, document=entry.name), entry.snapshot, fingerprint)
+        if edit.check:
+            edit.check(line)
+        if line == applied:
+            return []
+        replaced = document.line_to_replace(entry.name, entry.table)
+        return [Step(edit, self.corpus.save(line, entry.snapshot, replaced, in_place=replaced == applied))]
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._history)
+    def can_undo(self, tab: str) -> bool:
+        return any(step.edit.tab == tab for step in self._history)
 
-    def undo(self) -> Step:
-        """Take back the last change, on disk too."""
-        if not self._history:
+    def undo(self, tab: str) -> Edit:
+        """Take back a tab's last change, on disk too. What other tabs have done since is kept."""
+        if not self.can_undo(tab):
             raise UsageError("there is nothing to undo")
-        with self.corpus.locked():
-            is_undone = self.corpus.take_back(self._history[-1].change)
-        step = self._history.pop()
-        if not is_undone:
-            raise UsageError("that change was not undone: another program has changed its table since")
-        return step
+        at = max(at for at, step in enumerate(self._history) if step.edit.tab == tab)
+        own = self._history.pop(at)
+        later = [step for step in self._history[at:] if step.edit.number == own.edit.number]
+        with self.corpus.locked(), self.corpus.all_or_nothing():
+            if not all(self.corpus.take_back(step.saved) for step in reversed([own, *later])):
+                raise UsageError("that change was not undone: another program has changed its table since")
+            try:
+                again = [new for step in later for new in self._save(step.edit)]
+            except UsageError:
+                raise UsageError("that change was not undone: one in another tab depends on it") from None
+        self._history = [step for step in self._history if step not in later] + again
+        return own.edit
 
     def _document(self, snapshot: Snapshot) -> OpenDocument:
         if not self._open or self._open.snapshot is not snapshot:
@@ -178,6 +218,16 @@ def _title(grid: Grid) -> str:
     texts = list(filter(None, first.own_texts()))
     above = page_title(grid) if len(texts) > 1 else ""
     return (grid.caption or above or " · ".join(texts))[:_LONGEST_TITLE]
+
+
+def _header(labelling: Labelling) -> str:
+    rows = (
+        row
+        for region in labelling.regions
+        for row, label in zip(region.grid.rows, region.labels)
+        if label == "H"
+    )
+    return " ".join(dict.fromkeys(text for row in rows for text in row.texts))[:_LONGEST_HEADER]
 
 
 def _certainty(labelling: Labelling) -> float:

@@ -12,7 +12,16 @@ from tablecrf.annotate.rows import numbered_regions
 from tablecrf.corpus.annotations import Annotation, ColumnSetting, RegionAnnotation
 from tablecrf.corpus.regions import annotated_regions, to_annotation
 from tablecrf.grid import Grid
-from tablecrf.labels import DATA_KINDS, KINDS, SHAPE_OF_KIND, UNKNOWN, Labelling, Placing, Region
+from tablecrf.labels import (
+    DATA_KINDS,
+    DOUBTFUL_BELOW,
+    KINDS,
+    SHAPE_OF_KIND,
+    UNKNOWN,
+    Labelling,
+    Placing,
+    Region,
+)
 from tablecrf.model import Model
 from tablecrf.regions.labelling import label_grid, regions_of_grid
 
@@ -43,6 +52,8 @@ class TableState:
     """The labels that a person gave, with `?` for the other rows. Where ranges overlap, the later counts."""
     links: tuple[Link, ...] = ()
     columns: tuple[ColumnSetting, ...] = ()
+    doubted_kind: str | None = None
+    """The model's guess, if it is unsure of it and nobody has confirmed it."""
 
     def with_regions(self, regions: list[Region]) -> "TableState":
         return replace(self, labelling=_with_regions(self.labelling, regions))
@@ -84,14 +95,15 @@ class TableState:
 def state_of(grid: Grid, line: Annotation | None, model: Model) -> TableState:
     """Raises SourceError if the line does not fit the grid."""
     labelling = simplest(label_grid(grid, model, line), model)
+    doubted_kind = labelling.kind if labelling.kind_confidence < DOUBTFUL_BELOW else None
     if line is None:
-        return TableState(labelling)
+        return TableState(labelling, doubted_kind=doubted_kind)
     checked = _labels_in(line, grid) if line.checked_rows is None else line.checked_rows
     is_transposed = labelling.regions[0].grid.is_transposed
     links = [*_unused_links(line), *_links_of(line.placing, is_transposed, None)]
     for region in annotated_regions(grid, line):
         links += _links_of(region.placing, region.grid.is_transposed, region.grid.columns[0])
-    return TableState(labelling, checked, tuple(links), line.column_settings)
+    return TableState(labelling, checked, tuple(links), line.column_settings, doubted_kind)
 
 
 def line_of(state: TableState, doubts: Collection[int], old: Annotation, model: Model) -> Annotation:
@@ -110,7 +122,8 @@ def line_of(state: TableState, doubts: Collection[int], old: Annotation, model: 
     shown = Annotation.from_json(to_annotation(labelling))
     # With ranges, or in a table that is skipped, nobody has checked `rows`, so training must not learn them.
     rows = None if shown.regions or labelling.kind not in DATA_KINDS else shown.rows
-    line = replace(old, table=shown.table, kind=shown.kind, rows=rows, regions=shown.regions)
+    kind = None if rows and shown.kind == state.doubted_kind else shown.kind
+    line = replace(old, table=shown.table, kind=kind, rows=rows, regions=shown.regions)
     line = replace(line, column_settings=state.columns, placing=Placing())
     is_all_checked = state.checked == _labels_in(line, labelling.grid)
     line = replace(line, checked_rows=None if is_all_checked else state.checked)

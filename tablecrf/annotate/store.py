@@ -109,6 +109,18 @@ class Corpus:
         finally:
             lock.release()
 
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """Put the file back as it was, if one of several saves fails."""
+        before = self._content
+        try:
+            yield
+        except BaseException:
+            if self._content != before:
+                write_atomically(self.labels_file, before)
+                self.refresh()
+            raise
+
     def name_of(self, snapshot: Snapshot) -> str:
         """Where the document is in the corpus, or will be once one of its tables is saved."""
         location = snapshot.original.location

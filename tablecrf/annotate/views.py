@@ -1,15 +1,16 @@
 """What the page is sent. Markup comes only from the renderer that reports and notebooks use."""
 
+from dataclasses import replace
 from typing import Any
 
 from tablecrf.annotate import exports
 from tablecrf.annotate.rows import RowNumbers, numbered_regions
 from tablecrf.annotate.session import Session, layout
-from tablecrf.labels import DATA_KINDS, DOUBTFUL_BELOW, KINDS, LABEL_NAMES, Region
+from tablecrf.labels import DATA_KINDS, KINDS, LABEL_NAMES, Region
 from tablecrf.table import COLUMN_TYPES, Table
 from tablecrf.tree import build_tree
 from tablecrf.writers.base import totals_name
-from tablecrf.writers.html.concerns import warnings_of
+from tablecrf.writers.html.concerns import Concern, place_name, warnings_of
 from tablecrf.writers.html.result import notes_view, records_view
 from tablecrf.writers.html.source import Tie, source_view
 from tablecrf.writers.html.words import KIND_MEANINGS, LABEL_MEANINGS, why_skipped
@@ -39,37 +40,44 @@ def table_page(session: Session, number: int, row: int, tidy: bool = False) -> d
     state = session.state(number)
     labelling = state.labelling
     result = session.preview(number, tidy=tidy)
-    numbers = RowNumbers(labelling)
+    numbers = session.row_numbers(number)
     count = sum(len(region.labels) for region in labelling.regions)
     window = _window(row, count, labelling.grid.width)
     doubts = session.doubts(number)
-    ties = _ties(result.tables, numbers, session.options.include_hidden)
+    tied = ties(session, number)
+    warnings = _warnings(session, number, result.tables, numbers)
+    marked = [(warning["row"], warning["column"]) for warning in warnings if warning["column"] is not None]
     previews = [_preview(table, at, numbers, window) for at, table in enumerate(result.tables)]
     previews += [f"<h3>Not extracted: {why_skipped(skipped)}</h3>" for skipped in result.skipped]
     return {
         "summary": _summary(session, number),
         "regions": [
-            _region(start, region, window, doubts, ties) for start, region in numbered_regions(labelling)
+            _region(start, region, window, doubts, tied, marked)
+            for start, region in numbered_regions(labelling)
         ],
         "layout": layout(labelling),
         "wholeRange": labelling.grid.source_range(),
         "rowCount": count,
         "window": [window.start, window.stop],
         "doubts": doubts,
-        "warnings": _warnings(session, number, result.tables, numbers),
-        "preview": "".join(previews) or _why_no_preview(session, number),
+        "warnings": warnings,
+        "pieces": _other_pieces(session, number),
+        "preview": "".join(previews) or "<h3>Not extracted alone: it is a part of the table next to it</h3>",
         "columns": [_columns(table) for table in result.tables],
-        "hasColumnSettings": bool(state.columns),
-        "commands": exports.commands(session, number, result.tables, tidy=tidy) if result.tables else None,
-        "canUndo": session.can_undo,
+        "hasColumnSettings": bool(state.columns)
+        or any(choice.setting for table in result.tables for choice in table._choices),
+        "commands": [
+            exports.call_for(session, number, at, tidy=tidy).commands(table.name)
+            for at, table in enumerate(result.tables)
+        ],
     }
 
 
-def _why_no_preview(session: Session, number: int) -> str:
-    first = session.document(number).continued_table(session.entries[number].table)
-    if first is None:
-        return "<h3>Not extracted alone: it is a part of the table next to it</h3>"
-    return f"<h3>This continues table {first}. Its records are in the result of that one</h3>"
+def _other_pieces(session: Session, number: int) -> list[dict[str, Any]]:
+    """Of a table that goes on after a page break. Each has its own rows to label, and they share a result."""
+    tables, own = session.preview(number).tables, session.entries[number].table
+    pieces = session.document(number).starts(tables[0]) if tables else {}
+    return [{"table": piece, "number": session.number_of(piece, number)} for piece in pieces if piece != own]
 
 
 def _summary(session: Session, number: int) -> dict[str, Any]:
@@ -80,6 +88,7 @@ def _summary(session: Session, number: int) -> dict[str, Any]:
         "title": entry.title,
         "source": entry.snapshot.original.location,
         "table": entry.table,
+        "columns": entry.columns,
         "kind": entry.kind,
         "certainty": entry.certainty,
         "saved": entry.is_saved,
@@ -93,7 +102,12 @@ def _window(row: int, count: int, width: int) -> range:
 
 
 def _region(
-    start: int, region: Region, window: range, doubts: list[int], ties: dict[int, Tie]
+    start: int,
+    region: Region,
+    window: range,
+    doubts: list[int],
+    ties: dict[int, Tie],
+    marked: list[tuple[int, int]],
 ) -> dict[str, Any]:
     shown = range(max(window.start - start, 0), min(window.stop - start, len(region.labels)))
     # The header that the window's first row stands under comes too, as it stays in view.
@@ -101,46 +115,58 @@ def _region(
     header = range(len(above[: above.rfind("H") + 1].rstrip("H")), above.rfind("H") + 1)
     rows = [*header[-_MOST_HEADER_ROWS:], *shown]
     own_ties = {at: ties[start + at] for at in shown if start + at in ties}
-    html = source_view(region, rows, {row - start for row in doubts}, most_columns=None, ties=own_ties)
+    columns = region.grid.columns
+    concerns = [Concern("", row - start, columns.index(at)) for row, at in marked if at in columns]
+    own_doubts = {row - start for row in doubts}
+    html = source_view(region, rows, own_doubts, most_columns=None, ties=own_ties, concerns=concerns)
     return {"range": region.grid.source_range(), "kind": region.kind, "start": start, "html": html}
 
 
-def _ties(tables: list[Table], numbers: RowNumbers, include_hidden: bool) -> dict[int, Tie]:
+def ties(session: Session, number: int) -> dict[int, Tie]:
     """For each of the page's rows that stands under another or continues it, that other."""
-    ties = {}
-    for table in tables:
+    found = {}
+    numbers, own = session.row_numbers(number), session.entries[number].table
+    for table in session.preview(number).tables:
         region = table._region
         if region is None or region.holds_pairs:
             continue
-        tree = build_tree(region, include_hidden)
+        grid, starts = region.grid, session.document(number).starts(table)
+        tree = build_tree(region, session.options.include_hidden)
         for at, other in (tree.parents | tree.continues).items():
             depth, above = 0, at
             while above in tree.parents:
                 depth, above = depth + 1, tree.parents[above]
-            if (number := numbers.of_row(region.grid, at)) is not None:
-                ties[number] = Tie(region.grid.rows[other], depth, is_join=at in tree.continues)
-    return ties
+            row = grid.rows[other]
+            piece = [piece for piece, start in starts.items() if start <= row.index][-1]
+            place = place_name(grid, replace(row, index=row.index - starts[piece]))
+            if (tied := numbers.of_row(grid, at)) is not None:
+                place += "" if piece == own else f" of table {piece}"
+                found[tied] = Tie(place, numbers.of_row(grid, other), depth, is_join=at in tree.continues)
+    return found
 
 
 def _warnings(
     session: Session, number: int, tables: list[Table], numbers: RowNumbers
 ) -> list[dict[str, Any]]:
-    """Each with the page's row that it is about, if it names one."""
+    """Each with the page's row, and the one of `Grid.columns`, that it is about."""
     entry, matches = session.entries[number], session.document(number).matches
     texts = [text for table, text in matches.warnings if table in (None, entry.table)]
     for misfit, error in matches.misfits.items():
         text = f"extract refuses this file until table {misfit!r} is saved again, as {error.cause}"
         texts.insert(0, f"{text}. This is the model's guess" if misfit == entry.table else text)
-    labelling = session.state(number).labelling
-    if len(labelling.regions) == 1 and labelling.kind_confidence < DOUBTFUL_BELOW:
+    state = session.state(number)
+    labelling = state.labelling
+    if len(labelling.regions) == 1 and state.doubted_kind:
         texts.append(f"the model is only {labelling.kind_confidence:.0%} sure of the kind, {labelling.kind}")
-    warnings: list[dict[str, Any]] = [{"text": text, "row": None} for text in texts]
+    warnings: list[dict[str, Any]] = [{"text": text, "row": None, "column": None} for text in texts]
     for table in tables:
         for concern in warnings_of(table):
-            row = None
+            row = column = None
             if table._region and concern.at is not None:
                 row = numbers.of_row(table._region.grid, concern.at)
-            warnings.append({"text": concern.text, "row": row})
+                if row is not None and concern.slot is not None:
+                    column = table._region.grid.columns[concern.slot]
+            warnings.append({"text": concern.text, "row": row, "column": column})
     return warnings
 
 
@@ -153,9 +179,11 @@ def _preview(table: Table, at: int, numbers: RowNumbers, window: range) -> str:
         parts.append(("totals", totals_name(table), table.aggregates, origins[records:]))
     views = []
     for part, name, rows, own in parts:
-        shown = [place for place, origin in enumerate(own) if origin is None or origin in window]
-        # A few rows can give many records, as the tables nested in them do.
-        shown = shown[:_MOST_ROWS] or list(range(min(len(rows), 3)))
+        in_window = [place for place, origin in enumerate(own) if origin is not None and origin in window]
+        # Records of no row here are those of the table's other pieces, or of tables that are nested in it.
+        near = range(max(0, min(in_window, default=0) - _FEWEST_ROWS), len(rows))
+        shown = [place for place in near if own[place] is None or own[place] in window]
+        shown = shown[: _FEWEST_ROWS + _MOST_ROWS] or list(range(min(len(rows), 3)))
         view = records_view(table, name, rows, shown, most_columns=None, origins=own)
         views.append(f'<section data-table="{at}" data-part="{part}">{view}</section>')
     return "".join(views) + notes_view(table)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -27,7 +28,7 @@ EXAMPLES = """Examples:
 """
 _PANELS = (panels.MODEL.only("model"), panels.READING, panels.FETCHING, panels.LIMITS)
 _SECRET_FLAGS = ("headers", "proxy", "password")
-"""Their values may hold passwords, and the page has no login."""
+"""Their values may hold passwords, which the page does not show."""
 
 
 @with_flags(*_PANELS)
@@ -43,6 +44,7 @@ def annotate(
 ) -> None:
     """Correct the labels of tables on a local page. Each change is saved at once."""
     import webbrowser
+    from tempfile import TemporaryDirectory
     from threading import Thread
 
     from tablecrf.annotate.server import Server
@@ -52,25 +54,27 @@ def annotate(
     store = Corpus(corpus)
     if not sources and not store.lines:
         raise UsageError(f"{corpus} has no labels yet: name a SOURCE after it")
-    with Run(sources or [], **settings) as run:
-        options = run.options
-        if not sources:  # The corpus may have labels for tables inside HTML comments.
-            options = replace(options, comments=True)
+    if any(str(line.table).startswith("comment-") for line in store.lines) and not sources:
+        settings["comments"] = True
+    with Run([], **settings) as run:
         session = Session(
-            store, options, run.model, lambda warning: say(f"warning: {warning}"), _as_typed(settings)
+            store, run.options, run.model, lambda warning: say(f"warning: {warning}"), _as_typed(settings)
         )
-        errors = _add_sources(session, run) if sources else _add_corpus(session, run)
-        for error in errors:
-            say(f"error: {error}")
+    for error in _add_sources(session, sources, settings) if sources else _add_corpus(session):
+        say(f"error: {error}")
     if not session.entries:
         raise SourceError(", ".join(sources or [corpus]), "there is no table to label")
     session.sort()
-    with Server(session, port) as server:
+    with Server(session, port) as server, TemporaryDirectory() as private:
         print(server.url, flush=True)
         say(f"tables: {len(session.entries):,}; corrections are saved at once, and Ctrl-C stops the page")
         say(f"to apply them: tablecrf extract SOURCE --labels {shlex.quote(str(store.labels_file))}")
-        if not no_browser:  # A browser that runs in the terminal blocks until it is closed.
-            Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        if not no_browser:
+            # Other users can read a program's arguments, so the browser gets the secret from a file.
+            opener = Path(private, "open.html")
+            opener.write_text(f'<meta http-equiv="refresh" content="0; url={server.url}">')
+            # A browser that runs in the terminal blocks until it is closed.
+            Thread(target=webbrowser.open, args=[opener.as_uri()], daemon=True).start()
         try:
             server.serve_forever()
         finally:
@@ -91,13 +95,17 @@ def _as_typed(settings: dict[str, Any]) -> list[str]:
     return words
 
 
-def _add_sources(session: Session, run: Run) -> Iterator[SourceError]:
-    return (outcome for outcome in run.map(session.add) if isinstance(outcome, SourceError))
+def _add_sources(session: Session, sources: list[str], settings: dict[str, Any]) -> Iterator[SourceError]:
+    """One by one, since the page's command must name the archive that a document came from."""
+    for source in sources:
+        with Run([source], **settings) as run:
+            outcomes = run.map(partial(session.add, given=source))
+            yield from (outcome for outcome in outcomes if isinstance(outcome, SourceError))
 
 
-def _add_corpus(session: Session, run: Run) -> Iterator[SourceError]:
+def _add_corpus(session: Session) -> Iterator[SourceError]:
     for name in dict.fromkeys(line.document for line in session.corpus.lines):
         try:
-            session.add(read_file(session.corpus.folder / name, run.options), name)
+            session.add(read_file(session.corpus.folder / name, session.options), name)
         except SourceError as error:
             yield error

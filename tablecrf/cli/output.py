@@ -47,7 +47,8 @@ def write_tables(sources: list[str], settings: dict[str, Any], config: str | Non
         Reporter(run.context, quiet=quiet, log=log, results_on_stdout=on_stdout) as reporter,
     ):
         outcomes = run.extractions(keep_regions=format == "html" or adds_rows)
-        guard = OverwriteGuard(inputs, merges=run.options.merge or run.options.name is not None)
+        merges = run.options.merge or run.options.name is not None
+        guard = OverwriteGuard(inputs, merges=merges and format != "html")  # A report lists what it lacks.
         opened = open_writer(**writing, warn=reporter.warn, guard=guard, options=run.options)
         with suppress(_NothingRead), opened as writer:
             for outcome in outcomes:
@@ -57,7 +58,8 @@ def write_tables(sources: list[str], settings: dict[str, Any], config: str | Non
                     writer.write(Extraction(outcome.location, failure=outcome.cause))
                 guard.add(outcome)
                 reporter.add(outcome)
-            if reporter.summary.errors and not reporter.summary.documents:
+            # A report says so itself, and an old one would pass for that of this run.
+            if reporter.summary.errors and not reporter.summary.documents and format != "html":
                 raise _NothingRead
         reporter.finish()
     return 1 if reporter.summary.errors else 0

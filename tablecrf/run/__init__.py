@@ -17,7 +17,7 @@ from tablecrf import sources
 from tablecrf.corpus.corrections import Corrections, load_corrections
 from tablecrf.document import Document
 from tablecrf.errors import SourceError, UsageError
-from tablecrf.run.picking import require_picks, with_declared_columns
+from tablecrf.run.picking import if_picked, require_picks, with_declared_columns
 from tablecrf.run.read_ahead import read_ahead
 from tablecrf.run.results import drop_repeats, each_table, merged, named, with_unused_settings
 from tablecrf.run.settings import split_keywords
@@ -99,7 +99,8 @@ class Run(ExitStack):
         )
         named_later = set(map(slug, [*options.rename.values(), *options.from_source, *options.from_text]))
         typed_columns = [name for name in options.types if slug(name) not in named_later]
-        outcomes = with_unused_settings(self.map(extract), typed_columns, self.corrections)
+        read = self.map(partial(if_picked, extract, options.table_ids))
+        outcomes = with_unused_settings(read, typed_columns, self.corrections)
         if options.picks_tables:
             outcomes = require_picks(outcomes, options)
         if options.tidy:

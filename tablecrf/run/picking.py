@@ -1,16 +1,29 @@
 """A `--match`, `--table` or `--columns` that finds nothing in the run is an error that says what there is."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from textwrap import shorten
 
+from tablecrf.document import Document
 from tablecrf.errors import UsageError
 from tablecrf.options import Options
 from tablecrf.run.workers import Outcome
+from tablecrf.sources.items import Notice
 from tablecrf.table import NOT_PICKED, Extraction, Skipped, Table
 
 # Chosen by eye, to keep the message to a few lines of a terminal.
 _MOST_LISTED = 20
 _LONGEST_TITLE = 60
+
+
+def if_picked(
+    extract: Callable[[Document], Extraction], table_ids: Sequence[str], document: Document
+) -> Extraction | Notice:
+    """Ids such as `all.zip/a.csv#0` rule out the other documents, unread. No sheet's name has a slash."""
+    locations = [wanted for wanted in table_ids if "/" in wanted.rpartition("#")[0]]
+    is_named = any(wanted.startswith(f"{document.location}#") for wanted in locations)
+    if locations and len(locations) == len(table_ids) and not is_named:
+        return Notice(document.location, NOT_PICKED)
+    return extract(document)
 
 
 def require_picks(outcomes: Iterable[Outcome[Extraction]], options: Options) -> Iterator[Outcome[Extraction]]:
@@ -26,6 +39,8 @@ def require_picks(outcomes: Iterable[Outcome[Extraction]], options: Options) -> 
                 unmet.pop(found, None)
             if len(passed_over) <= _MOST_LISTED:
                 passed_over += _worth_listing(outcome, options)
+        elif isinstance(outcome, Notice) and outcome.reason == NOT_PICKED:
+            documents += 1
         yield outcome
     if documents and (unmet or not tables):
         there_is = _listed(passed_over, with_sources=documents > 1)

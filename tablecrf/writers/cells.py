@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
@@ -21,6 +22,9 @@ _UNPRINTABLE = re.compile(f"[{CONTROLS}{SURROGATES}]")
 _CELLS_IN_A_BATCH = 20_000
 DOUBLE_DIGITS = 15
 """A decimal of this many digits survives the trip through an IEEE 754 double."""
+_MOST_DECIMALS = 30
+_FIRST_DAY = date(1900, 3, 1)
+"""Excel has no day before 1900, and a 29 February in that year, which other programs lack."""
 
 
 def formatted_batches(
@@ -63,6 +67,20 @@ def fits_double(value: Decimal) -> bool:
     if len(text) <= DOUBLE_DIGITS and "E" not in text:
         return True
     return Decimal(repr(float(text))) == value
+
+
+def keeps_type_in_a_sheet(value: Value) -> bool:
+    """False if a spreadsheet's typed cell would show another value."""
+    if isinstance(value, int):
+        return len(str(abs(value))) <= DOUBLE_DIGITS
+    if isinstance(value, Decimal):
+        whole, decimals = decimal_size([value])
+        digits = "".join(map(str, value.as_tuple().digits)).rstrip("0")
+        is_short = len(digits) <= DOUBLE_DIGITS and whole <= DOUBLE_DIGITS and decimals <= _MOST_DECIMALS
+        return is_short and fits_double(value)
+    if isinstance(value, datetime | time) and (value.tzinfo or value.microsecond % 1000):
+        return False
+    return not isinstance(value, date) or value.toordinal() >= _FIRST_DAY.toordinal()
 
 
 def has_zone(values: Sequence[Any]) -> bool:

@@ -21,7 +21,7 @@ from tablecrf.schema.names import UniqueNames
 from tablecrf.table import TOTALS_SUFFIX, Extraction, Table
 from tablecrf.values.conversion import plain_text
 from tablecrf.writers.base import LONGEST_EXAMPLE, Encoder, Settings, about, totals_table, units_of
-from tablecrf.writers.cells import DOUBLE_DIGITS, SURROGATES, Record, decimal_size, fits_double
+from tablecrf.writers.cells import SURROGATES, Record, decimal_size, keeps_type_in_a_sheet
 
 CONTENTS = "tablecrf_contents"
 """No table has a name that begins so."""
@@ -32,9 +32,6 @@ _MOST_COLUMNS = 16_384
 _LONGEST_TEXT = 32_767
 _LONGEST_SHEET_NAME = 31
 _RESERVED_SHEET_NAME = "history"
-_MOST_DECIMALS = 30
-_FIRST_DAY = date(1900, 3, 1)
-"""Excel has no day before 1900, and a 29 February in that year, which other programs lack."""
 
 _WIDEST_COLUMN = 60
 _ROWS_MEASURED = 200
@@ -103,7 +100,7 @@ class WorkbookEncoder(Encoder):
         sheet = self._add_sheet(name, [column.name for column in table.columns], rows)
         for at, column in enumerate(table.columns):
             values = {number: row[at] for number, row in enumerate(rows, 1) if row[at] is not None}
-            changed = next((value for value in values.values() if not _keeps_its_type(value)), None)
+            changed = next((value for value in values.values() if not keeps_type_in_a_sheet(value)), None)
             if changed is not None:
                 # All of the column, or a sum of it would quietly leave these values out.
                 example = plain_text(changed)[:LONGEST_EXAMPLE]
@@ -137,20 +134,6 @@ class WorkbookEncoder(Encoder):
             for at, text in enumerate(facts, 2):
                 if text:
                     sheet.write_string(row, at, _encodable(text), plain)
-
-
-def _keeps_its_type(value: Value) -> bool:
-    """False if a typed cell would show another value."""
-    if isinstance(value, int):
-        return len(str(abs(value))) <= DOUBLE_DIGITS
-    if isinstance(value, Decimal):
-        whole, decimals = decimal_size([value])
-        digits = "".join(map(str, value.as_tuple().digits)).rstrip("0")
-        is_short = len(digits) <= DOUBLE_DIGITS and whole <= DOUBLE_DIGITS and decimals <= _MOST_DECIMALS
-        return is_short and fits_double(value)
-    if isinstance(value, datetime | time) and (value.tzinfo or value.microsecond % 1000):
-        return False
-    return not isinstance(value, date) or value.toordinal() >= _FIRST_DAY.toordinal()
 
 
 def _fits_a_cell(text: str) -> bool:

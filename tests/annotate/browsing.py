@@ -2,6 +2,8 @@
 
 import json
 
+from tests.support import run_cli
+
 _CONTRAST = """() => {
   const canvas = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
   const luminance = (colours) => {
@@ -70,3 +72,12 @@ def shown(page):
 def saved(folder):
     file = folder / "corpus/labels.jsonl"
     return [json.loads(line) for line in file.read_text().splitlines()] if file.exists() else []
+
+
+def row(number):
+    return f"#regions tr[data-row='{number}']"
+
+
+def extracted(folder, source):
+    result = run_cli("extract", source, "--labels", "corpus", "--format", "jsonl", cwd=folder)
+    return json.loads(result.stdout)

@@ -31,7 +31,7 @@ class Desk:
         self.number = [entry.table for entry in self.session.entries].index(table)
 
     def do(self, action, **request):
-        return answer(self.session, "run", action, {"number": self.number, "row": 0} | request)
+        return answer(self.session, action, {"number": self.number, "row": 0} | request)
 
     def label(self, letters, first=0):
         for row, letter in enumerate(letters, first):

@@ -8,28 +8,21 @@ from playwright.sync_api import expect
 
 from tests.annotate.browsing import (
     click,
+    extracted,
     is_seen,
     lowest_contrast,
     press,
+    row,
     saved,
     scrolls_sideways,
     shown,
     visit,
 )
 from tests.annotate.desk import PLAIN
-from tests.support import ROOT, run_cli
+from tests.support import ROOT
 
 CLINICS = ROOT / "examples/clinics.html"
 GROUPED = "Town,People\nNorth,\nAsh,120\nSouth,\nElm,340\nOak,215\nPark,\n"
-
-
-def row(number):
-    return f"#regions tr[data-row='{number}']"
-
-
-def extracted(folder, source):
-    result = run_cli("extract", source, "--labels", "corpus", "--format", "jsonl", cwd=folder)
-    return json.loads(result.stdout)
 
 
 def write_big_table(folder):
@@ -179,16 +172,15 @@ def test_slips_of_the_hand_save_nothing_unintended(page, serve, tmp_path):
     assert len(saved(tmp_path)) == 1
 
 
-def test_a_page_left_open_across_a_restart_is_told_to_reload(page, serve, tmp_path):
+def test_a_page_left_open_across_a_restart_is_told_to_open_the_new_address(page, serve, tmp_path):
     for name in "ab":
         (tmp_path / f"{name}.csv").write_text(PLAIN.replace("Ash", f"Ash{name}"))
     url = serve("corpus", "a.csv")
     visit(page, url)
     serve.stop()
-    serve("corpus", "b.csv", "a.csv", "--port", urlsplit(url).port)
+    new_url = serve("corpus", "b.csv", "a.csv", "--port", urlsplit(url).port)
     press(page, "n")
-    expect(page.locator("#error")).to_contain_text("reload")
-    assert saved(tmp_path) == []
-    page.reload()
-    press(page)
+    expect(page.locator("#error")).to_contain_text("open the whole address")
+    assert (saved(tmp_path), shown(page)) == ([], "HDDD")
+    visit(page, f"{new_url}#{urlsplit(page.url).fragment}")
     expect(page.locator("#source")).to_contain_text("a.csv")

@@ -59,3 +59,43 @@ def test_it_can_be_read_on_a_phone(page, report, scheme):
     assert page.evaluate(BROKEN_NUMBERS) == []
     ratio, where = lowest_contrast(page)
     assert ratio >= 4.5, where
+
+
+def opened_report(page, folder, *sources):
+    run_cli("extract", *sources, "-o", "report.html", cwd=folder)
+    page.goto((folder / "report.html").as_uri())
+
+
+def test_a_reason_about_a_value_leads_to_its_cell(page, tmp_path):
+    rows = [f"Town {at},{at * 7},{at * 3}\n" for at in range(900)]
+    rows[500] = "Town 500,3500,12 or 13\n"
+    (tmp_path / "long.csv").write_text("Town,People,Shops\n" + "".join(rows))
+    opened_report(page, tmp_path, "long.csv")
+    page.click("#to-check .reasons a:has-text('12 or 13')")
+    expect(page.locator("td.marked:target")).to_have_text("12 or 13")
+    assert is_seen(page, "td:target")
+
+
+def test_the_list_of_tables_is_searched_and_is_one_click_away(page, tmp_path):
+    body = "<tr><th>Town<th>{}<tr><td>Ash<td>120<tr><td>Elm<td>340<tr><td>Oak<td>215</table>"
+    tables = [
+        f"<table><caption>Year {at}</caption>{body.format('Shops' if at == 20 else 'People')}"
+        for at in range(30)
+    ]
+    (tmp_path / "many.html").write_text("".join(tables))
+    opened_report(page, tmp_path, "many.html")
+    page.fill("#all-tables input", "SHOPS year")
+    expect(page.locator("#all-tables li:visible")).to_have_count(1)
+    page.click("#all-tables li:visible a")
+    assert is_seen(page, "h2:text('Year 20')")
+    page.click("#to-top")
+    assert is_seen(page, "#all-tables input")
+
+
+def test_a_run_that_gives_nothing_says_so_in_place_of_the_last_report(page, tmp_path):
+    (tmp_path / "prose.html").write_text("<p>No table here.")
+    opened_report(page, tmp_path, "prose.html")
+    expect(page.locator("#to-check h2")).to_have_text("No data table was found")
+    opened_report(page, tmp_path, "missing.html", "--merge")
+    expect(page.locator("#to-check h2")).to_have_text("No source could be read")
+    assert is_seen(page, "#to-check .failed:has-text('missing.html')")

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+import httpx
 import pytest
 
 from tests.support import ROOT, run_cli
@@ -12,7 +13,9 @@ PAGE = ROOT / "examples/clinics.html"
 
 def status_of(url, method, path, body=None, **headers):
     connection = HTTPConnection(urlsplit(url).netloc)
-    connection.request(method, path, body, {"Content-Type": "application/json"} | headers)
+    connection.request(
+        method, urlsplit(url).path + path[1:], body, {"Content-Type": "application/json"} | headers
+    )
     return connection.getresponse().status
 
 
@@ -28,11 +31,16 @@ def test_only_its_own_page_is_answered(serve, tmp_path):
         assert status_of(url, "GET", "/", **headers) == 403
         assert status_of(url, "POST", "/accept", accept, **headers) == 403
     assert status_of(url, "POST", "/accept", accept, **{"Content-Type": "text/plain"}) == 403
+    origin = f"http://{urlsplit(url).netloc}"
+    for without_secret in (f"{origin}/", url[:-2] + "/", url.swapcase().replace("HTTP", "http")):
+        assert status_of(without_secret, "GET", "/") == 403
+        assert status_of(without_secret, "POST", "/accept", accept) == 403
+    assert urlsplit(url).path not in httpx.get(origin).text
     assert status_of(url, "GET", "/../store.py") == 404
     for body in ("{", "[]", '{"number": 9, "row": 0}'):
         assert status_of(url, "POST", "/accept", body) == 400
     assert not (tmp_path / "corpus").exists()
-    assert status_of(url, "POST", "/accept", accept, Origin=url.removesuffix("/")) == 200
+    assert status_of(url, "POST", "/accept", accept, Origin=origin) == 200
     assert (tmp_path / "corpus/labels.jsonl").exists()
 
 

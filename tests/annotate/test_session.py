@@ -151,7 +151,7 @@ def test_only_rows_that_were_labelled_or_accepted_count_as_checked():
 def test_a_change_that_changes_nothing_is_no_step_to_undo():
     desk = Desk("towns.csv", PLAIN).label("N", first=3).label("N", first=3)
     undone = desk.do("undo")
-    assert (undone["undone"], undone["canUndo"], lines()) == ((3, 3), False, [])
+    assert (undone["selection"], undone["canUndo"], lines()) == ((3, 3), False, [])
 
 
 def test_two_sessions_on_one_table_keep_each_others_rows():
@@ -285,14 +285,13 @@ def test_downloads_equal_what_the_shown_command_writes(table):
     page = "".join(f"<table><caption>Towns</caption>{rows.format(n)}</table>" for n in (1, 2))
     desk = Desk("my page.html", page, table=table).label("HDDA")
     name = ["towns", "towns_2"][table]
-    commands = desk.do("column", table=0, column="people", name="heads")["commands"]
-    for command in commands.values():
+    (commands,) = desk.do("column", table=0, column="people", name="heads")["commands"]
+    for command in (commands["csv"], commands["sql"]):
         assert run_cli(*shlex.split(command)[1:], cwd=Path.cwd()).returncode == 0
     for totals, file in ((False, f"{name}.csv"), (True, f"{name}_totals.csv")):
         written = Path("tables", file).read_bytes().decode()
         assert desk.do("export", table=0, format="csv", totals=totals) == {"name": file, "text": written}
-    if table == 0:  # The second is written with the first, which gives it its name.
-        assert desk.do("export", table=0, format="sql")["text"] == Path("towns.sql").read_text()
+    assert desk.do("export", table=0, format="sql")["text"] == Path(f"{name}.sql").read_text()
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -320,7 +319,7 @@ def test_after_any_edits_the_preview_is_what_extract_gives_and_undo_leaves_nothi
         with suppress(UsageError):
             desk.do(action, **request)
             assert desk.previewed == records("t.csv")
-    while desk.session.can_undo:
+    while desk.do("show")["canUndo"]:
         desk.do("undo")
     assert lines() == []
 
@@ -334,5 +333,7 @@ def test_a_page_shows_the_title_above_its_table_and_where_a_later_piece_goes():
     desk = Desk("ports.html", page)
     first, later = sorted((desk.do("show", number=at) for at in (0, 1)), key=lambda p: p["summary"]["table"])
     assert first["summary"]["title"] == "Ports"
-    assert "Oban" in first["preview"]
-    assert "continues table 0" in later["preview"]
+    for page in (first, later):
+        assert "Ayr" in page["preview"]
+        assert "Oban" in page["preview"]
+    assert later["pieces"] == [{"table": 0, "number": first["summary"]["number"]}]

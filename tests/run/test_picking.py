@@ -183,3 +183,5 @@ def test_one_table_of_a_file_and_one_file_of_an_archive_are_picked(tmp_path):
     assert names(stack.encode(), table=["0:2", 0]) == ["sales", "sales_2"]
     with pytest.raises(tablecrf.TablecrfError, match="there is no table '0:3'"):
         names(stack.encode(), table="0:3")
+    with pytest.raises(tablecrf.TablecrfError, match="there is no table"):
+        names(archive, table=f"{archive}/c.csv#0")

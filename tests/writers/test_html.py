@@ -78,7 +78,7 @@ def test_report_opens_with_doubtful_kinds_and_links_each_reason_to_its_row(capsy
     page = LexborHTMLParser(capsys.readouterr().out)
     reasons = [(link.text(), link.attributes["href"]) for link in page.css("#to-check .reasons a")]
     assert reasons[0] == ("the kind of table is doubtful: it was read as vertical, 60% sure", "#table-1")
-    assert [page.css_first(f"{target} .place").text() for _, target in reasons[1:3]] == ["3", "2"]
+    assert [page.css_first(target).text() for _, target in reasons[1:3]] == ["9", "2DNorth1.5"]
     assert reasons[3:] == [
         ("and 1 more", "#table-1"),
         ("it may hold data: it was read as form, 60% sure", "#skipped-1"),

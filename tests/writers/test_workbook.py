@@ -1,6 +1,3 @@
-import csv
-import shutil
-import subprocess
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
 
@@ -9,7 +6,8 @@ import pytest
 
 from tablecrf.errors import OutputError
 from tablecrf.writers import workbook
-from tests.support import require, run_cli
+from tests.support import run_cli
+from tests.writers.libreoffice import shown_by_libreoffice
 from tests.writers.samples import clinics, table, write
 
 TEXTS = ["007", "=1+1", "{=A1}", "+44 20", "@x", "1e5", "http://a.example/", "<r>a</r>", "_x0041_", " a "]
@@ -44,12 +42,8 @@ def test_tables_come_first_then_their_totals_and_the_list(tmp_path):
 
 
 def test_libreoffice_shows_the_values_and_runs_no_text(tmp_path):
-    require(shutil.which("soffice"), "LibreOffice is not installed")
     written(tmp_path, typed())
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    as_shown = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,true"
-    subprocess.run(["soffice", profile, "--convert-to", as_shown, "out.xlsx"], cwd=tmp_path, check=True)
-    _, *rows = csv.reader((tmp_path / "out.csv").read_text().splitlines())
+    _, *rows = shown_by_libreoffice(tmp_path / "out.xlsx")
     assert [row[0] for row in rows] == TEXTS
     assert rows[0][1:] == ["123456789012345", "1.50", "TRUE", "2024-02-29", "09:05:00", "2040-02-29 03:04:05"]
 

@@ -1,22 +1,27 @@
 // What a person can do. Each action is a step for `enqueue`, whether a key or a click has asked for it.
 
-import { drawHeader } from "./header.js";
+import { drawHeader, drawStatus } from "./header.js";
 import { drawResult, followSelection } from "./result.js";
-import { gapsInView, keepingPlace } from "./scrolling.js";
-import { drawSelection, drawSource, drawnRows, revealCursor, rowNumber } from "./source.js";
-import { byId, call, selectedRows, showError, state } from "./state.js";
+import { keepingPlace } from "./scrolling.js";
+import { drawSelection, drawSource, drawUnsaved, drawnRows, missingRowInView, revealCursor, rowNumber } from "./source.js";
+import { byId, call, inTurn, selectedRows, showError, state } from "./state.js";
 
-// Sends a request and draws the answer. The rows that were in view stay where they are.
-async function load(action, request) {
-  const before = state.page;
-  state.page = await call(action, request);
-  const { summary, layout, rowCount } = state.page;
-  const isOtherTable = summary.number !== before?.summary.number;
-  if (isOtherTable || layout !== before.layout) {
+function load(action, request) {
+  return inTurn(async () => draw(await call(action, request)));
+}
+
+// The rows that were in view stay where they are. The server says if the selection has moved.
+function draw(page) {
+  const { summary, rowCount, selection } = page;
+  const isOtherTable = summary.number !== state.page?.summary.number;
+  state.page = page;
+  if (isOtherTable || selection === null) {
     Object.assign(state, { cursor: 0, anchor: 0, moving: null, rangeError: null });
     for (const id of ["regions", "preview"]) byId(id).scrollTo(0, 0);
   }
-  state.cursor = Math.min(state.cursor, rowCount - 1);
+  if (selection === null) state.lostSelections += 1;
+  else if (selection) Object.assign(state, { cursor: selection[0], anchor: selection[1], moving: null });
+  for (const end of ["cursor", "anchor"]) state[end] = Math.min(state[end], rowCount - 1);
   drawHeader();
   keepingPlace(byId("regions"), drawnRows, rowNumber, drawSource);
   drawResult();
@@ -43,28 +48,55 @@ export async function select(row, { extend = false, where = "nearest" } = {}) {
   followSelection();
 }
 
-// A long table comes in windows. When the view reaches the end of one, the next is fetched.
+// A long table comes in windows. When rows that are left out come into view, their window is fetched.
 export async function showMoreRows() {
-  const [first, stop] = state.page.window;
-  const rows = drawnRows();
-  const gaps = gapsInView(byId("regions"));
-  const isAt = (tr, number) => rows.includes(tr) && rowNumber(tr) === number;
-  const isEmptyRegion = (gap) => !gap.previousSibling && !gap.nextSibling;
-  const startOf = (gap) => Number(gap.closest("[data-start]").dataset.start);
-  const above = gaps.some((gap) => isAt(gap.nextSibling, first) || (isEmptyRegion(gap) && startOf(gap) < first));
-  const below = gaps.some((gap) => isAt(gap.previousSibling, stop - 1) || (isEmptyRegion(gap) && startOf(gap) >= stop));
-  if (above !== below) await load("show", { row: above ? first : stop });
+  for (let missing = missingRowInView(); missing; ) {
+    const { row, top } = missing;
+    const scrolled = byId("regions").scrollTop;
+    await inTurn(async () => {
+      const page = await call("show", { row });
+      const since = byId("regions").scrollTop - scrolled;
+      draw(page);
+      const tr = drawnRows().find((each) => rowNumber(each) === row);
+      if (tr) byId("regions").scrollTop += tr.getBoundingClientRect().top - top + since;
+    });
+    const next = missingRowInView();
+    missing = next?.row === row ? null : next;
+  }
 }
 
-export async function open(number) {
-  if (state.overview.tables[number]) await act("show", { number, row: 0 });
+export function open(number) {
+  return act("show", { number, row: 0 });
 }
 
-export async function label(letter, { advance }) {
-  const { first, last } = selectedRows();
+// The table that stands so many places further down the list.
+export async function openNext(step) {
+  const number = state.order[state.order.indexOf(state.page.summary.number) + step];
+  if (number !== undefined) await open(number);
+}
+
+// Shows the label at once, and saves it meanwhile. `lost` is `state.lostSelections` as the person saw it.
+export async function label(letter, { advance, lost }) {
+  if (lost !== state.lostSelections) throw new Error("No row was labelled: the one that was selected is outside the new cells.");
+  const given = { ...selectedRows(), label: letter };
   state.moving = null;
-  await act("label", { first, last, label: letter });
-  if (advance) await select(last + 1);
+  state.unsaved.push(given);
+  showError(null);
+  drawUnsaved();
+  drawStatus();
+  inTurn(async () => {
+    try {
+      const page = await call("label", given);
+      state.unsaved.shift();
+      draw(page);
+      followSelection();
+    } catch (error) {
+      state.unsaved.shift();
+      draw({ ...state.page, selection: undefined });
+      showError(error.message);
+    }
+  });
+  await select(advance ? given.last + 1 : state.cursor, { extend: !advance });
 }
 
 export function nextDoubt() {
@@ -75,23 +107,21 @@ export function nextDoubt() {
 // `seen` is the page that was in view when the person asked. No other may be accepted in its place.
 export async function accept(seen) {
   if (state.rangeError) throw new Error(`${state.rangeError}. Mend the cells to take, or press Esc, before you accept.`);
-  if (seen.summary.number !== state.page.summary.number || seen.layout !== state.page.layout) return;
+  if (seen.summary.number !== state.page.summary.number) return;
   await act("accept");
-  await open(state.page.summary.number + 1);
+  await openNext(1);
 }
 
 export async function undo() {
   await load("undo");
   showError(null);
-  const [first, last] = state.page.undone;
-  state.anchor = Math.min(last, state.page.rowCount - 1);
-  await select(first, { extend: true, where: "centre" });
+  await select(state.cursor, { extend: true, where: "centre" });
 }
 
 export async function setRanges(ranges) {
   state.rangeError = null;
   try {
-    await act("ranges", { ranges });
+    await act("ranges", { ranges, ...selectedRows() });
   } catch (error) {
     state.rangeError = error.message;
     byId("ranges").value = ranges;

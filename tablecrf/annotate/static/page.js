@@ -1,19 +1,23 @@
 // Turns keys and clicks into actions, and starts the page.
 
 import * as actions from "./actions.js";
-import { drawOverview } from "./header.js";
+import { drawOverview, filterTables } from "./header.js";
 import { followSelection, listenToResult } from "./result.js";
-import { gapsInView } from "./scrolling.js";
-import { pinHeaders, rowNumber } from "./source.js";
+import { missingRowInView, pinHeaders, rowNumber } from "./source.js";
 import { byId, call, enqueue, selectedRows, state } from "./state.js";
 
 const ROWS_A_LEAP = 20;
 const { act, select } = actions;
 
+function labelStep(letter, advance) {
+  const lost = state.lostSelections;
+  return () => actions.label(letter, { advance, lost });
+}
+
 function stepForKey({ key, shiftKey, ctrlKey, metaKey, altKey, repeat }) {
   const letter = key.toUpperCase();
   if (ctrlKey || metaKey || altKey) return letter === "Z" && !altKey && !shiftKey ? actions.undo : null;
-  if (Object.hasOwn(state.overview.labels, letter)) return () => actions.label(letter, { advance: true });
+  if (Object.hasOwn(state.overview.labels, letter)) return labelStep(letter, true);
   const move = (to) => () => select(to(), { extend: shiftKey });
   const seen = state.page;
   return {
@@ -24,8 +28,8 @@ function stepForKey({ key, shiftKey, ctrlKey, metaKey, altKey, repeat }) {
     HOME: move(() => 0),
     END: move(() => state.page.rowCount),
     ".": actions.nextDoubt,
-    ARROWLEFT: () => actions.open(state.page.summary.number - 1),
-    ARROWRIGHT: () => actions.open(state.page.summary.number + 1),
+    ARROWLEFT: () => actions.openNext(-1),
+    ARROWRIGHT: () => actions.openNext(1),
     ENTER: () => (state.moving ? actions.chooseParent(state.cursor) : repeat || actions.accept(seen)),
     ESCAPE: actions.cancel,
     P: actions.toggleMove,
@@ -48,7 +52,7 @@ document.addEventListener("click", ({ detail, target }) => {
   if (detail && !target.closest("dialog, #result-side")) target.closest("button")?.blur();
 });
 
-// The second click of a double click would act on the next table, or undo one step too many.
+// The second click of a double click would act on the next table, or on what the first has changed.
 function onClick(id, makeStep) {
   byId(id).addEventListener("click", ({ detail, target }) => {
     const button = target.closest("button");
@@ -56,8 +60,8 @@ function onClick(id, makeStep) {
   });
 }
 
-onClick("labels", (button) => () => actions.label(button.value, { advance: false }));
-onClick("undo", () => actions.undo);
+onClick("labels", (button) => labelStep(button.value, false));
+onClick("pieces", (button) => () => actions.open(Number(button.value)));
 onClick("move", () => actions.toggleMove);
 onClick("lift", () => () => act("parent", { ...selectedRows(), parent: null }));
 onClick("join-up", () => () => act("join", { step: -1 }));
@@ -67,14 +71,18 @@ onClick("accept", () => {
   const seen = state.page;
   return () => actions.accept(seen);
 });
-onClick("warnings", (button) => () => {
+onClick("warnings", (button) => async () => {
   showSide("source");
-  return select(Number(button.value), { where: "centre" });
+  await select(Number(button.value), { where: "centre" });
+  byId("regions").querySelector(".cursor .marked")?.scrollIntoView({ block: "nearest", inline: "center" });
 });
 onClick("tables", (button) => () => {
   if (getComputedStyle(document.querySelector("nav")).position === "fixed") document.body.classList.remove("list-toggled");
   return actions.open(Number(button.value));
 });
+byId("undo").onclick = () => enqueue(actions.undo);
+byId("search").oninput = filterTables;
+addEventListener("beforeunload", (event) => state.unsaved.length && event.preventDefault());
 byId("next").onclick = () => {
   showSide("source");
   enqueue(actions.nextDoubt);
@@ -121,7 +129,7 @@ document.addEventListener("mouseup", () => (isDragging = false));
 
 let isFetchingRows = false;
 byId("regions").addEventListener("scroll", () => {
-  if (isFetchingRows || !gapsInView(byId("regions")).length) return;
+  if (isFetchingRows || !missingRowInView()) return;
   isFetchingRows = true;
   enqueue(() => actions.showMoreRows().finally(() => (isFetchingRows = false)));
 });
@@ -149,5 +157,5 @@ enqueue(async () => {
   state.overview = await call("overview");
   drawOverview();
   const remembered = state.overview.tables.find(({ id }) => `#${encodeURIComponent(id)}` === location.hash);
-  await actions.open(remembered?.number ?? 0);
+  await actions.open(remembered?.number ?? state.order[0]);
 });

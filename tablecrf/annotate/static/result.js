@@ -1,6 +1,6 @@
 // The result side: the preview, its downloads, the command that gives the same, and the dialog for a column.
 
-import { byId, call, element, enqueue, selectedRows, state } from "./state.js";
+import { byId, call, element, enqueue, inTurn, selectedRows, state } from "./state.js";
 import { keepingPlace, reveal } from "./scrolling.js";
 
 const COPIED_MILLISECONDS = 1500;
@@ -25,22 +25,28 @@ export function followSelection() {
   const own = rows.find((tr) => origin(tr) === state.cursor);
   const nearest = own ?? rows.find((tr) => origin(tr) > state.cursor && tr.closest("[data-part=records]"));
   if (nearest) reveal(preview, nearest, "centre");
+  if (own) drawCommand(Number(own.closest("section").dataset.table));
 }
 
-function drawCommand() {
+// Of several tables, the command is for the one that was last downloaded or had a row selected.
+let commandTable = 0;
+
+function drawCommand(table = commandTable) {
   const { commands } = state.page;
-  byId("command-bar").hidden = !commands;
-  byId("command").textContent = commands?.[byId("format").value] ?? "";
+  commandTable = table < commands.length ? table : 0;
+  byId("command-bar").hidden = !commands.length;
+  byId("command-name").textContent = commands.length > 1 ? commands[commandTable].name : "The same";
+  byId("command").textContent = commands[commandTable]?.[byId("format").value] ?? "";
 }
 
 function addControls(section) {
   const table = Number(section.dataset.table);
   const totals = section.dataset.part === "totals";
-  const exported = (format) => call("export", { table, totals, format });
+  const exported = (format) => inTurn(() => call("export", { table, totals, format }));
   const copyButton = element("button", { title: "Copy all rows, to paste in a spreadsheet" }, "Copy");
-  copyButton.onclick = () => enqueue(async () => copy(copyButton, (await exported("tsv")).text));
+  copyButton.onclick = () => enqueue(async () => copy(copyButton, await exported("clipboard")));
   const downloads = (totals ? ["csv"] : ["csv", "sql"]).map((format) => {
-    const onclick = () => enqueue(async () => download(format, await exported(format)));
+    const onclick = () => enqueue(async () => download(table, format, await exported(format)));
     return element("button", { onclick, title: `Download all rows as ${format.toUpperCase()}` }, `↓ ${format.toUpperCase()}`);
   });
   section.querySelector("h3").append(element("span", { className: "exports" }, copyButton, ...downloads));
@@ -49,18 +55,20 @@ function addControls(section) {
   });
 }
 
-async function copy(button, text) {
-  await navigator.clipboard.writeText(text);
+// `flavours` has a text for each media type.
+async function copy(button, flavours) {
+  const blobs = Object.entries(flavours).map(([type, text]) => [type, new Blob([text], { type })]);
+  await navigator.clipboard.write([new ClipboardItem(Object.fromEntries(blobs))]);
   button.classList.add("copied");
   setTimeout(() => button.classList.remove("copied"), COPIED_MILLISECONDS);
 }
 
-function download(format, { name, text }) {
+function download(table, format, { name, text }) {
   const link = element("a", { download: name, href: URL.createObjectURL(new Blob([text])) });
   link.click();
   URL.revokeObjectURL(link.href);
   byId("format").value = format;
-  drawCommand();
+  drawCommand(table);
 }
 
 let editedColumn;
@@ -97,6 +105,6 @@ export function listenToResult(act) {
   byId("column-cancel").onclick = () => byId("column").close();
   byId("reset-columns").onclick = () => enqueue(() => act("reset-columns"));
   byId("tidy").onchange = () => enqueue(() => act("show"));
-  byId("format").onchange = drawCommand;
-  byId("copy-command").onclick = ({ target }) => enqueue(() => copy(target, byId("command").textContent));
+  byId("format").onchange = () => drawCommand();
+  byId("copy-command").onclick = ({ target }) => enqueue(() => copy(target, { "text/plain": byId("command").textContent }));
 }

@@ -38,12 +38,3 @@ export function keepingPlace(scroller, rowsOf, keyOf, redraw) {
   const again = kept && rowsOf().find((tr) => keyOf(tr) === key);
   if (again && scrollTop > 0) scroller.scrollTop += again.getBoundingClientRect().top - before;
 }
-
-// The lines for rows that are left out, which are now in view below the pinned header.
-export function gapsInView(scroller) {
-  const view = scroller.getBoundingClientRect();
-  return [...scroller.querySelectorAll("tr.gap")].filter((tr) => {
-    const box = tr.getBoundingClientRect();
-    return box.bottom > view.top && box.top < view.bottom;
-  });
-}

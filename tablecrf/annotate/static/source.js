@@ -6,6 +6,9 @@ import { reveal } from "./scrolling.js";
 // Header rows, and the first column, stay put only while they leave room for the rest. Chosen by eye.
 const PINNED_HEIGHT = 0.35;
 const PINNED_WIDTH = 0.7;
+// In pixels. Browsers draw nothing that is much taller than the second.
+const ROW_HEIGHT = 28;
+const TALLEST_PAGE = 15_000_000;
 
 export function rowNumber(tr) {
   return Number(tr.closest("[data-start]").dataset.start) + Number(tr.dataset.row);
@@ -22,11 +25,44 @@ export function drawSource() {
   while (views.length > regions.length) byId("regions").lastChild.remove();
   while (views.length < regions.length) byId("regions").append(emptyRegion(views.length));
   regions.forEach((region, at) => drawRegion(views[at], region));
+  drawUnsaved();
+  sizeGaps();
   pinHeaders();
   const ranges = regions.map((region) => region.range).join(", ");
   byId("ranges").defaultValue = ranges === wholeRange ? "" : ranges;
   byId("ranges").placeholder = "all, or A1:C9, E1:G9";
   if (!state.rangeError && document.activeElement !== byId("ranges")) byId("ranges").value = byId("ranges").defaultValue;
+}
+
+export function drawUnsaved() {
+  for (const tr of state.unsaved.length ? drawnRows() : []) {
+    const at = rowNumber(tr);
+    const given = state.unsaved.findLast(({ first, last }) => first <= at && at <= last);
+    if (!given) continue;
+    tr.classList.replace(`label-${letterOf(tr)}`, `label-${given.label}`);
+    tr.classList.add("unsaved");
+    tr.querySelector(".badge").textContent = given.label;
+  }
+}
+
+// Rows that are left out take their room, so that the scrollbar stands for the whole table.
+function sizeGaps() {
+  const height = Math.min(ROW_HEIGHT, TALLEST_PAGE / state.page.rowCount);
+  for (const gap of byId("regions").querySelectorAll(".gap")) gap.style.height = `${gap.dataset.count * height}px`;
+}
+
+// The first row that should be in view but has not been fetched, and where its top is.
+export function missingRowInView() {
+  const view = byId("regions").getBoundingClientRect();
+  for (const gap of byId("regions").querySelectorAll(".gap")) {
+    const box = gap.getBoundingClientRect();
+    if (box.bottom <= view.top || box.top >= view.bottom) continue;
+    const height = box.height / gap.dataset.count;
+    const hidden = Math.max(0, Math.floor((view.top - box.top) / height));
+    const first = Number(gap.closest("[data-start]").dataset.start) + Number(gap.dataset.from);
+    return { row: first + hidden, top: box.top + hidden * height };
+  }
+  return null;
 }
 
 function emptyRegion(at) {

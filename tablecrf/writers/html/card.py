@@ -8,7 +8,7 @@ from tablecrf.table import Table
 from tablecrf.writers.html.concerns import Concern, concerns_of, doubted_rows
 from tablecrf.writers.html.markup import both_ends, listing, prose, stylesheet, text
 from tablecrf.writers.html.result import result_view
-from tablecrf.writers.html.source import legend, row_id, source_view
+from tablecrf.writers.html.source import legend, source_view, target
 from tablecrf.writers.html.words import KIND_MEANINGS
 
 _ROWS_IN_A_NOTEBOOK = 18
@@ -35,7 +35,9 @@ def table_card(table: Table, concerns: Sequence[Concern], most_rows: int, anchor
         rows = _telling_rows(region, sorted(doubts), most_rows)
         rows.update(concern.at for concern in concerns if concern.at is not None)
         heading = "Source (transposed)" if region.grid.is_transposed else "Source"
-        panes.insert(0, f"<h3>{heading}</h3>{source_view(region, rows, doubts, anchor=anchor)}")
+        panes.insert(
+            0, f"<h3>{heading}</h3>{source_view(region, rows, doubts, concerns=concerns, anchor=anchor)}"
+        )
     own_id = f' id="{anchor}"' if anchor else ""
     body = "".join(f'<div class="pane">{pane}</div>' for pane in panes)
     heading = f'<h2>{prose(table.title or table.name)}</h2><p class="facts">{facts}</p>'
@@ -44,9 +46,7 @@ def table_card(table: Table, concerns: Sequence[Concern], most_rows: int, anchor
 
 
 def linked(concern: Concern, anchor: str) -> str:
-    """The concern as a link to its row or, if it has none, to its card."""
-    target = anchor if concern.at is None else row_id(anchor, concern.at)
-    return f'<a href="#{target}">{prose(concern.text)}</a>'
+    return f'<a href="#{target(concern, anchor)}">{prose(concern.text)}</a>'
 
 
 def _telling_rows(region: Region, doubts: list[int], most: int) -> set[int]:

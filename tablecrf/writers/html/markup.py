@@ -76,7 +76,8 @@ def with_gaps(rows: dict[int, str], count: int, width: int) -> str:
     for at, row in [*sorted(rows.items()), (count, "")]:
         if at > expected:
             more = counted(at - expected, "more row")
-            lines.append(f'<tr class="gap"><td colspan="{width}"><span>⋯ {more}</span></td></tr>')
+            opening = f'<tr class="gap" data-from="{expected}" data-count="{at - expected}">'
+            lines.append(f'{opening}<td colspan="{width}"><span>⋯ {more}</span></td></tr>')
         lines.append(row)
         expected = at + 1
     return f"<tbody>{''.join(lines)}</tbody>"

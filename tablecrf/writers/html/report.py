@@ -1,6 +1,8 @@
-"""`--format html`: one page that needs no other file and runs nothing. It opens with what needs a look."""
+"""`--format html`: one page that needs no other file. It opens with what needs a look."""
 
+from base64 import b64encode
 from collections import Counter
+from hashlib import sha256
 from itertools import islice
 from typing import BinaryIO
 
@@ -22,9 +24,17 @@ _REASONS_AT_THE_TOP = 3
 _SAMPLE_ROWS, _SAMPLE_CELLS, _LONGEST_SAMPLE = 3, 4, 40
 """How much is shown of a skipped table."""
 
-_HEAD = """<!DOCTYPE html>
+_SEARCH = (
+    "const words = this.value.toLowerCase().split(' ');"
+    "for (const row of this.nextElementSibling.children)"
+    " row.hidden = !words.every((word) => row.textContent.toLowerCase().includes(word));"
+)
+"""All the code that the page has. Its policy lets no other run."""
+_SEARCH_HASH = b64encode(sha256(_SEARCH.encode()).digest()).decode()
+_POLICY = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-hashes' 'sha256-{_SEARCH_HASH}'"
+_HEAD = f"""<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>tablecrf report</title>
 """
@@ -36,6 +46,7 @@ class ReportEncoder(Encoder):
     def __init__(self, file: BinaryIO, settings: Settings) -> None:
         super().__init__(file, settings)
         self._failures, self._to_check, self._tables, self._skipped = Spool(), Spool(), Spool(), Spool()
+        self._list = Spool()
         self._counts = Counter(document=0, table=0, record=0)
 
     def write(self, extraction: Extraction) -> None:
@@ -62,17 +73,19 @@ class ReportEncoder(Encoder):
             f'{_HEAD}<style>{stylesheet()}</style></head>\n<body class="tablecrf"><header>'
             f'<h1>tablecrf report</h1><p class="facts">{counts}</p></header>\n'.encode()
         )
-        if self._failures.tell() or self._to_check.tell():
+        self.file.write(f'<section class="card" id="to-check"><h2>{self._headline()}</h2>'.encode())
+        self.file.write(b'<ol class="entries">\n')
+        self._failures.copy_to(self.file)
+        self._to_check.copy_to(self.file)
+        self.file.write(b"</ol></section>\n")
+        if self._counts["table"] > 1:
             self.file.write(
-                b'<section class="card" id="to-check"><h2>What needs a look</h2><ol class="entries">\n'
+                '<a id="to-top" href="#">↑ Top</a><nav class="card" id="all-tables"><h2>All tables</h2>'
+                '<input type="search" aria-label="Search the tables" '
+                f'placeholder="Search titles, files and columns" oninput="{_SEARCH}"><ol>\n'.encode()
             )
-            self._failures.copy_to(self.file)
-            self._to_check.copy_to(self.file)
-            self.file.write(b"</ol></section>\n")
-        else:
-            self.file.write(
-                b'<section class="card" id="to-check"><h2>No warnings and no doubts</h2></section>\n'
-            )
+            self._list.copy_to(self.file)
+            self.file.write(b"</ol></nav>\n")
         self.file.write(legend().encode())
         self._tables.copy_to(self.file)
         if self._skipped.tell():
@@ -82,15 +95,26 @@ class ReportEncoder(Encoder):
         self.file.write(b"</body></html>\n")
 
     def close(self) -> None:
-        for spool in (self._failures, self._to_check, self._tables, self._skipped):
+        for spool in (self._failures, self._to_check, self._list, self._tables, self._skipped):
             spool.close()
+
+    def _headline(self) -> str:
+        if not self._counts["document"]:
+            return "No source could be read" if self._failures.tell() else "There was no document to read"
+        if not self._counts["table"]:
+            return "No data table was found"
+        has_entries = self._failures.tell() or self._to_check.tell()
+        return "What needs a look" if has_entries else "No warnings and no doubts"
 
     def _add_table(self, table: Table) -> None:
         self._counts.update(table=1, record=len(table.rows))
         anchor = f"table-{self._counts['table']}"
         concerns = concerns_of(table)
+        title = linked(Concern(table.title or table.name), anchor)
+        columns = ", ".join(column.name for column in table.columns)
+        facts = f"{table.source} · table {table.table} · {counted(len(table.rows), 'record')} · {columns}"
+        self._list.write(f'<li>{title} <span class="facts">{text(facts)}</span></li>\n'.encode())
         if concerns:
-            title = linked(Concern(table.title or table.name), anchor)
             reasons = [linked(concern, anchor) for concern in concerns[:_REASONS_AT_THE_TOP]]
             if more := len(concerns) - len(reasons):
                 reasons.append(linked(Concern(f"and {more:,} more"), anchor))

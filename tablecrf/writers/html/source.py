@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from tablecrf.grid import Grid, Row, column_letters, continues
+from tablecrf.grid import Row, column_letters, continues
 from tablecrf.labels import LABEL_NAMES, Region
-from tablecrf.writers.html.concerns import place_name
+from tablecrf.writers.html.concerns import Concern, place_name
 from tablecrf.writers.html.markup import (
     LONGEST_CELL,
     MOST_COLUMNS,
@@ -25,8 +25,10 @@ _OWN_COLUMNS = 2
 class Tie(NamedTuple):
     """What the row tree says of a row."""
 
-    to: Row
-    """Its parent, or the row that it continues."""
+    to: str
+    """The place of its parent, or of the row that it continues."""
+    number: int | None
+    """The labelling page's number for that row, if the page shows it."""
     depth: int
     is_join: bool
 
@@ -38,17 +40,23 @@ def source_view(
     *,
     most_columns: int | None = MOST_COLUMNS,
     ties: Mapping[int, Tie] | None = None,
+    concerns: Collection[Concern] = (),
     anchor: str = "",
 ) -> str:
-    """These rows of a region. With an `anchor`, each can be linked to as `row_id` names it."""
+    """These rows of a region, with the cells of the `concerns` marked. An `anchor` gives them ids."""
     grid = region.grid
+    marked: dict[int | None, dict[int, str]] = {}
+    for concern in concerns:
+        if concern.slot is not None:
+            marked.setdefault(concern.at, {})[concern.slot] = anchor and target(concern, anchor)
+            most_columns = most_columns and max(most_columns, concern.slot + 1)
     columns = grid.columns[:most_columns]
     lines = {}
     for at in rows:
         opening = _row_opening(region, at, at in doubts, anchor)
         label = _label_cell(region, at, at in doubts, ties.get(at) if ties else None)
         place = f'<td class="place">{place_name(grid, grid.rows[at])}</td>'
-        lines[at] = f"{opening}{place}{label}{_cells(grid.rows[at], len(columns))}</tr>"
+        lines[at] = f"{opening}{place}{label}{_cells(grid.rows[at], len(columns), marked.get(at, {}))}</tr>"
     names = [str(column + 1) if grid.is_transposed else column_letters(column) for column in columns]
     ruler = "".join(f"<td>{name}</td>" for name in names)
     head = f'<thead><tr><td colspan="{_OWN_COLUMNS}"></td>{ruler}</tr></thead>'
@@ -56,8 +64,11 @@ def source_view(
     return framed(f'<table class="source">{head}{body}</table>', grid.width - len(columns))
 
 
-def row_id(anchor: str, at: int) -> str:
-    return f"{anchor}-row-{at}"
+def target(concern: Concern, anchor: str) -> str:
+    """The id of the concern's cell or row or, if it has neither, of its card."""
+    if concern.at is None:
+        return anchor
+    return f"{anchor}-row-{concern.at}" + ("" if concern.slot is None else f"-cell-{concern.slot}")
 
 
 def legend() -> str:
@@ -76,7 +87,7 @@ def _row_opening(region: Region, at: int, is_doubtful: bool, anchor: str) -> str
         classes.append("doubtful")
     if region.grid.rows[at].hidden:
         classes.append("unseen")
-    own_id = f' id="{row_id(anchor, at)}"' if anchor else ""
+    own_id = f' id="{target(Concern("", at), anchor)}"' if anchor else ""
     return f'<tr{class_attribute(*classes)} data-row="{at}"{own_id}>'
 
 
@@ -89,24 +100,25 @@ def _label_cell(region: Region, at: int, is_doubtful: bool, tie: Tie | None) -> 
     if is_doubtful:
         content += f' <b class="doubt">? {confidence:.0%}</b>'
     if tie:
-        content += _tie_view(region.grid, tie)
+        content += _tie_view(tie)
     return f'<th scope="row" title="{hint}">{content}</th>'
 
 
-def _tie_view(grid: Grid, tie: Tie) -> str:
-    other = place_name(grid, tie.to)
+def _tie_view(tie: Tie) -> str:
     if tie.is_join:
-        return f'<span class="tie join">part of {other}</span>'
-    return f'<span class="tie">{"<i></i>" * tie.depth}under {other}</span>'
+        return f'<span class="tie join">part of {text(tie.to)}</span>'
+    return f'<span class="tie">{"<i></i>" * tie.depth}under {text(tie.to)}</span>'
 
 
-def _cells(row: Row, width: int) -> str:
-    """A merged cell is drawn once."""
+def _cells(row: Row, width: int, marked: Mapping[int, str]) -> str:
+    """A merged cell is drawn once. `marked` has the id, if any, of each cell to mark."""
     starts = [slot for slot in range(width) if not continues(row, slot)]
-    return "".join(_cell(row, slot, end - slot) for slot, end in zip(starts, [*starts[1:], width]))
+    return "".join(
+        _cell(row, slot, end - slot, marked.get(slot)) for slot, end in zip(starts, [*starts[1:], width])
+    )
 
 
-def _cell(row: Row, slot: int, span: int) -> str:
+def _cell(row: Row, slot: int, span: int, mark: str | None) -> str:
     raw = row.texts[slot]
     content = text(raw, LONGEST_CELL)
     extra = (row.extras or {}).get(slot)
@@ -114,10 +126,11 @@ def _cell(row: Row, slot: int, span: int) -> str:
         content += f"<sup>{text(' '.join(extra.marks))}</sup>"
     if content and row.indent and not any(row.texts[:slot]):
         content = "&nbsp;" * min(round(row.indent), _DEEPEST_INDENT) + content
-    classes = [wrapping(raw)]
+    classes = [wrapping(raw), "" if mark is None else "marked"]
     if row.styles:
         classes += [row.styles[slot].align, "bold" if row.styles[slot].bold else ""]
     if row.spans and slot in row.spans and row.spans[slot].down:
         classes.append("repeat")
     colspan = f' colspan="{span}"' if span > 1 else ""
-    return f"<td{class_attribute(*classes)}{colspan}>{content}</td>"
+    own_id = f' id="{mark}"' if mark else ""
+    return f"<td{class_attribute(*classes)}{colspan}{own_id}>{content}</td>"
