@@ -161,12 +161,16 @@ def _warnings(
     warnings: list[dict[str, Any]] = [{"text": text, "row": None, "column": None} for text in texts]
     for table in tables:
         for concern in warnings_of(table):
-            row = column = None
+            text, row, column = concern.text, None, None
             if table._region and concern.at is not None:
                 row = numbers.of_row(table._region.grid, concern.at)
+                if row is None and table._region.continued_in:
+                    continue  # It is shown with the piece that has the row.
+                if row is not None and table.table != entry.table:
+                    text += f" (here that is row {row + 1})"
                 if row is not None and concern.slot is not None:
                     column = table._region.grid.columns[concern.slot]
-            warnings.append({"text": concern.text, "row": row, "column": column})
+            warnings.append({"text": text, "row": row, "column": column})
     return warnings
 
 

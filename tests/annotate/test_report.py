@@ -88,7 +88,7 @@ def test_the_list_of_tables_is_searched_and_is_one_click_away(page, tmp_path):
     expect(page.locator("#all-tables li:visible")).to_have_count(1)
     page.click("#all-tables li:visible a")
     assert is_seen(page, "h2:text('Year 20')")
-    page.click("#to-top")
+    page.click("#to-top a:text('All tables')")
     assert is_seen(page, "#all-tables input")
 
 

@@ -3,6 +3,7 @@
 import json
 import random
 import shlex
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,7 +13,7 @@ import tablecrf
 from tablecrf.errors import SourceError, UsageError
 from tablecrf.model import shipped_model
 from tests.annotate.desk import LABELS, PLAIN, Desk, UnsureModel, extraction, lines, records
-from tests.support import run_cli
+from tests.support import ROOT, run_cli
 
 pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
@@ -146,6 +147,41 @@ def test_only_rows_that_were_labelled_or_accepted_count_as_checked():
     assert extraction("towns.csv", model).tables[0].doubtful_rows == [3, 7]
     assert desk.do("accept")["doubts"] == []
     assert lines()[0]["rows"] == "HDNDDDND"
+
+
+def test_a_doubtful_kind_is_saved_only_once_a_person_has_confirmed_it():
+    model = UnsureModel()
+    model.classify = lambda grid: ("matrix", 0.6)
+    desk = Desk("towns.csv", PLAIN, model=model)
+    desk.do("column", table=0, column="people", name="heads")
+    desk.label("A", first=3)
+    assert "kind" not in lines()[0]
+    assert "only 60% sure of the kind" in desk.do("show")["warnings"][0]["text"]
+    desk.do("accept")
+    assert lines()[0]["kind"] == "matrix"
+
+
+@pytest.mark.parametrize("fixture", ["corpus-v1", "corrections-v1"])
+def test_what_a_release_saved_opens_and_is_still_there_after_an_edit(fixture):
+    shutil.copytree(ROOT / "tests/fixtures" / fixture, "corpus")
+    for line in lines():
+        source = f"corpus/{line['document']}"
+        before = records(source)
+        desk = Desk(source, table=line["table"])
+        assert (desk.previewed, desk.warnings) == (before, [])
+        desk.do("accept")
+        assert records(source) == before
+
+
+def test_a_setting_that_a_release_saved_by_name_outlasts_a_new_header():
+    shutil.copytree(ROOT / "tests/fixtures/corrections-v1", "corpus")
+    source = f"corpus/{lines()[0]['document']}"
+    assert (names(source), records(source)[0][-1]) == (
+        ["town", "heads", "row_group"],
+        ("Oak Park", "215", "South"),
+    )
+    Desk(source).label("T")
+    assert names(source)[1] == "heads"
 
 
 def test_a_change_that_changes_nothing_is_no_step_to_undo():

@@ -80,7 +80,8 @@ class ReportEncoder(Encoder):
         self.file.write(b"</ol></section>\n")
         if self._counts["table"] > 1:
             self.file.write(
-                '<a id="to-top" href="#">↑ Top</a><nav class="card" id="all-tables"><h2>All tables</h2>'
+                '<p id="to-top"><a href="#">↑ Top</a> · <a href="#all-tables">All tables</a></p>'
+                '<nav class="card" id="all-tables"><h2>All tables</h2>'
                 '<input type="search" aria-label="Search the tables" '
                 f'placeholder="Search titles, files and columns" oninput="{_SEARCH}"><ol>\n'.encode()
             )
