@@ -146,8 +146,8 @@ def _extract_picked(
         rivals = namesakes(table, grids, given) - wanted
         wanted |= rivals
         regions = find_regions(grids, model, given, options.kinds, only=with_nested(grids, rivals))
-        passed = build_tables(regions, options, grids=grids)
-        table._names_before[:0] = [each.name for each in passed if isinstance(each, Table)]
+        passed = [each for each in build_tables(regions, options, grids=grids) if isinstance(each, Table)]
+        table._names_before[:0] = [each.name for each in passed if each.table in rivals]
     return extraction
 
 

@@ -35,6 +35,8 @@ _RESERVED_SHEET_NAME = "history"
 
 _WIDEST_COLUMN = 60
 _ROWS_MEASURED = 200
+_LINE_POINTS = 15
+_MOST_LINES_SHOWN = 20
 _SURROGATE = re.compile(f"[{SURROGATES}]")
 _TEXT_FORMAT = "@"
 _FORMATS = {int: "0", bool: "General", date: "yyyy-mm-dd", time: "hh:mm:ss", datetime: "yyyy-mm-dd hh:mm:ss"}
@@ -86,8 +88,10 @@ class WorkbookEncoder(Encoder):
         sheet = self._book.add_worksheet(name)
         sheet.freeze_panes(1, 0)
         for at, text in enumerate(header):
-            sheet.write_string(0, at, text, self._style(bold=True, bottom=1, num_format=_TEXT_FORMAT))
-            width = max(len(plain_text(row[at])) for row in [header, *rows[:_ROWS_MEASURED]])
+            values = [row[at] for row in rows[:_ROWS_MEASURED]]
+            align = "left" if all(isinstance(value, str | None) for value in values) else "right"
+            sheet.write_string(0, at, text, self._style(bold=True, bottom=1, align=align))
+            width = max(map(len, map(plain_text, [text, *values])))
             sheet.set_column(at, at, min(width, _WIDEST_COLUMN) + 3)
         return sheet
 
@@ -128,6 +132,9 @@ class WorkbookEncoder(Encoder):
         plain = self._style(num_format=_TEXT_FORMAT, text_wrap=True, valign="top")
         link = self._style(font_color="blue", underline=1, valign="top")
         for row, (records, totals, *facts) in enumerate(lines, 1):
+            # LibreOffice does not always fit a row to its wrapped text.
+            heights = (sum(len(line) // _WIDEST_COLUMN + 1 for line in text.split("\n")) for text in facts)
+            sheet.set_row(row, min(max(heights), _MOST_LINES_SHOWN) * _LINE_POINTS)
             for at, name in enumerate([records, totals]):
                 if name:
                     sheet.write_url(row, at, f"internal:'{name}'!A1", link, name)

@@ -185,3 +185,9 @@ def test_one_table_of_a_file_and_one_file_of_an_archive_are_picked(tmp_path):
         names(stack.encode(), table="0:3")
     with pytest.raises(tablecrf.TablecrfError, match="there is no table"):
         names(archive, table=f"{archive}/c.csv#0")
+
+
+def test_tables_inside_a_frame_keep_their_names_when_picked():
+    tables = [table("Loans", FLAT, ["Ash", "Elm", name]) for name in ("Oak", "Fir", "Yew")]
+    page = f"<table role=presentation><tr><td>{''.join(tables)}</table>"
+    assert [names(page, table=at)[0] for at in (1, 2, 3)] == names(page) == ["loans", "loans_2", "loans_3"]
