@@ -9,9 +9,12 @@ from tablecrf.atomic import is_stream
 from tablecrf.cli import panels
 from tablecrf.cli.overwriting import Inputs, OverwriteGuard
 from tablecrf.cli.reporter import Reporter
+from tablecrf.document import Identity
 from tablecrf.errors import SourceError, UsageError
 from tablecrf.options import Options
 from tablecrf.run import Run
+from tablecrf.sources.items import Notice
+from tablecrf.sources.media import NO_TABLE
 from tablecrf.table import Extraction
 
 _WRITER_SETTINGS = [flag.name for flag in panels.OUTPUT.flags if not hasattr(Options, flag.name)]
@@ -42,6 +45,7 @@ def write_tables(sources: list[str], settings: dict[str, Any], config: str | Non
     on_stdout = output is None and "db" not in writing
     # To append, a table may have to be read again in the types that the database stores.
     adds_rows = writing.get("if_exists", "fail") not in ("fail", "replace")
+    updates = writing.get("if_exists") == "update"
     with (
         Run(sources, **settings) as run,
         Reporter(run.context, quiet=quiet, log=log, results_on_stdout=on_stdout) as reporter,
@@ -56,6 +60,9 @@ def write_tables(sources: list[str], settings: dict[str, Any], config: str | Non
                     writer.write(outcome)
                 elif isinstance(outcome, SourceError) and format == "html":
                     writer.write(Extraction(outcome.location, failure=outcome.cause))
+                elif updates and isinstance(outcome, Notice) and outcome.reason == NO_TABLE:
+                    # A crawl reads no further in such a page, whose earlier rows must go all the same.
+                    writer.write(Extraction(outcome.location, identity=Identity(outcome.location, "")))
                 guard.add(outcome)
                 reporter.add(outcome)
             # A report says so itself, and an old one would pass for that of this run.

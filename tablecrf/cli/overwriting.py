@@ -78,7 +78,7 @@ class OverwriteGuard(Guard):
 
     def add(self, outcome: Outcome[Extraction]) -> None:
         if isinstance(outcome, Extraction):
-            self._read.add(outcome.source)
+            self._read.update([outcome.source, *(outcome.identity or ())[:1]])
         elif isinstance(outcome, SourceError) and self._first_failure is None:
             self._first_failure = outcome.location
         elif isinstance(outcome, Notice) and outcome.reason == UNREADABLE:
@@ -93,13 +93,15 @@ class OverwriteGuard(Guard):
         if location := _first_named_in(path, self._unreadable):
             raise self._only_a_part(str(path), location)
 
-    def check_table(self, name: str, earlier_sources: Collection[str]) -> None:
+    def check_table(self, name: str, earlier_sources: Collection[tuple[str, str]]) -> None:
         # Without merging too: if the first of two like tables fails, the second takes its name.
-        if self._first_failure and (self._merges or not self._read.issuperset(earlier_sources)):
+        has_read_all = not any(map(self._read.isdisjoint, earlier_sources))
+        if self._first_failure and (self._merges or not has_read_all):
             raise self._only_a_part(f"table {name}", self._first_failure)
         for location in self._unreadable:
             # A zip archive's members are named below it.
-            if any(f"{source}/".startswith(f"{location}/") for source in earlier_sources):
+            starts = f"{location}/", f"{os.path.realpath(location)}/"
+            if any(f"{spelling}/".startswith(starts) for source in earlier_sources for spelling in source):
                 raise self._only_a_part(f"table {name}", location)
 
     def _only_a_part(self, what: str, failed: str) -> OutputError:

@@ -31,8 +31,8 @@ class Guard:
     def check_file(self, path: Path) -> None:
         """`path` is about to be written, and may exist."""
 
-    def check_table(self, name: str, earlier_sources: Collection[str]) -> None:
-        """A database's table is about to be replaced. Its catalog says that it came from these sources."""
+    def check_table(self, name: str, earlier_sources: Collection[tuple[str, str]]) -> None:
+        """A database's table is about to be replaced. Its sources had these labels and places."""
 
 
 @dataclass(frozen=True)

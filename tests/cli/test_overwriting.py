@@ -145,8 +145,9 @@ def test_an_unreadable_archive_holds_up_only_the_table_that_it_fed():
     for _ in range(2):
         assert write_tables(["src"], dict(settings)) == 0
     Path("src/s.zip").write_bytes(DAMAGED)
-    with pytest.raises(OutputError, match=r"not replaced.*src/s\.zip"):
-        write_tables(["src"], dict(settings))
+    for spelling in ("src", "./src/../src"):
+        with pytest.raises(OutputError, match=r"not replaced.*src/s\.zip"):
+            write_tables([spelling], dict(settings))
     assert len(rows("r")) == 6
 
 

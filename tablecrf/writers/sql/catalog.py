@@ -55,6 +55,8 @@ class Receipt:
     """The absolute path that the database's file had. Empty for a server."""
     picks: dict[str, Any]
     """The options that decided which tables the source gave, and under which names."""
+    action: str
+    """What `--if-exists` was."""
     own_table: bool
     """False if the user created the table, whose types are then never changed."""
     grids: list[str]
@@ -77,7 +79,9 @@ def catalog_rows(table: Table, stored_in: Sequence[str], warnings: Sequence[str]
     return [(FORMAT_VERSION, table.name, source, at, *entry) for at, (source, entry) in enumerate(known, 1)]
 
 
-def receipt_rows(table: Table, database: str, picks: dict[str, Any], *, own_table: bool) -> Iterator[Record]:
+def receipt_rows(
+    table: Table, database: str, picks: dict[str, Any], action: str, *, own_table: bool
+) -> Iterator[Record]:
     records = Counter(row_sources(table)[: len(table.rows)])
     for source, parts in parts_of(table).items():
         place, digest = parts[0]._identity or ("", "")
@@ -86,6 +90,7 @@ def receipt_rows(table: Table, database: str, picks: dict[str, Any], *, own_tabl
             digest,
             database,
             picks,
+            action,
             own_table,
             grids=list(dict.fromkeys(str(part.table) for part in parts)),
             records=records[source],

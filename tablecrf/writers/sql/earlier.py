@@ -15,6 +15,7 @@ from tablecrf.schema.series.origins import parts_of, without_part_number
 from tablecrf.table import TOTALS_SUFFIX, Answers, Table
 from tablecrf.values.locales import month_names, name_key, weekday_names
 from tablecrf.writers.base import CATALOG
+from tablecrf.writers.cells import SURROGATES
 from tablecrf.writers.sql.catalog import Receipt
 from tablecrf.writers.sql.changes import Changes
 
@@ -42,6 +43,11 @@ class Source:
         return self.receipts[-1] if self.receipts else None
 
     @property
+    def place(self) -> str:
+        """Where it was. Without a receipt, that may be a path from an unknown folder."""
+        return self.receipt.place if self.receipt else self.label
+
+    @property
     def where(self) -> str:
         """The condition that its rows meet. Those with no source may be others' too."""
         column, dialect = self.table.source_column, self.table.changes.dialect
@@ -54,6 +60,13 @@ class Source:
         """How many records meet `where`."""
         marks = self.table.marks
         return marks.get(self.label, marks[None]).total()
+
+    @cached_property
+    def rows(self) -> list[tuple[object, ...]]:
+        """Its records, with the columns in the order of `declared`."""
+        table, quote = self.table, self.table.changes.dialect.quote
+        columns = ", ".join(map(quote, table.declared[table.name]))
+        return table.changes.query(f"SELECT {columns} FROM {quote(table.name)} WHERE {self.where}")
 
 
 class StoredTable:
@@ -155,8 +168,9 @@ class StoredTable:
                     text = f"column {column.name} is in {column.unit}, and earlier rows in {unit}"
                     yield Caution(Harm.WRONG, "appended in another unit", text)
             scales = self.facts("scale", column.name)
-            if scales and str(column.scale) not in scales:
-                scale = column.scale or "none"
+            if not scales and self.facts("header", column.name) and any(each.receipt for each in staying):
+                scales = ["none"]  # The first release, which wrote no receipts, knew no scales.
+            if scales and (scale := str(column.scale or "none")) not in scales:
                 text = f"column {column.name} has the scale {scale}, and earlier rows {scales[0]}"
                 yield Caution(Harm.WRONG, "appended in another scale", text)
         parts = [part for parts in parts_of(table).values() for part in parts]
@@ -196,7 +210,8 @@ def labels_for(table: Table, staying: Collection[Source], database: str, *, appe
     for typed, (part, *_) in parts.items():
         place = part._identity.place if part._identity else ""
         is_same_file = typed in held and place in held.values()
-        for label in chain([typed], _other_labels(typed, "" if is_same_file else place, database)):
+        for spelling in chain([typed], _other_labels(typed, "" if is_same_file else place, database)):
+            label = re.sub(f"[{SURROGATES}]", "\ufffd", spelling)  # As a name that is not UTF-8 is stored.
             is_free = label not in held and (label == typed or label not in parts)
             if is_free or (appends and held.get(label) == place):
                 labels[typed], held[label] = label, place

@@ -50,8 +50,8 @@ class _Loader:
         self._catalogued = self._open_catalog()
         self._waiting: list[Extraction] = []
         """An update is planned once all its documents are known."""
-        self._replaced: dict[str, Collection[str]] = {}
-        """For each table that was dropped, the sources that it came from."""
+        self._replaced: dict[str, list[tuple[str, str]]] = {}
+        """For each table that was dropped, the label and the place of each source that it came from."""
 
     def write(self, extraction: Extraction) -> None:
         if self._if_exists != "update":
@@ -130,7 +130,7 @@ class _Loader:
         verb = "update" if self._if_exists == "update" else "append to"
         with self._refusing(f"{verb} {table.name}"):
             if self._if_exists in ("fail", "replace") or table.name not in self._existing:
-                self._create(table)
+                self._create(relabelled(table, labels_for(table, (), "", appends=False)))
                 return table
             stored = self._stored.get(table.name) or StoredTable(table.name, self._changes)
             return self._add(table, stored, going)
@@ -144,7 +144,8 @@ class _Loader:
             )
         if self._if_exists == "replace" and table.name in self._existing:
             earlier = self._stored.get(table.name)
-            self._replaced[table.name] = earlier.catalogued if earlier else ()
+            sources = earlier.catalogued.values() if earlier else ()
+            self._replaced[table.name] = [(each.label, each.place) for each in sources]
         if self._if_exists != "fail":  # Also the totals of a table that the user has dropped.
             old = self._existing & self._catalogued.get(table.name, set())
             for name in sorted(old | taken if self._if_exists == "replace" else old):
@@ -163,18 +164,20 @@ class _Loader:
         for caution in stored.misfits(read, staying):
             self._warn(about(read, caution))
         table = relabelled(read, labels_for(read, staying, self._database.place, appends=not updates))
-        if column := self._source_column(table, stored, is_needed=updates and bool(staying or not going)):
+        # Rows that are appended to a table which is being updated must be told apart too.
+        tells_apart = updates or any(each.receipt and each.receipt.action == "update" for each in staying)
+        if column := self._source_column(table, stored, is_needed=tells_apart and bool(staying or not going)):
             table = with_source_column(table, column)
         new = store(table, self._dialect)
         names = {*stored.relations, *(relation.name for relation in new.relations)}
         if updates and not names <= {table.name, totals_name(table)}:
             raise CannotAppendError("it is too wide for one SQL table: use --if-exists replace")
-        self._add_columns(table, stored, new, column)
+        self._add_columns(table, stored, new, column if tells_apart else None)
         relations = [relation for relation in new.relations if relation.name in stored.relations]
         cautions = drop_repeated_key(stored, new.relations[0], going) if updates else []
         for caution in cautions + retype_columns(stored, relations, may_widen=updates):
             self._warn(about(table, caution))
-        if updates:
+        if tells_apart:
             delete_rows(stored, going, column)
             delete_entries(stored, going)
         self._put(table, new, stored.declared, own_table=stored.is_own)
@@ -207,7 +210,7 @@ class _Loader:
                 self._warn(about(table, Caution(Harm.WRONG, "updated with new columns", text)))
         else:
             printed = {column.name for column in printed_columns(table)}
-            allowed = {name for name in names - printed if not name.endswith("_unit")}
+            allowed = {name for name in names - printed if not name.endswith("_unit")} | {source or ""}
         fields = {relation.name: relation.fields for relation in new.relations}
         for name, declared in stored.declared.items():
             wanted = fields.get(name, fields[table.name] if name == totals_name(table) else [])
@@ -235,7 +238,7 @@ class _Loader:
             shares = by_source(table).values()
             entries = [row for share in shares for row in catalog_rows(share, names, new.warnings)]
         picks = picks_of(self._settings.options)
-        entries += receipt_rows(table, self._database.place, picks, own_table=own_table)
+        entries += receipt_rows(table, self._database.place, picks, self._if_exists, own_table=own_table)
         self._connection.insert(replace(new.catalog, rows=entries))
         for warning in new.warnings:
             self._warn(about(table, warning))

@@ -2,8 +2,8 @@
 
     1. A source is the document at its place. A path counts both as it was and from the database's file, so
        that the project's folder may move, or the database alone.
-    2. A source whose file is gone has moved to a document with the same content, and its folder with it.
-    3. If several files may be the source, or a gone file has a namesake, the stored rows decide.
+    2. A source whose file is gone has moved to a document with the same content.
+    3. If several files may be the source, or a gone file has a namesake, the stored rows help to decide.
 
 What is still open then is a doubt, for which the update is refused.
 """
@@ -11,11 +11,9 @@ What is still open then is a doubt, for which the update is refused.
 import glob
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
-from datetime import date, datetime, time, timedelta
-from decimal import Decimal
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -23,15 +21,16 @@ from typing import TypeVar
 from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
 from tablecrf.schema.series.from_source import matched_text
-from tablecrf.schema.series.origins import source_column
-from tablecrf.schema.types.retyping import retyped
 from tablecrf.sources.files import real_path
 from tablecrf.table import Table
-from tablecrf.writers.sql.appending import types_to_read
 from tablecrf.writers.sql.earlier import Source
+from tablecrf.writers.sql.overlap import kept_share
 
+_Item = TypeVar("_Item")
 _Key = TypeVar("_Key")
-_DATE = re.compile(r"(?<!\d)(?:(?:19|20)\d\d[-_./]?[01]\d(?:[-_./]?[0-3]\d)?|\d\d[-_.]\d\d[-_.]20\d\d)(?!\d)")
+_DATE = re.compile(r"(?<!\d)(?:\d\d[-_.]\d\d[-_.])?(?:19|20)\d\d(?:[-_./]?[0-3]\d){0,2}(?!\d)")
+_MOST_NAMESAKES = 5
+"""A new file is compared with this many gone ones, since each costs a reading of the table."""
 _MOSTLY = 0.5
 """The share of a source's records that an edited copy of it is taken to keep."""
 
@@ -66,7 +65,7 @@ class Recognition:
         self._by_size = _grouped(arrivals, lambda arrival: tuple(len(each.rows) for each in arrival.tables))
         self._was: dict[Arrival, str] = {}
         """Where each document's content was before. One document is never two moved files."""
-        self.kept_share = cache(_kept_share)
+        self.places = cache(self._places)
 
     def recognise(self, sources: Collection[Source]) -> None:
         places = {source: self.places(source) for source in sources}
@@ -80,22 +79,17 @@ class Recognition:
         gone = [source for source in sources if not places[source] and source.records]
         for source in gone:
             self._find_by_content(source)
-        self._find_in_moved_folders(gone)
-        known = set(self.found.values())
-        for source in gone:
-            for arrival in self._by_name[Path(_old_place(source)).name]:
-                if source not in self.found and arrival not in known:
-                    self._weigh_namesake(source, arrival)
+        self._find_namesakes(gone)
 
     def is_unchanged(self, source: Source, arrival: Arrival) -> bool:
         if source.receipt:
             return source.receipt.digest == arrival.digest
         has_its_size = any(len(table.rows) == source.records for table in arrival.tables)
-        return has_its_size and self.kept_share(source, arrival) == 1
+        return has_its_size and kept_share(source, arrival.tables) == 1
 
-    def places(self, source: Source) -> set[str]:
+    def _places(self, source: Source) -> set[str]:
         """The files, or the URL, that the source may be today. Empty if it is gone."""
-        old, receipt = _old_place(source), source.receipt
+        old, receipt = source.place, source.receipt
         if "://" in old or not old:
             return {old}
         if not Path(old).is_absolute():
@@ -109,20 +103,22 @@ class Recognition:
     def _places_of_label(self, label: str) -> set[str]:
         """Without a receipt, a relative path is all there is, and the folder that it started from is lost."""
         folder = Path(self._database).parent
+        from_here = self._existing([label])
         if self._database and (beside := self._existing([folder / label])):
-            return beside | self._existing([label])
+            return beside | from_here
+        if self._database and from_here and folder.is_relative_to(Path.cwd()):
+            return from_here
         tail = _tail(label)
         starts = [Path(arrival.place).parents[len(tail.parts) - 1] for arrival in self._ending_in(label)]
         if not starts:
-            return self._existing([label])
+            return from_here
         near = {*starts, *(start.parent for start in starts), *([folder] if self._database else [])}
         rivals = [path for start in near for path in start.glob(f"*/{glob.escape(str(tail))}")]
         return self._existing([label, *(start / tail for start in near), *rivals])
 
     def _ending_in(self, label: str) -> list[Arrival]:
-        tail = _tail(label).parts
-        namesakes = self._by_name[Path(label).name]
-        return [arrival for arrival in namesakes if Path(arrival.place).parts[-len(tail) :] == tail]
+        ending = f"{os.sep}{_tail(label)}"
+        return [arrival for arrival in self._by_name[Path(label).name] if arrival.place.endswith(ending)]
 
     def _existing(self, paths: Iterable[str | Path]) -> set[str]:
         real = (real_path(Path(path), self._options) for path in paths)
@@ -152,13 +148,18 @@ class Recognition:
         unchanged = [each for each in (hits if is_sure else hits + others) if self.is_unchanged(source, each)]
         if unchanged:
             self.found[source] = unchanged[0]
-            self._was[unchanged[0]] = _old_place(source)
+            self._was[unchanged[0]] = source.place
+        elif is_sure and len(hits) == 1:
+            self.found[source] = hits[0]
         elif hits:
-            best = (
-                max(hits, key=lambda arrival: self.kept_share(source, arrival)) if len(hits) > 1 else hits[0]
-            )
-            needed = _MOSTLY if len(places) == 1 else 1
-            if is_sure or not source.records or self.kept_share(source, best) >= needed:
+            best = max(hits, key=lambda arrival: kept_share(source, arrival.tables))
+            # Files of one name in neighbouring folders are often editions, which share most of their rows.
+            is_likely = len(places) == 1 or (len(Path(source.label).parts) > 1 and best.label == source.label)
+            if (
+                is_sure
+                or not source.records
+                or kept_share(source, best.tables) >= (_MOSTLY if is_likely else 1)
+            ):
                 self.found[source] = best
             elif rivals := sorted(places - self._by_place.keys()):
                 self.doubts[source] = best, f"they may as well be from {rivals[0]}. Give both in one run"
@@ -170,7 +171,7 @@ class Recognition:
         return arrival.place in self._existing([source.label, Path(self._database).parent / source.label])
 
     def _find_by_content(self, source: Source) -> None:
-        old = _old_place(source)
+        old = source.place
         if source.receipt:
             candidates = self._by_digest[source.receipt.digest]
         else:
@@ -191,46 +192,39 @@ class Recognition:
             for pattern in self._options.from_source.values()
         )
 
-    def _find_in_moved_folders(self, gone: list[Source]) -> None:
-        """A file that has changed as well is found through the unchanged ones that moved with it."""
-        moves = set()
-        for source in gone:
-            old = Path(_old_place(source))
-            if source in self.found and (steps := _shared_ending(str(old), self.found[source].place)):
-                moves.add((old.parents[steps - 1], Path(self.found[source].place).parents[steps - 1]))
-        for source in gone:
-            old = Path(_old_place(source))
-            for before, after in sorted(moves):
-                if source not in self.found and old.is_relative_to(before):
-                    arrival = self._by_place.get(str(after / old.relative_to(before)))
-                    if arrival and arrival not in self._was and not self._is_there(before):
-                        self.found[source] = arrival
+    def _find_namesakes(self, gone: list[Source]) -> None:
+        """A gone file may have been moved and changed, or been deleted before its namesake was made."""
+        known = set(self.found.values())
+        moves = {_move(source.place, self.found[source].place) for source in gone if source in self.found}
+        lost = _grouped(reversed(gone), lambda source: Path(source.place).name)
+        for name, arrivals in self._by_name.items():
+            for arrival in arrivals if lost[name] else ():
+                names = {column.name for table in arrival.tables for column in table.columns}
+                sources = [each for each in lost[name] if each not in self.found and arrival not in known]
+                sources.sort(
+                    key=lambda each: (each.label != arrival.label, -_shared_ending(each.place, arrival.place))
+                )
+                for source in sources[:_MOST_NAMESAKES]:
+                    if names & source.table.headed_columns and not _are_other_days(
+                        source.label, arrival.label
+                    ):
+                        self._weigh(source, arrival, _move(source.place, arrival.place) in moves)
 
-    def _weigh_namesake(self, source: Source, arrival: Arrival) -> None:
-        """The source may have been moved and changed, or been deleted before this file was made."""
-        if _are_other_days(source.label, arrival.label) or not any(
-            column.name in source.table.headed_columns for table in arrival.tables for column in table.columns
-        ):
-            return
-        share = self.kept_share(source, arrival)
-        is_typed_alike = Path(source.label) == Path(arrival.label)
-        if share >= (_MOSTLY if is_typed_alike else 1):
+    def _weigh(self, source: Source, arrival: Arrival, has_folder_moved: bool) -> None:
+        """One sign that the document is the source raises a doubt, and two settle it."""
+        old, share = source.place, kept_share(source, arrival.tables)
+        signs = sum(
+            [has_folder_moved, Path(source.label) == Path(arrival.label), share >= _MOSTLY, share == 1]
+        )
+        if signs > 1 and self._was.setdefault(arrival, old) == old:
             self.found[source] = arrival
-        elif share >= _MOSTLY or is_typed_alike:
-            self.doubts[source] = (
-                arrival,
-                f"{_old_place(source)} is gone, and may have been moved and changed",
-            )
+        elif arrival in self._was:
+            return
+        elif signs:
+            self.doubts[source] = arrival, f"{old} is gone, and may have been moved and changed"
         else:
-            text = (
-                f"{arrival.label} is taken for a new file, so the rows of {_old_place(source)}, which is "
-                f"gone, stay in {source.table.name}"
-            )
+            text = f"{arrival.label} is taken for a new file, so the rows of {old}, which is gone, stay"
             self._warn(Caution(Harm.LEFT_OUT, "namesake of a gone file", text))
-
-
-def _old_place(source: Source) -> str:
-    return source.receipt.place if source.receipt else source.label
 
 
 def _moved_along(path: str, old_database: str, database: str) -> Path:
@@ -247,7 +241,13 @@ def _tail(label: str) -> Path:
 
 def _shared_ending(one: str, other: str) -> int:
     """How many of their last names two paths have in common."""
-    return len(os.path.commonprefix([Path(one).parts[::-1], Path(other).parts[::-1]]))  # noqa: RUF071
+    names = [path.split(os.sep)[::-1] for path in (one, other)]  # noqa: PTH206 (Path is slower)
+    return len(os.path.commonprefix(names))  # noqa: RUF071
+
+
+def _move(old: str, new: str) -> tuple[tuple[str, ...], ...]:
+    """The folder that has moved and its new place, if that is how a file came from `old` to `new`."""
+    return tuple(Path(path).parts[: -_shared_ending(old, new) or None] for path in (old, new))
 
 
 def _are_other_days(one: str, other: str) -> bool:
@@ -255,38 +255,8 @@ def _are_other_days(one: str, other: str) -> bool:
     return not (ours <= theirs or theirs <= ours)
 
 
-def _grouped(arrivals: Iterable[Arrival], key: Callable[[Arrival], _Key]) -> defaultdict[_Key, list[Arrival]]:
+def _grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> defaultdict[_Key, list[_Item]]:
     groups = defaultdict(list)
-    for arrival in arrivals:
-        groups[key(arrival)].append(arrival)
+    for item in items:
+        groups[key(item)].append(item)
     return groups
-
-
-def _kept_share(source: Source, arrival: Arrival) -> float:
-    """The share of the source's stored records that one of the document's tables has too."""
-    stored, quote = source.table, source.table.changes.dialect.quote
-    declared = stored.declared[stored.name]
-    names = [name for name in declared if name not in (stored.source_column, "source_title")]
-    query = f"SELECT {', '.join(map(quote, names))} FROM {quote(stored.name)} WHERE {source.where}"
-    old = Counter(_comparable(names, row) for row in stored.changes.query(query))
-    shares = [0.0]
-    for table in arrival.tables if old else ():
-        read = retyped(table, types_to_read(table, declared))
-        own = [column.name if column.name in names else "" for column in read.columns]
-        if (at := source_column(read)) is not None:
-            own[at] = ""
-        shares.append((old & Counter(_comparable(own, row) for row in read.rows)).total() / old.total())
-    return max(shares)
-
-
-def _comparable(names: list[str], row: tuple[object, ...]) -> frozenset[tuple[str, object]]:
-    """A record's values by name, the same whether they come from a table or through any driver."""
-    values: list[tuple[str, object]] = []
-    for name, value in zip(names, row):
-        if isinstance(value, timedelta):
-            value = (datetime.min + value).time()
-        if isinstance(value, date | time):
-            value = value.isoformat()
-        if name and value is not None:
-            values.append((name, Decimal(repr(value)) if isinstance(value, float) else value))
-    return frozenset(values)

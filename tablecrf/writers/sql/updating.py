@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,10 +16,14 @@ from tablecrf.table import LONGEST_NAME, NOT_PICKED, TOTALS_SUFFIX, Extraction, 
 from tablecrf.writers.base import Settings
 from tablecrf.writers.sql.appending import CannotAppendError
 from tablecrf.writers.sql.earlier import Source, StoredTable, without_dates
+from tablecrf.writers.sql.overlap import kept_share
 from tablecrf.writers.sql.recognising import Arrival, Recognition
 
 _NUMBERED = re.compile(r"(.+)_([2-9]|[1-9]\d+)")
-_PICKING = ("name", "prefix", "match", "table_ids", "pages", "kinds", "min_rows", "min_columns", "columns")
+_PICKING = (
+    *("name", "prefix", "match", "table_ids", "pages", "columns"),
+    *("kinds", "min_rows", "min_columns", "include_hidden", "comments"),
+)
 _DEFAULTS = Options()
 
 
@@ -75,11 +79,11 @@ class Update:
     def _name_tables(self, taken: Collection[str]) -> None:
         """A source's rows stay in their table, however the run has numbered its tables this time."""
         homes: dict[int, str] = {}
-        for needs_same_columns in (True, False) if self._options.name is None else ():
-            for at, table in enumerate(self._tables):
-                if at not in homes and (home := self._home(table, homes.values(), needs_same_columns)):
-                    homes[at] = home
-        claimed = set(homes.values())
+        claimed: set[str] = set()
+        for *_, home, at in sorted(self._possible_homes()) if self._options.name is None else ():
+            if at not in homes and home not in claimed:
+                homes[at] = home
+                claimed.add(home)
         free = UniqueNames(LONGEST_NAME - len(TOTALS_SUFFIX), ("", TOTALS_SUFFIX))
         homeless = (table.name for at, table in enumerate(self._tables) if at not in homes)
         for name in sorted({*taken, *homeless}):
@@ -94,15 +98,15 @@ class Update:
             for label in parts_of(table):
                 self._names[self._arrivals[label]].add(table.name)
 
-    def outdated(self) -> dict[str, list[Source]]:
+    def outdated(self) -> dict[str, set[Source]]:
         """By table, the sources to take out. Raises CannotAppendError if it cannot be told which they are."""
         for source, (arrival, reason) in self._recognition.doubts.items():
             if source not in self._recognition.found and self._is_in_the_way(source, arrival):
                 raise _cannot_tell(source, arrival, reason)
-        outdated = defaultdict(list)
+        outdated = defaultdict(set)
         for source, arrival in self._recognition.found.items():
             if self._is_in_the_way(source, arrival) and not self._is_another_part(source, arrival):
-                outdated[source.table.name].append(source)
+                outdated[source.table.name].add(source)
                 self._tell_of_removal(source, arrival)
         return outdated
 
@@ -136,22 +140,23 @@ class Update:
         names = {self._full_name(table_name(text)) for text in texts}
         return self._picks.keys() <= {"prefix"} and self._plain[source.table.name] in names
 
-    def _home(self, table: Table, claimed: Collection[str], needs_same_columns: bool) -> str | None:
-        homes = []
-        for label, parts in parts_of(table).items():
-            for source in self._found[self._arrivals[label]]:
-                stored = source.table
-                has_same_columns = stored.headed_columns == _headed(table)
-                is_series = self._options.merge or (len(stored.sources) > 1 and self._has_same_picks(source))
-                is_alike = self._plain[stored.name] == self._plain[table.name] or (
-                    has_same_columns and is_series
-                )
-                if is_alike and stored.name not in claimed and (has_same_columns or not needs_same_columns):
-                    is_other_grid = not self._has_same_picks(source) and str(parts[0].table) not in _grids(
-                        source
-                    )
-                    homes.append((is_other_grid, len(stored.name), stored.name))
-        return min(homes)[-1] if homes else None
+    def _possible_homes(self) -> Iterator[tuple[bool, bool, int, str, int]]:
+        """Each ends in a stored name, and the index of a table that may go there. The best sort first."""
+        for at, table in enumerate(self._tables):
+            headed = _headed(table)
+            for label, parts in parts_of(table).items():
+                arrival = self._arrivals[label]
+                for source in self._found[arrival]:
+                    stored, has_same_picks = source.table, self._has_same_picks(source)
+                    has_same_columns = stored.headed_columns == headed
+                    is_same_grid = str(parts[0].table) in _grids(source)
+                    is_series = self._options.merge or (len(stored.sources) > 1 and has_same_picks)
+                    is_alike = is_series and has_same_columns and (is_same_grid or bool(headed))
+                    if is_alike or self._plain[stored.name] == self._plain[table.name]:
+                        # The order of a page's tables outlasts their ids, which any new layout table shifts.
+                        goes_by_order = has_same_picks and not self._options.merge
+                        is_elsewhere = not is_same_grid and not goes_by_order
+                        yield not has_same_columns, is_elsewhere, len(stored.name), stored.name, at
 
     def _is_in_the_way(self, source: Source, arrival: Arrival) -> bool:
         name = source.table.name
@@ -189,7 +194,7 @@ class Update:
             return False
         if left_out == stored and stored.isdisjoint(picked):
             return True
-        if self._recognition.kept_share(source, arrival) == 1:
+        if kept_share(source, arrival.tables) == 1:
             return False
         raise _cannot_tell(source, arrival, "this run picks only a part of them. Pick them all")
 
@@ -205,7 +210,7 @@ class Update:
             self._warn(Caution(Harm.LEFT_OUT, "emptied source", text))
         elif arrival.place not in self._recognition.places(source):
             text = f"{source.label} has moved to {arrival.label}, which replaces {rows}"
-            self._warn(Caution(Harm.PROGRESS, "moved source", text))
+            self._warn(Caution(Harm.FORM, "moved source", text))
 
 
 def _each_once(extractions: Sequence[Extraction]) -> list[Extraction]:
@@ -251,8 +256,12 @@ def _grids(source: Source) -> set[str]:
 
 
 def _cannot_tell(source: Source, arrival: Arrival, reason: str) -> CannotAppendError:
+    stored = source.table
+    advice = "load all the sources with --if-exists replace"
+    if source.label in stored.marks or len(stored.sources) == 1:
+        statements = "; ".join(f"DELETE FROM {name} WHERE {source.where}" for name in stored.relations)
+        advice = f"delete them first ({statements})"
     return CannotAppendError(
-        f"it cannot be told whether {arrival.label} replaces the rows of {source.label}: {reason}. If it "
-        f"does, delete them first (DELETE FROM {source.table.name} WHERE {source.where}); if not, use "
-        "--if-exists append"
+        f"it cannot be told whether {arrival.label} replaces the rows of {source.label}: {reason}. "
+        f"If it does, {advice}; if not, use --if-exists append"
     )

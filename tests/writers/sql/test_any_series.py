@@ -20,6 +20,7 @@ class Series:
         self.chance = random.Random(seed)
         self.files = []
         self.moves = 0
+        self.action = self.chance.choice(("fail", "update"))  # A plain first load has a key.
 
     def step(self):
         steps = [self.new, self.changed, self.moved, self.emptied, self.copied, self.swapped, self.relocated]
@@ -33,7 +34,8 @@ class Series:
         inside.mkdir(parents=True, exist_ok=True)
         paths = [self.project.folder / source for source in sources]
         typed = [self.chance.choice((path, os.path.relpath(path, inside))) for path in paths]
-        self.project.update(*typed, inside=inside)
+        self.project.update(*typed, inside=inside, if_exists=self.action)
+        self.action = "update"
 
     def new(self):
         self.files.append(self._free_path())

@@ -80,6 +80,16 @@ def test_a_merged_table_keeps_its_name_whichever_source_is_first(project):
     assert set(project.everything()) == {"sales", "tablecrf_catalog"}
 
 
+@in_sqlite
+def test_like_tables_of_one_page_keep_their_names(project):
+    file = project.folder / "a.html"
+    file.write_text(page(("Sales", 1, 2), ("Sales", 3, 4)))
+    project.update(file, name=None)
+    file.write_text(page(("Menu", 0, 0), ("Sales", 5, 6), ("Sales", 7, 8)))
+    project.update(file, name=None)
+    assert (project.figures(), project.figures("sales_2")) == ([5, 6], [7, 8])
+
+
 def test_a_file_that_has_moved_is_stored_once(project):
     project.update("east")
     project.move("east", "archive")
@@ -147,15 +157,45 @@ def test_a_file_that_was_moved_and_changed_is_refused_and_the_advice_works(proje
 
 
 @in_sqlite
+def test_a_namesake_that_is_appended_instead_can_be_updated_later(project):
+    project.update("east")
+    project.move("east", "west")
+    project.sales("west/sales.csv", 500, 601)
+    refused(project, "west")
+    project.update("west", if_exists="append")
+    project.update("west")
+    assert project.figures() == [500, 500, 600, 601]
+
+
+@in_sqlite
 def test_a_moved_file_is_known_by_its_rows_or_by_its_neighbours(project):
     project.sales("east/other.csv", 7, 8)
     project.update("east", "north")
     project.move("east", "archive")
-    project.sales("archive/other.csv", 70, 80)
+    project.sales("archive/other.csv", 7, 80)
     project.move("north", "up")
     project.sales("up/sales.csv", 1, 2, 3)
     project.update("archive", "up")
-    assert project.figures() == [1, 2, 3, 70, 80, 500, 600]
+    assert project.figures() == [1, 2, 3, 7, 80, 500, 600]
+
+
+@in_sqlite
+def test_one_file_that_stays_the_same_does_not_make_the_next_batch_a_moved_folder(project):
+    project.sales("east/other.csv", 7, 8)
+    project.update("east")
+    project.move("east", "next")
+    project.sales("next/other.csv", 70, 80)
+    assert "is gone" in refused(project, "next")
+
+
+@in_sqlite
+def test_names_that_are_not_utf_8_stay_apart(project):
+    names = [os.fsdecode(name) for name in (b"caf\xe8.csv", b"caf\xe9.csv")]
+    for name, folder in zip(names, ("north", "south")):
+        project.move(f"{folder}/sales.csv", name)
+    project.update(*names)
+    project.update(names[0])
+    assert project.figures() == [1, 2, 30, 40]
 
 
 @in_sqlite
@@ -224,7 +264,7 @@ def test_members_of_a_zip_archive_are_like_files(project):
 
 
 @in_sqlite
-def test_a_url_is_a_source(project):
+def test_a_url_is_a_source_and_a_crawled_page_may_lose_its_table(project):
     handler = partial(SimpleHTTPRequestHandler, directory=project.folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -234,6 +274,10 @@ def test_a_url_is_a_source(project):
         project.update(f"{site}/south/sales.csv", delay=0)
         project.sales("north/sales.csv", 3, 4)
         project.update(f"{site}/north/sales.csv", inside="east", delay=0)
+        for content, count in ((page(("Sales", 8, 9)), 6), (page(), 4)):
+            (project.folder / "index.html").write_text(content)
+            project.update(f"{site}/", crawl=True, delay=0, state=str(project.folder / "crawl.state"))
+            assert len(project.figures()) == count
         server.shutdown()
     assert project.figures() == [1, 2, 3, 4]
 

@@ -145,6 +145,9 @@ def test_another_title_or_scale_warns_but_another_date_does_not(target, if_exist
     assert load("b.html", "Loans on Saturday 1st June") == []
     assert "--name" in load("c.html", "Fines on Sunday 2 June")[0]
     assert "scale 1000000" in load("d.html", "Loans on 3 June", scale=1_000_000)[0]
+    target.query("DROP TABLE loans")
+    load("a.html", "Loans", scale=None)
+    assert "and earlier rows none" in load("b.html", "Loans")[0]
 
 
 @pytest.mark.parametrize("target", ["sqlite"], indirect=True)
