@@ -164,6 +164,8 @@ def with_column(
         raise UsageError(f"the column {shown} cannot be given the type {type}")
     if name.strip() and not any(map(str.isalnum, name)):
         raise UsageError("a column's name needs a letter or a digit")
+    if names.index(shown) >= len(table._choices):
+        raise UsageError(f"{shown} is no column of the source: in a terminal, --rename changes its name")
     source_column, own_name, old = table._choices[names.index(shown)]
     wanted = valid_name(name) if name.strip() else None
     if wanted == shown:  # The name was left as it is shown, which may be one that Tidy has found.

@@ -1,6 +1,7 @@
 """What the page is sent. Markup comes only from the renderer that reports and notebooks use."""
 
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 from tablecrf.annotate import exports
@@ -195,6 +196,6 @@ def _preview(table: Table, at: int, numbers: RowNumbers, window: range) -> str:
 
 def _columns(table: Table) -> list[dict[str, str | None]]:
     return [
-        {"name": column.name, "chosenType": choice.setting.type if choice.setting else None}
-        for column, choice in zip(table.columns, table._choices)
+        {"name": column.name, "chosenType": choice.setting.type if choice and choice.setting else None}
+        for column, choice in zip_longest(table.columns, table._choices)
     ]
