@@ -13,6 +13,8 @@ import pytest
 
 from tablecrf.run import extractions
 from tablecrf.table import Extraction
+from tablecrf.values.conversion import plain_text
+from tablecrf.writers.base import totals_table
 from tests.support import require_corpus
 from tests.writers.databases import PARSERS
 from tests.writers.samples import write
@@ -29,7 +31,7 @@ def tables():
 
 
 def expected(line, part, types):
-    parsers = [PARSERS.get(type, lambda value: value) for type in types]
+    parsers = [(PARSERS | {"text": plain_text}).get(type, lambda value: value) for type in types]
     return Counter(
         tuple(None if value is None else parse(value) for parse, value in zip(parsers, row))
         for row in line[part]
@@ -42,9 +44,9 @@ def test_values_read_back_equal_the_jsonl(tables, target, tmp_path):
     write(*tables, output=str(tmp_path / "all.sql"), dialect=target.dialect)
     assert target.load((tmp_path / "all.sql").read_text("utf-8")) == ""
     with target.connected():
-        for text in (tmp_path / "all.jsonl").read_text("utf-8").splitlines():
+        for table, text in zip(tables, (tmp_path / "all.jsonl").read_text("utf-8").splitlines(), strict=True):
             line = json.loads(text, parse_float=Decimal)
-            types = [column["type"] for column in line["columns"]]
-            for name, part in ((line["name"], "rows"), (f"{line['name']}_totals", "aggregates")):
+            for stored, part in ((table, "rows"), (totals_table(table), "aggregates")):
+                name, types = stored.name, [column.type for column in stored.columns]
                 if line[part]:
                     assert Counter(target.records(name, types)) == expected(line, part, types), name
