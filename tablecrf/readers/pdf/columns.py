@@ -17,13 +17,14 @@ _NEARLY_ALL = 0.8
 
 def cut_under_headings(body: list[Line], header: list[Line]) -> list[Line]:
     """Cells may be only a space apart. Then, line after line, a word begins just where a heading does."""
-    for heading in (phrase for line in header for phrase in line.phrases[1:]):
+    for before, heading in (pair for line in header for pair in pairwise(line.phrases)):
         x, near = heading.left, _EXACTLY * heading.font.size
         across = [
             p for line in body if len(line.phrases) > 1 for p in line.phrases if p.left + near < x < p.right
         ]
         cuts = {p: at for p in across for at, word in enumerate(p.words) if abs(word.left - x) < near}
-        if len(cuts) > 1 and len(cuts) > _NEARLY_ALL * len(across):
+        is_headed = all(phrase.shared_width(before) > 0 for phrase in cuts)
+        if is_headed and len(cuts) > 1 and len(cuts) > _NEARLY_ALL * len(across):
             body = [line_of([part for p in line.phrases for part in _cut(p, cuts.get(p))]) for line in body]
     return body
 

@@ -20,10 +20,12 @@ def in_reading_order(letters: Sequence[str]) -> str:
     return "".join(_with_runs_reversed(letters[::-1], _has_own_order, is_right_to_left))
 
 
-def words_in_reading_order(seen: Sequence[tuple[str, bool]]) -> list[tuple[str, bool]]:
+def words_in_reading_order(
+    seen: Sequence[tuple[str, bool]], is_page_right_to_left: bool
+) -> list[tuple[str, bool]]:
     """The words of a line and its spaces, which are given from left to right, each with a flag."""
     foreign = [is_right_to_left(text) for text, _ in seen if _LETTER.search(text)]
-    if 2 * sum(foreign) < len(foreign):
+    if not is_page_right_to_left and 2 * sum(foreign) <= len(foreign):
         return _with_runs_reversed(seen, lambda run: is_right_to_left(run[0]), lambda run: _is_latin(run[0]))
     return _with_runs_reversed(
         seen[::-1], lambda run: _is_latin(run[0]), lambda run: is_right_to_left(run[0])

@@ -145,23 +145,21 @@ def _are_level(beside: list[Line], lines: list[Line], records: list[Line]) -> bo
     return count(beside, lines) > len(beside) / 2 and count(records, beside) >= _LEVEL_SHARE * len(records)
 
 
-def is_part_of_unruled_table(frame: Frame, lines: list[Line], words: list[Word]) -> bool:
+def is_part_of_unruled_table(frame: Frame, lines: list[Line], words: list[Word], page: Page) -> bool:
     """Whether the frame is only a boxed header, or a few shaded rows, of a table that goes on without it."""
-    box = frame.box
-    is_small = box.height <= _TALLEST_HEADER * lines[-1].size
-    is_small &= sum(any(phrase.is_amount for phrase in line.phrases[1:]) for line in lines) <= 1
-    is_small &= len({rule.at for rule in frame.horizontals}) <= _MOST_RULES_IN_BOXED_HEADER
-    reach = _NEXT_ROW * lines[-1].size
-    is_header = is_small and not any(phrase.is_amount for line in lines for phrase in line.phrases)
-    below = lines_of(Box(box.left, box.bottom, box.right, box.bottom + (1 + is_header) * reach).select(words))
-    above = lines_of(Box(box.left, box.top - reach, box.right, box.top).select(words))
+    box, size = frame.box, lines[-1].size
+    own = [phrase for line in lines for phrase in line.phrases[1:] if phrase.is_amount]
+    is_drawn = any(box.grown(TOUCHING).contains(r.at, (r.start + r.end) / 2) for r in page.drawn_verticals)
+    has_few_rules = len({rule.at for rule in frame.horizontals}) <= _MOST_RULES_IN_BOXED_HEADER
+    is_one_row = len({phrase.bottom for phrase in own}) <= 1 and box.height <= _TALLEST_HEADER * size
+    is_small = has_few_rules and (is_one_row or not is_drawn)
+    reach = _NEXT_ROW * size * (2 if is_small and not (own and is_drawn) else 1)
+    below = lines_of(Box(box.left, box.bottom, box.right, box.bottom + reach).select(words))
+    above = lines_of(Box(box.left, box.top - _NEXT_ROW * size, box.right, box.top).select(words))
     for near in below, reversed(above):
         for line in takewhile(lambda line: not is_caption_or_note(line.text), near):
-            if len(line.phrases) == 1:
-                continue
             amounts = [phrase for phrase in line.phrases[1:] if phrase.is_amount]
-            own = [phrase for each in lines for phrase in each.phrases if phrase.is_amount]
             in_columns = [any(abs(each.right - other.right) < TOUCHING for other in own) for each in amounts]
-            if is_small or (sum(in_columns) > 1 and all(in_columns)):
+            if (is_small and len(line.phrases) > 1) or (sum(in_columns) > 1 and all(in_columns)):
                 return True
     return False

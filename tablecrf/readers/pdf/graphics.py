@@ -32,6 +32,7 @@ def add_graphics(page: Page, painted: list[Painted]) -> None:
     # What is white shows only on something darker.
     page.horizontals += [r for r in white.horizontals if any(shading.colour_at(x, r.at) for x in _along(r))]
     page.verticals += [r for r in white.verticals if any(shading.colour_at(r.at, y) for y in _along(r))]
+    page.drawn_verticals = joined_rules(page.verticals)
     _add_edges_of_shading(page, shading)
     page.horizontals, page.verticals = joined_rules(page.horizontals), joined_rules(page.verticals)
 

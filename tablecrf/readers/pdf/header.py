@@ -12,6 +12,7 @@ from tablecrf.values.shapes import is_year_or_date
 
 # Chosen by eye on government reports.
 _MOST_HEADER_LINES = 12
+_FEWEST_ALIKE = 3
 _WIDEST_LEADING = 0.5  # In ems, between the lines of one heading.
 _OFF_CENTRE = 1.2  # In ems.
 
@@ -30,6 +31,9 @@ def header_end(lines: list[Line], rules: list[Rule], wide: list[Rule]) -> tuple[
     end = next((at for at in range(len(top)) if _opens_body(top, at, has_label, under_rule)), None)
     if end is None:
         return (under_rule[0], True) if under_rule else (first_full + 1, False)
+    is_plain = not top[first_full].phrases[-1].font.bold and end not in under_rule
+    if is_plain and sum(len(line.phrases) == len(top[end].phrases) for line in top[:end]) > _FEWEST_ALIKE:
+        end = first_full + 1  # So many full lines are records in words.
     # Numbers may head the columns too, if the first rule follows them and not the next line as well.
     if under_rule and under_rule[0] > end and under_rule[0] + 1 not in under_rule:
         labelled = [at for at in range(under_rule[0]) if has_label[at] and _is_record(top[at])]
@@ -78,6 +82,15 @@ def _heads_amounts(line: Line, following: list[Line]) -> bool:
     return not _has_amount(line) and 2 * headed > len(amounts) > 1
 
 
+def _opens_column_of_figures(lines: list[Line]) -> bool:
+    """Whether each line has an amount in the same column, or each has a date."""
+    figures = [[p for p in line.phrases if p.is_figure and any(map(str.isdigit, p.text))] for line in lines]
+    return len(lines) == _FEWEST_ALIKE and any(
+        all(any(p.shared_width(first) > 0 and p.is_amount == first.is_amount for p in own) for own in figures)
+        for first in figures[0]
+    )
+
+
 def _may_be_heading(text: str) -> bool:
     is_value = text[0].isdigit() or is_missing(text) or not any(map(str.isalnum, text))
     return not is_value or is_year_or_date(text)
@@ -89,6 +102,8 @@ def _opens_body(lines: list[Line], at: int, has_label: list[bool], under_rule: l
         return True
     if not any(len(each.phrases) > 1 for each in lines[:at]) or _heads_amounts(line, lines[at + 1 :]):
         return False
+    if _opens_column_of_figures(lines[at : at + _FEWEST_ALIKE]):
+        return True
     above = lines[at - 1]
     if not has_label[at]:
         return at in under_rule and _ends_bold(above, line) and not any(map(_is_record, lines))

@@ -14,7 +14,7 @@ from tablecrf.values.shapes import Shape, classify, is_year_or_date
 
 # Lengths in ems, chosen by eye on government reports. A typewriter's space is 0.6 wide, and others about 0.3.
 WIDEST_SPACE = 0.75
-_NARROWEST_SPACE = 0.12
+_NARROWEST_SPACE, _USUAL_SPACE = 0.12, 0.2
 _SAME_BASELINE = 0.35
 
 _LETTER = re.compile(r"[^\W\d]")
@@ -92,15 +92,21 @@ def runs_of(words: Sequence[Word]) -> list[tuple[str, bool]]:
         runs.append((word.text, word.is_raised))
     if words[0].is_mirrored:
         runs.reverse()
-    return words_in_reading_order(runs) if any(is_right_to_left(word.text) for word in words) else runs
+    return (
+        words_in_reading_order(runs, words[0].is_mirrored)
+        if any(is_right_to_left(word.text) for word in words)
+        else runs
+    )
 
 
 def _has_space_between(before: Word, word: Word) -> bool:
     """A space character counts only if the page shows it. Where letters overlap, only such a one does."""
     gap = (word.left - before.right) / word.font.size
     tracking = min(before.tracking, word.tracking)
+    if is_right_to_left(before.text + word.text):  # PDFium moves the spaces when it reorders the letters.
+        return gap > _USUAL_SPACE
     if tracking < -_NARROWEST_SPACE:
-        return word.follows_space or gap > 2 * _NARROWEST_SPACE
+        return word.follows_space or gap > _USUAL_SPACE
     return word.is_turned or gap > (_NARROWEST_SPACE / 4 if word.follows_space else _NARROWEST_SPACE)
 
 

@@ -164,6 +164,8 @@ class Page:
     words: list[Word] = field(default_factory=list)
     horizontals: list[Rule] = field(default_factory=list)
     verticals: list[Rule] = field(default_factory=list)
+    drawn_verticals: list[Rule] = field(default_factory=list)
+    """Those that are lines, and not only the edge of some shading."""
     fills: list[Fill] = field(default_factory=list)
     """Shaded rectangles, in the order in which they are painted."""
     drawings: list[Box] = field(default_factory=list)

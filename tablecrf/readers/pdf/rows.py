@@ -22,7 +22,7 @@ _OVERLAP = 0.2  # Lines that overlap by more are cells of one row, centred on ea
 _CLEARLY_WIDER = 0.15  # Between the gap inside a row and the gap between rows.
 _LONG_LABEL = 16
 _INSIDE = 4  # In points. A rule that is nearer to the edge of some lines is beside them.
-_MOST = 0.7
+_MOST, _FEW = 0.7, 0.15
 _FEWEST_IN_LIST = 3
 _UNFINISHED = (",", "-", "–", "/", "&", *(f" {word}" for word in words_for("connective")))
 
@@ -88,6 +88,8 @@ def _painted_together(lines: list[Placed], rules: list[Rule]) -> list[Placed]:
             passes.append([])
         passes[-1].append(piece)
     tops = [min(phrase.top for _, phrase in each) for each in passes]
+    if sum(lower <= upper + 1 for upper, lower in pairwise(tops)) > _FEW * len(tops):
+        return lines  # The painting does not go down the table row by row.
     joined: list[Placed] = []
     for at, each in enumerate(passes):
         merged_down = _merged_down(each, tops[at + 1 :])
@@ -143,9 +145,13 @@ def _is_list(pieces: list[_Piece], lines_in_table: int) -> bool:
     for span, phrase in pieces:
         lines[span].add(round(phrase.bottom))
     fewest = min(map(len, lines.values()))
-    amounts = Counter(span for span, p in pieces if p.is_amount and not _is_unfinished(p))
-    amounts.subtract(span for span, p in pieces if p.is_amount and p.text.startswith(("(", "[")))
-    stacks = [count for span, count in amounts.items() if count > 1 and len(lines[span]) > 1]
+    # Amounts of one form. Others are the pieces of a long one, or a figure and its error in brackets.
+    amounts = Counter(
+        (span, "." in phrase.text)
+        for span, phrase in pieces
+        if phrase.is_amount and not _is_unfinished(phrase) and not phrase.text.startswith(("(", "["))
+    )
+    stacks = [count for (span, _), count in amounts.items() if count > 1 and len(lines[span]) > 1]
     if len(stacks) > 1 or (stacks and (stacks[0] >= _FEWEST_IN_LIST or fewest > 1)):
         return True
     return fewest >= _FEWEST_IN_LIST and 2 * fewest > lines_in_table
@@ -312,4 +318,6 @@ def _wraps_values(row: list[Placed], line: Placed, is_tight: bool) -> bool:
         return False
     filled = {columns for each in row for columns in each.cells if columns.start}
     is_partial = set(line.cells) < filled or (len(filled) == 1 and set(line.cells) == filled)
+    if len(line.cells) > 1:  # Short texts in several columns do not all wrap at once.
+        is_partial &= any(len(phrase.words) > 2 for phrase in ends) or not ends
     return is_tight or is_partial or all(phrase.starts_in_lower_case for phrase in line.values)

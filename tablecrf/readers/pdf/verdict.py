@@ -179,5 +179,7 @@ def _is_regular(layout: Layout, has_rule: bool) -> bool:
     if _is_mostly_amounts(layout):
         return layout.filled >= _LEAST_FILLED
     is_large = len(layout.columns) > 2 or layout.full_rows >= _FEWEST_ROWS_OF_TWO_WORDS
-    is_headed = has_rule and sum(cell.rows.start == 0 for cell in layout.cells) == len(layout.columns) > 2
+    top = [cell.phrase for cell in layout.cells if cell.rows.start == 0]
+    is_bold = all(phrase.font.bold for phrase in top) and not layout.cells[-1].phrase.font.bold
+    is_headed = (has_rule or is_bold) and len(top) == len(layout.columns) > 2
     return is_headed or ((is_large or has_rule) and layout.filled > _LEAST_FILLED_WITH_WORDS)

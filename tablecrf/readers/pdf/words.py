@@ -1,5 +1,6 @@
 """Makes words of a page's characters, each once, and without watermarks."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from itertools import pairwise
@@ -23,6 +24,8 @@ _SUPERSCRIPT_RISE = (0.15, 0.65)
 _LARGEST_SUPERSCRIPT = 0.87
 _NARROWEST_SPACE = 0.2
 _SMALLEST_WATERMARK = 2  # In ems of the page's usual text.
+
+_MARK = re.compile(r"\(\w\)")
 
 # Also chosen by eye.
 _FEW_GAPS = 5
@@ -204,19 +207,24 @@ def _is_pale(colour: str) -> bool:
 
 def _mark_placed_apart(words: list[Word], opening_runs: set[Word]) -> None:
     """Tightly set cells may be no further apart than words are, but no space is written between them."""
-    after_gap = [word for before, word in pairwise(words) if _is_about_a_space(before, word)]
-    unspaced = [word for word in after_gap if not word.follows_space]
-    apart = [word for word in unspaced if word in opening_runs]
+    pairs = [(before, word) for before, word in pairwise(words) if _is_about_a_space(before, word)]
     # Some programs write no spaces, or place every word by itself, and then this shows nothing.
-    if len(unspaced) <= max(_FEW_GAPS, _MOST_PLACED_APART * len(after_gap)):
-        for word in apart:
-            word.is_placed_apart = True
+    spaced = [
+        word.follows_space for before, word in pairs if before.text[-1].isalpha() and word.text.isalpha()
+    ]
+    if spaced.count(False) <= max(_FEW_GAPS, _MOST_PLACED_APART * len(spaced)):
+        for _, word in pairs:
+            word.is_placed_apart = word in opening_runs and not word.follows_space
 
 
 def _is_about_a_space(before: Word, word: Word) -> bool:
     if word.font != before.font or word.is_raised or before.is_raised:
         return False
-    return _is_next(before, word) and word.left - before.right > _NARROWEST_SPACE * word.font.size
+    # A spreadsheet sets a figure flush right, and the next cell's text flush left.
+    narrowest = (
+        _NARROWEST_SPACE / 2 if before.text[-1].isdigit() and word.text[0].isalpha() else _NARROWEST_SPACE
+    )
+    return _is_next(before, word) and word.left - before.right > narrowest * word.font.size
 
 
 def _attach_superscripts(words: list[Word]) -> None:
@@ -232,7 +240,8 @@ def _attach_superscripts(words: list[Word]) -> None:
         for host in ordered[slice(*below)]:
             size = host.font.size
             is_near = word.shared_width(host) > -size and host.baseline - word.baseline < most * size
-            if is_near and word.font.size < _LARGEST_SUPERSCRIPT * size:
-                word.is_raised = True
+            touches = abs(word.left - host.right) < _JITTER * size and _MARK.fullmatch(word.text)
+            if is_near and (touches or word.font.size < _LARGEST_SUPERSCRIPT * size):
+                word.is_raised, word.order = True, host.order
                 word.baseline, word.top, word.bottom = host.baseline, host.top, host.bottom
                 break
