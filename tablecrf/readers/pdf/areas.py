@@ -219,7 +219,9 @@ def _header_lines_above(before: list[Line], run: list[Line], box: Box, page: Pag
         ):
             count = at
         elif has_header or line.right > fullest.phrases[1].left:
-            break  # Otherwise it may head the first records, under a header that is yet to come.
+            break
+        elif any(len(row.phrases) == 1 and row.phrases[0].font == line.phrases[0].font for row in run):
+            count = at  # It heads the first records, as others head the rest. A header may yet come.
         below = line
     return lines[:count][::-1]
 

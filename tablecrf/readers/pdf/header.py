@@ -219,10 +219,10 @@ def _widened(
         ):
             free = range(max(free.start, parent.start), min(free.stop, parent.stop))
         if any(lower[column] for column in span):
-            walled = _between_verticals(box, columns, verticals)
-            # Over the last of the columns between two rules, it is that one's first line.
-            shown = [] if len(walled) > 2 and span.start == walled[-1] else [walled]
-            shown.append(_over_underline(box, below[0].line, columns, rules))
+            shown = [
+                _between_verticals(box, columns, verticals),
+                _over_underline(box, below[0].line, columns, rules),
+            ]
             shown += repeats if texts.count(phrases[0].text) == 1 else []
             if fitting := [each for each in shown if span.start in each and set(each) <= set(free)]:
                 span = fitting[0]
@@ -245,9 +245,10 @@ def _between_verticals(box: Box, columns: list[Box], verticals: list[Rule]) -> r
     if not walls:
         return range(0)
     left = max((x for x in walls if x < box.centre), default=columns[0].left)
-    return _columns_within(
-        columns, left, min((x for x in walls if x > box.centre), default=columns[-1].right)
-    )
+    right = min((x for x in walls if x > box.centre), default=columns[-1].right)
+    within = _columns_within(columns, left, right)
+    # One that stands wholly in the right half is about the columns there.
+    return range(0) if len(within) > 2 and box.left > (left + right) / 2 else within
 
 
 def _over_underline(box: Box, next_line: Line, columns: list[Box], rules: list[Rule]) -> range:
@@ -255,7 +256,11 @@ def _over_underline(box: Box, next_line: Line, columns: list[Box], rules: list[R
     below = [phrase.middle for phrase in next_line.phrases if phrase.shared_width(box) > 0]
     floor = min(below, default=next_line.bottom + TOUCHING)
     for rule in rules:
-        if box.middle < rule.at < floor and rule.covers(box.left + TOUCHING) and rule.covers(box.centre):
+        is_under_text_only = abs(rule.start - box.left) + abs(rule.end - box.right) < TOUCHING
+        is_under = (
+            box.middle < rule.at < floor and rule.covers(box.left + TOUCHING) and rule.covers(box.centre)
+        )
+        if is_under and not is_under_text_only:
             return _columns_within(columns, rule.start, rule.end)
     return range(0)
 

@@ -32,11 +32,15 @@ class Cell:
 
     @cached_property
     def lines(self) -> list[Line]:
+        if len(self.words) == 1:  # As most cells are.
+            return [Line(*self.phrase.edges, [self.phrase])]
         return lines_of(self.words)
 
     @cached_property
     def phrase(self) -> Phrase:
         """All its words as one phrase."""
+        if len(self.words) == 1:
+            return phrase_of(self.words)
         first, *others = self.lines
         if others or len(first.phrases) > 1:
             return phrase_of([word for line in self.lines for word in line.words])
@@ -95,6 +99,8 @@ class Layout:
 
 def text_of(cell: Cell) -> tuple[str, tuple[str, ...]]:
     """The text of a cell, and the footnote marks that were taken out of it."""
+    if len(cell.words) == 1 and cell.words[0].text.isascii():
+        return cell.words[0].text, ()
     if all(word.is_turned for word in cell.words):
         return join_runs([(" ".join(word.text for word in sorted(cell.words, key=lambda w: w.order)), False)])
     runs = runs_of(cell.lines[0].words)

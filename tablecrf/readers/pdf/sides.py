@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from tablecrf.readers.pdf.captions import is_caption_or_note
 from tablecrf.readers.pdf.layout import Cell, Layout
 from tablecrf.readers.pdf.lines import Line, line_of
 from tablecrf.readers.pdf.page import TOUCHING, Box, Page, box_around
@@ -44,9 +45,8 @@ def _are_unrelated(left: list[Line], right: list[Line], count: int, page: Page, 
     is_ruled_apart = _has_own_rules(tables[0], other, page)
     if len(tables) == 1:
         is_out_of_step = count - len(tables[0]) > (1 - _MOST) * len(other)
-        return is_painted_apart and (
-            is_out_of_step or (is_ruled_apart and len(other) < _MOST_OF_WIDTH * count)
-        )
+        is_aside = is_ruled_apart or any(is_caption_or_note(line.text) for line in other)
+        return is_painted_apart and (is_out_of_step or (is_aside and len(other) < _MOST_OF_WIDTH * count))
     if is_painted_apart and all(map(_is_painted_by_row, tables)):
         return True
     # Each has labels and figures of its own, and often has a record where the other has none.

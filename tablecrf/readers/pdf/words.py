@@ -14,6 +14,7 @@ from tablecrf.readers.pdf.direction import in_reading_order, is_right_to_left
 from tablecrf.readers.pdf.lines import WIDEST_SPACE, runs_of
 from tablecrf.readers.pdf.objects import placed
 from tablecrf.readers.pdf.page import WHITE, Box, Word, box_around
+from tablecrf.values.vocabulary import is_unspaced
 
 # Lengths in ems, chosen by eye on government reports.
 _ASCENT, _DESCENT = 0.75, 0.2
@@ -220,6 +221,8 @@ def _mark_placed_apart(words: list[Word], opening_runs: set[Word]) -> None:
 def _is_about_a_space(before: Word, word: Word) -> bool:
     if word.font != before.font or word.is_raised or before.is_raised:
         return False
+    if is_unspaced(before.text[-1]) or is_unspaced(word.text):
+        return False  # Chinese and Japanese leave such a gap around a number.
     # A spreadsheet sets a figure flush right, and the next cell's text flush left.
     narrowest = (
         _NARROWEST_SPACE / 2 if before.text[-1].isdigit() and word.text[0].isalpha() else _NARROWEST_SPACE
@@ -232,15 +235,20 @@ def _attach_superscripts(words: list[Word]) -> None:
     ordered = sorted((word for word in words if not word.is_turned), key=lambda word: word.baseline)
     baselines = [word.baseline for word in ordered]
     least, most = _SUPERSCRIPT_RISE
+    sizes = [word.font.size for word in ordered]
     for word in ordered:
         if len(word.text) > _LONGEST_SUPERSCRIPT:
             continue
         # The rise is in ems of the host, which is taken to be at most twice as large.
-        below = (bisect_left(baselines, word.baseline + rise * word.font.size) for rise in (least, 2 * most))
-        for host in ordered[slice(*below)]:
+        start = bisect_left(baselines, word.baseline + least * word.font.size)
+        below = slice(start, bisect_left(baselines, word.baseline + 2 * most * word.font.size, start))
+        is_mark = _MARK.fullmatch(word.text)
+        if not is_mark and word.font.size >= _LARGEST_SUPERSCRIPT * max(sizes[below], default=0):
+            continue
+        for host in ordered[below]:
             size = host.font.size
             is_near = word.shared_width(host) > -size and host.baseline - word.baseline < most * size
-            touches = abs(word.left - host.right) < _JITTER * size and _MARK.fullmatch(word.text)
+            touches = abs(word.left - host.right) < _JITTER * size and is_mark
             if is_near and (touches or word.font.size < _LARGEST_SUPERSCRIPT * size):
                 word.is_raised, word.order = True, host.order
                 word.baseline, word.top, word.bottom = host.baseline, host.top, host.bottom
