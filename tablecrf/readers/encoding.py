@@ -2,7 +2,6 @@
 
 import re
 
-import chardet
 from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding
 
 from tablecrf.errors import UsageError
@@ -19,6 +18,8 @@ def decode(
     """The text, and a warning if the encoding was a guess or some bytes do not fit it."""
     if encoding:
         return _decode_as(content, encoding)
+    import chardet  # Late, since it is slow to load, and binary formats never need it.
+
     # Left to itself, chardet passes over a `<meta>` that names an ISO 8859 charset.
     charset = http_content_type_encoding(content_type) or html_body_declared_encoding(content)
     found = chardet.detect(

@@ -31,6 +31,7 @@ _ITALIC = re.compile(rb"ital|obli|-it\b|cmti", re.IGNORECASE)
 _SYMBOLS = re.compile(r"(?:\w+\+)?(symbol|wingdings|webdings) ?([23])?(?:mt|-regular)?")
 QUARTER_TURN, _HALF_TURN, _FULL_TURN = 90, 180, 360
 _BLACK = "000000"
+_STROKED = (pdfium.FPDF_TEXTRENDERMODE_STROKE, pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE)
 
 Character = tuple[str, float, float, float, float]
 """Its text, and its left, bottom, right and top in the file's coordinates."""
@@ -50,7 +51,7 @@ class Run:
     """From upright, in degrees."""
     baseline: float
     is_inked: bool
-    """False in the mode for invisible text."""
+    """False for text that is transparent, or in the mode for invisible text."""
     symbols: str
     """The name of its font, if that draws something other than letters."""
     characters: list[Character] = field(default_factory=list)
@@ -167,7 +168,7 @@ def _run(text_page: Any, index: int, painted: Painted, order: int, upright: PdfM
     font = _font(name.value, size, mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE, colour)
     x, y = ctypes.c_double(), ctypes.c_double()
     pdfium.FPDFText_GetCharOrigin(text_page, index, x, y)
-    is_inked = mode != pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
+    is_inked = mode != pdfium.FPDF_TEXTRENDERMODE_INVISIBLE and (bool(colour) or mode in _STROKED)
     baseline = upright.on_point(x.value, y.value)[1]
     return Run(painted, order, font, angle, baseline, is_inked, _symbol_font(name.value))
 

@@ -26,7 +26,8 @@ def add_graphics(page: Page, painted: list[Painted]) -> None:
             if box.height <= _THICKEST_RULE < box.width or box.width <= _THICKEST_RULE < box.height:
                 _add_rule(page, box)  # Some programs draw a line by stretching a picture.
             else:
-                page.pictures.append(Fill(*box.edges, "", order))
+                colour = "" if each.kind == pdfium.FPDF_PAGEOBJ_IMAGE else "gradient"
+                page.pictures.append(Fill(*box.edges, colour, order))
     del page.fills[_MOST_FILLS:]
     shading = Shading(page.fills)
     # What is white shows only on something darker.

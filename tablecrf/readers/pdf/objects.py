@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfMatrix
 
-from tablecrf.readers.pdf.page import WHITE, Box
+from tablecrf.readers.pdf.page import Box
 
 Point = tuple[float, float]
 
@@ -74,10 +74,10 @@ def matrix_of(handle: Any) -> PdfMatrix:
 
 
 def colour_of(getter: Any, handle: Any) -> str:
-    """Six hexadecimal digits. What is wholly transparent counts as white."""
+    """Six hexadecimal digits. Empty for what is wholly transparent."""
     red, green, blue, alpha = ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint()
     if getter(handle, red, green, blue, alpha) and not alpha.value:
-        return WHITE
+        return ""
     return f"{red.value:02x}{green.value:02x}{blue.value:02x}"
 
 

@@ -118,7 +118,7 @@ class Word(Box):
 @dataclass(slots=True, eq=False)
 class Fill(Box):
     colour: str
-    """Empty for a picture."""
+    """Empty for an image."""
     order: int
     """Its place among the page's objects."""
 

@@ -241,6 +241,7 @@ class _Grouping:
         self._end_of_labels = max((phrase.right for phrase in labels), default=math.inf)
         after_records = [below for above, below in pairwise(lines) if above.values and below.labels]
         self._indents = [each.labels[0].left for each in after_records]
+        self._do_labels_wrap = any(len({phrase.top for phrase in each.labels}) > 1 for each in lines)
         self._is_sparse = 4 * sum(not each.values for each in lines) > len(lines)
         self._start_of_values = min(values, default=math.inf)
 
@@ -286,7 +287,8 @@ class _Grouping:
         is_child = is_indented and any(abs(left - following.left) < 1 for left in self._indents)
         if is_child or following.left < label.left - 1 or label.right > self._start_of_values:
             return False
-        if label.width < _LONG_LABEL * size and (self._is_sparse or not below.has_amounts):
+        may_wrap = self._do_labels_wrap or label.width > _LONG_LABEL * size
+        if not may_wrap and (self._is_sparse or not below.has_amounts):
             return False
         return label.right + size / 2 + following.words[0].width > self._end_of_labels
 

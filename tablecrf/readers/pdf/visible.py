@@ -15,13 +15,13 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfMatrix
 
-from tablecrf.readers.pdf.characters import GAP, Character, Run
+from tablecrf.readers.pdf.characters import GAP, SPACE, Character, Run
 from tablecrf.readers.pdf.objects import placed
 from tablecrf.readers.pdf.page import WHITE, Box, Page, Shading
 
 _PIXELS_IN_EM = 20
 _MOST_PIXELS = 8000  # Along one side of the page.
-_ENOUGH_TRIALS = 5
+_ENOUGH_TRIALS = 40  # What has hidden so many runs, and let none show, is taken to hide the rest.
 _WHITE_PAPER = (255, 255, 255, 255)
 _NEARLY_ALL = 0.9
 
@@ -37,27 +37,31 @@ def keep_visible(runs: list[Run], page: Page, handle: pypdfium2.PdfPage, upright
     """Text that OCR has laid over or under a scan is kept, and the page is then marked as recognised."""
     shading = Shading(sorted([*page.fills, *page.pictures], key=lambda fill: fill.order))
     harmless: set[Hashable] = set()
-    has_hidden: Counter[Hashable] = Counter()
-    shown: dict[Run, list[Character]] = {}
+    times_hidden: Counter[Hashable] = Counter()
+    hidden: dict[Run, set[Character]] = {run: _letters(run) for run in runs if not run.is_inked}
     for run in runs:
-        shown[run] = run.characters if run.is_inked else []
-        for cause, box in _threats(run, shading):
+        for cause, box in _threats(run, shading) if run.is_inked else ():
             if cause in harmless:
                 continue
-            hidden = {
-                each for each in shown[run] if each[0].strip() and box.holds(placed(upright, *each[1:]))
-            }
-            if hidden and has_hidden[cause] < _ENOUGH_TRIALS:
-                unseen = _unseen(hidden, run, handle)
-                has_hidden[cause] += bool(unseen)
-                harmless.update([] if unseen else [cause])
-                hidden = unseen
-            shown[run] = [GAP if each in hidden else each for each in shown[run]]
-    page.is_recognised = _is_text_of_scan(shown, page)
-    for run in runs:
-        if not (page.is_recognised and not _length(shown[run])):
-            run.characters = shown[run]
+            letters = _letters(run) - hidden.get(run, set())
+            letters = {each for each in letters if box.holds(placed(upright, *each[1:]))}
+            if letters and times_hidden[cause] < _ENOUGH_TRIALS:
+                letters = _unseen(letters, run, handle)
+                if letters:
+                    times_hidden[cause] += 1
+                else:
+                    harmless.add(cause)
+            hidden.setdefault(run, set()).update(letters)
+    unseen = {run for run, letters in hidden.items() if letters and letters == _letters(run)}
+    page.is_recognised = bool(unseen) and _is_text_of_scan(unseen, runs, page)
+    for run, letters in hidden.items():
+        if not (page.is_recognised and run in unseen):
+            run.characters = [GAP if each in letters else each for each in run.characters]
     return runs
+
+
+def _letters(run: Run) -> set[Character]:
+    return set(run.characters) - {SPACE, GAP}
 
 
 def _threats(run: Run, shading: Shading) -> Iterator[_Threat]:
@@ -108,21 +112,13 @@ def _unseen(characters: set[Character], run: Run, page: pypdfium2.PdfPage) -> se
     return {each for each in characters if is_unchanged(*corners[each])}
 
 
-def _is_text_of_scan(shown: dict[Run, list[Character]], page: Page) -> bool:
-    """Whether nearly all the text is unseen, on a picture or in the mode that OCR uses."""
-    unseen = [run for run in shown if not shown[run] or shown[run] is not run.characters]
-    unseen = [run for run in unseen if not _length(shown[run])]
-    if not page.is_picture:
-        unseen = [run for run in unseen if not run.is_inked]
-    on_pictures = [run for run in unseen if any(each.holds(run.painted.box) for each in page.pictures)]
-    if not unseen:
-        return False
-    everything = sum(_length(run.characters) for run in shown)
-    return (
-        2 * sum(_length(run.characters) for run in on_pictures) > everything
-        or sum(_length(run.characters) for run in unseen) > _NEARLY_ALL * everything
+def _is_text_of_scan(unseen: set[Run], runs: list[Run], page: Page) -> bool:
+    """Whether most of the text is unseen and on a picture, or nearly all is in the mode that OCR uses."""
+    images = [each for each in page.pictures if not each.colour]
+    uninked = [run for run in unseen if not run.is_inked]
+    suspects = unseen if page.is_picture else uninked
+    on_images = [run for run in suspects if any(image.holds(run.painted.box) for image in images)]
+    total, on_scan, invisible = (
+        sum(len(run.characters) for run in each) for each in (runs, on_images, uninked)
     )
-
-
-def _length(characters: list[Character]) -> int:
-    return sum(bool(each[0].strip()) for each in characters)
+    return 2 * on_scan > total or invisible > _NEARLY_ALL * total

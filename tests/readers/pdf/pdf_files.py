@@ -84,5 +84,9 @@ def grids_of(content, **options):
     return [grid for grid in grids if not grid.obvious_layout]
 
 
+def warnings_of(content):
+    return read(Document("report.pdf", content), Options())[1]
+
+
 def cells_of(content, **options):
     return [[row.own_texts() for row in grid.rows] for grid in grids_of(content, **options)]

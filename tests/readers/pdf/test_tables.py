@@ -7,9 +7,10 @@ from reportlab.graphics.charts.barcharts import VerticalBarChart
 from reportlab.graphics.charts.linecharts import HorizontalLineChart
 from reportlab.graphics.shapes import Drawing
 from reportlab.lib.pagesizes import A4, landscape
-from reportlab.platypus import BalancedColumns, PageBreak
+from reportlab.platypus import BalancedColumns, PageBreak, Table
 
 import tablecrf
+from tablecrf.messages import Harm
 from tests.readers.pdf.pdf_files import (
     BLACK,
     PROSE,
@@ -20,6 +21,7 @@ from tests.readers.pdf.pdf_files import (
     paragraph,
     pdf_of,
     table,
+    warnings_of,
     wrapping,
 )
 
@@ -317,4 +319,88 @@ def test_prose_lists_and_charts_are_not_tables(kind):
             setattr(chart, name, "%d")
     items = [paragraph(f"<bullet>{n}.</bullet>Open on Sundays", leftIndent=24) for n in range(1, 7)]
     content = pdf_of(paragraph(PROSE, alignment=4), Drawing(400, 200, chart), *items, size=landscape(A4))
-    assert cells_of(content) == []
+    assert cells_of(content) == warnings_of(content) == []
+
+
+@every_style
+@pytest.mark.parametrize("place", ["TOP", "MIDDLE", "BOTTOM"])
+def test_cells_that_wrap_in_several_columns(style, place):
+    rows = [
+        ["Branch", "Manager", "Opened", "Loans"],
+        ["Ash Road Reading Room", "Ann Quinn", "1998", "120"],
+        ["Pier", "Tom Novak And Sara Ito", "2004", "98"],
+        ["Oak Hill Children's Library", "Carla Roth Jones", "2011", "794"],
+        ["Quay", "Bo Park", "2024", "31"],
+    ]
+    wrapped = [rows[0], *([wrapping(row[0]), wrapping(row[1]), *row[2:]] for row in rows[1:])]
+    commands = [(side, (0, 1), (-1, -1), 0) for side in ("TOPPADDING", "BOTTOMPADDING")]
+    commands += [("VALIGN", (0, 0), (-1, -1), place), RIGHT]
+    assert cells_of(pdf_of(table(wrapped, style, *commands, colWidths=62))) == [rows]
+
+
+@pytest.mark.parametrize("place", ["MIDDLE", "BOTTOM"])
+def test_a_cell_merged_down_without_rules(place):
+    rows = [["Area", "Branch", "Loans"], ["Coast", "Pier", "12"], ["", "Quay", "31"], ["", "Dock", "5"]]
+    rows += [["Hills", "Oak", "7"]]
+    merged = ("SPAN", (0, 1), (0, 3)), ("VALIGN", (0, 1), (0, 3), place)
+    (grid,) = grids_of(pdf_of(table(rows, "three rules", *merged)))
+    assert [row.texts[0] for row in grid.rows] == ["Area", "Coast", "Coast", "Coast", "Hills"]
+
+
+def test_a_table_that_is_painted_column_by_column():
+    def draw(canvas):
+        for x, column in zip((72, 200, 300), zip(*long_list(6))):
+            for at, text in enumerate(column):
+                canvas.drawString(x, 700 - 11 * at, text)
+
+    assert cells_of(drawn(draw)) == [long_list(6)]
+
+
+@every_style
+def test_tables_side_by_side(style):
+    left, right = long_list(4), [["Reason", "Count"], *([f"Reason {n}", str(n + 3)] for n in range(4))]
+    assert cells_of(pdf_of(Table([[table(left, style), table(right, style)]], colWidths=200))) == [
+        left,
+        right,
+    ]
+
+
+@every_style
+def test_a_list_in_blocks_is_one_table(style):
+    header, *records = long_list(8)
+    rows = [header * 2, *(a + b for a, b in zip(records[:4], records[4:]))]
+    assert cells_of(pdf_of(table(rows, style))) == [long_list(8)]
+
+
+def test_a_bare_header_over_a_grid():
+    grid = ("GRID", (0, 1), (-1, -1), 0.5, BLACK)
+    assert cells_of(pdf_of(table(long_list(9), "bare", grid))) == [long_list(9)]
+
+
+def test_a_header_and_one_record():
+    assert cells_of(pdf_of(paragraph(PROSE), table(long_list(1), "bare"))) == [long_list(1)]
+
+
+def test_records_in_words_stay_out_of_a_plain_header():
+    rows = [
+        ["Invoice", "Item", "Shelf", "Carrier"],
+        *([f"1000{n}", "Lamp", "Top", "Ferry"] for n in range(6)),
+    ]
+    assert cells_of(pdf_of(table(rows, "bare", ("FONT", (0, 0), (-1, 0), "Helvetica", 9)))) == [rows]
+
+
+def test_a_table_of_contents_is_skipped():
+    def draw(canvas):
+        for at, chapter in enumerate(["Foreword", "The branches", "Loans", "Fines", "Plans"]):
+            canvas.drawString(72, 700 - 14 * at, chapter + " ." * 40)
+            canvas.drawRightString(400, 700 - 14 * at, str(2 + 3 * at))
+
+    assert cells_of(drawn(draw)) == []
+
+
+def test_figures_that_are_skipped_get_a_warning():
+    rows = [["Ash", "120", "31.5"], ["Elm", "98", "7.25"]]
+    content = pdf_of(table(rows, "bare", ("FONT", (0, 0), (-1, 0), "Helvetica", 9)))
+    (warning,) = warnings_of(content)
+    assert (warning.harm, warning.cause) == (Harm.LOST, "skipped table")
+    assert "page1-other1" in warning
