@@ -103,10 +103,6 @@ class Run(ExitStack):
         outcomes = with_unused_settings(read, typed_columns, self.corrections)
         if options.picks_tables:
             outcomes = require_picks(outcomes, options)
-        if options.tidy:
-            from tablecrf.tidy.naming import KnownHeaders
-
-            outcomes = each_table(outcomes, KnownHeaders().named)
         if options.rename:
             outcomes = each_table(outcomes, partial(renamed, renames=options.rename))
         if options.columns:

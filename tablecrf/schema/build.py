@@ -16,7 +16,7 @@ from tablecrf.schema.inline_totals import places_of_totals, with_totals_inline
 from tablecrf.schema.keys import primary_key
 from tablecrf.schema.matching import matches
 from tablecrf.schema.names import name_for_table
-from tablecrf.schema.scale import add_scales
+from tablecrf.schema.scale import with_scales
 from tablecrf.schema.structure import draft_region
 from tablecrf.schema.structure.nested import GridId, absorb_nested
 from tablecrf.schema.titles import title_and_notes
@@ -101,7 +101,6 @@ def finish_table(draft: Draft, shaped: Draft, options: Options, conventions: Con
     grid = draft.region.grid
     title, notes = title_and_notes(draft)
     marks = cell_marks(shaped, typed)
-    add_scales(shaped, typed, title, notes, interprets=options.tidy)
     rows = list(zip(*typed.values))
     return Table(
         name=name_for_table(title, grid),
@@ -109,7 +108,7 @@ def finish_table(draft: Draft, shaped: Draft, options: Options, conventions: Con
         table=grid.id,
         kind=draft.region.kind,
         title=title or None,
-        columns=typed.columns,
+        columns=with_scales(shaped, typed, title, notes, interprets=options.tidy),
         rows=rows[: shaped.records],
         aggregates=rows[shaped.records :],
         primary_key=primary_key(typed.columns, typed.values, shaped.records) if options.keys else [],

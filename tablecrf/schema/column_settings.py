@@ -88,14 +88,10 @@ def with_chosen_names(
             text = f"the labels rename or retype {setting.column}, but there is no such column"
             warnings.append(Caution(Harm.LEFT_OUT, "unused column settings", text))
     names = {column.name: column.name for column in table.columns}
-    columns = list(table.columns)
     for at, (_, _, own) in enumerate(chosen):
         if own and own.name:
-            names[columns[at].name] = valid_name(own.name)
-            # Or `--tidy` would go on to look for a better name in other tables.
-            steps = tuple(step for step in columns[at].steps if not step.startswith("named "))
-            columns[at] = replace(columns[at], steps=steps)
-    return with_names(replace(table, columns=columns, warnings=warnings), names)
+            names[table.columns[at].name] = valid_name(own.name)
+    return with_names(replace(table, warnings=warnings), names)
 
 
 def _source_columns(draft: Draft) -> list[str]:

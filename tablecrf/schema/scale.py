@@ -12,17 +12,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
+from itertools import islice, repeat
+from typing import NamedTuple
 
 from tablecrf.grid import Value
+from tablecrf.options import Options
 from tablecrf.schema.draft import ROW_SCALES, Draft, Field
-from tablecrf.schema.names import column_names
-from tablecrf.schema.typed_fields import TypedFields
-from tablecrf.schema.types.infer import TypedColumn
+from tablecrf.schema.titles import title_and_notes
+from tablecrf.schema.typed_fields import TypedFields, type_fields
 from tablecrf.table import Column
 from tablecrf.values import currencies
+from tablecrf.values.conversion import widest
 from tablecrf.values.lines import begins_with_mark
 from tablecrf.values.scales import Rule, counts_shares, names_other_measure, read_rule, scale_statements
-from tablecrf.values.shapes import is_year_or_date, loose_number
+from tablecrf.values.shapes import is_figure, is_year_or_date, loose_number
 from tablecrf.values.words import says_rate
 
 _NO_UNIT = "unaudited|restated|revised|loss|deficit|expense|decrease|gain|income|benefit|liabilit|level"
@@ -35,66 +38,99 @@ _SAYS_MORE = re.compile(r"\d|\b(?:for|used)\b")
 """Such a row holds amounts: `Dividends ($1.20 per share)`, `Income for diluted EPS`."""
 _NO_RATE = re.compile(r"\b(?:cumulative|media|change in|share of|rate \w+)\b", re.IGNORECASE)
 """Over whole numbers, these head amounts, though they hold a word for a rate."""
+_BRACKETS = frozenset("([（")
 _COUNT = re.compile(r"^(?:total |average )?(?:number|no\.) of\b|\b(?:headcount|count)$", re.IGNORECASE)
 _MOST_ROUNDING = 10
 """A stored number that is this many times the printed one was scaled by its number format, not rounded."""
 
 
-def add_scales(
+def with_scales(
     draft: Draft, typed: TypedFields, title: str, notes: Sequence[str], *, interprets: bool
-) -> None:
-    """Set the `scale` of the typed columns, or add a column of that name."""
-    numeric = [at for at, column in enumerate(typed.columns) if column.type in ("integer", "decimal")]
-    if not numeric:
-        return
-    rule = _rule_of_table(draft, typed, title, notes, interprets)
-    if not rule and not any(scale_statements(text) for text in _headings(draft, interprets)):
-        return
-    scales = _Scales(draft, typed, rule)
-    by_column = {at: cells for at in numeric if (cells := scales.of_column(at))}
-    differ = [at for at, cells in by_column.items() if len(set(cells.values())) > 1]
-    if differ and not interprets:
-        return
-    if differ and (by_row := _agreeing_rows(list(by_column.values()), draft.height)):
-        name = column_names([*(column.name for column in typed.columns), "scale"])[-1]
-        typed.columns.append(Column(name, None, "integer", steps=(ROW_SCALES,)))
-        typed.cells.append(TypedColumn("integer", by_row))
-        return
-    for at, cells in by_column.items():
-        if at not in differ and (scale := max(cells.values())) > 1:
-            typed.columns[at] = replace(typed.columns[at], scale=scale)
+) -> list[Column]:
+    """The typed columns, each with the scale that all its figures have. Not beside a column `scale`."""
+    columns = typed.columns.copy()
+    if any(field.steps == (ROW_SCALES,) for field in draft.fields):
+        return columns
+    rule = _rule_of_table(draft, title, notes, interprets)
+    if not _is_scaled(draft, rule, interprets):
+        return columns
+    by_column = {at: set(cells.values()) for at, cells in _Scales(draft, typed, rule).by_column().items()}
+    if not interprets and any(len(scales) > 1 for scales in by_column.values()):
+        return columns
+    for at, (scale, *others) in by_column.items():
+        if scale > 1 and not others:
+            columns[at] = replace(columns[at], scale=scale)
+    return columns
 
 
-def _headings(draft: Draft, interprets: bool) -> set[str]:
-    """The texts that may state the scale of some figures. After `--unpivot` the headers are cells."""
+def with_row_scales(draft: Draft, options: Options) -> Draft:
+    """`--tidy`: a column `scale`, if the rows differ and the figures of each agree."""
+    rule = _rule_of_table(draft, *title_and_notes(draft), interprets=True)
+    if not _is_scaled(draft, rule, interprets=True):
+        return draft
+    columns = _Scales(draft, type_fields(draft, options), rule).by_column().values()
+    by_row = [{cells[row] for cells in columns if row in cells} for row in range(draft.height)]
+    if all(len(set(cells.values())) == 1 for cells in columns) or any(len(each) > 1 for each in by_row):
+        return draft
+    texts = [str(max(scales, default=1)) for scales in by_row]
+    field = Field((), texts, draft.fields[0].cell, made_name="scale", given_name="scale", steps=(ROW_SCALES,))
+    return replace(draft, fields=[*draft.fields, field])
+
+
+def _is_scaled(draft: Draft, rule: Rule | None, interprets: bool) -> bool:
+    """A quick look, which spares most tables the work. After `--unpivot` the headers are cells."""
     texts = {level for field in draft.fields for level in field.levels}
     for field in draft.fields:
-        if field.made_name == "variable" or (interprets and (field.made_name or field.holds_labels)):
+        if field.made_name == "variable":
             texts.update(field.texts)
-    return texts
+        elif interprets and (field.made_name or field.holds_labels):
+            texts.update(text for text in field.texts if not _BRACKETS.isdisjoint(text))
+    return bool(rule) or any(map(scale_statements, texts))
 
 
-def _rule_of_table(
-    draft: Draft, typed: TypedFields, title: str, notes: Sequence[str], interprets: bool
-) -> Rule | None:
+def _rule_of_table(draft: Draft, title: str, notes: Sequence[str], interprets: bool) -> Rule | None:
     """From the title, the header over the row labels and the notes. `--tidy` also looks further."""
-    first = typed.columns[0]
-    corner = first.levels if first.type not in ("integer", "decimal") else ()
+    first = draft.fields[0]
+    corner = first.levels
+    if any(map(scale_statements, corner)) and all(map(is_figure, filter(None, first.texts[: draft.records]))):
+        corner = ()  # It speaks of its own column.
     # A footnote speaks of the cells that carry its mark.
-    texts = [*corner, *(note for note in notes if not begins_with_mark(note))]
-    rule = read_rule(title, texts)
+    rule = read_rule(title, [*corner, *(note for note in notes if not begins_with_mark(note))])
     if not interprets:
         return rule if rule and not rule.has_exceptions else None
-    has_money = any(currencies.has_sign(text) for field in draft.fields for text in field.texts) or any(
-        currencies.has_sign(field.unit) for field in draft.fields
+    if rule:
+        return rule
+    has_money = any(currencies.has_sign(field.unit + "".join(field.texts)) for field in draft.fields)
+    return draft.document.scales.get(draft.region.grid.id) if has_money else None
+
+
+class _Row(NamedTuple):
+    """What the label of a row and those of its groups say."""
+
+    stated: Rule | None
+    is_other_measure: bool
+    may_be_other_measure: bool
+    """Only a group says so, or a label that says more. The figures must bear it out."""
+    is_of_shares: bool
+    is_quotient: bool
+    excepted: int | None
+
+
+def _read_row(labels: tuple[str, ...], rule: Rule | None) -> _Row:
+    """`labels` has the nearest first."""
+    own = labels[0] if labels else ""
+    stating = next((at for at, label in enumerate(labels) if _stated_in_label(label)), len(labels))
+    others = [label for label in labels[:stating] if names_other_measure(label) and not counts_shares(label)]
+    only_shares_are_scaled = rule is not None and rule.factor == 1
+    excepted = next(filter(None, map(rule.of_exception, labels)), None) if rule else None
+    return _Row(
+        stated=_stated_in_label(labels[stating]) if stating < len(labels) else None,
+        is_other_measure=own in others and not _SAYS_MORE.search(own),
+        may_be_other_measure=bool(others),
+        is_of_shares=any(counts_shares(label, loosely=only_shares_are_scaled) for label in labels[:2]),
+        is_quotient=" / " in own,
+        excepted=1 if _COUNT.search(own) else excepted,
     )
-    return rule or (draft.document.scales.get(draft.region.grid.id) if has_money else None)
-
-
-def _agreeing_rows(columns: list[dict[int, int]], height: int) -> list[Value]:
-    """The scale of each row, or nothing if the figures of some row differ."""
-    by_row = [{cells[row] for cells in columns if row in cells} for row in range(height)]
-    return [max(scales, default=1) for scales in by_row] if max(map(len, by_row)) == 1 else []
 
 
 class _Scales:
@@ -105,15 +141,22 @@ class _Scales:
         texts = [field for field, column in zip(draft.fields, typed.columns) if column.type == "text"]
         own = [field for field in texts if field.holds_labels or field is draft.fields[0]]
         groups = [field for field in texts if field.made_name and field.made_name != "variable"]
-        self._labels = [*own, *reversed(groups)]
-        """The nearest first."""
+        labels = zip(*(field.texts for field in [*own, *reversed(groups)])) if own or groups else repeat(())
+        self._rows = [_read_row(tuple(filter(None, each)), rule) for each in islice(labels, draft.height)]
         self._variables = [field for field in reversed(draft.fields) if field.made_name == "variable"]
         numbers = [value for values in typed.values for value in values if isinstance(value, int | Decimal)]
         self._is_rounded = 2 * sum(map(_has_cents, numbers)) < len(numbers)
         """Most figures have no cents, so one that has is a price or a rate."""
+        self._is_printed = not any(field.values for field in draft.fields)
+        """A workbook stores more decimals than it shows, so there cents alone say little."""
 
-    def of_column(self, at: int) -> dict[int, int]:
-        """By row. Empty for a column of percentages or labels, which nobody would multiply."""
+    def by_column(self) -> dict[int, dict[int, int]]:
+        """For each column of figures, the scale of each row's."""
+        numeric = [at for at, column in enumerate(self._typed.columns) if widest(column.type) == "decimal"]
+        return {at: cells for at in numeric if (cells := self._of_column(at))}
+
+    def _of_column(self, at: int) -> dict[int, int]:
+        """Empty for a column of percentages or labels, which nobody would multiply."""
         column, field, cells = self._typed.columns[at], self._draft.fields[at], self._typed.cells[at]
         is_first = at == 0 and not any(map(scale_statements, column.levels))
         is_label = is_first or all(map(is_year_or_date, filter(None, field.texts)))
@@ -137,30 +180,28 @@ class _Scales:
         of_header = _scale_of_header(levels, is_money=is_money, is_whole=column.type == "integer")
         if of_header == 1:
             return 1
-        labels = [text for field in self._labels if (text := field.texts[row])]
-        may_be_price = _has_cents(value) or not self._is_rounded
-        for label in labels:
-            if stated := _stated_in_label(label):
-                return 1 if stated.has_exceptions and _has_cents(value) else stated.factor
-            is_plain = label is labels[0] and not _SAYS_MORE.search(label)
-            if (may_be_price or is_plain) and names_other_measure(label) and not counts_shares(label):
-                return 1
-        rule = self._rule
-        # A workbook stores more decimals than it shows.
-        is_printed = not any(field.values for field in self._draft.fields)
-        if rule and (rule.has_exceptions or is_printed) and self._is_rounded and _has_cents(value):
+        said, rule, has_cents = self._rows[row], self._rule, _has_cents(value)
+        if said.is_other_measure or (said.may_be_other_measure and (has_cents or not self._is_rounded)):
+            return 1
+        if said.stated:
+            return 1 if said.stated.has_exceptions and has_cents else said.stated.factor
+        if rule and has_cents and self._is_rounded and (rule.has_exceptions or self._is_printed):
             return 1
         if of_header or not rule or (column.unit and not is_money):
             return of_header or 1
-        header = levels[0] if levels else ""
+        of_shares, excepted = _column_under(rule, levels[0] if levels else "")
         # The `$` of a column stands over its rows of shares too.
-        if not own_unit and any(counts_shares(text, loosely=rule.factor == 1) for text in labels[:2]):
+        if (said.is_of_shares and not own_unit) or (of_shares and not is_money):
             return rule.of_shares
-        if not is_money and counts_shares(header, loosely=True):
-            return rule.of_shares
-        if labels and (_COUNT.search(labels[0]) or (" / " in labels[0] and value != round(value))):
+        if said.is_quotient and value != round(value):
             return 1
-        return next(filter(None, map(rule.of_exception, (*labels, header))), rule.factor)
+        return said.excepted or excepted or rule.factor
+
+
+@lru_cache(maxsize=1024)
+def _column_under(rule: Rule, header: str) -> tuple[bool, int | None]:
+    """Whether the column counts shares, and its scale if the rule excepts it."""
+    return counts_shares(header, loosely=True), rule.of_exception(header)
 
 
 @lru_cache(maxsize=1024)

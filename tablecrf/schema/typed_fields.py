@@ -124,11 +124,8 @@ def _mark_mixed_currencies(name: str, units: dict[int, str], column: TypedColumn
     column.marks += [(at, unit) for at, unit in units.items() if unit != "%"]
     currencies = sorted(distinct - {"%"})
     if len(currencies) > 1:
-        column.warnings.append(
-            Caution(
-                Harm.WRONG, "mixed currencies", f"column {name} mixes currencies: {', '.join(currencies)}"
-            )
-        )
+        text = f"column {name} mixes currencies: {', '.join(currencies)}"
+        column.warnings.append(Caution(Harm.WRONG, "mixed currencies", text))
 
 
 def move_total_labels(draft: Draft, typed: TypedFields) -> None:

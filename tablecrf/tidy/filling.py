@@ -147,7 +147,8 @@ def _shows_groups(field: Field, texts: Sequence[str], inner: Sequence[str], draf
     are_periods = all(is_year_or_date(label) or name_key(label) in month_names() for label in labels)
     if are_periods or is_about(header, "dimension", "owner", "date", "year"):
         return True
-    if len(labels) >= _FEWEST_IN_ORDER and usual_shape(labels) is Shape.TEXT and _is_sorted(labels):
+    are_many = len(long) >= max(_FEWEST_IN_ORDER, len(groups) / 2)
+    if are_many and usual_shape(labels) is Shape.TEXT and _is_sorted(labels):
         return True
     # The next column starts its order again at each label.
     ordered = sum(len(group) - 1 for group in long) if all(map(_is_sorted, long)) else 0

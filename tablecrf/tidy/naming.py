@@ -5,14 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from tablecrf.grid import Value
 from tablecrf.options import Options
 from tablecrf.schema.draft import Draft, Field
 from tablecrf.schema.names import column_names, slug
-from tablecrf.schema.series.renaming import renamed
 from tablecrf.schema.types.cells import distinct_texts
-from tablecrf.schema.types.evidence import is_about, leader
-from tablecrf.table import Column, Table
+from tablecrf.schema.types.evidence import is_about
 from tablecrf.tidy.fields import with_fields
 from tablecrf.values import Shape, classify, split_marks
 from tablecrf.values.characters import fold, pattern_of
@@ -24,15 +21,11 @@ from tablecrf.values.vocabulary import any_of, mention_of, words_for
 from tablecrf.values.words import says_rate
 
 _LABEL, _VALUE = "label", "value"
-_NO_BETTER_NAME = "named for want of a header"
 
 # These were chosen by eye on the corpus.
 _SAMPLE = 60
 _MOST = 0.75
 """The share of its values that must be of one kind. Lists of countries also have regions and old names."""
-_FEWEST_KNOWN = 3
-"""So many values must be the same as in another table, for its header to be taken."""
-_MOST_REMEMBERED = 100_000
 
 _YEAR = re.compile(rf"{YEAR}(?:\.0|年| ?\\.*)?")
 _HAS_YEAR = re.compile(YEAR).search
@@ -75,7 +68,7 @@ def _name_of(field: Field, draft: Draft, *, is_first: bool) -> tuple[str, str]:
     holds_numbers = usual_shape(sample) is Shape.NUMBER
     if is_first and not holds_numbers and (name := _rows_in_title(draft, sample)):
         return name, "named from the title"
-    return _VALUE if holds_numbers and not is_first else _LABEL, _NO_BETTER_NAME
+    return _VALUE if holds_numbers and not is_first else _LABEL, "named for want of a header"
 
 
 def _is_date(text: str) -> bool:
@@ -188,35 +181,3 @@ def _context(field: Field, before: Sequence[Field], counts: Counter[str]) -> str
     earlier = others[-2].header or ""
     shared = " ".join(word for word in nearest.split() if counts[earlier] == 1 and word in earlier.split())
     return shared if slug(shared) else nearest
-
-
-class KnownHeaders:
-    """Remembers the header of each text, so that a later table of the run with the same texts can take it."""
-
-    def __init__(self) -> None:
-        self._header_of: dict[Value, str] = {}
-
-    def named(self, table: Table) -> Table:
-        """The table with better names for the columns that are called `label` only for want of a header."""
-        for at, column in enumerate(table.columns):
-            if column.type != "text":
-                continue
-            values = {row[at] for row in table.rows[:_SAMPLE]} - {None}
-            if _NO_BETTER_NAME in column.steps:
-                table = self._with_known_name(table, column, values)
-            elif slug(column.header or "") and len(self._header_of) < _MOST_REMEMBERED:
-                self._header_of.update(dict.fromkeys(values - self._header_of.keys(), column.header or ""))
-        return table
-
-    def _with_known_name(self, table: Table, column: Column, values: set[Value]) -> Table:
-        votes = Counter(self._header_of[value] for value in values if value in self._header_of)
-        header = leader(votes)
-        if not header or votes[header] < max(_FEWEST_KNOWN, _MOST * len(values)):
-            return table
-        if any(slug(header) == other.name for other in table.columns):
-            return table
-        steps = tuple(
-            "named as in another table" if step == _NO_BETTER_NAME else step for step in column.steps
-        )
-        columns = [replace(other, steps=steps) if other is column else other for other in table.columns]
-        return renamed(replace(table, columns=columns), {column.name: header})

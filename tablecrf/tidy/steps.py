@@ -11,6 +11,7 @@ def shape(draft: Draft, options: Options) -> Draft:
         return draft
     # A run without these options is spared loading the steps and compiling their grammar.
     from tablecrf.schema.reshape import split_cells, with_links
+    from tablecrf.schema.scale import with_row_scales
     from tablecrf.tidy.cells import (
         drop_missing,
         drop_struck_text,
@@ -47,6 +48,8 @@ def shape(draft: Draft, options: Options) -> Draft:
         draft = read_values(draft, options)
     if options.flags:
         draft = with_flags(draft, options)
+    if options.tidy:
+        draft = with_row_scales(draft, options)
     if options.links:
         draft = with_links(draft)
     return draft

@@ -21,12 +21,12 @@ from tablecrf.values.dates import YEAR
 from tablecrf.values.lines import comparable
 from tablecrf.values.locales import month_names, name_key, weekday_names
 from tablecrf.values.shapes import is_year_or_date, usual_shape
-from tablecrf.values.vocabulary import any_of, words_for
+from tablecrf.values.vocabulary import mention_of, words_for
 from tablecrf.values.words import is_only_sum, mentions_total
 
 _HAS_YEAR = re.compile(rf"(?<!\d){YEAR}(?!\d)").search
 _WORDS = re.compile(r"[^\W\d_]+").findall
-_AVERAGE = re.compile(rf"{any_of(words_for('average'))}\.?", re.IGNORECASE)
+_SAYS_AVERAGE = re.compile(mention_of(words_for("average")), re.IGNORECASE).search
 # These were chosen by eye.
 _SAMPLE = 50
 _FEWEST_ALIKE = 3
@@ -90,13 +90,17 @@ def _find_inner(draft: Draft, own: Sequence[Field]) -> list[Field] | str:
     if not any(field.levels for field in own[1:]):
         return "its columns have no headers"
     rest = [field for field in own[1:] if field.levels]
-    inner = _under_a_series(rest) or _figures(rest, draft) or _with_shared_words(rest, draft.records)
+    inner = (
+        _under_a_series(rest, draft.records)
+        or _figures(rest, draft)
+        or _with_shared_words(rest, draft.records)
+    )
     if not inner and draft.region.kind == "matrix":
         inner = rest
     return inner if len(inner) > 1 else "its columns hold different things; --id names those to keep"
 
 
-def _under_a_series(fields: Sequence[Field]) -> list[Field]:
+def _under_a_series(fields: Sequence[Field], records: int) -> list[Field]:
     """The columns whose headers are periods, or are numbered or begin alike, with the totals beside them."""
     figures = [field for field in fields if _holds_numbers(field) and not _holds_labels(field)]
     # `Level 1` and `Level 2` may be only some of the answers, beside `None`. Periods are seldom so.
@@ -107,7 +111,10 @@ def _under_a_series(fields: Sequence[Field]) -> list[Field]:
     ):
         shapes = {usual_shape(field.texts) for field in series} - {Shape.EMPTY}
         others = [field for field in figures if not _among(field, series)]
-        totals = list(filter(_goes_with_a_series, others)) if Shape.NUMBER in shapes else []
+        totals = []
+        if Shape.NUMBER in shapes and others:
+            sums = [figures[at] for at in _total_columns(figures, records)]
+            totals = [field for field in others if _goes_with_a_series(field) or _among(field, sums)]
         is_most = len(series) >= margin * (len(others) - len(totals))
         is_one_quantity = len(shapes) < 2 or len(series) > len(fields) / 2
         if len(series) > 1 and is_most and is_one_quantity:
@@ -156,7 +163,7 @@ def _largest_family(fields: Sequence[Field], key: Callable[[Field], Hashable], f
 
 
 def _is_total(field: Field) -> bool:
-    return mentions_total(field.header or "") or any(map(_AVERAGE.fullmatch, field.levels))
+    return mentions_total(field.header or "")
 
 
 def _goes_with_a_series(field: Field) -> bool:
@@ -257,16 +264,18 @@ def _form_of_header(field: Field) -> Hashable:
 def _is_headed_as_total(field: Field, inner: Sequence[Field]) -> bool:
     """True for `Total` beside two or more parts, and for `Total sales` or `Year total` beside periods."""
     for depth, level in enumerate(field.levels):
-        if _AVERAGE.fullmatch(level) or mentions_total(level):
+        if mentions_total(level) or (_SAYS_AVERAGE(level) and level.count(" ") < 2):
             siblings = {
                 other.levels[depth]
                 for other in inner
                 if len(other.levels) > depth and other.levels[:depth] == field.levels[:depth]
             }
-            parts = [sibling for sibling in siblings if not mentions_total(sibling)]
+            parts = [
+                sibling for sibling in siblings if not mentions_total(sibling) and not _SAYS_AVERAGE(sibling)
+            ]
             others = [part for part in parts if not (_is_period(part) or any(map(str.isdigit, part)))]
             are_a_series = len(parts) - len(others) >= _FEWEST_ALIKE * len(others)
-            if len(parts) > 1 and (is_only_sum(level) or _AVERAGE.fullmatch(level) or are_a_series):
+            if len(parts) > 1 and (is_only_sum(level) or are_a_series):
                 return True
     return False
 
@@ -281,11 +290,14 @@ def _are_different_amounts(fields: Sequence[Field]) -> bool:
 def _adds_up_the_others(total: int, inner: Sequence[Field], records: int) -> bool:
     if _are_different_amounts(inner):
         return False
+    # Among columns that are no series, `Media` is an average only if its figures are.
+    is_mean = any(map(_SAYS_AVERAGE, inner[total].levels[-1:]))
     telling = 0
     for row in zip(*(field.texts[: min(records, _SAMPLE)] for field in inner)):
         numbers = [number[0] if (number := loose_number(text)) else 0.0 for text in row]
         whole = numbers.pop(total)
-        if not isclose(whole, sum(numbers)):
+        is_their_mean = is_mean and isclose(whole, sum(numbers) / len(numbers), abs_tol=0.5)
+        if not is_their_mean and not isclose(whole, sum(numbers)):
             return False
         telling += sum(map(bool, numbers)) > 1
     return telling >= _FEWEST_ROWS_THAT_ADD_UP

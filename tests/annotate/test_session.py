@@ -268,20 +268,13 @@ def test_a_setting_goes_with_its_header_when_the_document_gains_a_column():
         assert names("t.csv") == ["town", "area", "heads"]
 
 
-def test_the_column_of_scales_takes_no_setting():
+def test_the_column_of_scales_can_be_renamed():
     rows = "Item,2024,2023\nSales,900,800\nCosts,400,350\nEarnings per share,1.25,1.10\n"
     desk = Desk("t.csv", f'"(In millions, except per share)",,\n{rows}').label("NHDDD")
     assert desk.do("show", tidy=True)["columns"][0][-1]["name"] == "scale"
-    with pytest.raises(UsageError, match="no column of the source"):
-        desk.do("column", table=0, column="scale", name="unit", tidy=True)
     assert names("t.csv", tidy=True, columns="2024") == ["_2024", "scale"]
-
-
-def test_a_chosen_name_beats_one_that_tidy_finds_in_another_table():
-    rows = "<tr><td>Alder<td>10<tr><td>Birch<td>25<tr><td>Cedar<td>7</table><p>Then:"
-    page = f"<table><tr><th>Factory<th>Tons{rows}<table><tr><th><th>Staff{rows}"
-    Desk("p.html", page, table=1).do("column", table=0, column="label", name="site", tidy=True)
-    assert names("p.html", tidy=True) == names("p.html") == ["site", "staff"]
+    desk.do("column", table=0, column="scale", name="unit", tidy=True)
+    assert names("t.csv", tidy=True)[-1] == "unit"
 
 
 def test_settings_that_were_saved_by_name_keep_applying():

@@ -58,7 +58,7 @@ def test_other_blanks_stay(text):
         "H Tint|Year|N\nD Red|2023|1\nD |2024|2\nD Blue|2023|3\nD |2024|4",
         "H Tint|Name|N\nD Red|Ann|1\nD |Bob|2\nA |Total|3\nD Blue|Cy|3\nD |Di|4\nA |Total|7",
         "H When|Name|N\nD March|Ann|1\nD |Bob|2\nD April|Cy|3\nD |Di|4",
-        "H Tint|Name|N\nD Blue|Ann|1\nD |Bob|2\nD Green|Cy|3\nD Red|Di|4\nD Tan|Ed|5",
+        "H Tint|Name\nD Blue|b\nD |a\nD Green|d\nD |c\nD Red|f\nD |e\nD Tan|h\nD |g",
         "H Tint|Name|N\nD Red|Bob|1\nD |Cy|2\nD |Ed|2\nD |Gus|2\nD Blue|Ann|3\nD |Di|4\nD |Flo|4",
     ],
     ids=["same members", "subtotals", "periods", "labels in order", "members in order"],
@@ -164,10 +164,10 @@ def test_a_title_that_may_mean_the_columns_names_no_rows():
     assert names(table)[0] == "label"
 
 
-def test_a_column_takes_the_header_that_its_values_had_in_another_table():
+def test_a_name_does_not_depend_on_the_other_tables_of_the_run():
     rows = b"Oak,12,40\nAsh,7,31\nYew,3,18\nElm,9,22\n"
     tables = tablecrf.extract([b"Species,Plots,Trees\n" + rows, b",Felled,Planted\n" + rows], tidy=True)
-    assert names(tables[1]) == ["species", "felled", "planted"]
+    assert names(tables[1]) == ["label", "felled", "planted"]
 
 
 def test_a_column_whose_type_was_set_keeps_its_name():

@@ -67,6 +67,22 @@ def test_subtotals_and_a_last_column_that_adds_up_all_go_to_the_totals():
     assert {row[1] for row in table.aggregates} == {"H1 total", "H2 total", "Full year"}
 
 
+@pytest.mark.parametrize(
+    ("header", "totals"),
+    [
+        ("Jan|Feb|Q1|Apr|May|Q2|Monthly average", {"Q1", "Q2", "Monthly average"}),
+        ("Tea|Jam|Sweet|Ham|Egg|Salty|Mean", {"Sweet", "Salty", "Mean"}),
+    ],
+)
+def test_sums_of_the_columns_before_and_averages_go_to_the_totals(header, totals):
+    table = long(f"H Shop|{header}\nD a|1|2|3|4|6|10|3.3\nD b|2|3|5|1|7|8|3.3\nD c|5|6|11|1|3|4|3.8")
+    assert ({row[1] for row in table.aggregates}, len(table.rows)) == (totals, 12)
+
+
+def test_a_word_for_an_average_needs_the_figures_of_one():
+    assert long("H Town|Retail|Energy|Media\nD a|1|2|9\nD b|4|6|1\nD c|5|2|30").aggregates == []
+
+
 def test_id_overrules():
     table = long("H Name|Age|Town\nD a|1|Ely", id=["name"])
     assert table.rows == [("a", "Age", "1"), ("a", "Town", "Ely")]

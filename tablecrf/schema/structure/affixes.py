@@ -20,11 +20,11 @@ _LEFT, _RIGHT = -1, 1
 def fold_affixes(columns: list[Sequence[str]], heads: Sequence[Heads], *, may_be_export: bool) -> None:
     """Move the signs, replacing the columns that change. A sign under a header of its own is a value.
 
-    So is a currency that every row of an export has, though it has no header.
+    So is a column of currencies in an export that has no header at all.
     """
     slots = [slot for slot, texts in enumerate(columns) if _holds_affixes(texts)]
     if may_be_export and not any(heads):
-        slots = [slot for slot in slots if not _CURRENCIES.issuperset(columns[slot])]
+        slots = [slot for slot in slots if not _is_field_of_currencies(columns[slot])]
     if not slots:
         return
     rows = [list(row) for row in zip(*columns)]
@@ -36,6 +36,12 @@ def fold_affixes(columns: list[Sequence[str]], heads: Sequence[Heads], *, may_be
         # What is left is the sign of a value that is not there.
         if _AFFIXES.issuperset(filter(None, columns[slot])):
             columns[slot] = [""] * len(rows)
+
+
+def _is_field_of_currencies(texts: Sequence[str]) -> bool:
+    """A statement prints its `$` on the first row and the totals. An export has one in most rows."""
+    filled = list(filter(None, texts))
+    return _CURRENCIES.issuperset(filled) and 3 * len(filled) > 2 * len(texts)
 
 
 def _holds_affixes(texts: Sequence[str]) -> bool:

@@ -10,6 +10,7 @@ from tablecrf.schema.types.cells import Cells, StaysText
 from tablecrf.schema.types.evidence import Setting
 from tablecrf.values.dates import POSSIBLE_YEAR
 from tablecrf.values.numbers import Numeral
+from tablecrf.values.signs import says_change
 
 Numerals = Mapping[str, Numeral]
 """How the numbers of each pattern are printed."""
@@ -119,15 +120,12 @@ def check_doubtful_brackets(
     if brackets not in ("aside", "footnote") or setting.table.has_bracketed_minus:
         return []
     example = cells.example(_bracketed(numerals))
-    if brackets == "aside":
+    if brackets == "aside" or (setting.about("count") and not says_change(setting.header)):
         raise StaysText(f"the brackets of {example} may not be a minus")
-    return [
-        Caution(
-            Harm.WRONG,
-            "doubtful brackets",
-            f"{example} is read as a negative number, but may point to a footnote",
-        )
-    ]
+    if says_change(setting.header):
+        return []
+    text = f"{example} is read as a negative number, but may point to a footnote"
+    return [Caution(Harm.WRONG, "doubtful brackets", text)]
 
 
 def _bracketed(numerals: Numerals) -> list[str]:

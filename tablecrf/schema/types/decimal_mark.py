@@ -135,11 +135,8 @@ class DecimalMark:
             value = self._numerals[form].plain(sample, point)
             role = "the decimal mark" if point == self._separator else "a thousands separator"
             reading = f"{quote(sample)} is read as {value}, taking the {_NAMES[self._separator]} as {role}"
-            warnings.append(
-                Caution(
-                    Harm.WRONG, "guessed decimal mark", f"{reading}, which is a guess; --locale settles it"
-                )
-            )
+            text = f"{reading}, which is a guess; --locale settles it"
+            warnings.append(Caution(Harm.WRONG, "guessed decimal mark", text))
         return point
 
     def _votes(self) -> Counter[str]:

@@ -12,11 +12,7 @@ from tablecrf.table import ColumnType, Conventions
 from tablecrf.values.locales import Locale, name_key
 from tablecrf.values.vocabulary import Meaning, any_of, words_for
 
-Topic = Literal[
-    "phone", "postcode", "code", "version", "place", "date", "birth", "duration", "clock", "score", "count",
-    "scaled", "measure", "amount", "identifier", "change", "rank", "rating", "remark", "year", "continental",
-    "size", "dimension", "owner",
-]  # fmt: skip
+Topic = Meaning | Literal["code"]
 
 # `Phone` and `Phone no.` hold numbers to dial, but `Phone sales` does not.
 _ENDS_OR_SAYS_NUMBER = r"(?: ?(?:no|nr|num|number|nummer|numero|code|\d+))?$"

@@ -172,13 +172,8 @@ def _notice_dates(texts: Sequence[str], reading: Reading, setting: Setting) -> N
     elif widest(reading.type) == "decimal" and not reading.unit:
         numbers = (value for value in reading.values if isinstance(value, int | Decimal))
         if all(_FIRST_SERIAL <= number <= _LAST_SERIAL for number in numbers) and setting.about("date"):
-            reading.warnings.append(
-                Caution(
-                    Harm.WRONG,
-                    "day numbers",
-                    "these may be a spreadsheet's day numbers; --type COLUMN=date reads them",
-                )
-            )
+            text = "these may be a spreadsheet's day numbers; --type COLUMN=date reads them"
+            reading.warnings.append(Caution(Harm.FORM, "day numbers", text))
 
 
 def _aggregate(text: str, stored: Value, reading: Reading) -> tuple[Value, Marks]:
@@ -213,12 +208,11 @@ def _as_text(column: RawColumn, reason: str) -> TypedColumn:
     marks = _positions(texts, {text: taken for text, (_, taken) in split.items()})
     if split:
         texts = [split[text][0] if text in split else text for text in texts]
-    warnings: list[str] = (
-        [Caution(Harm.FORM, "columns that stay text", f"column {column.name} stays text: {reason}")]
-        if reason
-        else []
-    )
-    return TypedColumn("text", [text or None for text in texts], column.unit, marks, warnings)
+    typed = TypedColumn("text", [text or None for text in texts], column.unit, marks)
+    if reason:
+        text = f"column {column.name} stays text: {reason}"
+        typed.warnings.append(Caution(Harm.FORM, "columns that stay text", text))
+    return typed
 
 
 def _positions(texts: Sequence[str], marks: Mapping[str, Marks]) -> list[tuple[int, str]]:

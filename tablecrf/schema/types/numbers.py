@@ -129,13 +129,10 @@ def _choose_unit(cells: Cells, units: dict[str, str], setting: Setting, warnings
     if not shared:
         one = cells.example(form for form, unit in units.items() if unit == distinct[0])
         other = cells.example(form for form, unit in units.items() if unit != distinct[0])
+        differ = f"{one} and {other} have different units"
         if not setting.forced:
-            raise StaysText(Caution(Harm.WRONG, "mixed units", f"{one} and {other} have different units"))
-        warnings.append(
-            Caution(
-                Harm.WRONG, "mixed units", f"{one} and {other} have different units, which are kept as marks"
-            )
-        )
+            raise StaysText(differ)
+        warnings.append(Caution(Harm.WRONG, "mixed units", f"{differ}, which are kept as marks"))
     for text, pattern in zip(cells.texts, cells.patterns):
         if units[pattern]:
             cells.add_mark(text, units[pattern])

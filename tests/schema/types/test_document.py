@@ -74,6 +74,19 @@ def test_a_percentage_among_stored_amounts_is_no_doubt(other, harm):
     assert [warning.harm for warning in column.warnings] == [harm]
 
 
+@pytest.mark.parametrize(
+    ("header", "values", "harms"),
+    [
+        ("Change", "7|4|-5", []),
+        ("Number of sites", "7|4|(5)", [Harm.FORM]),
+        ("Other", "7|4|-5", [Harm.WRONG]),
+    ],
+)
+def test_the_header_says_whether_a_lone_bracket_may_be_a_footnote(header, values, harms):
+    column = typed(raw("7|4|(5)", header))
+    assert (shown(column), [warning.harm for warning in column.warnings]) == (values, harms)
+
+
 @pytest.mark.parametrize("cells", ["99p|1.20|2.50|75p", "99 p|1.20", "7th out of 80"])
 def test_pence_are_no_flag_and_a_rank_is_no_date(cells):
     assert typed(cells).type == "text"
