@@ -21,6 +21,7 @@ Meaning = Literal[
     "statistic",  # Alone, the label of a row that describes the column above it, as an average does.
     "rate",  # Any other figure that is not added up.
     "of_which",  # Opens the label of a part of the row above.
+    "carried",  # Names a balance that is brought into a list of transactions, or out of it.
     "description",  # Heads a column of free text, which may run on over several rows.
     "connective",  # No label ends with it, so one that does goes on in the next row.
     "missing",  # Says only that there is no value. Abbreviations such as `n/a` are in `missing.py`.
@@ -211,7 +212,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "owner": """country, continent, customer, client, supplier, vendor, publisher, author, maker,
             manufacturer, project, account, facility, entity, organisation, organization, month, quarter""",
         "size": "size, filesize, bytes, memory, disk",
-        "whole": """all, overall, combined, career, cumulative, whole, entire, general, nationwide, national,
+        "whole": """all, overall, combined, composite, career, cumulative, whole, entire, general, nationwide, national,
             worldwide, world, consolidated""",
         "result": """net, gross, profit, income, loss, earnings, balance, surplus, deficit, ebitda, ebit,
             margin, result""",
@@ -238,9 +239,12 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
             feature, features, aspect, aspects, criteria, criterion, factor, factors, parameter, parameters,
             specification, specifications, spec, specs, attribute, attributes, characteristic,
             characteristics, property, properties, metric, dimension""",
+        "carried": """opening balance, closing balance, beginning balance, ending balance, starting balance,
+            previous balance, new balance, balance forward, brought forward, carried forward, carried over,
+            balance b/f, balance c/f, balance b/d, balance c/d""",
     },
     "ar": {
-        "total": "المجموع, الإجمالي",
+        "total": "المجموع, الإجمالي, الاجمالي, الجملة, جملة",
         "yes": "نعم",
         "no": "لا",
         "fall": "انخفاض, نقصان, نقص, تراجع, هبوط",
@@ -366,6 +370,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
             spannung, garantie, kosten, dauer, laufzeit, vorteile, nachteile, hersteller""",
         "comparison": """vergleich, merkmal, merkmale, eigenschaft, eigenschaften, kriterium, kriterien,
             funktion, funktionen, aspekt""",
+        "carried": """anfangssaldo, endsaldo, schlusssaldo, anfangsbestand, endbestand, alter saldo, neuer
+            saldo, alter kontostand, neuer kontostand, übertrag, saldovortrag""",
     },
     "el": {
         "total": "σύνολο",
@@ -450,6 +456,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "field": "nombre, fecha, año, precio, cantidad, ciudad, producto, descripción, lugar",
         "property": "ancho, largo, tamaño, potencia, garantía, duración, ventajas, coste, costo",
         "comparison": "comparativa, comparación, criterio, parámetro",
+        "carried": "saldo inicial, saldo final, saldo anterior, suma y sigue",
     },
     "et": {
         "yes": "jah",
@@ -539,6 +546,8 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
             avantages, inconvénients, marque, coût""",
         "comparison": """comparatif, comparaison, critère, critères, caractéristique, caractéristiques,
             fonctionnalité""",
+        "carried": """solde initial, solde final, ancien solde, nouveau solde, solde précédent, à reporter,
+            report à nouveau""",
     },
     "he": {
         "yes": "כן",
@@ -649,6 +658,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "property": """altezza, larghezza, lunghezza, dimensioni, colore, materiale, potenza, garanzia,
             durata, vantaggi""",
         "comparison": "confronto, caratteristica, caratteristiche",
+        "carried": "saldo iniziale, saldo finale, saldo precedente, a riportare, riporto",
     },
     "ja": {
         "description": "摘要, 内容",
@@ -695,6 +705,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "field": "名称, 名前, 氏名, 日付, 価格, 数量, 金額, 番号, 項目, 区分",
         "property": "重量, サイズ, 素材, 料金, 価格",
         "comparison": "比較, 特徴, 特性",
+        "carried": "繰越",
     },
     "ko": {
         "total": "합계, 총계, 소계",
@@ -763,6 +774,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "field": "naam, jaar, prijs, aantal",
         "property": "kleur, afmetingen, hoogte, breedte",
         "comparison": "kenmerk",
+        "carried": "beginsaldo, eindsaldo, vorig saldo, nieuw saldo",
     },
     "no": {
         "total": "totalt, sum",
@@ -812,6 +824,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "field": "nazwa, rok, cena",
         "property": "waga, wymiary, kolor, moc",
         "comparison": "porównanie, cecha, parametr",
+        "carried": "saldo początkowe, saldo końcowe, z przeniesienia, do przeniesienia",
     },
     "pt": {
         "description": "descrição, histórico",
@@ -881,6 +894,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
             vantagens, custo, marca""",
         "comparison": """comparação, comparativo, característica, características, critério, aspecto,
             parâmetro""",
+        "carried": "saldo inicial, saldo final, saldo anterior, a transportar",
     },
     "ro": {
         "yes": "da",
@@ -957,6 +971,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "property": """вес, высота, ширина, длина, размер, размеры, цвет, материал, мощность, гарантия, срок,
             стоимость, производитель, объем, скорость""",
         "comparison": "сравнение, параметр, параметры, характеристика, характеристики, критерий",
+        "carried": "входящий остаток, исходящий остаток, начальное сальдо, конечное сальдо",
     },
     "sk": {
         "total": "spolu",
@@ -1047,6 +1062,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "field": "姓名, 日期, 价格, 金额, 编号, 项目, 地区",
         "property": "尺寸, 材质, 价格",
         "comparison": "比较, 对比, 参数",
+        "carried": "期初余额, 期末余额, 承前页, 过次页",
     },
 }
 
