@@ -7,7 +7,7 @@ step uncovers is typed, named and checked like any other column. `steps.shape` l
     grammar, units   what one cell says: sign, currency, number, magnitude, unit, flag, second value
     letters          whether the `m` or `K` of a column is a unit, a magnitude or part of a code
     columns          whether a whole column is numbers or dates, and what goes beside it
-    cells            `--na`, struck-out text, list items and the alt texts of pictures
+    cells            `--na`, footnote numbers, struck-out text, list items and the alt texts of pictures
     filling          ditto marks, and blanks that mean "as above"
     folded           a list that is printed in blocks side by side
     naming           unnamed columns and repeated headers

@@ -136,28 +136,31 @@ def _shows_groups(field: Field, texts: Sequence[str], inner: Sequence[str], draf
     starts = [row for row, text in enumerate(texts) if text]
     groups = [inner[start:end] for start, end in pairwise([*starts, len(texts)])]
     long = [group for group in groups if len(group) > 1]
+    # Where few labels have blanks after them, order and repeats are too often chance.
+    are_usual = 2 * len(long) >= len(groups)
     closed = set(draft.order.records_before) if draft.order else set()
-    if closed.issuperset(starts[1:]) or _have_the_same_members(groups):
+    if closed.issuperset(starts[1:]) or (are_usual and len(long) > 1 and _have_the_same_members(groups)):
         return True
     labels = [texts[row] for row in starts]
     # A label that comes back names no group, and one last run of blanks is those who have none.
     if len(set(labels)) < len(labels) or starts[-1] == len(starts) - 1:
         return False
-    header = field.header or ""
     are_periods = all(is_year_or_date(label) or name_key(label) in month_names() for label in labels)
-    if are_periods or is_about(header, "dimension", "owner", "date", "year"):
+    if are_periods or is_about(field.header or "", "dimension", "owner", "date", "year"):
         return True
-    are_many = len(long) >= max(_FEWEST_IN_ORDER, len(groups) / 2)
-    if are_many and usual_shape(labels) is Shape.TEXT and _is_sorted(labels):
+    if not are_usual:
+        return False
+    if len(long) >= _FEWEST_IN_ORDER and usual_shape(labels) is Shape.TEXT and _is_sorted(labels):
         return True
     # The next column starts its order again at each label.
-    ordered = sum(len(group) - 1 for group in long) if all(map(_is_sorted, long)) else 0
-    return ordered > _FEWEST_IN_ORDER and not _is_sorted(inner)
+    return (
+        len(texts) - len(starts) > _FEWEST_IN_ORDER and all(map(_is_sorted, long)) and not _is_sorted(inner)
+    )
 
 
 def _have_the_same_members(groups: Sequence[Sequence[str]]) -> bool:
     """True for `2023, 2024` under each label: no group has a member twice, and most are in several."""
-    if any(len(set(group)) < len(group) for group in groups) or sum(len(group) > 1 for group in groups) < 2:
+    if any(len(set(group)) < len(group) for group in groups):
         return False
     uses = Counter(text for group in groups for text in group)
     return sum(count for count in uses.values() if count > 1) > uses.total() / 2

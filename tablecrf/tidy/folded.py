@@ -68,7 +68,7 @@ def _have_different_labels(blocks: Sequence[Sequence[Field]], places: Sequence[_
     """True if no label is in two blocks, but for a tie or a group that runs over the fold."""
     labels: list[set[str]] = [set() for _ in blocks]
     for number, at in places:
-        labels[number].add(blocks[number][0].texts[at])
+        labels[number].add(blocks[number][0].texts[at].removesuffix(".0"))  # As exports write a year.
     shared = sum(map(len, labels)) - len(set().union(*labels))
     return shared < len(blocks)
 

@@ -105,7 +105,8 @@ class Letters:
             return replace(plain, marks=(*plain.marks, letters))
         if letters in self._units or side == _CREDIT:  # With no debits, Cr may also be crores.
             return replace(plain, unit=letters)
-        if letters == "L" and quantity.currency:  # Lakhs, which are no flag.
+        is_grams = letters == "g" and quantity.is_spaced and not self._names_things
+        if is_grams or (letters == "L" and quantity.currency):  # Grams and lakhs are no flags.
             return replace(plain, unit=letters)
         return self._as_flag(plain, letters)
 

@@ -174,6 +174,7 @@ def test_units_that_differ_get_a_column():
             "if dry|",
         ),
         ("₹12 L|₹1.2 Cr", "12|1.2", "unit", "₹ L|₹ Cr"),
+        ("125 g|1|2", "125|1|2", "unit", "g||"),
         ("100 Mbps|20 MBps", "100|20", "unit", "Mbps|MBps"),
         ("1871|Unknown|1904", "1871||1904", "note", "|Unknown|"),
         ("1.2 (0.9–1.5)|1.4", "1.2|1.4", "note", "0.9–1.5|"),

@@ -119,6 +119,17 @@ def test_matches_are_not_a_folded_list():
     assert len(from_csv(text, tidy=True)[0].rows) == 3
 
 
+def test_two_tables_about_the_same_years_are_not_a_folded_list():
+    lines = "".join(f"\nD {year}.0|{year - 1900}|{year}|{year - 1800}" for year in range(1979, 1985))
+    assert len(from_csv(f"H Year|Jan|Year|Jan{lines}", tidy=True)[0].rows) == 6
+
+
+def test_two_lists_that_are_compared_keep_their_gaps():
+    pairs = ["a|a", "b|b", "c|", "d|d", "|e", "|f", "g|g", "h|h", "|i", "|j", "k|k", "l|l", "|m"]
+    text = "H Ours|Theirs" + "".join(f"\nD {pair}" for pair in pairs)
+    assert from_csv(text, tidy=True)[0].rows == from_csv(text)[0].rows
+
+
 def test_each_block_of_a_folded_list_may_have_a_total():
     (table,) = from_csv("H Hole|Par|Hole|Par\nD 1|4|3|5\nD 2|3|4|4\nA Out|7|In|9", tidy=True)
     assert (column(table, 0), [row[1] for row in table.aggregates]) == ([1, 2, 3, 4], [7, 9])
