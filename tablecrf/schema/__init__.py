@@ -6,7 +6,8 @@ a repeated header would turn a column of numbers into text. Between the two stan
     structure/     which rows are records, which slots are one column, the header, and the group columns
     types/         each column's type and values; `types.decimal_mark` decides what `1,203` means
     typed_fields   hands a draft's columns to `types/`, and gathers the marks taken off their cells
-    titles, scale  the title and the notes, and what "in thousands" there means for each column
+    titles, scale  the title and the notes, and what "in thousands" there means for each figure
+    scale_context  the same from further off in the document, for `--tidy`
     names, keys    names that are valid in SQL, and the primary key
     checks/        warnings of doubtful rows, and of totals that do not add up
     header_only    tells a file that has a header and no records
