@@ -24,6 +24,7 @@ _MOST_LINES_ABOVE = 8
 _LINES_COMPARED = 8
 _LARGER_TYPE = 1.15
 _EXACTLY = 0.1
+_LONGEST_HEADING = 8  # In words. More make a sentence.
 _MOST_WORDS_IN_CELL = 60
 _MOST_STRETCH = 2.5  # The widest gap of a justified line, in its usual gaps.
 
@@ -161,22 +162,25 @@ def _has_word_at(phrase: Phrase, left: float) -> bool:
 def _starts_anew(run: list[Line], between: list[Line], following: list[Line], page: Page) -> bool:
     """After a gap or a line of prose: whether the lines that follow are another table."""
     tabular = [line for line in following if len(line.phrases) > 1]
+    is_announced = any(len(line.words) > _LONGEST_HEADING and line.text[-1] in ":." for line in between)
+    has_records = any(phrase.is_amount for line in run for phrase in line.phrases[1:])
+    if is_announced and has_records and not any(map(_is_value, following[0].phrases[1:])):
+        return True
     if _is_new_header(run, following, page):
         return True
     if not any(_fits(line, run) for line in tabular[:2]):
-        has_figures = any(phrase.is_amount for line in run for phrase in line.phrases[1:])
         rules = wide_rules(page.horizontals, box_around(tabular))
         is_ruled = len(run) > 1 and any(run[-1].middle < rule.at < following[0].middle for rule in rules)
         headings = [phrase for line in run for phrase in line.phrases if phrase.left > following[0].left]
         fonts = {phrase.font for phrase in [*headings, following[0].phrases[-1]]}
         is_upper_tier = len(headings) > 1 and len(fonts) == 1 and fonts.pop().bold
-        return has_figures or not (is_ruled or is_upper_tier)
+        return has_records or not (is_ruled or is_upper_tier)
     box = box_around(run)
     return sum(line.width > FULL_LINE * box.width for line in between) > 1
 
 
 def _is_new_header(run: list[Line], following: list[Line], page: Page) -> bool:
-    """Whether, after some records, a line repeats the header's first cell or is bold or ruled words."""
+    """Whether, after some records, a line repeats the header's first cell or is words with no label, or ruled ones."""
     first = following[0]
     if len(run) < LINES_IN_PARAGRAPH or len(following) < 2 or not run[-1].phrases[-1].is_figure:
         return False
@@ -184,7 +188,7 @@ def _is_new_header(run: list[Line], following: list[Line], page: Page) -> bool:
     if label.text == run[0].phrases[0].text and not label.is_figure and not run[0].phrases[-1].is_amount:
         return True
     has_values = any(map(_is_value, first.phrases[1:]))
-    if label.font.bold and not has_values and label.left > run[-1].phrases[0].right:
+    if not has_values and label.left > min(line.phrases[0].right for line in run) and not label.is_amount:
         return True
     rules = wide_rules(page.horizontals, box_around(run))
     is_over_rule = any(first.middle < rule.at < following[1].middle for rule in rules)

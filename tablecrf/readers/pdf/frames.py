@@ -27,6 +27,8 @@ class Frame:
     box: Box
     horizontals: list[Rule]
     verticals: list[Rule]
+    is_drawn: bool = False
+    """Some of its verticals are lines, and not only the edges of shading."""
 
     @property
     def inner_verticals(self) -> set[float]:
@@ -46,6 +48,9 @@ def find_frames(page: Page) -> list[Frame]:
             above.verticals = sorted(above.verticals + net.verticals)
         else:
             frames.append(net)
+    for frame in frames:
+        box = frame.box.grown(TOUCHING)
+        frame.is_drawn = any(box.contains(r.at, (r.start + r.end) / 2) for r in page.drawn_verticals)
     return sorted(frames, key=lambda frame: frame.box.width * frame.box.height)
 
 
@@ -145,15 +150,16 @@ def _are_level(beside: list[Line], lines: list[Line], records: list[Line]) -> bo
     return count(beside, lines) > len(beside) / 2 and count(records, beside) >= _LEVEL_SHARE * len(records)
 
 
-def is_part_of_unruled_table(frame: Frame, lines: list[Line], words: list[Word], page: Page) -> bool:
+def is_part_of_unruled_table(frame: Frame, lines: list[Line], words: list[Word]) -> bool:
     """Whether the frame is only a boxed header, or a few shaded rows, of a table that goes on without it."""
     box, size = frame.box, lines[-1].size
     own = [phrase for line in lines for phrase in line.phrases[1:] if phrase.is_amount]
-    is_drawn = any(box.grown(TOUCHING).contains(r.at, (r.start + r.end) / 2) for r in page.drawn_verticals)
-    has_few_rules = len({rule.at for rule in frame.horizontals}) <= _MOST_RULES_IN_BOXED_HEADER
+    has_few_rules = min(len(lines), len({r.at for r in frame.horizontals})) <= _MOST_RULES_IN_BOXED_HEADER
     is_one_row = len({phrase.bottom for phrase in own}) <= 1 and box.height <= _TALLEST_HEADER * size
-    is_small = has_few_rules and (is_one_row or not is_drawn)
-    reach = _NEXT_ROW * size * (2 if is_small and not (own and is_drawn) else 1)
+    if has_few_rules and not frame.is_drawn:
+        return True
+    is_small = has_few_rules and is_one_row
+    reach = _NEXT_ROW * size * (2 if is_small and not own else 1)
     below = lines_of(Box(box.left, box.bottom, box.right, box.bottom + reach).select(words))
     above = lines_of(Box(box.left, box.top - _NEXT_ROW * size, box.right, box.top).select(words))
     for near in below, reversed(above):

@@ -155,7 +155,7 @@ def _is_apart(before: Word, word: Word) -> bool:
     if word.is_turned or before.is_turned:
         return True
     gap = (word.left - before.right) / max(before.font.size, word.font.size)
-    if word.text in _AFTER_FIGURE and gap < 2 * WIDEST_SPACE and _has_amount(before.text):
+    if (word.text in _AFTER_FIGURE or word.is_raised) and gap < 2 * WIDEST_SPACE and _has_amount(before.text):
         return False
     if gap > WIDEST_SPACE or (word.is_placed_apart and "-" not in (before.text, word.text)):
         return True

@@ -212,7 +212,8 @@ def _is_heading(above: Placed, below: Placed) -> bool:
     if not (above.labels and below.labels):
         return False
     last, first = above.labels[-1], below.labels[0]
-    return last.font.bold != first.font.bold or (last.text.endswith(":") and not above.values)
+    is_restyled = (last.font.bold, last.font.colour) != (first.font.bold, first.font.colour)
+    return is_restyled or (last.text.endswith(":") and not above.values)
 
 
 class _Grouping:

@@ -43,8 +43,16 @@ def read_ruled(frame: Frame, lines: list[Line]) -> Layout | None:
         for cell in _cells_of_room(rows, columns, phrases_in, xs)
         if cell.words
     ]
+    # Shading may mark only some columns and rows, such as this year's and the totals.
+    if not frame.is_drawn and any(map(_is_crowded, cells)):
+        return None
     columns = [Box(left, frame.box.top, right, frame.box.bottom) for left, right in pairwise(xs)]
     return Layout(frame.box, columns, cells, is_ruled=True, header_rows=rows_of_stacked_header(cells))
+
+
+def _is_crowded(cell: Cell) -> bool:
+    phrases = [phrase for line in cell.lines for phrase in line.phrases]
+    return sum(phrase.is_figure for phrase in phrases) > 1
 
 
 def _rules_under_headings(frame: Frame, lines: list[Line], xs: list[float]) -> Iterator[Rule]:
@@ -103,17 +111,23 @@ def _boundaries(rules: list[Rule], start: float, end: float, positions: list[flo
 
 
 def _has_unruled_columns(lines: list[Line], xs: list[float]) -> bool:
-    """Whether most lines have an amount that stands well apart from other text between the same two rules."""
-    crowded = 0
-    for line in lines:
-        crowded += any(
-            _between(xs, before.centre) == _between(xs, phrase.centre)
-            and phrase.is_amount
-            and not phrase.text.startswith(("(", "["))
-            and any(map(str.isalnum, before.text))
-            for before, phrase in pairwise(line.phrases)
+    """Whether most records have a figure that stands well apart from other text between the same two rules."""
+    records = [line for line in lines if any(phrase.is_figure for phrase in line.phrases[1:])]
+    crowded = sum(
+        any(
+            _between(xs, a.centre) == _between(xs, b.centre) and _are_two_cells(a, b)
+            for a, b in pairwise(line.phrases)
         )
-    return crowded >= 2 and 2 * crowded >= sum(len(line.phrases) > 1 for line in lines)
+        for line in records
+    )
+    return crowded >= min(2, len(records)) > 0 and 2 * crowded >= len(records)
+
+
+def _are_two_cells(before: Phrase, phrase: Phrase) -> bool:
+    if not phrase.is_amount:
+        return before.text == phrase.text and phrase.is_figure  # Such as two dashes.
+    is_error_of_figure = phrase.text[0] in "([" and phrase.left - before.right < 2 * phrase.font.size
+    return any(map(str.isalnum, before.text)) and not is_error_of_figure
 
 
 def _unruled_row_boundaries(lines: list[Line], xs: list[float], ys: list[float]) -> Iterator[float]:

@@ -1,5 +1,6 @@
 """Parts what only stands side by side: two tables, a table and a chart, or the blocks of one long list."""
 
+from collections import Counter
 from itertools import pairwise
 
 from tablecrf.readers.pdf.captions import is_caption_or_note
@@ -19,7 +20,13 @@ _MOST_HEADER_ROWS = 4
 def sides_of(lines: list[Line], layout: Layout, page: Page) -> tuple[list[Line], list[Line]] | None:
     """The lines left and right of a gap between the layout's columns that parts two things."""
     walls = [rule.at for rule in page.verticals if rule.end - rule.start > _MOST * layout.box.height]
-    gaps = [(before.right - TOUCHING, after.left + TOUCHING) for before, after in pairwise(layout.columns)]
+    amounts = Counter(cell.columns.start for cell in layout.cells if cell.phrase.is_amount)
+    rows = layout.full_rows
+    gaps = [
+        (before.right - TOUCHING, after.left + TOUCHING)
+        for at, (before, after) in enumerate(pairwise(layout.columns))
+        if min(amounts[at], amounts[at + 1]) < _MOST * rows  # Two full columns of amounts belong together.
+    ]
     cuts = [x for x in walls if layout.box.left < x < layout.box.right]
     cuts += [(start + end) / 2 for start, end in gaps if not any(start < x < end for x in walls)]
     # The outermost first, so that what is cut off takes none of the table with it.
@@ -72,7 +79,7 @@ def _has_labelled_rows(lines: list[Line]) -> bool:
 
 
 def _is_record(line: Line) -> bool:
-    return not line.phrases[0].is_figure and line.phrases[-1].is_amount
+    return not line.phrases[0].is_figure and line.phrases[-1].is_figure
 
 
 def _is_painted_apart(table: list[Line], other: list[Line]) -> bool:

@@ -53,9 +53,7 @@ def _framed_tables(page: Page) -> tuple[list[Layout], list[Word]]:
         lines = lines_of(inside, frame.verticals)
         if take_in_columns(frame, lines, free, frames) | take_in_header(frame, lines, free):
             lines = lines_of(frame.box.select(free), frame.verticals)
-        if not is_part_of_unruled_table(frame, lines, free, page) and (
-            found := _read_frame(frame, lines, page)
-        ):
+        if not is_part_of_unruled_table(frame, lines, free) and (found := _read_frame(frame, lines, page)):
             layouts += found
             taken = {word for line in lines for word in line.words}
             free = [word for word in free if word not in taken]

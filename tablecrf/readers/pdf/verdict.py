@@ -42,7 +42,7 @@ def why_no_table(layout: Layout, page: Page) -> str:
         return CHART
     if layout.is_ruled:
         return ""
-    if _is_prose(layout) or not (is_called_table or _is_aligned(layout)):
+    if _is_prose(layout) or not (is_called_table or _is_mostly_amounts(layout) or _is_aligned(layout)):
         return _PROSE
     if _is_contents(layout, page):
         return _CONTENTS
@@ -119,7 +119,9 @@ def _is_prose(layout: Layout) -> bool:
 
 def _is_aligned(layout: Layout) -> bool:
     """Whether most cells are in line with another of their column. The gaps in prose or formulas are not."""
-    cells = [cell for cell in layout.cells if cell.columns.start and cell.rows.start]
+    cells = [
+        cell for cell in layout.cells if cell.columns.start and cell.rows.start >= max(layout.header_rows, 1)
+    ]
     by_column: dict[int, list[Phrase]] = defaultdict(list)
     for cell in layout.cells:
         by_column[cell.columns.start].append(cell.phrase)

@@ -23,6 +23,7 @@ _WIDEST_GAP_BETWEEN_RUNS = 0.1
 _JITTER = 0.1
 _SUPERSCRIPT_RISE = (0.15, 0.65)
 _LARGEST_SUPERSCRIPT = 0.87
+_FARTHEST_SUPERSCRIPT = 1.2
 _NARROWEST_SPACE = 0.2
 _SMALLEST_WATERMARK = 2  # In ems of the page's usual text.
 
@@ -247,7 +248,10 @@ def _attach_superscripts(words: list[Word]) -> None:
             continue
         for host in ordered[below]:
             size = host.font.size
-            is_near = word.shared_width(host) > -size and host.baseline - word.baseline < most * size
+            is_near = (
+                word.shared_width(host) > -_FARTHEST_SUPERSCRIPT * size
+                and host.baseline - word.baseline < most * size
+            )
             touches = abs(word.left - host.right) < _JITTER * size and is_mark
             if is_near and (touches or word.font.size < _LARGEST_SUPERSCRIPT * size):
                 word.is_raised, word.order = True, host.order
