@@ -161,22 +161,29 @@ def _has_word_at(phrase: Phrase, left: float) -> bool:
 
 def _starts_anew(run: list[Line], between: list[Line], following: list[Line], page: Page) -> bool:
     """After a gap or a line of prose: whether the lines that follow are another table."""
-    tabular = [line for line in following if len(line.phrases) > 1]
-    is_announced = any(len(line.words) > _LONGEST_HEADING and line.text[-1] in ":." for line in between)
     has_records = any(phrase.is_amount for line in run for phrase in line.phrases[1:])
+    is_announced = any(len(line.words) > _LONGEST_HEADING and line.text[-1] in ":." for line in between)
     if is_announced and has_records and not any(map(_is_value, following[0].phrases[1:])):
         return True
     if _is_new_header(run, following, page):
         return True
+    tabular = [line for line in following if len(line.phrases) > 1]
     if not any(_fits(line, run) for line in tabular[:2]):
-        rules = wide_rules(page.horizontals, box_around(tabular))
-        is_ruled = len(run) > 1 and any(run[-1].middle < rule.at < following[0].middle for rule in rules)
-        headings = [phrase for line in run for phrase in line.phrases if phrase.left > following[0].left]
-        fonts = {phrase.font for phrase in [*headings, following[0].phrases[-1]]}
-        is_upper_tier = len(headings) > 1 and len(fonts) == 1 and fonts.pop().bold
-        return has_records or not (is_ruled or is_upper_tier)
+        return has_records or not _is_header_of(run, tabular, page)
     box = box_around(run)
     return sum(line.width > FULL_LINE * box.width for line in between) > 1
+
+
+def _is_header_of(run: list[Line], rows: list[Line], page: Page) -> bool:
+    """For lines in words that do not stand in the columns of the rows below them."""
+    first = rows[0]
+    headings = [phrase for line in run for phrase in line.phrases if phrase.left > first.left]
+    is_bold = len(headings) > 1 and all(phrase.font.bold for phrase in headings)
+    rules = wide_rules(page.horizontals, box_around(rows))
+    if any(run[-1].middle < rule.at < first.middle for rule in rules) and (is_bold or len(run) > 1):
+        return True
+    is_upper_tier = all(phrase.font == first.phrases[-1].font for phrase in headings)
+    return is_bold and (is_upper_tier or len(run[-1].phrases) == len(first.phrases))
 
 
 def _is_new_header(run: list[Line], following: list[Line], page: Page) -> bool:

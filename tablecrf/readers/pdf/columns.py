@@ -42,7 +42,12 @@ def find_columns(body: list[Line], header: list[Line]) -> list[Box]:
             _take_in(columns, phrase)
     if header and columns:
         _take_in_header(columns, max(reversed(header), key=lambda line: len(line.phrases)))
-    return _without_false_gaps(columns, body, header)
+    columns = _without_false_gaps(columns, body, header)
+    # Labels may all stand a little higher than their figures, and so alone on their lines.
+    labels = [line for line in body if len(line.phrases) == 1 and columns and line.right < columns[0].left]
+    if len(labels) > 1 and sum(line.phrases[0].is_amount for line in body) >= len(labels) / 2:
+        columns.insert(0, box_around(labels))
+    return columns
 
 
 def _take_in(columns: list[Box], phrase: Phrase) -> None:

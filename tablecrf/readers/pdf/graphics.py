@@ -1,6 +1,7 @@
 """Makes rules, shading and drawings of a page's paths."""
 
 import ctypes
+from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 
@@ -17,33 +18,42 @@ _MOST_FILLS = 10_000  # Far more than a table needs. Past this the page is a map
 
 
 def add_graphics(page: Page, painted: list[Painted]) -> None:
-    white = Page(page.number, page.box)
+    lines: list[Fill] = []
     for order, each in enumerate(painted):
         if each.kind == pdfium.FPDF_PAGEOBJ_PATH:
-            _add_path(page, white, each, order)
+            lines += _add_path(page, each, order)
         elif each.kind != pdfium.FPDF_PAGEOBJ_TEXT and each.box.meets(each.clip):
-            box = each.box.within(each.clip)
-            if box.height <= _THICKEST_RULE < box.width or box.width <= _THICKEST_RULE < box.height:
-                _add_rule(page, box)  # Some programs draw a line by stretching a picture.
-            else:
-                colour = "" if each.kind == pdfium.FPDF_PAGEOBJ_IMAGE else "gradient"
-                page.pictures.append(Fill(*box.edges, colour, order))
+            colour = "" if each.kind == pdfium.FPDF_PAGEOBJ_IMAGE else "gradient"
+            picture = Fill(*each.box.within(each.clip).edges, colour, order)
+            # Some programs draw a line by stretching a picture.
+            is_line = min(picture.width, picture.height) <= _THICKEST_RULE
+            (lines if is_line else page.pictures).append(picture)
     del page.fills[_MOST_FILLS:]
-    shading = Shading(page.fills)
-    # What is white shows only on something darker.
-    page.horizontals += [r for r in white.horizontals if any(shading.colour_at(x, r.at) for x in _along(r))]
-    page.verticals += [r for r in white.verticals if any(shading.colour_at(r.at, y) for y in _along(r))]
+    shading, colours = Shading(page.fills), {WHITE, *(fill.colour for fill in page.fills)}
+    blending = {line for line in lines if line.colour in colours and _blends_in(line, shading)}
+    for line in lines:
+        if line not in blending:
+            _add_rule(page, line)
+    page.fills = sorted([*page.fills, *(x for x in blending if x.colour != WHITE)], key=lambda x: x.order)
     page.drawn_verticals = joined_rules(page.verticals)
-    _add_edges_of_shading(page, shading)
+    _add_edges_of_shading(page, Shading(page.fills))
     page.horizontals, page.verticals = joined_rules(page.horizontals), joined_rules(page.verticals)
 
 
-def _along(rule: Rule) -> list[float]:
-    return [rule.start + share * (rule.end - rule.start) for share in (0.5, 0.3, 0.7)]
+def _blends_in(line: Fill, shading: Shading) -> bool:
+    """Whether all along it has the colour of what is beside it, as white on paper and a narrow cell have."""
+    around = line.grown(_MOST_SLANT)
+    for share in (0.5, 0.3, 0.7):
+        x, y = line.left + share * line.width, line.top + share * line.height
+        is_level = line.width >= line.height
+        sides = [(x, around.top), (x, around.bottom)] if is_level else [(around.left, y), (around.right, y)]
+        if all((shading.colour_at(*side) or WHITE) != line.colour for side in sides):
+            return False
+    return True
 
 
-def _add_path(page: Page, white: Page, path: Painted, order: int) -> None:
-    """White rules are set aside in `white`."""
+def _add_path(page: Page, path: Painted, order: int) -> Iterator[Fill]:
+    """Add its shading and drawings to the page, and give its straight lines."""
     handle, clip = path.handle, path.clip.grown(_MOST_SLANT)
     is_filled, is_stroked = ctypes.c_int(), ctypes.c_int()
     pdfium.FPDFPath_GetDrawMode(handle, is_filled, is_stroked)
@@ -57,7 +67,7 @@ def _add_path(page: Page, white: Page, path: Painted, order: int) -> None:
             continue
         box = box.within(clip)
         if min(box.width, box.height) <= _THICKEST_RULE:
-            _add_rule(white if (stroke or fill) == WHITE else page, box)
+            yield Fill(*box.edges, stroke or fill, order)
             continue
         sides = [box_of([*ends]) for ends in pairwise(points)]
         straight = [side for side in sides if min(side.width, side.height) <= _MOST_SLANT]
@@ -68,7 +78,7 @@ def _add_path(page: Page, white: Page, path: Painted, order: int) -> None:
             page.fills.append(Fill(*box.edges, fill, order))
         for side in straight if stroke else ():
             if side.meets(clip):
-                _add_rule(white if stroke == WHITE else page, side.within(clip))
+                yield Fill(*side.within(clip).edges, stroke, order)
 
 
 def _add_rule(page: Page, box: Box) -> None:

@@ -56,20 +56,14 @@ def _are_unrelated(left: list[Line], right: list[Line], count: int, page: Page, 
         return is_painted_apart and (is_out_of_step or (is_aside and len(other) < _MOST_OF_WIDTH * count))
     if is_painted_apart and all(map(_is_painted_by_row, tables)):
         return True
-    # Each has labels and figures of its own, and often has a record where the other has none.
-    ours, theirs = ({round(line.bottom) for line in side if _is_record(line)} for side in tables)
-    if min(len(ours), len(theirs)) < _FEWEST_ROWS:
+    if any(sum(map(_is_record, side)) < _FEWEST_ROWS for side in tables):
         return False
-    shared = range(max(min(ours), min(theirs)), min(max(ours), max(theirs)) + 1)
-    alone = [sum(at in shared for at in own) for own in (ours - theirs, theirs - ours)]
+    # Each has labels and figures of its own, and also its own rules, or its own headings beyond a rule.
     headings = [
         sum(len(line.phrases) == 1 and not line.phrases[0].is_figure for line in side) for side in tables
     ]
-    if is_walled and min(headings) > _OFTEN * count:
-        return True
-    return (is_ruled_apart and _has_own_rules(right, left, page)) or min(alone) > max(
-        1, _OFTEN * min(len(ours), len(theirs))
-    )
+    is_panel = is_walled and min(headings) > _OFTEN * count
+    return is_panel or (is_ruled_apart and _has_own_rules(right, left, page))
 
 
 def _has_labelled_rows(lines: list[Line]) -> bool:

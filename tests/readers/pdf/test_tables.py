@@ -13,6 +13,7 @@ import tablecrf
 from tablecrf.messages import Harm
 from tests.readers.pdf.pdf_files import (
     BLACK,
+    GREY,
     PROSE,
     STYLES,
     cells_of,
@@ -404,3 +405,25 @@ def test_figures_that_are_skipped_get_a_warning():
     (warning,) = warnings_of(content)
     assert (warning.harm, warning.cause) == (Harm.LOST, "skipped table")
     assert "page1-other1" in warning
+
+
+def test_one_shaded_column_is_no_grid():
+    rows = [
+        ["Branch", "2022", "2023", "2024"],
+        *([f"Branch {n}", "(12)", f"({n + 3})", "(7)"] for n in range(9)),
+    ]
+    shading = [("BACKGROUND", (0, 0), (-1, 0), GREY), ("BACKGROUND", (3, 0), (3, -1), GREY)]
+    assert cells_of(pdf_of(table(rows, "row rules", *shading, colWidths=70))) == [rows]
+
+
+def test_a_sentence_parts_two_tables_with_like_columns():
+    first, second = long_list(3), [["Reason", "Count", "Sum"], *long_list(4)[1:]]
+    sentence = paragraph("The reasons that readers gave for late returns were as follows:")
+    plain = ("FONT", (0, 0), (-1, 0), "Helvetica", 9)
+    tables = [table(rows, "bare", plain, colWidths=150) for rows in (first, second)]
+    assert cells_of(pdf_of(tables[0], sentence, tables[1])) == [first, second]
+
+
+def test_labels_that_stand_higher_than_their_figures():
+    places = [("VALIGN", (1, 1), (-1, -1), "BOTTOM"), RIGHT]
+    assert cells_of(pdf_of(table(long_list(4), "row rules", *places, rowHeights=26))) == [long_list(4)]
