@@ -111,7 +111,7 @@ def _boundaries(rules: list[Rule], start: float, end: float, positions: list[flo
 
 
 def _has_unruled_columns(lines: list[Line], xs: list[float]) -> bool:
-    """Whether most records have a figure that stands well apart from other text between the same two rules."""
+    """Whether most records have a figure that stands well apart from other text between two rules."""
     records = [line for line in lines if any(phrase.is_figure for phrase in line.phrases[1:])]
     crowded = sum(
         any(
