@@ -1,7 +1,13 @@
 """A PDF file comes in, and a Grid goes out for each table in its text layer.
 
-A PDF has no tables, only characters and lines at positions. `reading` has PDFium give those of each page, and
-`tables` finds the page's tables. `continued` joins a table that runs over pages.
+A PDF has no tables, only characters and lines at positions. `reading` takes each page through these steps:
+
+    objects, graphics       what is painted, and the rules and shading among it
+    characters, visible     the runs of text, without what is hidden
+    words, lines            words, once each; then lines of phrases
+    frames, ruled           the tables whose cells are drawn
+    prose, areas, unruled   the others, with their header, columns and rows; `sides` parts neighbours
+    verdict, continued      what is no table is set aside, and a table that runs over pages is joined
 
 All that runs in a process of its own. A few hundred bytes can ask PDFium for endless work or memory, and
 nothing stops it from inside. The process is kept for the next file, since it takes longer to start than a

@@ -187,7 +187,7 @@ def _is_header_of(run: list[Line], rows: list[Line], page: Page) -> bool:
 
 
 def _is_new_header(run: list[Line], following: list[Line], page: Page) -> bool:
-    """Whether, after some records, a line repeats the header's first cell, or is ruled or unlabelled words."""
+    """Whether, after some records, a line repeats the header's first cell, or is ruled or has no label."""
     first = following[0]
     if len(run) < LINES_IN_PARAGRAPH or len(following) < 2 or not run[-1].phrases[-1].is_figure:
         return False

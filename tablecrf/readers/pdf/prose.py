@@ -34,13 +34,8 @@ def find_paragraphs(lines: list[Line], page: Page) -> list[list[Phrase]]:
         (stack, box_around(stack)) for stack in _stacks(lines) if _is_running_text(stack, text, labels)
     ]
     in_stacks = {phrase for stack, _ in running for phrase in stack}
-    painted = sorted((phrase for line in lines for phrase in line.phrases), key=lambda phrase: phrase.order)
     ruled_rows = list(_ruled_rows(lines, page)) if running else []
-    running = [
-        (stack, box)
-        for stack, box in running
-        if not _is_painted_in_row(stack, painted, in_stacks) and not any(row.holds(box) for row in ruled_rows)
-    ]
+    running = [(stack, box) for stack, box in running if not any(row.holds(box) for row in ruled_rows)]
     at_margin = [box for _, box in running if box.left - text.left < _AT_MARGIN * text.width]
     paragraphs = []
     for stack, box in running:
@@ -64,19 +59,6 @@ def _stacks(lines: list[Line]) -> list[list[Phrase]]:
                 elif _is_wordy(phrase):
                     stacks.append([phrase])
     return stacks
-
-
-def _is_painted_in_row(stack: list[Phrase], painted: list[Phrase], prose: set[Phrase]) -> bool:
-    """Whether its lines are painted together, just after or before a short text that stands beside them."""
-    box, own = box_around(stack), set(stack)
-    turns = [
-        other
-        for pair in pairwise(painted)
-        for phrase, other in (pair, pair[::-1])
-        if phrase in own and other not in own
-    ]
-    beside = [each for each in turns if each.shared_width(box) < 0 < each.shared_height(box)]
-    return len(beside) < len(stack) and any(each not in prose and not _is_wordy(each) for each in beside)
 
 
 def _ruled_rows(lines: list[Line], page: Page) -> Iterator[Box]:
