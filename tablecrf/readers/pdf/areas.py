@@ -23,7 +23,6 @@ _MOST_LINES_BETWEEN_ROWS = 4
 _MOST_LINES_ABOVE = 8
 _LINES_COMPARED = 8
 _LARGER_TYPE = 1.15
-_EXACTLY = 0.1
 _LONGEST_HEADING = 8  # In words. More make a sentence.
 _MOST_WORDS_IN_CELL = 60
 _MOST_STRETCH = 2.5  # The widest gap of a justified line, in its usual gaps.
@@ -146,17 +145,10 @@ def _fits(line: Line, run: list[Line]) -> bool:
 def _shares_columns(first: Line, second: Line) -> bool:
     """Whether two or more phrases of each line pair off, and none runs across two of the other's."""
     for one, other in (first, second), (second, first):
-        for phrase in one.phrases:
-            under = [each for each in other.phrases if phrase.shared_width(each) > 0]
-            if not all(_has_word_at(phrase, each.left) for each in under[1:]):
-                return False
-        if sum(any(phrase.shared_width(each) > 0 for each in other.phrases) for phrase in one.phrases) < 2:
+        counts = [sum(phrase.shared_width(each) > 0 for each in other.phrases) for phrase in one.phrases]
+        if max(counts) > 1 or sum(counts) < 2:
             return False
     return True
-
-
-def _has_word_at(phrase: Phrase, left: float) -> bool:
-    return any(abs(word.left - left) < _EXACTLY * word.font.size for word in phrase.words)
 
 
 def _starts_anew(run: list[Line], between: list[Line], following: list[Line], page: Page) -> bool:

@@ -115,9 +115,12 @@ def read_runs(text_page: Any, painted: list[Painted], upright: PdfMatrix) -> lis
             characters, last_owner = runs[order].characters, owner
         characters.append(SPACE if text == " " else (text, box.left, box.bottom, box.right, box.top))
     # PDFium passes over a run that is only a space, which is all that some programs put in one.
+    characters = []
     for order, each in texts:
-        if order not in runs and not each.box.width and order - 1 in runs:
-            runs[order - 1].characters.append(SPACE)
+        if order in runs:
+            characters = runs[order].characters
+        elif not each.box.width:
+            characters.append(SPACE)
     for run in runs.values():
         if run.symbols:
             run.characters = [_as_symbol(each, run.symbols) for each in run.characters]

@@ -158,3 +158,27 @@ def test_a_line_with_words_from_right_to_left(seen, is_page_right_to_left, read)
 
 def test_brackets_in_right_to_left_text_open_first():
     assert with_brackets_paired("חיפה )צפון(") == with_brackets_paired("חיפה (צפון)") == "חיפה (צפון)"
+
+
+def test_a_group_in_a_layer_that_is_switched_off():
+    """The group itself names its layer, so no mark in the page's content does."""
+    rows = [
+        f"BT /F 9 Tf 100 {700 - 20 * at} Td ({a}) Tj 100 0 Td ({b}) Tj ET" for at, (a, b) in enumerate(ROWS)
+    ]
+    fonts = "/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>"
+
+    def stream(keys, content):
+        return f"<<{keys}/Length {len(content)}>>stream\n{content}\nendstream"
+
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R/OCProperties<</OCGs[6 0 R]/D<</OFF[6 0 R]>>>>>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1/MediaBox[0 0 595 842]>>",
+        f"<</Type/Page/Parent 2 0 R/Contents 4 0 R/Resources<<{fonts}/XObject<</X 5 0 R>>>>>>",
+        stream("", " ".join([*rows, "/X Do"])),
+        stream("/Subtype/Form/BBox[0 0 595 842]/OC 6 0 R", "BT /F 9 Tf 211 660 Td (2024) Tj ET"),
+        "<</Type/OCG/Name(Draft)>>",
+    ]
+    body = "".join(f"{number} 0 obj{text} endobj\n" for number, text in enumerate(objects, 1))
+    content = f"%PDF-1.5\n{body}trailer<</Root 1 0 R>>".encode()
+    assert cells_of(content) == [ROWS]
+    assert cells_of(content.replace(b"/OFF", b"/ON "))[0][2] == ["Elm", "312024"]
