@@ -31,6 +31,8 @@ class Document:
     """Gives the linked style sheet at an absolute URL, or None. Readers open nothing by themselves."""
     path: str | None = None
     """Of a regular file: its absolute path, with links resolved. A zip archive counts as a folder."""
+    was_packed: bool = False
+    """It came out of an archive, so it may be far larger than the file that the user sees."""
 
     @property
     def identity(self) -> Identity:

@@ -30,7 +30,7 @@ class Format(NamedTuple):
     takes_text: bool = False
     """The reader is also given the decoded `text`."""
     weight: float = 2.5
-    """How many times a byte of its gzipped text counts against the limit, for what it costs to read."""
+    """How many times a byte of its unpacked text counts against the limit, for what it costs to read."""
     is_incidental: bool = False
     """Most such files are not about tables, so a bad one does not fail the folder or crawl that holds it."""
 

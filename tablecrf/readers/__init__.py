@@ -28,20 +28,20 @@ def read(
     With `short_gaps`, a sheet's long runs of blank rows are cut short, so that a far cell costs nothing.
     """
     options.check_limit("max_bytes", len(document.content), document.location)
-    is_gzipped = document.content.startswith(GZIP_SIGNATURE)
+    was_packed = document.was_packed or document.content.startswith(GZIP_SIGNATURE)
     document = replace(document, content=gunzip(document, options))
     format = binary_format(document)
     text = ""
     doubts: list[str] = []
     if format is None:
-        if is_gzipped:
+        if was_packed:
             check_unpacked_text(document, len(document.content), BY_NAME["CSV"], options)
         text, doubts = decode(document.content, content_type=document.content_type, encoding=options.encoding)
         text = without_terminal_codes(text)
         format = text_format(document, text, options)
     reader = function_named(format.reader)
     if format.takes_text:
-        if is_gzipped:
+        if was_packed:
             check_unpacked_text(document, sys.getsizeof(text), format, options)
         reader = partial(reader, text=text)
     else:  # XML and MIME state their own encodings.

@@ -67,9 +67,9 @@ def gunzip(document: Document, options: Options) -> bytes:
 
 
 def check_unpacked_text(document: Document, size: int, format: Format, options: Options) -> None:
-    """Keeps a small gzip file from taking gigabytes. `size` is what its text takes in memory."""
-    cost = round(size * format.weight) + _LINE_WEIGHT * document.content.count(b"\n")
-    if cost > options.max_unpacked_bytes:
+    """Keeps a small gzip file or archive from taking gigabytes. `size` is what its text takes in memory."""
+    room = options.max_unpacked_bytes - size * format.weight
+    if room < _LINE_WEIGHT * size and room < _LINE_WEIGHT * document.content.count(b"\n"):
         raise SourceError(
             document.location,
             "once unpacked, its text would take too much memory; raise --max-unpacked-bytes to read it",

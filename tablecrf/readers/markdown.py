@@ -153,15 +153,18 @@ def _is_between_bars(line: str) -> bool:
 
 
 def _keep_what_is_no_markup(cell: Token) -> None:
-    """Markdown would hide the `<String>` of `List<String>`, and make 234 of `2*3*4`."""
+    """Markdown would hide the `<String>` of `List<String>`, make 234 of `2*3*4`, and 121 of `12[1]`."""
     children = cell.children or []
     has_table = all(tag in cell.content for tag in _TABLE_TAGS)
-    has_product = re.search(r"\d\*\d", cell.content) is not None
+    has_product = re.search(r"\d\*\*?\d", cell.content) is not None
     for child in children:
         if child.type == "html_inline" and not has_table and not _FORMATTING_TAG.match(child.content):
             child.type = "text"
-        elif child.type in ("em_open", "em_close") and child.markup == "*" and has_product:
-            child.type, child.content = "text", "*"
+        elif child.tag in ("em", "strong") and "*" in child.markup and has_product:
+            child.type, child.content = "text", child.markup
+    for before, link, text in zip(children, children[1:], children[2:]):
+        if link.type == "link_open" and before.content.rstrip()[-1:].isdigit() and text.content.isdigit():
+            text.type, text.content = "html_inline", f"<sup>[{text.content}]</sup>"
 
 
 def _rows_too_long(tokens: list[Token], lines: list[str]) -> Iterator[int]:

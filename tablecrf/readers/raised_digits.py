@@ -16,9 +16,12 @@ from tablecrf.values import currencies
 from tablecrf.values.marks import SUPERSCRIPT_DIGITS
 from tablecrf.values.shapes import uses_decimal_comma
 
+# A whole price, perhaps with its decimal mark already, and with what it is for, as in `$19./month`.
 _WHOLE = re.compile(
-    rf"[-−]?(?:{currencies.BEFORE_NUMBER})? ?[-−]?\d+(?:[,. ']\d{{3}})*(?: ?(?:{currencies.AFTER_NUMBER}))?"
+    rf"[-−]?(?:{currencies.BEFORE_NUMBER})? ?[-−]?\d+(?:[,. ']\d{{3}})*[.,]?"
+    rf"(?: ?(?:{currencies.AFTER_NUMBER}))?(?: ?/ ?[^\W\d]+)?"
 )
+_END_OF_FIGURE = re.compile(r"(?<=\d)([.,]?)(?=\D*$)")
 _TEN = re.compile(r"[<>≤≥~≈]? ?10")
 _AS_DIGITS = str.maketrans(SUPERSCRIPT_DIGITS, "0123456789")
 _NOTE = re.compile(r"[(\[]?(\d{1,3})[)\].]? ?[^\W\d_a-z]")
@@ -69,7 +72,7 @@ def _doubtful(column: list[_Cell]) -> list[_Cell]:
 
 
 def _has_currency(text: str) -> bool:
-    return bool(text.strip("0123456789,.' -−"))
+    return bool(text.partition("/")[0].strip("0123456789,.' -−"))
 
 
 def _footnotes(grid: Grid, doubtful: list[_Cell]) -> set[str]:
@@ -90,15 +93,16 @@ def _put_back(doubtful: list[_Cell], has_decimal_comma: bool) -> None:
     are_cents = bool(numbers & _PRICE_ENDINGS) or (
         any(map(_SURE_CENTS.fullmatch, numbers)) and not are_counted
     )
-    has_decimal_comma |= any("." in row.texts[slot] for row, slot, _ in doubtful)
+    has_decimal_comma |= any(re.search(r"\.\d", row.texts[slot]) for row, slot, _ in doubtful)
     for row, slot, digits in doubtful:
         text = row.texts[slot]
-        if are_cents and len(digits) == 2 and _has_currency(text) and _WHOLE.fullmatch(text):
-            ending = ("," if has_decimal_comma else ".") + digits
+        whole, decimal_mark, rest = _END_OF_FIGURE.split(text, maxsplit=1)
+        if len(digits) == 2 and (decimal_mark or (are_cents and _has_currency(text))):
+            ending = (decimal_mark or ("," if has_decimal_comma else ".")) + digits
         elif _TEN.fullmatch(text):
             ending = digits.translate(AS_SUPERSCRIPT)
         else:
             ending = f"^{digits}"  # Raised characters would be taken for a mark again.
-        row.texts[slot] = re.sub(r"(?<=\d)(?=\D*$)", ending, text)
+        row.texts[slot] = whole + ending + rest
         assert row.extras
         row.extras[slot] = replace(row.extras[slot], marks=row.extras[slot].marks[1:])

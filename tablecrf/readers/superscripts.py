@@ -19,6 +19,7 @@ _EACH_MARK = re.compile(r"\[[^\[\]]*\]|\([^(),]*\)|[^\s,;:&\[\]()]+")
 _UNIT_WITH_POWER = re.compile(r"(?:(?<![^\W\d_])(?:[kcdmhµμnK]?m|KM|ft|mi|yd|in|[ксдм]?м|[Rrχ])|/[sM]|\dM)$")
 _POWER_OF_TEN = re.compile(r"(?:[×·⋅*(\[]|(?<![^\W\d_])[xX]) ?10$")
 _TEN = re.compile(r"(?<![\d.,])10$")
+_THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+")
 _ORDINAL = re.compile(r"st|nd|rd|th|er|re|ère|ème|eme|nde", re.IGNORECASE)
 _ABBREVIATION = re.compile(r"(?:^|\W)(?:[Nn]\.?\^os?|M\^(?:me|c|r|a)|D\^ra?|S\^te?|\w+\^(?:TM|SM|tm))$")
 _CHEMICAL_ELEMENT = re.compile(r"[A-Z][a-z]?(?![^\W\d_]| [a-z])")
@@ -80,8 +81,9 @@ def _read_superscript(before: str, raised: str, after: str, marks: list[str]) ->
         return _as_plain_text(before, raised, after)
     if not before and _SENTENCE.match(after):
         # This is the footnote itself, and the mark says which.
+        raised = raised.removesuffix(",")
         return (raised.translate(AS_SUPERSCRIPT) if raised.isdigit() else raised) + " "
-    if not before and not after.strip() and raised.isalnum():
+    if not before and not after.strip() and (raised.isalnum() or _THOUSANDS.fullmatch(raised)):
         return raised
     if raised.isascii() and raised.isdecimal() and before[-1:].strip():
         marks.append(RaisedDigits(raised))

@@ -103,7 +103,9 @@ class _Unpacker:
                 # A member called `../a.csv` must not pass for the file beside the archive.
                 path = document.path and f"{document.path}/{member.filename.replace('../', '..%2F')}"
                 url = base + quote(member.filename)
-                yield Document(location, content, base_url=url, stylesheets=sheets.get, path=path)
+                yield Document(
+                    location, content, base_url=url, stylesheets=sheets.get, path=path, was_packed=True
+                )
             else:
                 yield failure_of(document, SourceError(location, content))
 

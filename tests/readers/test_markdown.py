@@ -32,6 +32,11 @@ def test_html_tables_are_read_and_code_is_not():
     assert texts(grid_of(content, name="notes.md")) == [["a", "1"]]
 
 
+def test_stars_and_links_join_no_digits():
+    content = "| a | b |\n|-|-|\n| 2**8 + 2**4 | 12[1] |\n\n[1]: https://example.org/\n"
+    assert texts(grid_of(content, name="notes.md"))[1] == ["2**8 + 2**4", "12"]
+
+
 def test_prose_gives_no_table():
     assert grids_of("Open late, close early.\nLend more, fine less.\n", name="notes.md") == []
 

@@ -73,6 +73,11 @@ CELLS = [
     (drop_down('<w:result w:val="1"/>', "High"), "High"),
     (f"<w:sdt><w:sdtPr><w14:checkbox/></w:sdtPr><w:sdtContent>{run('☒')}</w:sdtContent></w:sdt>", "☑"),
     (run("930") + shifted("1", 7, size=13), "930"),
+    (run("1,200", RAISED), "1,200"),
+    (run("101") + run("2", '<w:vertAlign w:val="subscript"/>'), "101 2"),
+    (run("5 ") + "<w:fldSimple w:instr='SYMBOL 109 \\f \"Symbol\"'/>" + run("g"), "5 µg"),
+    (f"<w:oMath><w:eqArr><w:e>{run('3')}</w:e><w:e>{run('8')}</w:e></w:eqArr></w:oMath>", "3; 8"),
+    (f"<w:oMath><w:rad><w:deg>{run('3')}</w:deg><w:e>{run('8')}</w:e></w:rad></w:oMath>", "√([3]8)"),
     (run("930") + shifted("1", "4pt"), "930"),
     (shifted("930", -6) + shifted("1", 0, size=13), "930"),
     (run("9") + shifted("30", 1), "930"),
@@ -101,6 +106,14 @@ def test_an_unknown_symbol_is_no_letter_and_warns():
     grid = grid_of(word_file(table(ROWS[0], ["Ash", run("1", font("Wingdings"))])))
     assert grid.rows[1].texts[1] == "\ufffd"
     assert [warning.cause for warning in grid.warnings] == ["unknown symbols"]
+
+
+def test_a_symbol_that_has_lost_its_font_warns():
+    grid = grid_of(word_file(table(["Ash", "5 \uf06dg"])))
+    assert (texts(grid), [each.cause for each in grid.warnings]) == (
+        [["Ash", "5 \ufffdg"]],
+        ["unknown symbols"],
+    )
 
 
 def test_a_leading_tab_indents_and_one_between_figures_parts_them():
@@ -207,6 +220,64 @@ def test_footnotes_and_endnotes_are_marks_and_notes():
         "² Estimated.",
         "i Revised in May.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [("10", ""), ("10", " days"), ("5 m", ""), ("12", ""), ("", "")]
+)
+def test_a_footnote_is_never_a_power_or_a_digit(before, after):
+    content = run(f'<w:t>{before}</w:t><w:footnoteReference w:id="1"/>') + run(after)
+    grid = grid_of(word_file(table(["Ash", content]), footnotes=note("footnote", 1, "see below")))
+    assert (grid.rows[0].texts[1], grid.rows[0].extras[1].marks) == (before + after, ("1",))
+
+
+def test_a_dash_that_became_a_bullet_stays_before_a_figure():
+    numbering = (
+        '<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:numFmt w:val="bullet"/>'
+        '<w:lvlText w:val="-"/></w:lvl></w:abstractNum>'
+        '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+    )
+    cells = [paragraph(text, '<w:numPr><w:numId w:val="1"/></w:numPr>') for text in ("Ash", "200")]
+    assert texts(grid_of(word_file(table(cells), numbering=numbering))) == [["Ash", "- 200"]]
+
+
+def merged(way, content="", width=1):
+    return f'<w:tcPr><w:gridSpan w:val="{width}"/><w:vMerge w:val="{way}"/></w:tcPr>{paragraph(content)}'
+
+
+@pytest.mark.parametrize("hidden", range(3))
+def test_a_hidden_row_in_a_merged_cell_moves_no_other_cell(hidden):
+    labels = [merged("restart", run("Ash", "" if hidden else HIDDEN)), merged("continue"), merged("continue")]
+    rows = [[label, run(str(at), HIDDEN if at == hidden else "")] for at, label in enumerate(labels)]
+    grid = grid_of(word_file(table(ROWS[0], *rows, ["Elm", "8"])))
+    kept = [["Ash" if hidden else "", str(at)] for at in range(3) if at != hidden]
+    assert [row.texts for row in grid.rows if not row.hidden] == [ROWS[0], *kept, ["Elm", "8"]]
+
+
+def test_a_merged_cell_may_widen_and_a_whole_row_may_be_merged():
+    grid = grid_of(word_file(table([merged("restart", "a"), "b", "1"], [merged("continue", width=2), "2"])))
+    assert texts(grid) == [["a", "b", "1"], ["a", "a", "2"]]
+    tall = [[merged("restart", text) for text in ROWS[1]], [merged("continue")] * 2]
+    (found,) = tablecrf.extract(io.BytesIO(word_file(table(ROWS[0], *tall, *ROWS[2:]))))
+    assert found.rows == RECORDS
+
+
+@pytest.mark.parametrize(
+    ("body", "parts", "causes"),
+    [
+        ("", {"header": table(*ROWS)}, ["tables in margins"]),
+        ("", {"footnotes": f"<w:footnote>{table(*ROWS)}</w:footnote>"}, ["tables in margins"]),
+        ("", {"footer": table(["Ash Library", "Page 1"], ["Loans", "May"])}, []),
+        (
+            paragraph(run('<w:object><v:OLEObject ProgID="Excel.Sheet.12"/></w:object>')),
+            {},
+            ["embedded files"],
+        ),
+    ],
+)
+def test_a_table_that_is_not_read_warns_unless_it_is_a_letterhead(body, parts, causes):
+    _, warnings = read(Document("a.docx", word_file(body + table(*ROWS), **parts)), Options())
+    assert [warning.cause for warning in warnings] == causes
 
 
 def test_hidden_rows_and_cells_warn_and_can_be_kept():

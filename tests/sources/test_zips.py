@@ -48,8 +48,22 @@ def test_the_limit_counts_inner_archives_together():
     inner = zipped({"a.csv": CSV + " " * 6000})
     with pytest.raises(SourceError, match="--max-unpacked-bytes"):
         tablecrf.extract(inner, max_unpacked_bytes=5000)
-    with pytest.warns(UserWarning, match="2.zip: more than 10,000"):
-        assert len(tablecrf.extract(zipped({"1.zip": inner, "2.zip": inner}), max_unpacked_bytes=10_000)) == 1
+    with pytest.warns(UserWarning, match="3.zip: more than 17,000"):
+        assert (
+            len(
+                tablecrf.extract(
+                    zipped({"1.zip": inner, "2.zip": inner, "3.zip": inner}), max_unpacked_bytes=17_000
+                )
+            )
+            == 2
+        )
+
+
+def test_a_member_counts_for_the_memory_that_it_takes():
+    text = CSV + "Oak,7\n" * 100
+    assert tablecrf.extract(text.encode(), max_unpacked_bytes=5000)
+    with pytest.raises(SourceError, match="too much memory; raise --max-unpacked-bytes"):
+        tablecrf.extract(zipped({"a.csv": text}), max_unpacked_bytes=5000)
 
 
 def test_archives_nest_only_so_deep():

@@ -7,7 +7,7 @@ module, and what a paragraph holds in `text`. Names such as `tcPr` are those of 
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 
 from tablecrf.document import Document
@@ -23,6 +23,7 @@ from tablecrf.readers.symbols import UNKNOWN
 from tablecrf.readers.word.markup import Properties, Styles, children, is_on, overlaid, properties, value
 from tablecrf.readers.word.numbering import Lists
 from tablecrf.readers.word.text import END_HIDE, HIDE, Runs
+from tablecrf.values.signs import MINUS_SIGNS, is_unsigned_figure
 from tablecrf.values.titles import is_figure_title, is_numbered_title
 
 _PARTS = ("styles", "numbering", "settings", "footnotes", "endnotes")
@@ -31,6 +32,9 @@ _HEADING_LEVELS = tuple("012345")
 _HIDDEN_TEXT_OR_TAG = re.compile(rf"{HIDE}.*?{END_HIDE}|<(?!img)[^<>]*>", re.DOTALL)
 _TWIPS_IN_POINT = 20
 _FIRST_ROW_BIT = 0x20
+_MARGINS = ("header", "footer", "footnotes", "endnotes")
+_MOST_LETTERHEAD_ROWS = 2
+"""A table with no more rows of several texts only lays out a letterhead."""
 
 _TRACKED_CHANGES = Caution(
     Harm.LEFT_OUT,
@@ -39,6 +43,12 @@ _TRACKED_CHANGES = Caution(
 )
 _UNKNOWN_SYMBOL = Caution(
     Harm.LOST, "unknown symbols", f"a symbol that has no known character is shown as {UNKNOWN}"
+)
+_EMBEDDED_SHEET = Caution(
+    Harm.LOST, "embedded files", "an embedded spreadsheet is left out; open it from Word and save it as xlsx"
+)
+_TABLE_IN_MARGIN = Caution(
+    Harm.LEFT_OUT, "tables in margins", "a table in a page's header or footer, or in a note, is left out"
 )
 _UNREAD_PART = Caution(
     Harm.LOST,
@@ -66,7 +76,8 @@ class _Cell:
     content: str
     style: str = ""
     width: int = 1
-    height: int = 1
+    continues: bool = False
+    """It is a lower part of the merged cell above it, and has that cell's content."""
 
     @property
     def shows_nothing(self) -> bool:
@@ -77,18 +88,47 @@ class _Cell:
         return HIDE in self.content and self.shows_nothing
 
 
-def _row(cells: list[_Cell], tag: str) -> str:
+_Row = dict[int, _Cell]
+"""By the column in which each cell starts."""
+
+
+def _is_hidden(row: _Row) -> bool:
     """Word hides only text. Where that is all that a row or a cell has, the row or the cell is hidden."""
-    is_hidden = any(cell.is_hidden for cell in cells) and all(cell.shows_nothing for cell in cells)
-    written = ["<tr hidden>" if is_hidden else "<tr>"]
-    for cell in cells:
-        content, style = cell.content, cell.style
-        if cell.is_hidden:
-            content = content.replace(HIDE, "<span>")
-            style += "" if is_hidden else ";visibility:hidden"
-        spans = f' colspan="{cell.width}" rowspan="{cell.height}"' if cell.width * cell.height > 1 else ""
-        written.append(f'<{tag}{spans} style="{escape(style)}">{content}</{tag}>')
-    return "".join(written)
+    own = [cell for cell in row.values() if not cell.continues]
+    return any(cell.is_hidden for cell in own) and all(cell.shows_nothing for cell in own)
+
+
+def _written_rows(rows: list[_Row], tags: list[str]) -> Iterator[str]:
+    """Word has a cell for each row of a merged one. HTML wants it once, with its height.
+
+    A browser does not count hidden rows in that height, so a merged cell begins again at their edges.
+    """
+    hidden = list(map(_is_hidden, rows))
+
+    def is_spanned(at: int, column: int) -> bool:
+        return at < len(rows) and hidden[at] == hidden[at - 1] and rows[at].get(column, _Cell("")).continues
+
+    for at, (row, tag) in enumerate(zip(rows, tags)):
+        yield "<tr hidden>" if hidden[at] else "<tr>"
+        for column, cell in row.items():
+            if is_spanned(at, column):
+                continue
+            height = 1
+            while is_spanned(at + height, column):
+                height += 1
+            content, style = cell.content, cell.style
+            if cell.is_hidden:
+                content = content.replace(HIDE, "<span>")
+                style += "" if hidden[at] else ";visibility:hidden"
+            spans = f' colspan="{cell.width}" rowspan="{height}"' if cell.width * height > 1 else ""
+            yield f'<{tag}{spans} style="{escape(style)}">{content}</{tag}>'
+
+
+def _may_hold_data(table: Element) -> bool:
+    texts = (
+        sum(cell.find(".//{*}t") is not None for cell in children(row, "tc")) for row in children(table, "tr")
+    )
+    return sum(count > 1 for count in texts) > _MOST_LETTERHEAD_ROWS
 
 
 class _Translator:
@@ -111,7 +151,18 @@ class _Translator:
         self._font = properties(parts.get("styles", self._root).find("{*}docDefaults/{*}rPrDefault"), "rPr")
         self.warnings: list[str] = []
 
+    def _warn_of_unread_tables(self) -> None:
+        programs = (each.get("ProgID", "") for each in self._root.iter("{*}OLEObject"))
+        if any(program.startswith(("Excel.Sheet", "opendocument.CalcDocument")) for program in programs):
+            self.warnings.append(_EMBEDDED_SHEET)
+        margins = {
+            part for kind, part in self._relations.values() if kind in _MARGINS and part in self._package
+        }
+        if any(_may_hold_data(each) for part in margins for each in self._package.parse(part).iter("{*}tbl")):
+            self.warnings.append(_TABLE_IN_MARGIN)
+
     def page(self) -> str:
+        self._warn_of_unread_tables()
         body = "".join(self._blocks(each, {}) for each in children(self._root, "body"))
         # A table may also float in a text box. Word writes each box twice, the second time for old programs.
         boxes = (
@@ -181,7 +232,11 @@ class _Translator:
         if not tag and level in _HEADING_LEVELS:
             tag = f"h{int(level) + 1}"
             label = label if in_cell else ""  # The number of a section says nothing about its tables.
-        if label and not (is_bullet and text):  # A bullet alone may be a tick.
+        # A bullet alone may be a tick. Word also makes a bullet of the minus when `- 200` is typed.
+        is_minus = (
+            is_bullet and label in MINUS_SIGNS and is_unsigned_figure(_HIDDEN_TEXT_OR_TAG.sub("", text))
+        )
+        if label and (is_minus or not (is_bullet and text)):
             text = f"{escape(label)} {text}"
         tag = tag or ("li" if "numPr" in layout and (is_bullet or not label) else "p")
         return f"<{tag}>{text}</{tag}>"
@@ -192,11 +247,11 @@ class _Translator:
         earlier_notes, self._runs.notes_met = self._runs.notes_met, []
         written = ["" if caption is None else self._paragraph(caption, {}, in_cell=False, tag="caption")]
         rows = [row for row in children(table, "tr") if "del" not in properties(row, "trPr")]
-        for row, cells in zip(rows, list(self._cells_of_rows(table, rows))):
-            written.append(_row(cells, "th" if is_on(properties(row, "trPr"), "tblHeader") else "td"))
+        tags = ["th" if is_on(properties(row, "trPr"), "tblHeader") else "td" for row in rows]
+        written += _written_rows(list(self._cells_of_rows(table, rows)), tags)
         width = max(len(table.findall("{*}tblGrid/{*}gridCol")), 1)
         for mark, note in list(self._runs.notes_met):
-            written.append(_row([_Cell(self._note(mark, note), width=width)], "td"))
+            written.append(f'<tr><td colspan="{width}">{self._note(mark, note)}</td>')
         self._runs.notes_met = earlier_notes
         return f"<table>{''.join(written)}</table>"
 
@@ -206,32 +261,30 @@ class _Translator:
             text = re.sub(rf"^((?:<\w+>)*){re.escape(mark)}", r"\1", text)
         return f"{mark.translate(AS_SUPERSCRIPT)} {text}"
 
-    def _cells_of_rows(self, table: Element, rows: list[Element]) -> Iterator[list[_Cell]]:
-        """Word writes a cell for each row of a merged one. HTML wants it once, with its height."""
+    def _cells_of_rows(self, table: Element, rows: list[Element]) -> Iterator[_Row]:
         settings = properties(table, "tblPr")
         look = settings.get("tblLook", {})
         marks_first_row = (
             look.get("firstRow") in ("1", "true") or int(look.get("val", "0"), base=16) & _FIRST_ROW_BIT
         )
-        above: dict[int, _Cell] = {}
+        above: _Row = {}
         for row in rows:
             part = "firstRow" if row is rows[0] and marks_first_row else ""
             column = int(value(properties(row, "trPr"), "gridBefore") or 0)
-            cells = [_Cell("", width=column)] if column else []
-            starting_here: dict[int, _Cell] = {}
+            cells = {0: _Cell("", width=column)} if column else {}
             for element in children(row, "tc"):
                 own = properties(element, "tcPr")
                 width = max(int(value(own, "gridSpan") or 1), 1)
-                if "vMerge" in own and value(own, "vMerge") != "restart" and column in above:
-                    starting_here[column] = above[column]
-                    above[column].height += 1
-                elif "hMerge" in own and value(own, "hMerge") != "restart" and cells:
-                    cells[-1].width += width
+                if "hMerge" in own and value(own, "hMerge") != "restart" and cells:
+                    cells[max(cells)].width += width
+                elif "vMerge" in own and value(own, "vMerge") != "restart" and column in above:
+                    cells[column] = replace(above[column], width=width, continues=True)
                 else:
-                    starting_here[column] = self._cell(element, value(settings, "tblStyle"), part, width)
-                    cells.append(starting_here[column])
+                    cells[column] = self._cell(element, value(settings, "tblStyle"), part, width)
                 column += width
-            above = starting_here
+            for start, cell in cells.items():  # A merged cell is a rectangle.
+                cell.continues = cell.continues and cell.width == above[start].width
+            above = cells
             yield cells
 
     def _cell(self, element: Element, table_style: str, part: str, width: int) -> _Cell:

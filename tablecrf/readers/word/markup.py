@@ -31,7 +31,7 @@ def children(parent: Element, *names: str) -> Iterator[Element]:
         if name == "AlternateContent":  # The last form is for programs that know only the standard.
             for form in list(child)[-1:]:
                 yield from children(form, *names)
-        elif name in _WRAPPERS:
+        elif name in _WRAPPERS and len(child):
             yield from children(child, *names)
         elif not names or name in names:
             yield child

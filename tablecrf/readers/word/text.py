@@ -14,10 +14,11 @@ HIDE, END_HIDE = "<span hidden>", "</span>"
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "<br>", "cr": "<br>", "noBreakHyphen": "-"}
 _TAGS = {"b": "b", "i": "i", "u": "u", "strike": "s", "dstrike": "s"}
 _NOTE_FORMATS = {"footnote": "decimal", "endnote": "lowerRoman"}
-_PARTS_OF_EQUATION = {"num": " {}", "den": "/{}", "sup": "^{}", "sub": "_{}"}
+_PARTS_OF_EQUATION = {"num": " {}", "den": "/{}", "sup": "^{}", "sub": "_{}", "deg": "[{}]"}
 _AROUND_EQUATION = {"d": "({})", "rad": "√({})"}
 _TAB_IN_FIGURES = re.compile(r"(\d(?:<[^<>]*>| )*+)\t(?=(?:<[^<>]*>|\s)*+\d)")
 _INDENT = re.compile(r"^((?:<[^<>]*>)*+)(\t[ \t]*| [ \t]+)")
+_OF_SYMBOL_FONT = re.compile("[\uf000-\uf0ff]")
 _SYMBOL_FIELD = re.compile(r'\s*SYMBOL\s+(\d{1,4}|6\d{4})\b(?:.*\\f\s*"([^"]*)")?', re.IGNORECASE)
 _RUBY_FIELD = re.compile(r"\s*EQ\b.*\\o\S*\(\\s\\up ?\d+\([^()]*\)[,;]([^()]*)\)", re.IGNORECASE)
 _FRACTION_FIELD = re.compile(r"\s*EQ\s+\\f ?\((\w+)[,;](\w+)\)", re.IGNORECASE)
@@ -69,21 +70,20 @@ class Runs:
         return _INDENT.sub(lambda found: found[1] + "\xa0" * len(found[2].expandtabs(4)), text)
 
     def _runs(self, parent: Element, inherited: Properties) -> str:
-        fonts = {
-            run: self._styles.font(run, inherited) for run in children(parent, "r", "oMath", "oMathPara")
-        }
+        runs = children(parent, "r", "oMath", "oMathPara", "fldSimple")
+        fonts = {run: self._styles.font(run, inherited) for run in runs}
         line: Properties = {}
         if any("position" in font for font in fonts.values()):
             printed = [font for run, font in fonts.items() if (run.findtext("{*}t") or "").strip()]
             line = max(printed, key=lambda font: (_size(font), -_height(font)), default={})
-        return "".join(
-            self._run(run, font, line) if local_name(run) == "r" else escape(_equation(run))
-            for run, font in fonts.items()
-        )
+        return "".join(self._run(run, font, line) for run, font in fonts.items())
 
     def _run(self, run: Element, font: Properties, line: Properties) -> str:
         """`line` is the font of the text that stands on the line."""
-        notes_before = len(self.notes_met)
+        if local_name(run) == "fldSimple":  # One with a result is only a wrapper.
+            return escape(_unsaved_result(_Field(run, attributes(run).get("instr", ""))))
+        if local_name(run) != "r":
+            return escape(_equation(run))
         text = "".join(self._piece(each, font) for each in children(run))
         control = properties(next(run.iterancestors("{*}sdt"), None), "sdtPr")
         if not text or (is_on(control, "showingPlcHdr") and "checkbox" not in control):
@@ -91,8 +91,11 @@ class Runs:
         if "checkbox" in control:
             text = text.replace("☒", "☑")
         tags = [tag for name, tag in _TAGS.items() if is_on(font, name)]
-        if len(self.notes_met) > notes_before or _is_raised(font, line):
+        references = [each for each in children(run) if each in self._notes]
+        if _is_raised(font, line) or any(not self._notes[each][0] for each in references):
             tags.insert(0, "sup")
+        elif value(font, "vertAlign") == "subscript":
+            tags.insert(0, "sub")
         for tag in tags:
             text = f"<{tag}>{text}</{tag}>"
         if link := self._relations.get(
@@ -133,7 +136,8 @@ class Runs:
                 else "".join(self._piece(each, font) for each in reference.itersiblings("{*}t", "{*}sym"))
             )
             self.notes_met.append((mark or custom, body))
-        return f"{mark} " if mark else ""  # Or two marks would make one number.
+        # The comma shows it to be one of a list of marks, and so no power, nor a digit of the next mark.
+        return f"<sup>{mark},</sup>" if mark else ""
 
     def _field_edge(self, edge: Element) -> str:
         kind = attributes(edge).get("fldCharType")
@@ -169,12 +173,12 @@ def _shown(text: str, font: Properties) -> str:
     fonts = font.get("rFonts", {})
     usual, others = fonts.get("ascii", ""), fonts.get("hAnsi", "")
     if not is_symbol_font(usual) and not is_symbol_font(others):
-        return text
+        return _OF_SYMBOL_FONT.sub(UNKNOWN, text)
     return "".join(as_shown(each, usual if each.isascii() else others or usual, UNKNOWN) for each in text)
 
 
 def _symbol(code: int, font: str) -> str:
-    return re.sub("[\uf000-\uf0ff]", UNKNOWN, as_shown(chr(code), font, UNKNOWN))
+    return _OF_SYMBOL_FONT.sub(UNKNOWN, as_shown(chr(code), font, UNKNOWN))
 
 
 def _is_raised(font: Properties, line: Properties) -> bool:
@@ -217,6 +221,8 @@ def _equation(element: Element) -> str:
     if name == "t":
         return element.text or ""
     text = "".join(map(_equation, element.iterchildren("{*}*"))) if name != "del" else ""
+    if name == "e" and next(element.itersiblings("{*}e"), None) is not None:
+        return f"{text}; "  # An item in brackets, a line, or an entry of a matrix.
     if text and name in _PARTS_OF_EQUATION:
         return _PARTS_OF_EQUATION[name].format(text if text.isalnum() else f"({text})")
     return _AROUND_EQUATION.get(name, "{}").format(text)
