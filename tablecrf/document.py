@@ -1,8 +1,10 @@
 """What a source hands to the readers."""
 
 import hashlib
+import os
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
+from pathlib import PurePath
 from typing import NamedTuple
 
 
@@ -13,6 +15,15 @@ class Identity(NamedTuple):
     """A URL, or an absolute path. Empty for a stream, such as standard input."""
     digest: str
     """The SHA-256 of its bytes."""
+
+
+def veiled(place: str) -> str:
+    """A path with a fingerprint for each name, to store where others read. It compares as the path does."""
+    if "://" in place or not place:
+        return place
+    path = PurePath(place)
+    names = (name for name in path.parts if name != path.anchor)
+    return str(PurePath(path.anchor, *(hashlib.sha256(os.fsencode(name)).hexdigest()[:16] for name in names)))
 
 
 @dataclass(frozen=True)

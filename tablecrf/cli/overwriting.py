@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 
 from tablecrf.atomic import reporting
+from tablecrf.document import veiled
 from tablecrf.errors import OutputError, SourceError, UsageError
 from tablecrf.options import Options
 from tablecrf.run.workers import Outcome
@@ -78,7 +79,9 @@ class OverwriteGuard(Guard):
 
     def add(self, outcome: Outcome[Extraction]) -> None:
         if isinstance(outcome, Extraction):
-            self._read.update([outcome.source, *(outcome.identity or ())[:1]])
+            self._read.update(
+                [outcome.source, veiled(outcome.identity.place if outcome.identity else outcome.source)]
+            )
         elif isinstance(outcome, SourceError) and self._first_failure is None:
             self._first_failure = outcome.location
         elif isinstance(outcome, Notice) and outcome.reason == UNREADABLE:
@@ -100,7 +103,7 @@ class OverwriteGuard(Guard):
             raise self._only_a_part(f"table {name}", self._first_failure)
         for location in self._unreadable:
             # A zip archive's members are named below it.
-            starts = f"{location}/", f"{os.path.realpath(location)}/"
+            starts = f"{location}/", f"{veiled(os.path.realpath(location))}/"
             if any(f"{spelling}/".startswith(starts) for source in earlier_sources for spelling in source):
                 raise self._only_a_part(f"table {name}", location)
 

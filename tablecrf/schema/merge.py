@@ -1,16 +1,16 @@
 """`--merge`: tables with the same columns become one, with a column that says where each record is from."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from tablecrf.grid import Value
-from tablecrf.messages import Caution, Harm, placed, rename_advice
+from tablecrf.messages import Caution, Harm, placed
 from tablecrf.schema.keys import is_unique
 from tablecrf.schema.names import column_names
-from tablecrf.schema.series.aligning import aligned, printed_columns
+from tablecrf.schema.series.aligning import aligned, difference, printed_columns
+from tablecrf.schema.series.origins import grouped, source_marks
 from tablecrf.schema.types.retyping import retyped, with_evidence
 from tablecrf.table import Answers, Column, ColumnType, Conventions, Table
 from tablecrf.values.conversion import common_type, fit, fit_total
@@ -22,11 +22,8 @@ _MOST_COMPARED = 100
 
 def merge_tables(tables: Iterable[Table]) -> list[Table]:
     """In order of first appearance. A table with no like gets the column `source` too."""
-    alike: dict[object, list[Table]] = {}
-    for table in tables:
-        alike.setdefault(_likeness(table), []).append(table)
-    families = list(alike.values())
-    merged = [merge_family(_with_added_columns(sharing_evidence(family))) for family in families]
+    families = list(grouped(tables, _likeness).values())
+    merged = [merge_family(family) for family in families]
     largest_first = sorted(zip(families, merged), key=lambda pair: -len(pair[0]))
     for rank, (family, table) in enumerate(largest_first):
         for larger, _ in largest_first[: min(rank, _MOST_COMPARED)]:
@@ -36,17 +33,10 @@ def merge_tables(tables: Iterable[Table]) -> list[Table]:
     return merged
 
 
-def sharing_evidence(family: list[Table], borrowed: Answers = frozenset()) -> list[Table]:
+def _sharing_evidence(family: list[Table], borrowed: Answers = frozenset()) -> list[Table]:
     """January's `15/01/2024` tells how to read February's `05/02/2024`."""
     proven = borrowed.union(*(table._conventions.proven for table in family))
     return [with_evidence(table, proven) for table in family]
-
-
-def _with_added_columns(family: list[Table]) -> list[Table]:
-    """One table's `Unknown` gives it a column of notes under `--tidy`, which the others then need too."""
-    if all(printed_columns(table) == table.columns for table in family):
-        return family
-    return aligned(family)
 
 
 def _nearly_match(one: list[Table], other: list[Table]) -> bool:
@@ -65,13 +55,9 @@ def _headed_names(table: Table) -> set[str]:
 
 
 def _near_match_warning(table: Table, like: Table) -> Caution:
-    ours, theirs = [column.name for column in table.columns], [column.name for column in like.columns]
-    added = [name for name in ours if name not in theirs]
-    lacking = [name for name in theirs if name not in ours]
-    changes = [f"{verb} {', '.join(some)}" for verb, some in (("adds", added), ("lacks", lacking)) if some]
-    difference = " and ".join(changes) or "has its columns in another order, or of other types"
-    text = f"it is not merged with {like.name} of {like.source}, which it nearly matches: it {difference}"
-    return Caution(Harm.WRONG, "nearly merged tables", text + rename_advice(added, lacking))
+    differs = difference(table.columns, like.columns) or "has its columns in another order, or of other types"
+    text = f"it is not merged with {like.name} of {like.source}, which it nearly matches: it {differs}"
+    return Caution(Harm.WRONG, "nearly merged tables", text)
 
 
 def _likeness(table: Table) -> object:
@@ -83,8 +69,8 @@ def _likeness(table: Table) -> object:
 
 
 def merge_family(family: list[Table]) -> Table:
-    """One table from several that have the same column names in the same order."""
-    as_given = _with_missing_values(family)
+    """One table with the columns that any of these has, which meet by name."""
+    as_given = _with_missing_values(aligned(_sharing_evidence(family)))
     family = _with_printed_texts(as_given)
     first = family[0]
     warnings = first.warnings.copy()
@@ -127,7 +113,7 @@ def _without_rows(table: Table) -> Table:
 
 
 def _merged_again(family: list[Table], types: Mapping[str, ColumnType], borrowed: Answers) -> Table:
-    merged = merge_family([retyped(table, types) for table in sharing_evidence(family, borrowed)])
+    merged = merge_family([retyped(table, types) for table in _sharing_evidence(family, borrowed)])
     merged._conventions.borrowed = borrowed
     return merged
 
@@ -161,13 +147,9 @@ def _types(family: list[Table], at: int) -> set[ColumnType]:
 
 def _origins(family: list[Table], warnings: list[str]) -> dict[str, list[str]]:
     """The columns that say where a record is from, each with its value for every table."""
-    by_source: dict[str, list[Table]] = {}
-    numbers = []
-    for table in family:
-        by_source.setdefault(table.source, []).append(table)
-        numbers.append(len(by_source[table.source]))
+    by_source = grouped(family, lambda table: table.source)
     if len(by_source) == len(family):
-        return {"source": list(by_source)}
+        return {"source": source_marks(family)}
     titles = {source: _part_titles(parts) for source, parts in by_source.items()}
     example = next(source for source, parts in by_source.items() if len(parts) > 1)
     one, other, *_ = titles[example]
@@ -176,10 +158,7 @@ def _origins(family: list[Table], warnings: list[str]) -> dict[str, list[str]]:
         "which may count different things: the column source_title tells them apart"
     )
     warnings.append(Caution(Harm.WRONG, "several parts from one document", text))
-    return {
-        "source": [f"{table.source}#{number}" for table, number in zip(family, numbers)],
-        "source_title": [titles[table.source][number - 1] for table, number in zip(family, numbers)],
-    }
+    return {"source": source_marks(family), "source_title": [titles[each.source].pop(0) for each in family]}
 
 
 def _part_titles(parts: list[Table]) -> list[str]:
@@ -250,13 +229,8 @@ def _append(merged: Table, table: Table, origin: tuple[str, ...]) -> None:
             merged.notes.append(f"{origin[0]}: {own.name} is in units of {own.scale:,}")
     merged._records_before += [len(merged.rows) + place for place in table._records_before]
     types = [column.type for column in merged.columns]
-    merged.rows += _converted(table.rows, table.columns, merged.columns, origin)
+    if [column.type for column in table.columns] == types[: len(table.columns)]:
+        merged.rows += [(*row, *origin) for row in table.rows]
+    else:
+        merged.rows += [(*map(fit, row, types), *origin) for row in table.rows]
     merged.aggregates += [(*map(fit_total, row, types), *origin) for row in table.aggregates]
-
-
-def _converted(
-    rows: list[tuple[Value, ...]], own: Sequence[Column], common: Sequence[Column], origin: tuple[str, ...]
-) -> list[tuple[Value, ...]]:
-    if all(one.type == other.type for one, other in zip(own, common)):
-        return [(*row, *origin) for row in rows]
-    return [(*(fit(value, column.type) for value, column in zip(row, common)), *origin) for row in rows]

@@ -32,7 +32,7 @@ class Guard:
         """`path` is about to be written, and may exist."""
 
     def check_table(self, name: str, earlier_sources: Collection[tuple[str, str]]) -> None:
-        """A database's table is about to be replaced. Its sources had these labels and places."""
+        """A database's table is about to be replaced. Its sources had these labels and veiled places."""
 
 
 @dataclass(frozen=True)

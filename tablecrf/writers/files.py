@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,7 +13,7 @@ from tablecrf.messages import Caution, Harm
 from tablecrf.table import Extraction, Table
 from tablecrf.writers.base import Encoder, Settings, Writer, about, totals_table
 from tablecrf.writers.formats import BINARY, ONE_TABLE_A_FILE, encoder_class, suffix_of
-from tablecrf.writers.totals_files import refuse_if_foreign, remove_if_ours, seal, totals_path
+from tablecrf.writers.totals_files import TotalsFiles
 
 _STANDARD_OUTPUT = "standard output"
 
@@ -27,38 +27,35 @@ def open_file(path: Path | None, format: str, settings: Settings) -> Iterator[Wr
     name = str(path or _STANDARD_OUTPUT)
     opened = atomic_file(path) if path else _standard_output()
     only = _OnlyTable(format, name)
+    totals = TotalsFiles(settings)
     with opened as file, closing(make_encoder(file, settings)) as encoder:
         writer = _Reporting(encoder, name)
         if format in ONE_TABLE_A_FILE:
             yield only
-            _check(path, settings)
-            only.write_to(writer, path, settings)
         else:
             yield writer
-            _check(path, settings)
+        if path is not None:
+            settings.guard.check_file(path)
+        if table := only.table:
+            writer.write(Extraction(table.source, [table]))
+            _write_totals(table, path, format, totals, settings)
         with reporting(name):
             encoder.finish()
             file.flush()
-    if path and only.table and not only.table.aggregates and not is_stream(path):
-        remove_if_ours(path, settings)
+    totals.remove_stale()
 
 
 @contextmanager
 def open_folder(path: Path, format: str, settings: Settings) -> Iterator[Writer]:
     make_encoder = encoder_class(format)
+    totals = TotalsFiles(settings)
     with atomic_folder(path) as draft:
-        folder = _Folder(path, draft, format, make_encoder, settings)
+        folder = _Folder(path, draft, format, make_encoder, settings, totals)
         yield _Reporting(folder, str(path))
         with reporting(path):
             for file in sorted(draft.iterdir()):
                 settings.guard.check_file(path / file.name)
-    for records in folder.without_totals:
-        remove_if_ours(records, settings)
-
-
-def _check(path: Path | None, settings: Settings) -> None:
-    if path is not None:
-        settings.guard.check_file(path)
+    totals.remove_stale()
 
 
 @dataclass
@@ -80,19 +77,13 @@ class _Folder:
     format: str
     make_encoder: type[Encoder]
     settings: Settings
-    without_totals: list[Path] = field(default_factory=list)
-    """The files that would have a second beside them, if their tables had totals."""
+    totals: TotalsFiles
 
     def write(self, extraction: Extraction) -> None:
         for table in extraction.tables:
             records = self.path / self._write_table(table).name
-            if self.format not in ONE_TABLE_A_FILE:
-                continue
-            if table.aggregates:
-                refuse_if_foreign(records, [column.name for column in table.columns])
-                seal(self._write_table(totals_table(table)))
-            else:
-                self.without_totals.append(records)
+            if self.format in ONE_TABLE_A_FILE and self.totals.path_for(table, records):
+                self._write_table(totals_table(table))
 
     def _write_table(self, table: Table) -> Path:
         path = self.draft / (table.name + suffix_of(self.format))
@@ -119,26 +110,19 @@ class _OnlyTable:
                 )
             self.table = table
 
-    def write_to(self, writer: Writer, path: Path | None, settings: Settings) -> None:
-        table = self.table
-        if table is None:
-            return
-        writer.write(Extraction(table.source, [table]))
-        if not table.aggregates:
-            return
-        if path is None or is_stream(path):
+
+def _write_totals(
+    table: Table, path: Path | None, format: str, totals: TotalsFiles, settings: Settings
+) -> None:
+    if path is None or is_stream(path):
+        if table.aggregates:
             text = f"its totals ({len(table.aggregates):,}) are left out: -o FOLDER/ writes them too"
             settings.warn(about(table, Caution(Harm.LEFT_OUT, "totals left out", text)))
-            return
-        beside = totals_path(path)
-        settings.guard.check_file(beside)
-        refuse_if_foreign(path, [column.name for column in table.columns])
-        with open_file(beside, self.format, settings) as totals:
-            totals.write(Extraction(table.source, [totals_table(table)]))
-        seal(beside)
-        settings.warn(
-            about(table, Caution(Harm.FORM, "totals beside the output", f"its totals are in {beside}"))
-        )
+    elif beside := totals.path_for(table, path):
+        with open_file(beside, format, settings) as writer:
+            writer.write(Extraction(table.source, [totals_table(table)]))
+        text = f"its totals are in {beside}"
+        settings.warn(about(table, Caution(Harm.FORM, "totals beside the output", text)))
 
 
 @contextmanager

@@ -1,78 +1,64 @@
 """`name_totals.csv`, which the user never names, and so may be a file of their own.
 
-CSV has no room to say who wrote it. So the last digits of the file's time of change are set to a checksum of
-its content. That seal breaks when anyone edits the file, and needs no other file beside it.
+CSV has no room to say who wrote it. But ours has the header of the records beside it, and their age.
 """
 
 import os
 from contextlib import suppress
 from pathlib import Path
-from zlib import crc32
 
 from tablecrf.atomic import reporting
-from tablecrf.errors import OutputError, UsageError
+from tablecrf.errors import OutputError, TablecrfError
 from tablecrf.messages import Caution, Harm
-from tablecrf.table import TOTALS_SUFFIX
+from tablecrf.table import TOTALS_SUFFIX, Table
 from tablecrf.writers.base import Settings
 
-_MILLISECOND = 1_000_000
-_FINEST_TICK = 100
-"""In nanoseconds, as Windows keeps them."""
+_SAME_AGE = 1
+"""The most seconds between two files that were written, copied or checked out together."""
+_PARQUET = b"PAR1"
 
 
-def totals_path(records: Path) -> Path:
-    return records.with_stem(records.stem + TOTALS_SUFFIX)
+class TotalsFiles:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._stale: list[Path] = []
 
+    def path_for(self, table: Table, records: Path) -> Path | None:
+        """Where the table's totals go, if it has any. Ask before the file `records` is replaced."""
+        totals = records.with_stem(records.stem + TOTALS_SUFFIX)
+        if os.path.isfile(totals):  # noqa: PTH113 (Path raises on a long name)
+            with reporting(totals):
+                self._check_old(table, records, totals)
+        return totals if table.aggregates else None
 
-def seal(totals: Path) -> None:
-    with suppress(OSError):  # Unsealed, it is only never deleted.
-        now = totals.stat().st_mtime_ns
-        sealed = now - now % _MILLISECOND + _checksum(totals)
-        os.utime(totals, ns=(sealed, sealed))
+    def remove_stale(self) -> None:
+        """Once the new records are in place."""
+        for totals in self._stale:
+            with reporting(totals):
+                totals.unlink(missing_ok=True)
 
-
-def refuse_if_foreign(records: Path, names: list[str]) -> None:
-    """Before totals with these column names are written beside `records`, which is not yet replaced.
-
-    Copies and the files of older releases have no seal, so one that starts as ours do is replaced too.
-    """
-    totals = totals_path(records)
-    with reporting(totals):
-        if not totals.is_file() or _is_sealed(totals):
+    def _check_old(self, table: Table, records: Path, totals: Path) -> None:
+        header, content = _first_line(totals), totals.read_bytes()
+        is_in_our_form = b"tablecrf" in content if header == _PARQUET else content.endswith(b"\r\n")
+        is_of_records = is_in_our_form and records.is_file() and header == _first_line(records)
+        if table.aggregates:
+            self._settings.guard.check_file(totals)
+            new_header = f"{','.join(column.name for column in table.columns)}\r\n".encode()
+            if not is_of_records and not (is_in_our_form and header in (new_header, _PARQUET)):
+                raise OutputError(
+                    f"the totals would replace {totals}, which tablecrf did not write: move it away"
+                )
             return
-        header = _first_line(totals)
-        if header.startswith(b"PAR1"):
-            is_ours = b"tablecrf" in totals.read_bytes()
-        else:
-            old = _first_line(records) if records.is_file() else None
-            is_ours = header.endswith(b"\r\n") and header in (old, f"{','.join(names)}\r\n".encode())
-    if not is_ours:
-        raise OutputError(f"the totals would replace {totals}, which tablecrf did not write: move it away")
-
-
-def remove_if_ours(records: Path, settings: Settings) -> None:
-    """After `records` was written with no totals."""
-    totals = totals_path(records)
-    if not os.path.isfile(totals):  # noqa: PTH113 (Path raises on a long name)
-        return
-    with suppress(OSError, OutputError, UsageError):
-        if _is_sealed(totals):
-            settings.guard.check_file(totals)  # It may be a source of this run.
-            totals.unlink()
-            return
-    text = f"{totals} is not from this run: the records beside it now have no totals"
-    settings.warn(Caution(Harm.WRONG, "old totals", text))
-
-
-def _is_sealed(totals: Path) -> bool:
-    return totals.stat().st_mtime_ns % _MILLISECOND == _checksum(totals)
-
-
-def _checksum(file: Path) -> int:
-    """Never 0, which is what a file system with a coarser clock gives."""
-    return (1 + crc32(file.read_bytes()) % (_MILLISECOND // _FINEST_TICK - 1)) * _FINEST_TICK
+        if is_of_records and abs(totals.stat().st_mtime - records.stat().st_mtime) <= _SAME_AGE:
+            with suppress(TablecrfError):  # It is a source of this run.
+                self._settings.guard.check_file(totals)
+                self._stale.append(totals)
+                return
+        text = f"{totals} is not from this run: the records beside it now have no totals"
+        self._settings.warn(Caution(Harm.WRONG, "old totals", text))
 
 
 def _first_line(file: Path) -> bytes:
     with file.open("rb") as stream:
-        return stream.readline()
+        line = stream.readline()
+    return _PARQUET if line.startswith(_PARQUET) else line

@@ -1,7 +1,9 @@
 """No command replaces a file that it reads, or a whole result with a part of it."""
 
 import os
+import shutil
 import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
 from zipfile import ZipFile
@@ -91,9 +93,29 @@ def test_old_totals_go_when_the_records_have_none(settings, old, capsys):
 
 
 @with_totals_files
+def test_old_totals_go_from_a_copy_too(settings, old, tmp_path_factory, monkeypatch):
+    write_tables(["src"], dict(settings))
+    monkeypatch.chdir(shutil.copytree(".", tmp_path_factory.mktemp("a") / "copy", copy_function=shutil.copy))
+    Path("src/2024/r.csv").write_text(SALES)
+    write_tables(["src"], dict(settings))
+    assert not old.exists()
+
+
+@with_totals_files
+@pytest.mark.parametrize("content", [b"region,sales\nTarget,90\n", b"Plan\r\n90\r\n"])
+def test_a_file_of_the_users_stays_beside_records_without_totals(settings, old, content):
+    Path("src/2024/r.csv").write_text(SALES)
+    write_tables(["src"], dict(settings))
+    old.write_bytes(content)
+    write_tables(["src"], dict(settings))
+    assert old.read_bytes() == content
+
+
+@with_totals_files
 def test_old_totals_that_were_edited_stay_and_are_named(settings, old, capsys):
     write_tables(["src"], dict(settings))
     old.write_bytes(edited := old.read_bytes() + b"Target,90\r\n")
+    os.utime(old, (time.time() + 60,) * 2)
     Path("src/2024/r.csv").write_text(SALES)
     write_tables(["src"], dict(settings))
     assert f"warning: {old} is not from this run" in capsys.readouterr().err

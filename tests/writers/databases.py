@@ -63,7 +63,8 @@ class Target:
         ]
 
     def contents(self):
-        return {name: self.rows(name) for (name,) in self.query(self.tables_query)}
+        with self.connected():
+            return {name: self.rows(name) for (name,) in self.query(self.tables_query)}
 
     def drop(self):
         pass

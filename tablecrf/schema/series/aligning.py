@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tablecrf.grid import Value
+from tablecrf.messages import rename_advice
 from tablecrf.schema.draft import ADDED_COLUMN, ROW_SCALES
 from tablecrf.table import Column, Table
 
@@ -10,7 +11,7 @@ from tablecrf.table import Column, Table
 def aligned(tables: list[Table]) -> list[Table]:
     """Each table with the columns that any of them has. Columns meet by name."""
     columns = _all_columns(tables)
-    return [_with_own_scale(_with_own_units(_with_columns(table, columns))) for table in tables]
+    return [_with_own_scale(_with_own_units(with_columns(table, columns))) for table in tables]
 
 
 def printed_columns(table: Table) -> list[Column]:
@@ -20,6 +21,15 @@ def printed_columns(table: Table) -> list[Column]:
 
 def is_added(column: Column) -> bool:
     return bool(column.steps) and column.steps[0].startswith(ADDED_COLUMN)
+
+
+def difference(columns: list[Column], known: list[Column]) -> str:
+    """As `adds a and lacks b`, with the `--rename` that may mend it. Empty if the names are the same."""
+    ours, theirs = ([column.name for column in some] for some in (columns, known))
+    added = [name for name in ours if name not in theirs]
+    lacking = [name for name in theirs if name not in ours]
+    changes = [f"{verb} {', '.join(some)}" for verb, some in (("adds", added), ("lacks", lacking)) if some]
+    return " and ".join(changes) + rename_advice(added, lacking) if changes else ""
 
 
 def _all_columns(tables: list[Table]) -> list[Column]:
@@ -36,11 +46,11 @@ def _all_columns(tables: list[Table]) -> list[Column]:
     return [columns[name] for name in names]
 
 
-def _with_columns(table: Table, columns: list[Column]) -> Table:
+def with_columns(table: Table, columns: list[Column]) -> Table:
     """The table with these columns in this order. Those that it lacks are empty."""
     places = {column.name: at for at, column in enumerate(table.columns)}
     picks = [places.get(column.name) for column in columns]
-    if picks == list(range(len(columns))):
+    if picks == list(range(len(table.columns))):
         return table
 
     def arranged(rows: list[tuple[Value, ...]]) -> list[tuple[Value, ...]]:

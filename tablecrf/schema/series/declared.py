@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tablecrf.grid import Value
 from tablecrf.messages import Caution, Harm
 from tablecrf.schema.names import slug
-from tablecrf.schema.series.aligning import is_added
+from tablecrf.schema.series.aligning import is_added, with_columns
 from tablecrf.table import Column, Table
 from tablecrf.values.lines import comparable
 
@@ -65,17 +64,11 @@ def _arranged(table: Table, places: list[int], moved: Sequence[int] = ()) -> Tab
     if places == list(range(len(table.columns))):
         return table
 
-    def arranged(rows: list[tuple[Value, ...]]) -> list[tuple[Value, ...]]:
-        return [tuple(map(row.__getitem__, places)) for row in rows]
-
     columns = [table.columns[at] for at in places]
     names = {column.name for column in columns}
     origins = range(len(table.columns) - table._origin_columns, len(table.columns))
     return replace(
-        table,
-        columns=columns,
-        rows=arranged(table.rows),
-        aggregates=arranged(table.aggregates),
+        with_columns(table, columns),
         primary_key=table.primary_key if names.issuperset(table.primary_key) else [],
         marks=[mark for mark in table.marks if mark.column in names],
         _origin_columns=len(set(origins).intersection(places).difference(moved)),

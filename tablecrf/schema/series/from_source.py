@@ -1,7 +1,6 @@
 """`--from-source` and `--from-text`: a column from each record's path or URL, or from its title and notes."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,7 +8,7 @@ from tablecrf.grid import Value
 from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
 from tablecrf.schema.names import column_names
-from tablecrf.schema.series.origins import source_column
+from tablecrf.schema.series.origins import source_column, source_marks
 from tablecrf.schema.types.infer import RawColumn, type_columns
 from tablecrf.table import Column, Table
 
@@ -19,7 +18,8 @@ def with_source_columns(table: Table, options: Options) -> Table:
 
     The parts of a merged table are typed together, so one `13-04-2024` settles the order of all its dates.
     """
-    parts = _parts_by_source(table)
+    merged = table._parts or [table]
+    parts = dict(zip(source_marks(merged), merged))
     patterns = {**options.from_source, **options.from_text}
     names = column_names([*(column.name for column in table.columns), *patterns])
     columns, warnings = list(table.columns), list(table.warnings)
@@ -51,19 +51,6 @@ def with_source_columns(table: Table, options: Options) -> Table:
         warnings=warnings,
         _origin_columns=table._origin_columns + len(patterns),
     )
-
-
-def _parts_by_source(table: Table) -> dict[Value, Table]:
-    """The tables that were merged into this one, each by what the column `source` says of its records."""
-    parts = table._parts or [table]
-    if len({part.source for part in parts}) == len(parts):
-        return {part.source: part for part in parts}
-    numbers: Counter[str] = Counter()
-    numbered: dict[Value, Table] = {}
-    for part in parts:
-        numbers[part.source] += 1
-        numbered[f"{part.source}#{numbers[part.source]}"] = part
-    return numbered
 
 
 def matched_text(pattern: str, texts: Sequence[str]) -> str:

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from tablecrf.messages import Caution, Harm, rename_advice
-from tablecrf.schema.merge import merge_family, sharing_evidence
+from tablecrf.messages import Caution, Harm
+from tablecrf.schema.merge import merge_family
 from tablecrf.schema.names import table_name
-from tablecrf.schema.series.aligning import aligned, printed_columns
+from tablecrf.schema.series.aligning import difference, printed_columns
 from tablecrf.table import Table
 
 
@@ -13,25 +13,11 @@ def as_one_table(tables: list[Table], name: str, *, always_with_source: bool) ->
     """Columns meet by name. Several tables get a column `source`, as in `--merge`."""
     if len(tables) == 1 and not always_with_source:
         return replace(tables[0], name=table_name(name))
-    merged = merge_family(aligned(sharing_evidence(tables)))
-    return replace(merged, name=table_name(name), warnings=[*merged.warnings, *_drift_warnings(tables)])
-
-
-def _drift_warnings(tables: list[Table]) -> list[str]:
-    """One for each set of columns that differs from the first table's."""
-    first = [column.name for column in printed_columns(tables[0])]
-    warnings: dict[frozenset[str], str] = {}
+    drifts: dict[str, Caution] = {}
     for table in tables:
-        names = [column.name for column in printed_columns(table)]
-        added = [name for name in names if name not in first]
-        lacking = [name for name in first if name not in names]
-        changes = [
-            f"{verb} {', '.join(some)}" for verb, some in (("adds", added), ("lacks", lacking)) if some
-        ]
-        if changes:
-            warning = f"{table.source}: beside the first table, table {table.table} {' and '.join(changes)}"
-            warning += rename_advice(added, lacking)
+        if differs := difference(printed_columns(table), printed_columns(tables[0])):
+            text = f"{table.source}: beside the first table, table {table.table} {differs}"
             # Each is its own cause, so that every `--rename` is shown.
-            cause = f"columns {added} for {lacking}"
-            warnings.setdefault(frozenset(names), Caution(Harm.FORM, cause, warning))
-    return list(warnings.values())
+            drifts.setdefault(differs, Caution(Harm.FORM, differs, text))
+    merged = merge_family(tables)
+    return replace(merged, name=table_name(name), warnings=[*merged.warnings, *drifts.values()])

@@ -1,16 +1,26 @@
 """Which source each row of a table is from. A merged table says so in its column `source`."""
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import count
+from typing import TypeVar
 
 from tablecrf.grid import Value
 from tablecrf.messages import Caution, as_caution
-from tablecrf.schema.names import column_names
-from tablecrf.schema.series.renaming import with_names
 from tablecrf.table import Column, Table
 
+_Item = TypeVar("_Item")
+_Key = TypeVar("_Key")
 _PART_NUMBER = re.compile(r"#\d+$")
+
+
+def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> defaultdict[_Key, list[_Item]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups
 
 
 def source_column(table: Table) -> int | None:
@@ -21,10 +31,15 @@ def source_column(table: Table) -> int | None:
 
 def parts_of(table: Table) -> dict[str, list[Table]]:
     """For each source, in order, the tables of it that were merged. A plain table is its own only part."""
-    parts: dict[str, list[Table]] = {}
-    for part in table._parts or [table]:
-        parts.setdefault(part.source, []).append(part)
-    return parts
+    return dict(grouped(table._parts or [table], lambda part: part.source))
+
+
+def source_marks(parts: list[Table]) -> list[str]:
+    """What the column `source` says of the records of each of these tables, once they are merged."""
+    if len({part.source for part in parts}) == len(parts):
+        return [part.source for part in parts]
+    numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(1))
+    return [f"{part.source}#{next(numbers[part.source])}" for part in parts]
 
 
 def row_sources(table: Table) -> list[str]:
@@ -117,23 +132,3 @@ def relabelled(table: Table, labels: Mapping[str, str]) -> Table:
         warnings=warnings,
         _parts=[replace(part, source=labels[part.source]) for part in table._parts],
     )
-
-
-def with_source_column(table: Table, name: str) -> Table:
-    """The table as `--merge` would give it, with its sources in the column `name`."""
-    names = [column.name for column in table.columns]
-    at = source_column(table)
-    if at is None:
-        at = len(table.columns) - table._origin_columns
-        names.insert(at, column_names([*names, name])[-1])
-        table = replace(
-            table,
-            columns=[*table.columns[:at], Column(names[at], None, "text"), *table.columns[at:]],
-            rows=[(*row[:at], table.source, *row[at:]) for row in table.rows],
-            aggregates=[(*row[:at], table.source, *row[at:]) for row in table.aggregates],
-            _origin_columns=table._origin_columns + 1,
-        )
-    if names[at] == name:
-        return table
-    # A column of the table's own may have that name, and then gets the other.
-    return with_names(table, {each: each for each in names} | {name: names[at], names[at]: name})

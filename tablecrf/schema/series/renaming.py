@@ -29,8 +29,8 @@ def renamed(table: Table, renames: Mapping[str, str]) -> Table:
 
 
 def with_names(table: Table, wanted: Mapping[str, str]) -> Table:
-    """`wanted` has a valid name for each of the table's column names."""
-    names = dict(wanted)
+    """`wanted` has a valid name for some of the table's column names."""
+    names = {column.name: wanted.get(column.name, column.name) for column in table.columns}
     warnings = []
     # To give two columns one name would lose one of them. Undoing one rename may make another clash.
     while clashes := _clashing(names):
@@ -55,8 +55,9 @@ def _rebuilt(
     borrowed: Answers,
 ) -> Table:
     """`types` are by the new names, and `rebuild` knows the old."""
-    table = rebuild({old: types[new] for old, new in names.items() if new in types}, borrowed)
-    return with_names(table, {column.name: names.get(column.name, column.name) for column in table.columns})
+    return with_names(
+        rebuild({old: types[new] for old, new in names.items() if new in types}, borrowed), names
+    )
 
 
 def _new_name(column: Column, wanted: Mapping[str, str]) -> str:

@@ -8,8 +8,8 @@ statements and `load` runs the same ones. Only a load needs the rest:
     earlier      what the catalog says of the tables that exist, and of their sources
     appending    whether a stored table can hold the new rows
     altering     the stored columns that get a type, or a wider one
+    places       where a stored source's file may be today
     recognising  which documents of the run are the stored sources
-    overlap      how many of a source's stored records a new table has too
     updating     which table takes each document's rows, and which rows make way
     deleting     takes those out
 """

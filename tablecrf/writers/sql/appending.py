@@ -46,11 +46,12 @@ def types_to_read(table: Table, declared: Mapping[str, str]) -> dict[str, Column
         # Times with an offset are always stored as ISO text, and so are the earlier rows.
         is_iso_text = column.type in ("time", "timestamp") and has_zone([row[at] for row in table.rows])
         if column.name in declared and not is_iso_text:
-            types[column.name] = column_type(declared[column.name].lower())
+            types[column.name] = column_type(declared[column.name])
     return types
 
 
-def column_type(type: str) -> ColumnType:
+def column_type(declared: str) -> ColumnType:
+    type = declared.lower()
     if _TEXT.search(type):
         return "text"
     if type.startswith(_BOOLEAN):
@@ -74,7 +75,7 @@ def fit(relation: Relation, declared: Mapping[str, str], dialect: Dialect) -> Re
     for at, field in enumerate(relation.fields):
         type = declared[field.name].lower()
         if values := misfits(relation, at, type, dialect):
-            value = plain_text(_most_to_blame(values, column_type(type)))[:LONGEST_EXAMPLE]
+            value = plain_text(min(values, key=reads_as_value))[:LONGEST_EXAMPLE]
             raise CannotAppendError(f"its column {field.name} is {type}, which cannot hold {value!r}")
         fields.append(replace(field, as_text=bool(_TEXT.search(type))))
     return replace(relation, fields=fields)
@@ -82,27 +83,18 @@ def fit(relation: Relation, declared: Mapping[str, str], dialect: Dialect) -> Re
 
 def misfits(relation: Relation, at: int, type: str, dialect: Dialect) -> list[Any]:
     """The values of one column that this SQL type would refuse or change."""
-    field = relation.fields[at]
+    field, type = relation.fields[at], type.lower()
     return [
         row[at] for row in relation.rows if row[at] is not None and not _holds(type, field, row[at], dialect)
     ]
 
 
-def _most_to_blame(values: list[Any], wanted: ColumnType) -> Any:
-    """One `<5` makes a whole column text, and then its `2` does not fit either."""
-
-    def could_fit(text: str) -> bool:
-        if is_missing(text):
-            return True
-        if wanted in ("integer", "decimal"):
-            return bool(read_numeral(pattern_of(fold(text)))) and not re.match(r"0\d", text)
-        return (
-            read_boolean(text) is not None
-            if wanted == "boolean"
-            else bool(read_layout(pattern_of(fold(text))))
-        )
-
-    return next((value for value in values if isinstance(value, str) and not could_fit(value)), values[0])
+def reads_as_value(value: Any) -> bool:
+    """False for the `<5` that makes a whole column text, and true for its `2`, which is not to blame."""
+    text = plain_text(value)
+    pattern = pattern_of(fold(text))
+    is_number = read_numeral(pattern) and not re.fullmatch(r"0\d+", text)
+    return bool(is_number or read_layout(pattern) or is_missing(text) or read_boolean(text) is not None)
 
 
 def _holds(type: str, field: Field, value: Any, dialect: Dialect) -> bool:
@@ -119,7 +111,7 @@ def _holds(type: str, field: Field, value: Any, dialect: Dialect) -> bool:
     if field.type == "boolean":
         return type.startswith(_BOOLEAN)
     if field.type == "date":
-        return type == "date"
+        return type == "date" or type.startswith(_TIMESTAMP)
     if field.type == "text":
         return False
     return _holds_moment(type, field, value, dialect)

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any, NamedTuple
 
+from tablecrf.document import veiled
 from tablecrf.schema.series.origins import by_source, parts_of, row_sources
 from tablecrf.table import ColumnType, Table
 from tablecrf.values.conversion import plain_text
@@ -50,6 +51,7 @@ class Receipt:
     """
 
     place: str
+    """Veiled, as `database` is: those who read the database need not learn the folders of its maker."""
     digest: str
     database: str
     """The absolute path that the database's file had. Empty for a server."""
@@ -86,9 +88,9 @@ def receipt_rows(
     for source, parts in parts_of(table).items():
         place, digest = parts[0]._identity or ("", "")
         receipt = Receipt(
-            place,
+            veiled(place),
             digest,
-            database,
+            veiled(database),
             picks,
             action,
             own_table,

@@ -144,9 +144,8 @@ class StagedChanges(Changes):
     def create(self, relation: Relation) -> None:
         working = f"{self._prefix}new_{len(self._renames)}"
         self._renames.append((working, relation.name))
-        relation = replace(relation, name=working)
-        self._second.run(relation.create(self.dialect))
-        self._second.insert(relation)
+        self._second.run(replace(relation, name=working).create(self.dialect))
+        self._second.insert(relation, working)
         self._second.commit()
 
     def add_column(self, name: str, field: Field) -> None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ _DRIVERS = {"postgresql": "postgresql+psycopg", "mysql": "mysql+pymysql"}
 _EXAMPLES = "sqlite:///out.db, duckdb:///out.duckdb, postgresql://user@host/name or mysql://user@host/name"
 _LONGEST_CAUSE = 400
 """In characters. A driver may quote the whole statement."""
+_PACKET_HEADER_BYTES = 8
 
 _INFORMATION_TABLES = "SELECT table_name FROM information_schema.tables WHERE table_schema ="
 TABLES = {
@@ -143,8 +145,16 @@ class Connection:
         with self._database.reporting():
             self._raw.exec_driver_sql(statement)
 
-    def insert(self, relation: Relation) -> None:
-        for statement in relation.inserts(self._database.dialect):
+    def insert(self, relation: Relation, into: str | None = None) -> None:
+        """`into` is a working table, to fill in place of the relation's own."""
+        limit = self.statement_bytes
+        for statement in replace(relation, name=into or relation.name).inserts(self._database.dialect):
+            # MySQL answers a statement that is too long by hanging up, which would not tell the cause.
+            if limit and (size := len(statement.encode()) + _PACKET_HEADER_BYTES) > limit:
+                raise self._database.failure(
+                    f"a row of {relation.name} is too large: it takes {size:,} bytes, and "
+                    f"max_allowed_packet is {limit:,}; raise that setting on the server"
+                )
             self.run(statement)
 
     def query(self, statement: str) -> list[tuple[Any, ...]]:

@@ -14,10 +14,8 @@ from tablecrf.writers.sql.earlier import Source, StoredTable
 def delete_rows(stored: StoredTable, going: Collection[Source], column: str | None) -> None:
     """`column` holds the sources. If it is new, the rows that stay get theirs."""
     connection, dialect = stored.changes.connection, stored.changes.dialect
-    relations = list(map(dialect.quote, stored.relations))
     # Those whose rows have nothing in the column, since they came before it.
     unmarked = [each for each in stored.sources if each.label not in stored.marks and stored.marks[None]]
-    lacks_source = f"{dialect.quote(column)} IS NULL" if column else "1 = 1"
     recorded = sum(receipt.records for source in unmarked for receipt in source.receipts)
     has_strangers = all(source.receipts for source in unmarked) and stored.marks[None].total() > recorded
     unmarked_going = [source for source in unmarked if source in going]
@@ -31,43 +29,31 @@ def delete_rows(stored: StoredTable, going: Collection[Source], column: str | No
             f"rows of {len(unmarked):,} sources were appended to {stored.name} with nothing to tell them "
             "apart, so those of one cannot be replaced. Update all the sources at once, with --name"
         )
-    marks = [mark for source in going for mark in stored.marks.get(source.label, ())]
-    for relation in relations:
-        if unmarked_going:
-            connection.run(f"DELETE FROM {relation} WHERE {lacks_source}")
-        elif column and len(unmarked) == 1 and not has_strangers:
-            label = dialect.string(unmarked[0].label)
-            connection.run(f"UPDATE {relation} SET {dialect.quote(column)} = {label} WHERE {lacks_source}")
-        if column and marks:
-            connection.run(
-                f"DELETE FROM {relation} WHERE {dialect.quote(column)} IN {dialect.string_list(marks)}"
-            )
+    for relation in map(dialect.quote, stored.relations):
+        connection.run(f"DELETE FROM {relation} WHERE {stored.rows_of(going)}")
+        if column and len(unmarked) == 1 and not has_strangers:
+            name, label = dialect.quote(column), dialect.string(unmarked[0].label)
+            connection.run(f"UPDATE {relation} SET {name} = {label} WHERE {name} IS NULL")
 
 
 def delete_entries(stored: StoredTable, going: Collection[Source], *, is_left_empty: bool = False) -> None:
-    """The entries that merged sources share stay for as long as one of these does."""
-    connection, string = stored.changes.connection, stored.changes.dialect.string
-    labels = {source.label for source in going}
-    of_table = f"WHERE table_name = {string(stored.name)}"
-    if not going:
-        return
+    """The entries that merged sources share stand under the first, and stay while any of them does."""
+    run, dialect = stored.changes.connection.run, stored.changes.dialect
+    of_table = f"WHERE table_name = {dialect.string(stored.name)}"
     if is_left_empty:  # The next rows need to know what the table is.
-        connection.run(
-            f"DELETE FROM {CATALOG} {of_table} AND entry NOT IN ('stored_in', 'header', 'receipt')"
-        )
+        run(f"DELETE FROM {CATALOG} {of_table} AND entry NOT IN ('stored_in', 'header', 'receipt')")
         return
+    labels = {source.label for source in going}
     for source in stored.sources:
         if heirs := source.merged_with - labels:
-            shared = f"{of_table} AND source = {string(source.label)}"
+            shared = f"{of_table} AND source = {dialect.string(source.label)}"
             for label in sorted(source.merged_with & labels):
-                is_about_it = f"substr(value, 1, {len(label) + 2}) = {string(f'{label}: ')}"
-                lists_it = f"entry = 'merged_from' AND value = {string(label)}"
-                connection.run(f"DELETE FROM {CATALOG} {shared} AND ({is_about_it} OR {lists_it})")
+                is_about_it = f"substr(value, 1, {len(label) + 2}) = {dialect.string(f'{label}: ')}"
+                lists_it = f"entry = 'merged_from' AND value = {dialect.string(label)}"
+                run(f"DELETE FROM {CATALOG} {shared} AND ({is_about_it} OR {lists_it})")
             if source.label in labels:
                 own = "('receipt', 'mark')" if source.receipt else "('receipt')"
-                connection.run(
-                    f"UPDATE {CATALOG} SET source = {string(min(heirs))} {shared} AND entry NOT IN {own}"
-                )
-    connection.run(
-        f"DELETE FROM {CATALOG} {of_table} AND source IN {stored.changes.dialect.string_list(sorted(labels))}"
-    )
+                heir = dialect.string(min(heirs))
+                run(f"UPDATE {CATALOG} SET source = {heir} {shared} AND entry NOT IN {own}")
+    if labels:
+        run(f"DELETE FROM {CATALOG} {of_table} AND source IN {dialect.string_list(sorted(labels))}")

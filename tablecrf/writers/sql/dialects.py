@@ -49,8 +49,6 @@ class Dialect:
 
     name: ClassVar[str]
     title: ClassVar[str]
-    too_many_tables: ClassVar[tuple[int, str] | None] = None
-    """A number of new tables in one transaction that a server may refuse, and what to do then."""
     max_columns: ClassVar[int]
     max_row_bytes: ClassVar[int | None] = None
     text_bytes: ClassVar[int] = 0
@@ -188,7 +186,6 @@ class SQLite(Dialect):
 class PostgreSQL(Dialect):
     name = "postgresql"
     title = "PostgreSQL"
-    too_many_tables = 1500, "raise max_locks_per_transaction, or write a script a table with -o FOLDER/"
     max_columns = 1600
     max_row_bytes = _ROW_BYTES
     text_bytes = 24

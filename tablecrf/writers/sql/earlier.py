@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, count
 from pathlib import Path
 
+from tablecrf.document import veiled
 from tablecrf.messages import Caution, Harm
 from tablecrf.schema.series.origins import parts_of, without_part_number
-from tablecrf.table import TOTALS_SUFFIX, Answers, Table
+from tablecrf.table import TOTALS_SUFFIX, Table
 from tablecrf.values.locales import month_names, name_key, weekday_names
 from tablecrf.writers.base import CATALOG
 from tablecrf.writers.cells import SURROGATES
@@ -42,31 +43,22 @@ class Source:
     def receipt(self) -> Receipt | None:
         return self.receipts[-1] if self.receipts else None
 
-    @property
+    @cached_property
     def place(self) -> str:
-        """Where it was. Without a receipt, that may be a path from an unknown folder."""
-        return self.receipt.place if self.receipt else self.label
-
-    @property
-    def where(self) -> str:
-        """The condition that its rows meet. Those with no source may be others' too."""
-        column, dialect = self.table.source_column, self.table.changes.dialect
-        if column and (marks := self.table.marks.get(self.label)):
-            return f"{dialect.quote(column)} IN {dialect.string_list(list(marks))}"
-        return f"{dialect.quote(column)} IS NULL" if column else "1 = 1"
+        """Where it was, veiled. Without a receipt, that may be a path from an unknown folder."""
+        return self.receipt.place if self.receipt else veiled(self.label)
 
     @property
     def records(self) -> int:
-        """How many records meet `where`."""
+        """Those with no source may be others' too."""
         marks = self.table.marks
         return marks.get(self.label, marks[None]).total()
 
     @cached_property
     def rows(self) -> list[tuple[object, ...]]:
         """Its records, with the columns in the order of `declared`."""
-        table, quote = self.table, self.table.changes.dialect.quote
-        columns = ", ".join(map(quote, table.declared[table.name]))
-        return table.changes.query(f"SELECT {columns} FROM {quote(table.name)} WHERE {self.where}")
+        table = self.table
+        return table.select(table.name, table.declared[table.name], table.rows_of([self]))
 
 
 class StoredTable:
@@ -118,6 +110,24 @@ class StoredTable:
         """Count in a table of totals that the catalog no longer names."""
         self.declared[relation] = self.changes.connection.column_types(relation)
         self.relations.append(relation)
+
+    def select(self, relation: str, columns: Iterable[str], where: str) -> list[tuple[object, ...]]:
+        quote = self.changes.dialect.quote
+        return self.changes.query(
+            f"SELECT {', '.join(map(quote, columns))} FROM {quote(relation)} WHERE {where}"
+        )
+
+    def rows_of(self, sources: Collection[Source]) -> str:
+        """The SQL condition that their rows meet."""
+        dialect = self.changes.dialect
+        if not sources or not self.source_column:
+            return "1 = 1" if sources else "1 = 0"
+        column, conditions = dialect.quote(self.source_column), []
+        if marks := [mark for source in sources for mark in self.marks.get(source.label, ())]:
+            conditions.append(f"{column} IN {dialect.string_list(marks)}")
+        if any(source.label not in self.marks for source in sources):
+            conditions.append(f"{column} IS NULL")
+        return " OR ".join(conditions)
 
     def is_totals(self, relation: str) -> bool:
         return relation.startswith(self.name + TOTALS_SUFFIX)
@@ -202,38 +212,29 @@ def stored_tables(changes: Changes, existing: Collection[str]) -> dict[str, Stor
     return tables
 
 
-def labels_for(table: Table, staying: Collection[Source], database: str, *, appends: bool) -> dict[str, str]:
+def labels_for(table: Table, staying: Collection[Source], *, appends: bool) -> dict[str, str]:
     """For each source of the table, a label that no other has: what the user typed, if that is free."""
-    held = {source.label: source.receipt.place if source.receipt else None for source in staying}
+    held = {source.label: source.place for source in staying}
     parts = parts_of(table)
     labels = {}
     for typed, (part, *_) in parts.items():
         place = part._identity.place if part._identity else ""
-        is_same_file = typed in held and place in held.values()
-        for spelling in chain([typed], _other_labels(typed, "" if is_same_file else place, database)):
+        is_same_file = typed in held and veiled(place) in held.values()
+        names = () if is_same_file or "://" in place else Path(place).parts
+        with_folders = (str(Path(*names[-length:])) for length in range(2, len(names)))
+        for spelling in chain([typed], with_folders, (f"{typed} ({number})" for number in count(2))):
             label = re.sub(f"[{SURROGATES}]", "\ufffd", spelling)  # As a name that is not UTF-8 is stored.
             is_free = label not in held and (label == typed or label not in parts)
-            if is_free or (appends and held.get(label) == place):
-                labels[typed], held[label] = label, place
+            if is_free or (appends and held.get(label) == veiled(place)):
+                labels[typed], held[label] = label, veiled(place)
                 break
     return labels
 
 
-def _other_labels(typed: str, place: str, database: str) -> Iterator[str]:
-    if place:
-        folder = Path(database).parent
-        if database and Path(place).is_relative_to(folder):
-            yield str(Path(place).relative_to(folder))
-        yield place
-    yield from (f"{typed} ({number})" for number in count(2))
-
-
-def proven_by(sources: Collection[Source]) -> Answers:
-    receipts = [receipt for source in sources for receipt in source.receipts]
-    return frozenset((question, answer) for receipt in receipts for question, answer in receipt.proven)
-
-
 def without_dates(title: str) -> list[str]:
     """The words of a title that stay the same from day to day."""
-    words = map(name_key, _WORD.findall(title))
-    return [word for word in words if word not in month_names() and word not in weekday_names()]
+    return [name_key(word) for word in _WORD.findall(title) if not is_calendar_word(word)]
+
+
+def is_calendar_word(word: str) -> bool:
+    return name_key(word) in month_names() or name_key(word) in weekday_names()

@@ -6,12 +6,15 @@ from dataclasses import replace
 from functools import cached_property
 
 from tablecrf.messages import Caution, Harm, rename_advice
+from tablecrf.schema.merge import merge_family
 from tablecrf.schema.names import column_names
 from tablecrf.schema.series.aligning import printed_columns
-from tablecrf.schema.series.origins import by_source, relabelled, source_column, with_source_column
+from tablecrf.schema.series.origins import by_source, relabelled, source_column
+from tablecrf.schema.series.renaming import with_names
+from tablecrf.schema.types.retyping import with_evidence
 from tablecrf.table import Extraction, Table
 from tablecrf.writers.base import CATALOG, Settings, Writer, about, totals_name
-from tablecrf.writers.sql.altering import drop_repeated_key, in_stored_types, retype_columns
+from tablecrf.writers.sql.altering import Alteration
 from tablecrf.writers.sql.appending import CannotAppendError, fit
 from tablecrf.writers.sql.catalog import FORMAT_VERSION, catalog_rows, receipt_rows
 from tablecrf.writers.sql.changes import Changes, changes_for
@@ -60,11 +63,11 @@ class _Loader:
             return
         self._waiting.append(extraction)
         if extraction.tables and not extraction.identity:  # Merged tables come last.
-            self._update()
+            self._update(is_reported=False)
 
     def finish(self) -> None:
         if self._waiting:
-            self._update()
+            self._update(is_reported=True)
         for name, earlier_sources in self._replaced.items():
             self._settings.guard.check_table(name, earlier_sources)
 
@@ -90,18 +93,17 @@ class _Loader:
                 self._changes.add_column(CATALOG, field)
         return stored_in
 
-    def _update(self) -> None:
+    def _update(self, *, is_reported: bool) -> None:
         extractions, self._waiting = self._waiting, []
         with self._refusing("update"):
             update = Update(extractions, self._stored, self._database.place, self._settings, self._existing)
             outdated = update.outdated()
-        for extraction in update.extractions:
-            for at, table in enumerate(extraction.tables):
-                # With no primary key, since the next source will repeat the keys of this one.
-                loaded = self._load(replace(table, primary_key=[]), outdated.pop(table.name, ()))
-                extraction.tables[at] = loaded
-                if extraction.identity:
-                    self._amend_warnings(table, loaded)
+        for table in update.tables():
+            # With no primary key, since the next source will repeat the keys of this one.
+            loaded = self._load(replace(table, primary_key=[]), outdated.pop(table.name, ()))
+            if is_reported:
+                self._amend_warnings(table, loaded)
+            table.warnings = loaded.warnings
         for name, going in outdated.items():
             stored = self._stored[name]
             with self._refusing(f"update {name}"):
@@ -130,7 +132,7 @@ class _Loader:
         verb = "update" if self._if_exists == "update" else "append to"
         with self._refusing(f"{verb} {table.name}"):
             if self._if_exists in ("fail", "replace") or table.name not in self._existing:
-                self._create(relabelled(table, labels_for(table, (), "", appends=False)))
+                self._create(relabelled(table, labels_for(table, (), appends=False)))
                 return table
             stored = self._stored.get(table.name) or StoredTable(table.name, self._changes)
             return self._add(table, stored, going)
@@ -160,22 +162,24 @@ class _Loader:
         if table.aggregates and totals_name(table) in self._existing - set(stored.relations):
             stored.adopt(totals_name(table))
         staying = [source for source in stored.sources if source not in going]
-        read = in_stored_types(table, stored, staying)
+        receipts = [receipt for source in staying for receipt in source.receipts]
+        proven = frozenset((question, answer) for receipt in receipts for question, answer in receipt.proven)
+        alteration = Alteration(stored, going, updates=updates)
+        read = alteration.in_stored_types(with_evidence(table, proven))
         for caution in stored.misfits(read, staying):
             self._warn(about(read, caution))
-        table = relabelled(read, labels_for(read, staying, self._database.place, appends=not updates))
+        table = relabelled(read, labels_for(read, staying, appends=not updates))
         # Rows that are appended to a table which is being updated must be told apart too.
         tells_apart = updates or any(each.receipt and each.receipt.action == "update" for each in staying)
         if column := self._source_column(table, stored, is_needed=tells_apart and bool(staying or not going)):
-            table = with_source_column(table, column)
+            table = _with_source_column(table, column)
         new = store(table, self._dialect)
         names = {*stored.relations, *(relation.name for relation in new.relations)}
         if updates and not names <= {table.name, totals_name(table)}:
             raise CannotAppendError("it is too wide for one SQL table: use --if-exists replace")
         self._add_columns(table, stored, new, column if tells_apart else None)
         relations = [relation for relation in new.relations if relation.name in stored.relations]
-        cautions = drop_repeated_key(stored, new.relations[0], going) if updates else []
-        for caution in cautions + retype_columns(stored, relations, may_widen=updates):
+        for caution in alteration.make_room(relations):
             self._warn(about(table, caution))
         if tells_apart:
             delete_rows(stored, going, column)
@@ -223,10 +227,6 @@ class _Loader:
         self, table: Table, new: Stored, declared: dict[str, dict[str, str]], *, own_table: bool
     ) -> None:
         """`declared` has the types of the SQL tables that were altered."""
-        limit = self._connection.statement_bytes
-        # MySQL answers a statement that is too long by hanging up, which would not tell the cause.
-        if limit is not None and (problem := new.row_longer_than(limit, self._dialect)):
-            raise self._database.failure(about(table, problem))
         for relation in new.relations:
             if relation.name in self._existing:
                 self._append(table, relation, declared.get(relation.name))
@@ -250,3 +250,11 @@ class _Loader:
             text = f"the rows added to {relation.name} have no {', '.join(absent)}"
             self._warn(about(table, Caution(Harm.WRONG, "appended without a column", text)))
         self._connection.insert(fitted)
+
+
+def _with_source_column(table: Table, name: str) -> Table:
+    if source_column(table) is None:
+        table = merge_family([table])
+    given = table.columns[-table._origin_columns].name
+    # A column of the table's own may have that name, and then gets the other.
+    return with_names(table, {name: given, given: name})

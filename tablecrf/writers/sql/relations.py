@@ -17,9 +17,6 @@ from tablecrf.writers.sql.dialects import LONGEST_KEY, Dialect
 _ROWS_IN_AN_INSERT = 500
 _CHARACTERS_IN_AN_INSERT = 200_000  # Even at four bytes each, under any server's default packet size.
 _BYTES_A_CHARACTER = 4
-_MOST_BYTES_ESCAPED = 10
-"""For one character of a row's text: twice four in hexadecimal, and room for the rest of the statement."""
-_PACKET_HEADER_BYTES = 8
 # Generous estimates of what a value takes in a stored row, in bytes, with its length and padding.
 _TEXT_OVERHEAD = 4
 _DECIMAL_OVERHEAD = 16
@@ -58,11 +55,9 @@ class Relation:
         body = ",\n  ".join(lines)
         return f"{verb} {dialect.quote(self.name)} (\n  {body}\n){dialect.table_options}"
 
-    def column_list(self, dialect: Dialect) -> str:
-        return ", ".join(dialect.quote(field.name) for field in self.fields)
-
     def inserts(self, dialect: Dialect) -> Iterator[str]:
-        head = f"INSERT INTO {dialect.quote(self.name)} ({self.column_list(dialect)}) VALUES\n  ("
+        columns = ", ".join(dialect.quote(field.name) for field in self.fields)
+        head = f"INSERT INTO {dialect.quote(self.name)} ({columns}) VALUES\n  ("
         for batch in formatted_batches(self.rows, [_formatter(field, dialect) for field in self.fields]):
             lines = list(map(", ".join, batch))
             longest = max(map(len, lines))
@@ -78,23 +73,6 @@ class Stored:
     relations: list[Relation]
     catalog: Relation
     warnings: list[str]
-
-    def row_longer_than(self, limit: int, dialect: Dialect) -> str | None:
-        """What to tell the user, if the INSERT of one row passes MySQL's limit of `limit` bytes."""
-        for relation in [*self.relations, self.catalog]:
-            texts = [at for at, field in enumerate(relation.fields) if field.type == "text"]
-            for number, row in enumerate(relation.rows, 1):
-                characters = sum([len(str(row[at])) for at in texts])
-                if characters * _MOST_BYTES_ESCAPED < limit:
-                    continue
-                (statement,) = replace(relation, rows=[row]).inserts(dialect)
-                size = len(statement.encode()) + _PACKET_HEADER_BYTES
-                if size > limit:
-                    return (
-                        f"row {number:,} of {relation.name} is too large: it takes {size:,} bytes, and "
-                        f"max_allowed_packet is {limit:,}; raise that setting on the server"
-                    )
-        return None
 
 
 def store(table: Table, dialect: Dialect) -> Stored:
@@ -161,29 +139,15 @@ def _usable_key(table: Table, warnings: list[str]) -> list[str]:
 def _field(column: Column, values: list[Any], key: bool, dialect: Dialect, warnings: list[str]) -> Field:
     name, type = column.name, column.type
     if type == "text" and not dialect.holds_nul and any("\0" in text for text in values if text):
-        warnings.append(
-            Caution(
-                Harm.WRONG,
-                "NUL replaced",
-                f"column {name}: {dialect.title} cannot store NUL, which is written as U+FFFD",
-            )
-        )
+        text = f"column {name}: {dialect.title} cannot store NUL, which is written as U+FFFD"
+        warnings.append(Caution(Harm.WRONG, "NUL replaced", text))
     if type in ("time", "timestamp") and has_zone(values):
-        warnings.append(
-            Caution(
-                Harm.FORM, "stored as text", f"column {name} is stored as text, to keep its offsets from UTC"
-            )
-        )
+        reason = ", to keep its offsets from UTC"
     elif declared := dialect.column_type(type, values, key=key):
         return Field(name, type, declared)
     else:
-        warnings.append(
-            Caution(
-                Harm.FORM,
-                "stored as text",
-                f"column {name} is stored as text: {dialect.title} cannot hold all its digits",
-            )
-        )
+        reason = f": {dialect.title} cannot hold all its digits"
+    warnings.append(Caution(Harm.FORM, "stored as text", f"column {name} is stored as text{reason}"))
     return Field(name, type, str(dialect.column_type("text", values, key=key)), as_text=True)
 
 

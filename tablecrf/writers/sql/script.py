@@ -16,6 +16,8 @@ from tablecrf.writers.cells import one_line
 from tablecrf.writers.sql.dialects import get_dialect
 from tablecrf.writers.sql.relations import catalog_relation, forget, store
 
+_MOST_POSTGRESQL_TABLES = 1500
+
 
 class ScriptEncoder(Encoder):
     def __init__(self, file: BinaryIO, settings: Settings) -> None:
@@ -42,7 +44,12 @@ class ScriptEncoder(Encoder):
         if not self._names:
             _comment(file, "No table was extracted.")
             return
-        self._warn_of_too_many_tables()
+        if dialect.name == "postgresql" and len(self._names) > _MOST_POSTGRESQL_TABLES:
+            text = (
+                f"PostgreSQL may refuse {len(self._names):,} new tables in one transaction: "
+                "raise max_locks_per_transaction, or write a script a table with -o FOLDER/"
+            )
+            self.settings.warn(Caution(Harm.FORM, "too many tables", text))
         _emit(file, dialect.opening(self._names, catalog_relation(dialect).create(dialect, if_missing=True)))
         self._definitions.copy_to(file)
         file.write(b"\n")
@@ -54,20 +61,6 @@ class ScriptEncoder(Encoder):
     def close(self) -> None:
         self._definitions.close()
         self._inserts.close()
-
-    def _warn_of_too_many_tables(self) -> None:
-        if self._dialect.too_many_tables is None:
-            return
-        most, advice = self._dialect.too_many_tables
-        count = len(self._names)
-        if count > most:
-            self.settings.warn(
-                Caution(
-                    Harm.FORM,
-                    "too many tables",
-                    f"{self._dialect.title} may refuse {count:,} new tables in one transaction: {advice}",
-                )
-            )
 
     def _add(self, table: Table) -> None:
         stored = store(table, self._dialect)

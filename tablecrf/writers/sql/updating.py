@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +11,12 @@ from tablecrf.errors import UsageError
 from tablecrf.messages import Caution, Harm, counted
 from tablecrf.options import Options
 from tablecrf.schema.names import UniqueNames, table_name
-from tablecrf.schema.series.origins import by_source, parts_of
+from tablecrf.schema.series.one_table import as_one_table
+from tablecrf.schema.series.origins import by_source, grouped, parts_of
 from tablecrf.table import LONGEST_NAME, NOT_PICKED, TOTALS_SUFFIX, Extraction, Table
 from tablecrf.writers.base import Settings
 from tablecrf.writers.sql.appending import CannotAppendError
 from tablecrf.writers.sql.earlier import Source, StoredTable, without_dates
-from tablecrf.writers.sql.overlap import kept_share
 from tablecrf.writers.sql.recognising import Arrival, Recognition
 
 _NUMBERED = re.compile(r"(.+)_([2-9]|[1-9]\d+)")
@@ -54,36 +54,48 @@ class Update:
         taken: Collection[str],
     ) -> None:
         """`database` is the absolute path of its file, and `taken` has the names of all its tables."""
-        options, warn = settings.options, settings.warn
-        self.extractions = extractions = _each_once(extractions)
-        self._stored = stored
-        self._options = options
+        options = self._options = settings.options
+        self._warn = settings.warn
         self._picks = picks_of(options)
-        self._warn = warn
+        # A file may be reached twice: through a link, or named beside its folder.
+        extractions = [
+            first for first, *_ in grouped(extractions, lambda each: each.identity or id(each)).values()
+        ]
         self._tables = [table for extraction in extractions for table in extraction.tables]
         self._arrivals = _arrivals(extractions)
         names = {*stored, *(table.name for table in self._tables)}
         self._plain = {name: name if options.name else _unnumbered(name, names) for name in names}
         """Each name without the number that a run gives to the second table of that name."""
-        self._recognition = Recognition(self._arrivals.values(), database, options, warn)
-        self._recognition.recognise(
-            [each for table in filter(self._matters, stored.values()) for each in table.sources]
-        )
-        self._found: defaultdict[Arrival, list[Source]] = defaultdict(list)
-        for source, arrival in self._recognition.found.items():
-            self._found[arrival].append(source)
+        if options.name is not None:  # The others are of other commands, even if from the same files.
+            stored = {name: table for name, table in stored.items() if name == self._name_from(options.name)}
+        sources = [source for table in stored.values() for source in table.sources]
+        self._recognition = Recognition(sources, self._arrivals.values(), database, settings)
+        self._found = grouped(self._recognition.found, self._recognition.found.__getitem__)
+        """The stored sources that each document is."""
         self._names: defaultdict[Arrival, set[str]] = defaultdict(set)
         """The tables that take each document's rows."""
         self._name_tables(taken)
 
+    def tables(self) -> list[Table]:
+        """Those to load. Documents that earlier runs have put into one table are merged."""
+        by_name = grouped(self._tables, lambda table: table.name)
+        return [
+            replace(as_one_table(tables, name, always_with_source=False), name=name)
+            if tables[1:]
+            else tables[0]
+            for name, tables in by_name.items()
+        ]
+
     def _name_tables(self, taken: Collection[str]) -> None:
         """A source's rows stay in their table, however the run has numbered its tables this time."""
         homes: dict[int, str] = {}
-        claimed: set[str] = set()
+        claims: set[tuple[str, str]] = set()
         for *_, home, at in sorted(self._possible_homes()) if self._options.name is None else ():
-            if at not in homes and home not in claimed:
+            claim = home, "" if self._options.merge else self._tables[at].source
+            if at not in homes and claim not in claims:
                 homes[at] = home
-                claimed.add(home)
+                claims.add(claim)
+        claimed = set(homes.values())
         free = UniqueNames(LONGEST_NAME - len(TOTALS_SUFFIX), ("", TOTALS_SUFFIX))
         homeless = (table.name for at, table in enumerate(self._tables) if at not in homes)
         for name in sorted({*taken, *homeless}):
@@ -110,40 +122,22 @@ class Update:
                 self._tell_of_removal(source, arrival)
         return outdated
 
-    def _matters(self, stored: StoredTable) -> bool:
-        """False for the tables of other commands, even if they are from the same files."""
-        if self._options.name is not None:
-            return stored.name == self._full_name(table_name(self._options.name))
-        is_alike = self._plain[stored.name] in self._plain_names or stored.headed_columns in self._headers
-        return is_alike or any(map(self._has_same_picks, stored.catalogued.values()))
-
-    @cached_property
-    def _plain_names(self) -> set[str]:
-        return {self._plain[table.name] for table in self._tables}
-
-    @cached_property
-    def _headers(self) -> set[frozenset[str]]:
-        """Those of the merged tables, which are named after whichever source comes first."""
-        return {_headed(table) for table in self._tables if self._options.merge}
-
-    def _full_name(self, name: str) -> str:
-        return table_name(f"{self._options.prefix} {name}")
+    def _name_from(self, text: str) -> str:
+        return table_name(f"{self._options.prefix} {table_name(text)}")
 
     def _has_same_picks(self, source: Source) -> bool:
         """True if this run gives all of the source that the run which stored it did."""
         if source.receipt:
             return source.receipt.picks == self._picks
-        if self._options.name is not None:
-            return True
         # Without a receipt, only a name that the source itself gave shows that no --name was given.
         texts = [*source.table.facts("title"), *source.grids, Path(source.label).stem]
-        names = {self._full_name(table_name(text)) for text in texts}
+        names = set(map(self._name_from, texts))
         return self._picks.keys() <= {"prefix"} and self._plain[source.table.name] in names
 
     def _possible_homes(self) -> Iterator[tuple[bool, bool, int, str, int]]:
         """Each ends in a stored name, and the index of a table that may go there. The best sort first."""
         for at, table in enumerate(self._tables):
-            headed = _headed(table)
+            headed = {column.name for column in table.columns if column.header is not None}
             for label, parts in parts_of(table).items():
                 arrival = self._arrivals[label]
                 for source in self._found[arrival]:
@@ -167,9 +161,7 @@ class Update:
         # `Loans on 1 May` is not outdated by `Loans on 2 May`, though the page has kept its address.
         others = {*self._names[arrival], *(each.table.name for each in self._found[arrival])}
         editions = (self._plain[other] for other in others if self._plain[other] != self._plain[name])
-        if without_dates(name) in map(without_dates, editions) and not self._recognition.is_unchanged(
-            source, arrival
-        ):
+        if without_dates(name) in map(without_dates, editions) and not arrival.is_unchanged(source):
             text = f"{arrival.label} no longer gives {name}, which keeps its earlier rows"
             self._warn(Caution(Harm.LEFT_OUT, "earlier edition kept", text))
             return False
@@ -194,7 +186,7 @@ class Update:
             return False
         if left_out == stored and stored.isdisjoint(picked):
             return True
-        if kept_share(source, arrival.tables) == 1:
+        if arrival.share_of(source) == 1:
             return False
         raise _cannot_tell(source, arrival, "this run picks only a part of them. Pick them all")
 
@@ -203,22 +195,12 @@ class Update:
         rows = f"the {counted(source.records, 'record')} of {source.label} in {source.table.name}"
         if not source.records:
             return
-        if source.table.name not in self._names[arrival] and not self._recognition.is_unchanged(
-            source, arrival
-        ):
+        if source.table.name not in self._names[arrival] and not arrival.is_unchanged(source):
             text = f"{arrival.label} no longer has this table: {rows} are deleted"
             self._warn(Caution(Harm.LEFT_OUT, "emptied source", text))
-        elif arrival.place not in self._recognition.places(source):
+        elif source in self._recognition.gone:
             text = f"{source.label} has moved to {arrival.label}, which replaces {rows}"
             self._warn(Caution(Harm.FORM, "moved source", text))
-
-
-def _each_once(extractions: Sequence[Extraction]) -> list[Extraction]:
-    """A file may be reached twice: through a link, or named beside its folder."""
-    first: dict[object, Extraction] = {}
-    for at, extraction in enumerate(extractions):
-        first.setdefault(extraction.identity or at, extraction)
-    return list(first.values())
 
 
 def _arrivals(extractions: Sequence[Extraction]) -> dict[str, Arrival]:
@@ -247,10 +229,6 @@ def _unnumbered(name: str, names: Collection[str]) -> str:
     return name
 
 
-def _headed(table: Table) -> frozenset[str]:
-    return frozenset(column.name for column in table.columns if column.header is not None)
-
-
 def _grids(source: Source) -> set[str]:
     return set(source.receipt.grids) if source.receipt else source.grids
 
@@ -259,7 +237,9 @@ def _cannot_tell(source: Source, arrival: Arrival, reason: str) -> CannotAppendE
     stored = source.table
     advice = "load all the sources with --if-exists replace"
     if source.label in stored.marks or len(stored.sources) == 1:
-        statements = "; ".join(f"DELETE FROM {name} WHERE {source.where}" for name in stored.relations)
+        statements = "; ".join(
+            f"DELETE FROM {name} WHERE {stored.rows_of([source])}" for name in stored.relations
+        )
         advice = f"delete them first ({statements})"
     return CannotAppendError(
         f"it cannot be told whether {arrival.label} replaces the rows of {source.label}: {reason}. "

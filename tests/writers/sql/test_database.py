@@ -230,7 +230,7 @@ def test_runs_that_start_together_keep_what_they_loaded(tmp_path, suffix):
 @pytest.mark.parametrize("target", ["mysql"], indirect=True)
 def test_a_row_past_the_packet_size_names_the_cause_and_leaves_nothing(target):
     ((limit,),) = target.query("SELECT @@max_allowed_packet")
-    with pytest.raises(OutputError, match=r"row 1 of big is too large.*max_allowed_packet"):
+    with pytest.raises(OutputError, match=r"a row of big is too large.*max_allowed_packet"):
         write(clinics(), one("big", "text", "é" * (limit // 2)), db=target.url)
     assert target.contents() == {}
     write(one("big", "text", "x" * (limit // 4)), db=target.url)

@@ -1,6 +1,6 @@
 """What one load could not know of a column, a later one may show."""
 
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 
 import pytest
@@ -47,6 +47,36 @@ def test_an_update_widens_numbers(project):
     fees(project, "aug", "1.5", "2")
     fees(project, "dec", "0.125", "2")
     assert stored_fees(project, Decimal) == [3, 1200000, 1.5, 2, 0.125, 2]
+
+
+def test_dates_and_timestamps_meet_in_either_order(project):
+    fees(project, "apr", "2024-04-05", "2024-04-06")
+    fees(project, "aug", "2024-08-05 10:30", "2024-08-06 11:00")
+    fees(project, "dec", "2024-12-05", "2024-12-06")
+    moments = stored_fees(project, datetime.fromisoformat)
+    assert [(each.month, each.hour) for each in moments] == [
+        (4, 0),
+        (4, 0),
+        (8, 10),
+        (8, 11),
+        (12, 0),
+        (12, 0),
+    ]
+
+
+def test_a_column_is_typed_once_the_value_that_kept_it_text_is_corrected(project):
+    fees(project, "jan", "<5", "1,200", "7")
+    fees(project, "jan", "4", "1,200", "7")
+    assert project.target.query("SELECT sum(fee), max(fee) FROM sales") == [(1211, 1200)]
+
+
+@in_sqlite
+@pytest.mark.parametrize(("first", "settings"), [("007", {}), ("107", {"types": {"fee": "text"}})])
+def test_but_not_one_of_codes(project, first, settings):
+    fees(project, "jan", first, "112", **settings)
+    fees(project, "jan", "131", "112")
+    fees(project, "jan", "009", "112")
+    assert stored_fees(project, str) == ["009", "112"]
 
 
 def test_a_failed_load_takes_back_every_change_of_a_column(project):

@@ -1,5 +1,6 @@
 """An update knows a source wherever it is run from and wherever the file goes, or else it refuses."""
 
+import gzip
 import os
 import shutil
 from functools import partial
@@ -9,8 +10,10 @@ from zipfile import ZipFile
 
 import openpyxl
 import pytest
+from reportlab.platypus import PageBreak
 
 from tablecrf.errors import OutputError, UsageError
+from tests.readers.pdf import pdf_files
 
 in_sqlite = pytest.mark.parametrize("target", ["sqlite"], indirect=True)
 in_files = pytest.mark.parametrize("target", ["sqlite", "duckdb"], indirect=True)
@@ -69,6 +72,24 @@ def test_a_source_keeps_its_table_when_the_run_numbers_them_otherwise(project):
         project.update(*sources, name=None)
         tables = {name: project.figures(name) for name in project.everything() if name != "tablecrf_catalog"}
         assert tables == {"sales": [1, 2], "sales_2": [30, 40], "sales_3": [500, 600]}
+
+
+@in_sqlite
+def test_sources_that_share_a_table_stay_in_it_when_they_come_together(project):
+    project.update("north", name=None)
+    project.update("south", name=None)
+    project.sales("north/sales.csv", 3, 4)
+    project.update("east", "south", "north", name=None)
+    assert (project.figures(), project.figures("sales_2")) == ([3, 4, 30, 40], [500, 600])
+    project.update("north", name=None)
+    assert project.figures() == [3, 4, 30, 40]
+
+
+def test_the_database_shows_no_folder_that_was_not_typed(project):
+    project.update("north", if_exists="fail")
+    project.update("sales.csv", inside="south")
+    project.update("sales.csv", inside="east")
+    assert "project" not in str(project.everything())
 
 
 @in_sqlite
@@ -142,7 +163,7 @@ def test_a_day_on_which_nothing_changed_is_not_a_moved_file(project, first, seco
     project.sales(first, 1, 2)
     project.update(first, **settings)
     project.move(first, second)
-    project.update(second, **settings)
+    assert "taken for a new file" in project.update(second, **settings)
     assert project.figures() == [1, 1, 2, 2]
 
 
@@ -154,6 +175,36 @@ def test_a_file_that_was_moved_and_changed_is_refused_and_the_advice_works(proje
     project.target.query(message[message.index("DELETE") : message.index("); if not")])
     project.update("archive")
     assert project.figures() == [1, 2, 500, 601]
+
+
+@in_sqlite
+def test_a_file_that_was_compressed_has_moved(project):
+    project.update("east")
+    file = project.folder / "east/sales.csv"
+    file.with_suffix(".csv.gz").write_bytes(gzip.compress(file.read_bytes()))
+    file.unlink()
+    project.update("east")
+    assert project.figures() == [500, 600]
+
+
+@in_sqlite
+def test_a_file_of_another_name_with_the_rows_of_a_gone_one(project):
+    project.update("east")
+    project.move("east/sales.csv", "east/final.csv")
+    project.sales("east/final.csv", 500, 600, 7)
+    assert "is gone" in refused(project, "east")
+    project.sales("east/final.csv", 500, 601)
+    assert "taken for a new file" in project.update("east")
+
+
+@in_sqlite
+@pytest.mark.parametrize("names", [("export_1.csv", "export_2.csv"), ("march.csv", "april.csv")])
+def test_the_next_file_of_a_series_may_repeat_the_rows_of_a_deleted_one(project, names):
+    for name, figures in zip(names, [(1, 2), (1, 2, 3)]):
+        project.sales(name, *figures)
+        assert "warning:" not in project.update(name)
+        (project.folder / name).unlink()
+    assert project.figures() == [1, 1, 2, 2, 3]
 
 
 @in_sqlite
@@ -350,6 +401,24 @@ def test_sheets_that_are_loaded_one_by_one_do_not_replace_each_other(project):
         project.update("year.xlsx", table=sheet)
     assert project.figures() == [1, 2, 3, 4]
     assert "only a part" in refused(project, "year.xlsx", table="Feb")
+
+
+@in_sqlite
+def test_nor_do_pages(project):
+    def table(first):
+        rows = [[shop, str(first + at)] for at, shop in enumerate(("Ayr", "Bath", "Cork"))]
+        return pdf_files.table([["Shop", "Sales"], *rows], "grid")
+
+    content = pdf_files.pdf_of(table(11), PageBreak(), table(21), PageBreak(), table(31))
+    (project.folder / "year.pdf").write_bytes(content)
+    for pages in ("1", "2", [2], "1"):
+        project.update("year.pdf", pages=pages)
+    assert project.figures() == [11, 12, 13, 21, 22, 23]
+    project.update("year.pdf", pages="2-3")
+    assert "only a part" in refused(project, "year.pdf", pages="1-2")
+    project.update("year.pdf")
+    assert project.figures() == [11, 12, 13, 21, 22, 23, 31, 32, 33]
+    assert "only a part" in refused(project, "year.pdf", pages="3")
 
 
 def test_a_source_that_fails_keeps_its_rows(project):

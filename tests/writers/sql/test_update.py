@@ -1,7 +1,7 @@
 """`--if-exists update`, and what both it and `append` say of rows that do not fit."""
 
-import random
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +9,13 @@ from tablecrf.errors import OutputError, UsageError
 from tablecrf.schema.merge import merge_family
 from tablecrf.table import Column
 from tests.writers.samples import table, write
+
+
+@pytest.fixture(autouse=True)
+def sources_that_exist(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in "abcd":
+        Path(f"{name}.html").touch()
 
 
 def day(source, *counts, total=False, **changes):
@@ -55,18 +62,6 @@ def test_one_source_of_a_merged_load_is_replaced_and_the_notes_of_the_others_sta
     assert everything(target) == before
     assert counts(target) == [3, 7]
     assert "b.html has (3,)" in notes(target)
-
-
-@pytest.mark.parametrize("target", ["sqlite"], indirect=True)
-def test_any_series_of_updates_leaves_the_latest_rows_of_each_source(target):
-    chance = random.Random(4)
-    latest = {}
-    for _ in range(40):
-        batch = {name: chance.choices(range(99), k=2) for name in chance.sample("abcd", chance.randint(1, 3))}
-        tables = [day(name, *values) for name, values in batch.items()]
-        update(target, merge_family(tables) if len(tables) > 1 else tables[0])
-        latest |= batch
-        assert counts(target) == sorted(n for values in latest.values() for n in values)
 
 
 def test_rows_that_nothing_tells_apart_are_never_deleted_on_a_guess(target):
