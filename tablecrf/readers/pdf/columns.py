@@ -143,11 +143,7 @@ def _parts(phrase: Phrase, columns: list[Box], is_alone: bool) -> list[Phrase]:
         by_column.setdefault(max(under, key=lambda at: columns[at].shared_width(word)), []).append(word)
     parts = {at: phrase_of(words) for at, words in by_column.items()}
     size = phrase.font.size
-    if any(len(overlapped(columns, part)) > 1 for part in parts.values()):
-        return [phrase]
-    if all(_lines_up(part, columns[at]) for at, part in parts.items()):
-        return list(parts.values())
-    if is_alone:
+    if is_alone or any(len(overlapped(columns, part)) > 1 for part in parts.values()):
         return [phrase]
     are_figures = not any(map(str.isalpha, phrase.text))
     are_spaced = all(b.left - a.right > _WIDER_THAN_SPACE * size for a, b in pairwise(parts.values()))
@@ -164,8 +160,3 @@ def _cut_at_edges(phrase: Phrase, columns: list[Box]) -> list[Phrase]:
         if len(cuts) == len(columns) + 1 and cuts[0] == 0 and cuts[-1] == len(words):
             return [phrase_of(words[start:end]) for start, end in pairwise(cuts)]
     return []
-
-
-def _lines_up(phrase: Phrase, column: Box) -> bool:
-    offsets = (phrase.left - column.left, phrase.centre - column.centre, phrase.right - column.right)
-    return min(map(abs, offsets)) < _IN_LINE * phrase.font.size

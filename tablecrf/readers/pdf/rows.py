@@ -145,6 +145,8 @@ def _is_list(pieces: list[_Piece], lines_in_table: int) -> bool:
     for span, phrase in pieces:
         lines[span].add(round(phrase.bottom))
     fewest = min(map(len, lines.values()))
+    if _is_broken_in_narrow_cells(pieces):
+        return False
     # Amounts of one form. Others are the pieces of a long one, or a figure and its error in brackets.
     amounts = Counter(
         (span, "." in phrase.text)
@@ -155,6 +157,17 @@ def _is_list(pieces: list[_Piece], lines_in_table: int) -> bool:
     if len(stacks) > 1 or (stacks and (stacks[0] >= _FEWEST_IN_LIST or fewest > 1)):
         return True
     return fewest >= _FEWEST_IN_LIST and 2 * fewest > lines_in_table
+
+
+def _is_broken_in_narrow_cells(pieces: list[_Piece]) -> bool:
+    """Whether long figures each end with a few digits on a second line, beside a short one that does not."""
+    cells = defaultdict(list)
+    for span, phrase in pieces:
+        if span != pieces[0][0] and phrase.is_amount:
+            cells[span].append(phrase.text)
+    stacks = [texts for texts in cells.values() if len(texts) > 1]
+    are_ends = all(len(own) == 2 and own[1].isdigit() and 2 * len(own[1]) < len(own[0]) for own in stacks)
+    return 0 < len(stacks) < len(cells) and are_ends
 
 
 def _placed(pieces: list[_Piece], merged_down: list[_Piece]) -> Placed:

@@ -79,7 +79,7 @@ def _is_record(line: Line) -> bool:
 def _is_painted_apart(table: list[Line], other: list[Line]) -> bool:
     """Whether the other lines come before the table or after it, but for a few such as a title."""
     orders = sorted(phrase.order for line in table for phrase in line.phrases)
-    first, last = orders[len(orders) // 10], orders[-1 - len(orders) // 10]
+    first, last = orders[1], orders[-2]
     among = [first < phrase.order < last for line in other for phrase in line.phrases]
     return 10 * sum(among) <= len(among)
 

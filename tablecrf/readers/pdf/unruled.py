@@ -6,7 +6,7 @@ from tablecrf.readers.pdf.columns import cut_under_headings, find_columns, place
 from tablecrf.readers.pdf.header import header_cells, header_end, with_wrapped_headings
 from tablecrf.readers.pdf.layout import Cell, Layout
 from tablecrf.readers.pdf.lines import Line
-from tablecrf.readers.pdf.page import Box, Page, Rule, box_around
+from tablecrf.readers.pdf.page import TOUCHING, Box, Page, Rule, box_around
 from tablecrf.readers.pdf.rows import Placed, group_into_rows
 
 # Chosen by eye on government reports.
@@ -37,7 +37,8 @@ def read_unruled(lines: list[Line], page: Page) -> Layout | None:
         page.verticals,
     )
     header_rows = max((cell.rows.stop for cell in cells), default=0)
-    rows = group_into_rows([place(line, columns) for line in body], wide_rules(rules, box, _ROW_RULE))
+    between_rows = [rule for rule in wide_rules(rules, box, _ROW_RULE) if not _underlines_text(rule, body)]
+    rows = group_into_rows([place(line, columns) for line in body], between_rows)
     by_row = [_body_cells(row, at, columns) for at, row in enumerate(rows, header_rows)]
     _span_down(by_row, [box_around(each.line for each in row) for row in rows])
     cells += chain.from_iterable(by_row)
@@ -69,6 +70,11 @@ def wide_rules(rules: list[Rule], box: Box, share: float = _WIDE_RULE) -> list[R
             pieces.setdefault(rule.at, []).append(rule)
     whole = [Rule(at, each[0].start, each[-1].end) for at, each in pieces.items()]
     return [r for r in whole if min(r.end, box.right) - max(r.start, box.left) > share * box.width]
+
+
+def _underlines_text(rule: Rule, lines: list[Line]) -> bool:
+    phrases = (phrase for line in lines if line.middle < rule.at < line.bottom + 1 for phrase in line.phrases)
+    return any(abs(rule.start - each.left) + abs(rule.end - each.right) < TOUCHING for each in phrases)
 
 
 def _heads_the_figures(placed: Placed, columns: list[Box]) -> bool:

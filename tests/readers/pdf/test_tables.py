@@ -427,3 +427,10 @@ def test_a_sentence_parts_two_tables_with_like_columns():
 def test_labels_that_stand_higher_than_their_figures():
     places = [("VALIGN", (1, 1), (-1, -1), "BOTTOM"), RIGHT]
     assert cells_of(pdf_of(table(long_list(4), "row rules", *places, rowHeights=26))) == [long_list(4)]
+
+
+def test_a_column_with_few_labels_stays_in_its_table():
+    rows = [["Area", "Branch", "Loans", "Fines"], *(["", *row] for row in long_list(10)[1:])]
+    rows[1][0] = "Coast"
+    merged = ("SPAN", (0, 1), (0, -1)), ("VALIGN", (0, 1), (0, -1), "MIDDLE")
+    assert cells_of(pdf_of(table(rows, "three rules", *merged))) == [rows]
