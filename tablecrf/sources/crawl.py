@@ -73,12 +73,8 @@ class _Crawl:
     def _run(self) -> Iterator[Loaded]:
         state, most = self._state, self._web.max_pages
         if state.pages_requested:
-            warning = Caution(
-                Harm.PROGRESS,
-                "resumed crawl",
-                f"resuming a crawl after page {state.pages_requested:,}; delete this file to start again",
-            )
-            yield Notice(str(state.path), "", warning)
+            text = f"resuming a crawl after page {state.pages_requested:,}; delete this file to start again"
+            yield warning_about(str(state.path), Harm.PROGRESS, "resumed crawl", text)
         state.begin([Link(url, Role.START, 0, False) for url in self._starts])
         self._estimate()
         yield from state.kept_items()
@@ -100,12 +96,8 @@ class _Crawl:
             self._estimate()
             yield from visit.items
         if state.waiting:
-            warning = Caution(
-                Harm.LOST,
-                "--max-pages",
-                f"stopped at --max-pages {most}; links not yet followed: {state.waiting:,}",
-            )
-            yield Notice(self._starts[0], "", warning)
+            text = f"stopped at --max-pages {most}; links not yet followed: {state.waiting:,}"
+            yield warning_about(self._starts[0], Harm.LOST, "--max-pages", text)
         self._finished = True
 
     def _request_to_wait(self, visit: _Visit) -> str | None:

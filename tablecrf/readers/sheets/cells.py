@@ -78,7 +78,7 @@ class CellFormat:
         text, value = exact_number(stored)
         if self._format is GENERAL or value is None:
             return text, value, self.style, None, self.indent
-        meaning = self._format.meaning_of(float(stored))
+        meaning = self._format.meaning_of(stored)
         if meaning.kind == "number":
             if meaning.shift:
                 text, value = _plain(_EXACT.scaleb(value, meaning.shift))
@@ -129,7 +129,6 @@ class CellFormat:
         return _calendar(self._epoch + timedelta(milliseconds=round(days * _MILLISECONDS_A_DAY)), kind)
 
 
-@lru_cache(maxsize=1 << 14)
 def exact_number(stored: str) -> tuple[str, int | Decimal | None]:
     """The number that a person typed or would read, without the noise of binary fractions."""
     if stored.isdecimal():

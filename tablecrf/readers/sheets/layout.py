@@ -42,12 +42,12 @@ def to_grid(sheet: Sheet, source: str, options: Options, budget: CellBudget, *, 
 
 def _filled(sheet: Sheet) -> tuple[list[int], set[int]]:
     """The rows, in order, and the columns that hold anything."""
-    rows, columns = [], set()
+    rows: list[int] = []
+    columns: set[int] = set()
     for index, cells in sheet.cells.items():
-        # `has_content`, written out: a call for each cell of a workbook is slow.
-        if filled := [column for column, cell in cells.items() if cell[0] or cell[3]]:
+        if any(map(has_content, cells.values())):
             rows.append(index)
-            columns.update(filled)
+            columns.update(column for column in cells.keys() - columns if has_content(cells[column]))
     return sorted(rows), columns
 
 

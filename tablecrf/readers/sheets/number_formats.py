@@ -52,9 +52,11 @@ class NumberFormat(NamedTuple):
     meanings: tuple[Meaning, ...]
     conditions: tuple[Condition, ...]
 
-    def meaning_of(self, number: float) -> Meaning:
+    def meaning_of(self, stored: str) -> Meaning:
+        if self.conditions[0] is ALWAYS:
+            return self.meanings[0]
         for meaning, condition in zip(self.meanings, self.conditions):
-            if condition is ALWAYS or condition.is_met_by(number):
+            if condition.is_met_by(float(stored)):
                 return meaning
         return AS_STORED
 

@@ -3,21 +3,13 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime, timedelta
 from typing import IO
 
 from tablecrf.grid import Style, cell_name
-from tablecrf.readers.sheets.cells import (
-    ALIGNMENTS,
-    FALSE_LEAP_DAY,
-    INDENT_LEVEL,
-    Cell,
-    CellFormat,
-    rich_text,
-    with_extra,
-)
+from tablecrf.readers.sheets.cells import ALIGNMENTS, INDENT_LEVEL, Cell, CellFormat, rich_text, with_extra
 from tablecrf.readers.sheets.format_codes import BUILT_IN
 from tablecrf.readers.sheets.formulas import totals_other_rows
+from tablecrf.readers.sheets.iso_times import iso_cell
 from tablecrf.readers.sheets.package import Element, attributes, local_name, stream_elements
 from tablecrf.readers.sheets.sheet import Area, CellBudget, Sheet, Uncached
 
@@ -38,8 +30,6 @@ _NAMED_FORMATS = {
     },
 }
 _R1C1 = re.compile(r"\bR(\[-?\d+\]|\d*)C(\[-?\d+\]|\d*)(?![\w(])")
-# A time alone is written as a moment on this day.
-_DAY_ZERO = datetime(1899, 12, 31)
 _DEFAULT_FORMAT = CellFormat()
 
 
@@ -153,11 +143,7 @@ def _cell(data: Element, cell_format: CellFormat) -> Cell:
             case "Boolean":
                 return cell_format.boolean(stored.strip() in ("1", "true"))
             case "DateTime":
-                moment = datetime.fromisoformat(stored).replace(tzinfo=None)
-                days = (moment - _DAY_ZERO) / timedelta(days=1)
-                return (
-                    cell_format.duration(days) if 0 <= days < FALSE_LEAP_DAY else cell_format.moment(moment)
-                )
+                return iso_cell(stored, cell_format)
     return cell_format.text(rich_text(list(_runs(data, False))))
 
 

@@ -50,9 +50,8 @@ def mended(stream: bytes) -> bytes:
     return bytes(records)
 
 
-def _positions(stream: bytes) -> Iterator[tuple[int, int, int]]:
-    """The type of each record, and where its body starts and ends."""
-    end = 0
+def _positions(stream: bytes, end: int = 0) -> Iterator[tuple[int, int, int]]:
+    """The type of each record after `end`, and where its body starts and ends."""
     while end + _HEADER.size <= len(stream):
         code, length = _HEADER.unpack_from(stream, end)
         start = end + _HEADER.size
@@ -66,14 +65,16 @@ def add_formulas_and_filter(sheet: Sheet, source: Any, formats: dict[int, CellFo
     book = source.book
     formulas: dict[tuple[int, int], bytes] = {}
     shared: dict[bytes, bytes] = {}
-    for code, body in _records(book.mem, book._sh_abs_posn[source.number]):
+    for code, start, end in _positions(book.mem, book._sh_abs_posn[source.number]):
+        if code == _END:
+            break
         if code == _FILTER_MODE:
             sheet.filtered_rows += _filter_rows(book, source.number)
         elif code == _FORMULA and book.biff_version >= _EXCEL_97:
-            formulas[_HEADER.unpack_from(body)] = body[_FORMULA_TOKENS_AT:]
+            formulas[_HEADER.unpack_from(book.mem, start)] = book.mem[start + _FORMULA_TOKENS_AT : end]
         elif code == _SHARED_FORMULA and formulas:
             # It follows the first cell that uses it, whose tokens all the others repeat.
-            shared[next(reversed(formulas.values()))] = body[_SHARED_TOKENS_AT:]
+            shared[next(reversed(formulas.values()))] = book.mem[start + _SHARED_TOKENS_AT : end]
     for (row, column), tokens in formulas.items():
         is_shared = tokens.startswith(_SHARED_TOKEN)
         formula = _text(book, shared.get(tokens, b"") if is_shared else tokens, row, column, is_shared)
@@ -83,16 +84,6 @@ def add_formulas_and_filter(sheet: Sheet, source: Any, formats: dict[int, CellFo
         # Libraries store an empty string in place of a result, and arithmetic never gives one.
         elif not cell[0] and is_arithmetic(formula):
             sheet.uncached[row, column] = Uncached(formula, formats[source.cell_xf_index(row, column)])
-
-
-def _records(stream: bytes, at: int) -> Iterator[tuple[int, bytes]]:
-    while at + _HEADER.size <= len(stream):
-        code, length = _HEADER.unpack_from(stream, at)
-        at += _HEADER.size + length
-        if code == _END:
-            return
-        if code in (_FORMULA, _FILTER_MODE, _SHARED_FORMULA):
-            yield code, stream[at - length : at]
 
 
 def _filter_rows(book: Any, sheet_number: int) -> list[range]:

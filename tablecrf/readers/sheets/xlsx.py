@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from tablecrf.errors import SourceError
 from tablecrf.grid import parse_cell_name
@@ -53,12 +52,8 @@ def _workbook_part(package: Package) -> str:
     main = dict(package.relations("").values()).get("officeDocument", "xl/workbook.xml")
     if "xl/workbook.bin" in package:
         raise SourceError(package.location, "binary workbooks (xlsb) are not read; save it as xlsx")
-    if main.startswith(("word/", "ppt/")):
-        raise SourceError(
-            package.location, "a Word or PowerPoint file, not a workbook; save it as a web page"
-        )
-    if main not in package:
-        raise SourceError(package.location, "a zip archive, not a workbook; unpack it first")
+    if main.startswith("ppt/") or main not in package:
+        raise SourceError(package.location, "an Office file that is damaged or is not a workbook")
     return main
 
 
@@ -86,11 +81,30 @@ def _column_of(letters: str) -> int:
     return parse_cell_name(letters + "1")[1]
 
 
+def _stored_cell(strings: list[Text], kind: str | None, stored: str | None, cell_format: CellFormat) -> Cell:
+    """A cell from its `t` attribute (number, shared string, boolean, date or text) and its value."""
+    if not stored:
+        return cell_format.blank
+    if kind == "s":
+        return cell_format.text(strings[int(stored)])
+    if kind == "b":
+        return cell_format.boolean(stored in _TRUE)
+    try:
+        if kind is None or kind == "n":
+            return cell_format.number(stored)
+        if kind == "d":
+            return iso_cell(stored, cell_format)
+    except ValueError:
+        pass  # It is then shown as it is written.
+    return cell_format.text(plain_text(_unescaped(stored)))
+
+
 class _SheetReader:
     def __init__(self, name: str, formats: XlsxFormats, strings: list[Text], is_stale: bool) -> None:
         self._sheet = Sheet(name)
         self._formats = formats
-        self._strings = strings
+        # Dates, categories and small numbers recur, and like cells may as well be one object.
+        self._stored = lru_cache(maxsize=1 << 15)(partial(_stored_cell, strings))
         self._row = -1
         # Some libraries store 0 for every formula, and ask the program that opens the file to recalculate.
         self._zeros: dict[tuple[int, int], Uncached] | None = {} if is_stale else None
@@ -135,7 +149,7 @@ class _SheetReader:
         if element.get("hidden") in _TRUE or element.get("ht") == "0":
             self._sheet.hidden_rows.append(range(row, row + 1))
         cells = self._sheet.cells.setdefault(row, {})
-        formats = self._formats
+        formats, stored = self._formats, self._stored
         column = -1
         for cell in element:
             name = cell.get("r")
@@ -148,27 +162,9 @@ class _SheetReader:
                 cells[column] = cell_format.blank
             # The usual cell has one child, `v`, which holds its value.
             elif children == 1 and (child := cell[0]).tag[-1] == "v":
-                cells[column] = self._stored(cell.get("t"), child.text, cell_format)
+                cells[column] = stored(cell.get("t"), child.text, cell_format)
             else:
                 cells[column] = self._compound(cell, column, cell_format)
-
-    def _stored(self, kind: str | None, stored: str | None, cell_format: CellFormat) -> Cell:
-        """A cell from its `t` attribute (number, shared string, boolean, date or text) and its value."""
-        if not stored:
-            return cell_format.blank
-        if kind is None or kind == "n":
-            try:
-                return cell_format.number(stored)
-            except ValueError:
-                return cell_format.text(plain_text(stored))
-        if kind == "s":
-            return cell_format.text(self._strings[int(stored)])
-        if kind == "b":
-            return cell_format.boolean(stored in _TRUE)
-        if kind == "d":
-            with suppress(ValueError):
-                return iso_cell(stored, cell_format)
-        return cell_format.text(plain_text(_unescaped(stored)))
 
     def _compound(self, element: Element, column: int, cell_format: CellFormat) -> Cell:
         """A cell with an inline string or a formula."""

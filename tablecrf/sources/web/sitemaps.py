@@ -1,8 +1,6 @@
 """The URLs in a sitemap, in each form that sitemaps.org allows: XML, RSS, Atom and plain text."""
 
 import re
-from collections.abc import Mapping
-from contextlib import suppress
 
 from lxml import etree
 
@@ -34,43 +32,24 @@ def sitemap_links(url: str, content: bytes) -> Links:
     if not content.startswith((b"<", b"\xff\xfe", b"\xfe\xff")):  # XML may be in UTF-16.
         lines = map(str.strip, content.decode(errors="replace").splitlines())
         return Links([absolute(url, line) for line in lines if is_url(line)])
-    scanner = _Scanner()
-    parser = etree.XMLParser(target=scanner, resolve_entities=False, recover=True)  # type: ignore[arg-type]
-    with suppress(etree.LxmlError):  # Keep the links up to the damage.
-        etree.fromstring(content, parser)
-    pages = [absolute(url, link) for link in scanner.pages]
-    return Links(pages, sitemaps=[absolute(url, link) for link in scanner.sitemaps])
+    parser = etree.XMLParser(resolve_entities=False, recover=True)  # It keeps the links up to any damage.
+    try:
+        root = etree.fromstring(content, parser)
+    except etree.LxmlError:
+        return Links()
+    if root is None:
+        return Links()
+    pages = _links(url, root, "url/{*}loc", "item/{*}link")
+    for link in root.iterfind(".//{*}entry/{*}link[@href]"):
+        if link.get("rel", "alternate") == "alternate":
+            pages.append(absolute(url, link.get("href", "")))
+    return Links(pages, sitemaps=_links(url, root, "sitemap/{*}loc"))
+
+
+def _links(url: str, root: etree._Element, *paths: str) -> list[str]:
+    texts = ((each.text or "").strip() for path in paths for each in root.iterfind(".//{*}" + path))
+    return [absolute(url, text) for text in texts if text]
 
 
 def _head(content: bytes) -> bytes:
     return compressed.head(content, _HEAD_BYTES).removeprefix(_BYTE_ORDER_MARK)
-
-
-class _Scanner:
-    def __init__(self) -> None:
-        self.pages: list[str] = []
-        self.sitemaps: list[str] = []
-        self._open: list[str] = []
-        self._text: list[str] = []
-
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        self._open.append(tag.rpartition("}")[2])
-        self._text = []
-        is_atom_link = self._open[-2:] == ["entry", "link"] and "href" in attributes
-        if is_atom_link and attributes.get("rel", "alternate") == "alternate":
-            # With entities unresolved, libxml2 hands over an attribute's ampersand as a reference.
-            self.pages.append(attributes["href"].replace("&#38;", "&"))
-
-    def data(self, text: str) -> None:
-        self._text.append(text)
-
-    def end(self, tag: str) -> None:
-        text = "".join(self._text).strip()
-        if text and self._open[-2:] in (["url", "loc"], ["item", "link"]):
-            self.pages.append(text)
-        elif text and self._open[-2:] == ["sitemap", "loc"]:
-            self.sitemaps.append(text)
-        self._open.pop()
-
-    def close(self) -> None:
-        """Required of a parser's target."""
