@@ -18,8 +18,10 @@ _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\ua
 character is made one."""
 _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u065f\u0670\ufe0f]")
 """With the points of Hebrew and Arabic, which are mostly left out too. Indic vowel signs are letters."""
-_PLAIN_LETTERS = str.maketrans(dict(zip("łøđðħıŧ", "loddhit")) | {"æ": "ae", "œ": "oe", "þ": "th"})
-"""Unicode does not take these apart."""
+_PLAIN_LETTERS = str.maketrans(
+    dict(zip("łøđðħıŧəکی", "loddhiteكي")) | {"ʻ": "", "æ": "ae", "œ": "oe", "þ": "th"}
+)
+"""Unicode does not take these apart. Persian has letters of its own for two that look like Arabic's."""
 _GROUPED_DIGITS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
 

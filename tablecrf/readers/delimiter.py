@@ -112,12 +112,12 @@ def with_one_tab_a_column(text: str) -> str:
     lines = [line for line in _sample_lines(sample) if "\t" in line.strip()]
     most = max((len(_cells_by_position(line, 1)) for line in lines), default=0)
     full = [line for line in lines if len(_cells_by_position(line, 1)) == most]
-    if len({tuple(map(bool, line.rstrip().split("\t"))) for line in full}) < 2:
-        return text  # Each tab parts two columns.
-    for width in _TAB_WIDTHS:
+    for width in _TAB_WIDTHS if full else ():
         stops = list(_cells_by_position(full[0], width))
-        fitting = [_cells_by_position(line, width).keys() <= set(stops) for line in lines]
-        if fitting[0] and sum(fitting) >= _LEAST_LINED_UP * len(lines):
+        fitting = [line for line in lines if _cells_by_position(line, width).keys() <= set(stops)]
+        # Unless lines reach the same stops by different runs of tabs, each tab parts two columns.
+        runs = {tuple(map(bool, line.rstrip().split("\t"))) for line in fitting if line in full}
+        if len(runs) > 1 and lines[0] in fitting and len(fitting) >= _LEAST_LINED_UP * len(lines):
             return "\n".join(_at_stops(line, stops, width) for line in text.splitlines())
     return text
 

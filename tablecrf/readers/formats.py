@@ -8,7 +8,6 @@ import io
 import re
 from collections.abc import Callable
 from importlib import import_module
-from itertools import pairwise
 from typing import Any
 
 from tablecrf.compressed import GZIP_SIGNATURE, inflate
@@ -154,9 +153,12 @@ def is_markdown(document: Document, text: str) -> bool:
     if not _DASHES_AFTER_BAR.search(start) or is_html(document, text) or is_mhtml(document, text):
         return False
     quotes = 0
-    for header, dashes in pairwise(start.splitlines()):
+    lines = start.splitlines()
+    for above, header, dashes in zip(["", *lines], lines, lines[1:]):
         quotes += header.count('"')
         if "|" in dashes and _DASHES.fullmatch(dashes) and len(pipe_cells(header)) == len(pipe_cells(dashes)):
+            if above.startswith("+-") or len(pipe_cells(above)) == len(pipe_cells(header)) > 1:
+                continue  # Under a row, dashes are missing values.
             if is_called_csv(document) and re.fullmatch("-[-|]*-", dashes):
                 return False  # A database client's export, in whose values `*` and `_` mean nothing.
             # After an odd number of quotes, the table may be inside a cell of a CSV file.

@@ -85,6 +85,8 @@ def test_words_are_found_as_people_type_them(words, found):
         ("ประชากร", "จำนวนประชากรไทย", True),
         ("محمد", "مُحَمَّد", True),
         ("שלום", "שָׁלוֹם", True),
+        ("كتاب", "کتاب", True),
+        ("hawaii", "Hawaiʻi", True),
         ("कीमा", "कीमा", True),
         ("काम", "कीमा", False),
         ("カス", "ガス", False),

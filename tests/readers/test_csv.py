@@ -140,6 +140,12 @@ def test_tabs_that_line_up_columns_make_no_empty_cells():
     ]
 
 
+@pytest.mark.parametrize("ending", ["", "\t90"])
+def test_a_rare_credit_stays_out_of_the_column_of_debits(ending):
+    text = f"May\tK1\t12\t{ending}\n" * 8 + f"May\tK2\t\t500{ending}\n"
+    assert texts(grid_of(text))[-1][:4] == ["May", "K2", "", "500"]
+
+
 def test_empty_cells_between_tabs_stay():
     text = "\tDebit\tCredit\nRent\t5\nLong label\t\t7\nTax\t\t9\nAnother one\t3\n"
     assert [row[1] for row in texts(grid_of(text))] == ["Debit", "5", "", "", "3"]

@@ -37,6 +37,13 @@ def test_stars_and_links_join_no_digits():
     assert texts(grid_of(content, name="notes.md"))[1] == ["2**8 + 2**4", "12"]
 
 
+@pytest.mark.parametrize("rule", ["", "+---+---+\n"])
+def test_a_row_of_dashes_makes_no_markdown_table(rule):
+    content = f"{rule}| n | a |\n{rule}| x | 1 |\n| - | - |\n| y | 3 |\n{rule}"
+    rows = [[cell for cell in row if cell] for row in texts(grid_of(content, name="result.txt"))]
+    assert rows == [["n", "a"], ["x", "1"], ["-", "-"], ["y", "3"]]
+
+
 def test_prose_gives_no_table():
     assert grids_of("Open late, close early.\nLend more, fine less.\n", name="notes.md") == []
 

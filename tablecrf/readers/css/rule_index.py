@@ -20,11 +20,12 @@ _BRACKETED = re.compile(_BRACKETS)
 _NAME = re.compile(r"[.#](?:[-\w]|\\[^0-9a-fA-F])++(?!\\)")
 _NEVER_AT_REST = re.compile(r"::|:(?:hover|focus|active|visited|before|after)")
 _DRAWN_CONTENT = re.compile(r"::?(?:before|after)$")
-# A minus, or an arrow or triangle that points down, as a character or as its escape.
-_MINUSES = MINUS_SIGNS + DOWN_ARROWS
+# A minus, an opening bracket, or an arrow or triangle that points down, as a character or as its escape.
+_MINUSES = MINUS_SIGNS + DOWN_ARROWS + "("
 _ESCAPED_MINUSES = "|".join(f"{ord(character):x}" for character in _MINUSES)
 _MINUS_CONTENT = re.compile(
-    rf"""content\s*:\s*["']\s*(?:[{_MINUSES}]|\\0*(?:{_ESCAPED_MINUSES}))\s*["']""", re.IGNORECASE
+    rf"""content\s*:\s*["']\s*(?:[{_MINUSES}]|\\0*(?:{_ESCAPED_MINUSES}))(?:[\s$£€]|\\0*a0)*["']""",
+    re.IGNORECASE,
 )
 _BRACKETS_OR_NAME = re.compile(r"(\[[^\[\]]*+\])|[.#][-\w]++")
 

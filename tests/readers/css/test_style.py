@@ -38,6 +38,11 @@ def test_cascade(css, attributes, bold):
     assert cell_row("x", css, attributes).styles[0].bold is bold
 
 
+@pytest.mark.parametrize("content", ["-", "(", "-$", r"\2212\00a0"])
+def test_a_sign_that_a_style_sheet_draws_is_noted(content):
+    assert cell_row("1.5", f"td::before{{content:'{content}'}}").extras[0].minus == "style"
+
+
 def test_style_is_that_of_most_of_the_text():
     assert cell_row("<b>Total</b> x").styles[0].bold
     assert not cell_row("<b>N</b>orthside").styles[0].bold
