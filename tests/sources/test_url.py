@@ -66,12 +66,13 @@ def test_a_silent_server_times_out(site):
     assert "--timeout" in error.cause
 
 
-def test_retries_back_off_and_obey_retry_after(site):
-    site.pages["/"] = [Reply(status=500), Reply(status=429, headers={"Retry-After": 2}), page()]
+def test_retries_back_off_and_obey_retry_after(site, monkeypatch):
+    monkeypatch.setattr("tablecrf.sources.web.fetcher._FIRST_BACK_OFF", 0.1)
+    site.pages["/"] = [Reply(status=500), Reply(status=429, headers={"Retry-After": 1}), page()]
     assert locations_of(fetch(site.url, retries=2), site.url) == ["/"]
     first, second, third = (hit.time for hit in site.hits)
-    assert second - first >= 0.5
-    assert third - second >= 2
+    assert second - first >= 0.1
+    assert third - second >= 1
 
 
 def test_no_retry_after_a_lasting_failure_or_for_a_distant_retry_after(site):

@@ -11,6 +11,7 @@ from io import BytesIO
 import openpyxl
 import pytest
 
+import tablecrf
 from tablecrf.errors import SourceError
 from tablecrf.sources.web.agents import forbids_following
 from tablecrf.sources.web.markup import page_links
@@ -160,8 +161,7 @@ def test_links_resolve_as_in_a_browser(link, charset, url):
 def test_the_reader_finds_a_style_sheet_whose_url_was_escaped(site, link, path):
     html = page(head=f'<link rel=stylesheet href="{link}">').replace("Arden", "<i>key</i>Arden")
     site.pages = {"/": html, path: "i {display: none}"}
-    output = run_cli("extract", site.url, "--format", "csv").stdout
-    assert "Arden" in output and "keyArden" not in output
+    assert tablecrf.extract(site.url)[0].rows[0][0] == "Arden"
 
 
 def workbook():
