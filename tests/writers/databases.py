@@ -106,13 +106,15 @@ class DuckDB(Target):
 
 
 class Server(Target):
+    settings = ""
+
     def __init__(self, folder):
         url = os.environ.get(f"TABLECRF_TEST_{self.dialect.upper()}")
         require(url, f"no {self.dialect} server: source .ci/databases")
         self.name = f"test_{os.urandom(6).hex()}"
         self.url = self.server_url = url
         self.query(f"CREATE DATABASE {self.name}")
-        self.url = urlsplit(url)._replace(path=self.name).geturl()
+        self.url = urlsplit(url)._replace(path=self.name, query=self.settings).geturl()
 
     def drop(self):
         self.url = self.server_url
@@ -132,6 +134,7 @@ class PostgreSQL(Server):
 
 class MySQL(Server):
     dialect = "mysql"
+    settings = "ssl_disabled=true"  # Loading the certificates takes longer than a test.
     tables_query = "SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE()"
 
     @property
@@ -146,9 +149,8 @@ class MySQL(Server):
 
     def connect(self):
         url = urlsplit(self.url)
-        return pymysql.connect(
-            host=url.hostname, port=url.port, user=url.username, database=url.path[1:], autocommit=True
-        )
+        address = {"host": url.hostname, "port": url.port, "user": url.username, "database": url.path[1:]}
+        return pymysql.connect(**address, autocommit=True, ssl_disabled=True)
 
 
 TARGETS = {target.dialect: target for target in (SQLite, PostgreSQL, MySQL, DuckDB)}

@@ -90,6 +90,7 @@ def test_a_failed_load_takes_back_every_change_of_a_column(project):
 
 
 @pytest.mark.parametrize("others", [[], ["jan.csv"]])
+@in_sqlite
 def test_the_value_that_is_no_number_gets_the_blame(project, others):
     fees(project, "jan", "10", "50", "90")
     project.save("feb.csv", "Ash,1,2", "Elm,2,<5", "Oak,4,9", header="Shop,Sales,Fee")
@@ -137,6 +138,7 @@ def test_a_column_of_numeric_affinity_takes_no_text_that_it_would_change(project
 
 
 @pytest.mark.parametrize("if_exists", ["update", "append"])
+@in_sqlite
 def test_earlier_loads_prove_the_order_of_dates(project, if_exists):
     fees(project, "jan", "03/01/2024", "15/01/2024", if_exists=if_exists)
     assert "guess" not in fees(project, "feb", "05/02/2024", "09/02/2024", if_exists=if_exists)

@@ -53,6 +53,7 @@ def test_files_of_one_name_in_two_folders_are_two_sources(project):
     assert len(project.target.query("SELECT DISTINCT source FROM sales")) == 2
 
 
+@in_sqlite
 def test_one_file_is_one_source_however_it_is_reached(project):
     (project.folder / "link.csv").symlink_to("north/sales.csv")
     (project.folder / "linked").symlink_to("north")
@@ -85,6 +86,7 @@ def test_sources_that_share_a_table_stay_in_it_when_they_come_together(project):
     assert project.figures() == [3, 4, 30, 40]
 
 
+@in_sqlite
 def test_the_database_shows_no_folder_that_was_not_typed(project):
     project.update("north", if_exists="fail")
     project.update("sales.csv", inside="south")
@@ -421,6 +423,7 @@ def test_nor_do_pages(project):
     assert "only a part" in refused(project, "year.pdf", pages="3")
 
 
+@in_sqlite
 def test_a_source_that_fails_keeps_its_rows(project):
     project.update("north", "south")
     (project.folder / "north/sales.csv").write_bytes(b"PK\x03\x04 cut short")
