@@ -70,8 +70,10 @@ def _likeness(table: Table) -> object:
 
 def merge_family(family: list[Table]) -> Table:
     """One table with the columns that any of these has, which meet by name."""
-    as_given = _with_missing_values(aligned(_sharing_evidence(family)))
-    family = _with_printed_texts(as_given)
+    as_given = aligned(_sharing_evidence(family))
+    types = {column.name: _agreed_type(as_given, at) for at, column in enumerate(as_given[0].columns)}
+    disputed = {name: kind for name, kind in types.items() if kind}
+    family = [retyped(table, disputed) for table in as_given]
     first = family[0]
     warnings = first.warnings.copy()
     if len(family) > 1:
@@ -118,27 +120,17 @@ def _merged_again(family: list[Table], types: Mapping[str, ColumnType], borrowed
     return merged
 
 
-def _with_missing_values(family: list[Table]) -> list[Table]:
-    """A column of dashes alone is text. Beside another table's numbers or dates, they are missing values."""
-    wanted: dict[str, ColumnType] = {}
-    for at, column in enumerate(family[0].columns):
-        if len(types := _types(family, at)) < 2 or "text" not in types:
-            continue
-        texts = (row[at] for table in family if table.columns[at].type == "text" for row in table.rows)
-        kind = common_type(types - {"text"})
-        if kind and kind != "boolean" and all(text is None or is_missing(str(text)) for text in texts):
-            wanted[column.name] = kind
-    return [retyped(table, wanted) for table in family]
-
-
-def _with_printed_texts(family: list[Table]) -> list[Table]:
-    """Where the tables disagree on a column's type it will be text, and so is read again as printed."""
-    as_text: dict[str, ColumnType] = {
-        column.name: "text"
-        for at, column in enumerate(family[0].columns)
-        if (types := _types(family, at)) and common_type(types) in (None, "text")
-    }
-    return [retyped(table, as_text) for table in family]
+def _agreed_type(family: list[Table], at: int) -> ColumnType | None:
+    """The type in which a column must be read again, if the tables disagree beyond integer and decimal."""
+    types = _types(family, at)
+    if not types or common_type(types) not in (None, "text"):
+        return None
+    # A column of dashes alone is text. Beside another table's numbers or dates, they are missing values.
+    texts = (row[at] for table in family if table.columns[at].type == "text" for row in table.rows)
+    kind = common_type(types - {"text"})
+    if kind and kind != "boolean" and all(text is None or is_missing(str(text)) for text in texts):
+        return kind
+    return "text"
 
 
 def _types(family: list[Table], at: int) -> set[ColumnType]:
@@ -178,29 +170,19 @@ def _part_titles(parts: list[Table]) -> list[str]:
 
 
 def _common_column(as_given: list[Table], family: list[Table], at: int, warnings: list[str]) -> Column:
-    """`family` is `as_given` after `_with_printed_texts`. The warning names the types as they were given."""
+    """`family` is `as_given` in the agreed types. The warning names the types as they were given."""
     # A column with no values has no type of its own.
     filled = [table.columns[at] for table in family if _has_values(table, at)]
     column = filled[0] if filled else family[0].columns[at]
     types = _types(as_given, at)
     units = sorted({other.unit for other in filled if other.unit})
-    common = common_type(types or [column.type]) or "text"
+    common = common_type(_types(family, at) or [column.type]) or "text"
     if common == "text" and len(types) > 1:
-        warnings.append(
-            Caution(
-                Harm.FORM,
-                "merged types",
-                f"column {column.name} is text: the merged tables have it as {', '.join(sorted(types))}",
-            )
-        )
+        text = f"column {column.name} is text: the merged tables have it as {', '.join(sorted(types))}"
+        warnings.append(Caution(Harm.FORM, "merged types", text))
     if len(units) > 1:
-        warnings.append(
-            Caution(
-                Harm.WRONG,
-                "merged units",
-                f"column {column.name} mixes units, which are kept in the notes: {', '.join(units)}",
-            )
-        )
+        text = f"column {column.name} mixes units, which are kept in the notes: {', '.join(units)}"
+        warnings.append(Caution(Harm.WRONG, "merged units", text))
     scales = {other.scale for other in filled}
     if len(scales - {None}) > 1:
         text = f"column {column.name} mixes scales, which are kept in the notes"

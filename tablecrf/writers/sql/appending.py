@@ -11,7 +11,7 @@ from tablecrf.messages import rename_advice
 from tablecrf.table import ColumnType, Table
 from tablecrf.values.booleans import read_boolean
 from tablecrf.values.characters import fold, pattern_of
-from tablecrf.values.conversion import INTEGERS, plain_text
+from tablecrf.values.conversion import INTEGERS, plain_text, widest
 from tablecrf.values.dates import read_layout
 from tablecrf.values.missing import is_missing
 from tablecrf.values.numbers import read_numeral
@@ -108,24 +108,12 @@ def _holds(type: str, field: Field, value: Any, dialect: Dialect) -> bool:
         return not _SQLITE_NUMBER.fullmatch(text) or bool(_PLAIN_INTEGER.fullmatch(text))
     if field.type in ("integer", "decimal"):
         return _holds_number(type, Decimal(value), dialect)
-    if field.type == "boolean":
-        return type.startswith(_BOOLEAN)
-    if field.type == "date":
-        return type == "date" or type.startswith(_TIMESTAMP)
-    if field.type == "text":
+    if column_type(type) not in (field.type, widest(field.type)):
         return False
-    return _holds_moment(type, field, value, dialect)
-
-
-def _holds_moment(type: str, field: Field, value: time | datetime, dialect: Dialect) -> bool:
-    if value.tzinfo or "with time zone" in type:
-        return False
-    stores_timestamps = type.startswith(_TIMESTAMP)
-    stores_times = type.startswith("time") and not stores_timestamps
-    if not (stores_times if field.type == "time" else stores_timestamps):
-        return False
-    lost_digits = _MICROSECOND_DIGITS - _second_digits(type, dialect)
-    return bool(value.microsecond % 10**lost_digits == 0)
+    if isinstance(value, time | datetime):
+        lost_digits = _MICROSECOND_DIGITS - _second_digits(type, dialect)
+        return not (value.tzinfo or "with time zone" in type or value.microsecond % 10**lost_digits)
+    return True
 
 
 def _holds_number(type: str, value: Decimal, dialect: Dialect) -> bool:

@@ -17,7 +17,7 @@ from tablecrf.table import TOTALS_SUFFIX, Table
 from tablecrf.values.locales import month_names, name_key, weekday_names
 from tablecrf.writers.base import CATALOG
 from tablecrf.writers.cells import SURROGATES
-from tablecrf.writers.sql.catalog import Receipt
+from tablecrf.writers.sql.catalog import FORMAT_VERSION, Receipt
 from tablecrf.writers.sql.changes import Changes
 
 _SOURCE_COLUMN = re.compile(r"source(?:_\d+)?")
@@ -62,7 +62,7 @@ class Source:
 
 
 class StoredTable:
-    """A table that exists. Its rows are read only when they are asked about, and before any is changed."""
+    """A table of an earlier load. Its rows are read only when asked about, and before any is changed."""
 
     def __init__(self, name: str, changes: Changes) -> None:
         self.name = name
@@ -196,19 +196,19 @@ class StoredTable:
 
 
 def stored_tables(changes: Changes, existing: Collection[str]) -> dict[str, StoredTable]:
-    """The tables of the catalog that still exist."""
+    """Those of the catalog, even if the user has dropped them."""
     tables: dict[str, StoredTable] = {}
-    for name, *entry in changes.query(
-        f"SELECT table_name, source, entry, column_name, value FROM {CATALOG} WHERE entry IN ({_ENTRIES})"
+    for version, name, *entry in changes.query(
+        f"SELECT format_version, table_name, source, entry, column_name, value FROM {CATALOG} "
+        f"WHERE entry IN ({_ENTRIES}) OR format_version > {FORMAT_VERSION}"
     ):
-        if name in existing:
-            if name not in tables:
-                tables[name] = StoredTable(name, changes)
-            tables[name].add_entry(*entry)
+        if version > FORMAT_VERSION:
+            raise changes.database.failure(f"its {CATALOG} has format {version}: upgrade tablecrf")
+        if name not in tables:
+            tables[name] = StoredTable(name, changes)
+        tables[name].add_entry(*entry)
     for table in tables.values():
-        table.relations = sorted(
-            {table.name, *(name for name in table.facts("stored_in") if name in existing)}
-        )
+        table.relations = sorted(name for name in {table.name, *table.facts("stored_in")} if name in existing)
     return tables
 
 

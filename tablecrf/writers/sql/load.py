@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
 
 from tablecrf.messages import Caution, Harm, rename_advice
 from tablecrf.schema.merge import merge_family
@@ -16,7 +15,7 @@ from tablecrf.table import Extraction, Table
 from tablecrf.writers.base import CATALOG, Settings, Writer, about, totals_name
 from tablecrf.writers.sql.altering import Alteration
 from tablecrf.writers.sql.appending import CannotAppendError, fit
-from tablecrf.writers.sql.catalog import FORMAT_VERSION, catalog_rows, receipt_rows
+from tablecrf.writers.sql.catalog import catalog_rows, receipt_rows
 from tablecrf.writers.sql.changes import Changes, changes_for
 from tablecrf.writers.sql.connection import Database
 from tablecrf.writers.sql.deleting import delete_entries, delete_rows
@@ -50,7 +49,8 @@ class _Loader:
         self._settings = settings
         self._warn = settings.warn
         self._existing = self._connection.table_names()
-        self._catalogued = self._open_catalog()
+        self._open_catalog()
+        self._stored = stored_tables(changes, self._existing)
         self._waiting: list[Extraction] = []
         """An update is planned once all its documents are known."""
         self._replaced: dict[str, list[tuple[str, str]]] = {}
@@ -71,32 +71,19 @@ class _Loader:
         for name, earlier_sources in self._replaced.items():
             self._settings.guard.check_table(name, earlier_sources)
 
-    @cached_property
-    def _stored(self) -> dict[str, StoredTable]:
-        return stored_tables(self._changes, self._existing)
-
-    def _open_catalog(self) -> dict[str, set[str]]:
-        """Create or migrate it. Gives the SQL tables that hold each table of earlier runs."""
+    def _open_catalog(self) -> None:
         if CATALOG not in self._existing:
             self._changes.create_catalog()
-        stored_in: dict[str, set[str]] = {}
-        for version, table, value in self._changes.query(
-            f"SELECT format_version, table_name, value FROM {CATALOG} "
-            f"WHERE entry = 'stored_in' OR format_version > {FORMAT_VERSION}"
-        ):
-            if version > FORMAT_VERSION:
-                raise self._database.failure(f"its {CATALOG} has format {version}: upgrade tablecrf")
-            stored_in.setdefault(table, set()).add(value)
         declared = self._connection.column_types(CATALOG)
         for field in catalog_relation(self._dialect).fields:
             if field.name not in declared:
                 self._changes.add_column(CATALOG, field)
-        return stored_in
 
     def _update(self, *, is_reported: bool) -> None:
         extractions, self._waiting = self._waiting, []
+        present = {name: table for name, table in self._stored.items() if name in self._existing}
         with self._refusing("update"):
-            update = Update(extractions, self._stored, self._database.place, self._settings, self._existing)
+            update = Update(extractions, present, self._database.place, self._settings, self._existing)
             outdated = update.outdated()
         for table in update.tables():
             # With no primary key, since the next source will repeat the keys of this one.
@@ -144,16 +131,19 @@ class _Loader:
             raise self._database.failure(
                 f"table {min(taken)} exists: use --prefix, or --if-exists replace, append or update"
             )
-        if self._if_exists == "replace" and table.name in self._existing:
-            earlier = self._stored.get(table.name)
-            sources = earlier.catalogued.values() if earlier else ()
-            self._replaced[table.name] = [(each.label, each.place) for each in sources]
-        if self._if_exists != "fail":  # Also the totals of a table that the user has dropped.
-            old = self._existing & self._catalogued.get(table.name, set())
-            for name in sorted(old | taken if self._if_exists == "replace" else old):
-                self._changes.drop(name)
-                self._existing.remove(name)
-        if table.name in self._catalogued:
+        earlier = self._stored.get(table.name)
+        old = set(
+            earlier.relations if earlier else ()
+        )  # Also the totals of a table that the user has dropped.
+        if self._if_exists == "replace":
+            old |= taken
+            if table.name in taken:
+                sources = earlier.catalogued.values() if earlier else ()
+                self._replaced[table.name] = [(each.label, each.place) for each in sources]
+        for name in sorted(old & self._existing) if self._if_exists != "fail" else ():
+            self._changes.drop(name)
+            self._existing.remove(name)
+        if earlier:
             self._connection.run(forget([table.name], self._dialect))
         self._put(table, new, {}, own_table=True)
 

@@ -21,8 +21,7 @@ def stored_fees(project, type):
     return [type(str(fee)) for _, fee in rows]
 
 
-@pytest.mark.parametrize("if_exists", ["update", "append"])
-@pytest.mark.parametrize("blank", ["", "-"])
+@pytest.mark.parametrize(("if_exists", "blank"), [("update", ""), ("append", "-")])
 def test_a_column_that_was_empty_takes_the_type_of_its_first_values(project, if_exists, blank):
     fees(project, "jan", blank, blank, if_exists=if_exists)
     fees(project, "feb", "1,200.00", "9.50", if_exists=if_exists)

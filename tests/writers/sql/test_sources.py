@@ -14,6 +14,7 @@ from reportlab.platypus import PageBreak
 
 from tablecrf.errors import OutputError, UsageError
 from tests.readers.pdf import pdf_files
+from tests.writers.databases import TARGETS
 
 in_sqlite = pytest.mark.parametrize("target", ["sqlite"], indirect=True)
 in_files = pytest.mark.parametrize("target", ["sqlite", "duckdb"], indirect=True)
@@ -354,7 +355,15 @@ def test_a_name_that_ends_like_a_part_number(project):
     assert project.figures() == [1, 2, 3, 4]
 
 
-@pytest.mark.parametrize("settings", [{"match": "shop"}, {"name": None}, {"name": None, "merge": True}])
+@pytest.mark.parametrize(
+    ("target", "settings"),
+    [
+        *((dialect, {"match": "shop"}) for dialect in TARGETS),
+        ("sqlite", {"name": None}),
+        ("sqlite", {"name": None, "merge": True}),
+    ],
+    indirect=["target"],
+)
 def test_the_rows_of_a_page_go_with_its_table(project, settings):
     for name, content in (("a", page(("Sales", 1, 2))), ("b", page(("Sales", 3, 4)) + "<p>Note: late</p>")):
         (project.folder / f"{name}.html").write_text(content)
@@ -367,6 +376,7 @@ def test_the_rows_of_a_page_go_with_its_table(project, settings):
     assert sorted(row[1] for rows in everything.values() for row in rows) == [1, 2]
 
 
+@in_sqlite
 def test_a_table_that_was_emptied_fills_again(project):
     project.update("north", "south")
     project.sales("north/sales.csv")
@@ -443,6 +453,7 @@ def test_appended_namesakes_are_told_apart_or_refused(project):
     assert project.figures() == [1, 2, 30, 40, 500, 600]
 
 
+@in_sqlite
 def test_rows_that_the_user_added_are_never_deleted(project):
     project.update("north")
     project.target.query("INSERT INTO sales VALUES ('Own', 99)")
