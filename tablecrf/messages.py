@@ -35,15 +35,21 @@ class Caution(str):
 
     harm: Harm
     cause: str
+    rows: tuple[int, ...]
+    """The source rows that it is about, from 1."""
+    columns: tuple[str, ...]
+    """The names of the columns that it is about."""
 
-    def __new__(cls, harm: Harm, cause: str, text: str) -> Caution:
+    def __new__(
+        cls, harm: Harm, cause: str, text: str, rows: Sequence[int] = (), columns: Sequence[str] = ()
+    ) -> Caution:
         caution = super().__new__(cls, text)
-        caution.harm = harm
-        caution.cause = cause
+        caution.harm, caution.cause = harm, cause
+        caution.rows, caution.columns = tuple(rows), tuple(columns)
         return caution
 
-    def __reduce__(self) -> tuple[type[Caution], tuple[Harm, str, str]]:
-        return Caution, (self.harm, self.cause, str(self))
+    def __reduce__(self) -> tuple[type[Caution], tuple[object, ...]]:
+        return Caution, (self.harm, self.cause, str(self), self.rows, self.columns)
 
 
 def as_caution(warning: str) -> Caution:
@@ -56,7 +62,7 @@ def as_caution(warning: str) -> Caution:
 def placed(place: str, warning: str) -> Caution:
     """`place: warning`, with the same cause. An f-string would drop the cause."""
     caution = as_caution(warning)
-    return Caution(caution.harm, caution.cause, f"{place}: {warning}")
+    return Caution(caution.harm, caution.cause, f"{place}: {warning}", caution.rows, caution.columns)
 
 
 def counted(number: int, noun: str) -> str:

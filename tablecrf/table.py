@@ -89,6 +89,8 @@ class Table:
     warnings: list[str] = field(default_factory=list)
     doubtful_rows: list[int] = field(default_factory=list)
     """The source rows, from 1, that a warning doubts."""
+    confidence: float = 1.0
+    """The estimated chance that the table has the right records."""
     _region: Region | None = field(default=None, compare=False)
     """The labelled source, to draw beside the result. Dropped where nothing is drawn."""
     _rebuild: Callable[[Mapping[str, ColumnType], Answers], Table] | None = field(default=None, compare=False)
