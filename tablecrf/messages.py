@@ -5,7 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 from enum import IntEnum
+from typing import Any, NamedTuple
 
+GENERAL_CAUSE = "other"
+"""That of a warning that states none."""
 _ABBREVIATED = range(3, 5)
 """The lengths of names such as `qty` and `desc`."""
 _LIKE_SPELLING = 0.8
@@ -27,42 +30,78 @@ class Harm(IntEnum):
     """About the run and not its results. It is of use only if it is shown at once."""
 
 
-class Caution(str):
-    """The text of a warning, with its cause. To all but the command line's summary it is just a string.
+class Finding(NamedTuple):
+    """A warning, in parts that a program can act on. docs/verdicts.md lists the codes."""
 
-    `cause` is a few fixed words, such as `hidden rows`. Warnings that share them are printed as one line.
+    code: str
+    harm: str
+    """`lost`, `wrong`, `left_out` or `form`."""
+    text: str
+    rows: list[int]
+    """The source rows that it is about, from 1."""
+    columns: list[str]
+
+    @property
+    def needs_check(self) -> bool:
+        return self.harm in ("lost", "wrong")
+
+
+class Caution(str):
+    """The text of a warning, with all that makes it a `Finding`.
+
+    `cause` is a few fixed words, such as `hidden rows`, and never a user's text: the code is made from it.
     """
 
     harm: Harm
     cause: str
     rows: tuple[int, ...]
-    """The source rows that it is about, from 1."""
+    """The source rows that it is about, from 1. In a table that was turned, the source columns."""
     columns: tuple[str, ...]
     """The names of the columns that it is about."""
+    grids: Collection[int | str] | None
+    """For a warning about a document, the ids of the grids that it may concern. None stands for all."""
 
     def __new__(
-        cls, harm: Harm, cause: str, text: str, rows: Sequence[int] = (), columns: Sequence[str] = ()
+        cls,
+        harm: Harm,
+        cause: str,
+        text: str,
+        rows: Sequence[int] = (),
+        columns: Sequence[str] = (),
+        grids: Collection[int | str] | None = None,
     ) -> Caution:
         caution = super().__new__(cls, text)
         caution.harm, caution.cause = harm, cause
-        caution.rows, caution.columns = tuple(rows), tuple(columns)
+        caution.rows, caution.columns, caution.grids = tuple(rows), tuple(columns), grids
         return caution
 
     def __reduce__(self) -> tuple[type[Caution], tuple[object, ...]]:
-        return Caution, (self.harm, self.cause, str(self), self.rows, self.columns)
+        return Caution, (self.harm, self.cause, str(self), self.rows, self.columns, self.grids)
+
+    def finding(self) -> Finding:
+        harm = self.harm.name.lower()
+        return Finding(code_of(self.cause), harm, str(self), list(self.rows), list(self.columns))
+
+
+def code_of(cause: str) -> str:
+    return "_".join(re.findall(r"[a-z0-9]+", cause.lower()))
 
 
 def as_caution(warning: str) -> Caution:
-    """A bare string, such as a plugin's, is a cause of its own, and is taken seriously."""
+    """A bare string, such as a plugin's, is taken seriously."""
     if isinstance(warning, Caution):
         return warning
-    return Caution(Harm.WRONG, warning, warning)
+    return Caution(Harm.WRONG, GENERAL_CAUSE, warning)
+
+
+def amended(warning: str, **changes: Any) -> Caution:
+    """The same warning with another `text`, or other `rows`, `columns` or `grids`."""
+    return Caution(**{**vars(as_caution(warning)), "text": str(warning), **changes})
 
 
 def placed(place: str, warning: str) -> Caution:
     """`place: warning`, with the same cause. An f-string would drop the cause."""
-    caution = as_caution(warning)
-    return Caution(caution.harm, caution.cause, f"{place}: {warning}", caution.rows, caution.columns)
+    return amended(warning, text=f"{place}: {warning}")
 
 
 def counted(number: int, noun: str) -> str:

@@ -9,7 +9,7 @@
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from tablecrf.corpus.annotations import Annotation
@@ -18,6 +18,7 @@ from tablecrf.corpus.matching import Matches, match_tables
 from tablecrf.document import Document
 from tablecrf.grid import Grid
 from tablecrf.labels import LABELS, Labelling, Region
+from tablecrf.messages import amended, as_caution
 from tablecrf.model import Model
 from tablecrf.options import Options
 from tablecrf.readers import read
@@ -63,12 +64,37 @@ def extract_document(
     extraction = extract_grids(
         document.location, grids, options, model, matches.fitting, keep_regions=keep_regions
     )
-    extraction.warnings = warnings + [warning for _, warning in matches.warnings]
+    for grid_id, warning in matches.warnings:
+        warnings.append(warning if grid_id is None else amended(warning, grids=[grid_id]))
+    add_document_warnings(extraction, warnings, grids)
     extraction.identity = document.identity
     for table in extraction.tables:
         table._identity = extraction.identity
     extraction.corrected_by = list(dict.fromkeys(line.document for line in lines))
     return extraction
+
+
+def add_document_warnings(extraction: Extraction, warnings: list[str], grids: list[Grid]) -> None:
+    """Give the extraction these warnings, and each table those that may concern it."""
+    extraction.warnings += warnings
+    for warning in map(as_caution, warnings):
+        concerned = None if warning.grids is None else _owners(warning.grids, grids, extraction)
+        for table in extraction.tables:
+            if concerned is None or table.table in concerned:
+                table._document_warnings.append(warning)
+
+
+def _owners(ids: Collection[int | str], grids: list[Grid], extraction: Extraction) -> set[int | str | None]:
+    """The ids of the tables in which the cells of these grids may have ended."""
+    known = {table.table for table in extraction.tables} | {skipped.table for skipped in extraction.skipped}
+    owners: set[int | str | None] = set()
+    latest = None
+    for grid in grids:
+        if grid.id in known:  # Any other has been joined to the one before it.
+            latest = grid.id
+        if grid.id in ids:
+            owners |= {latest, grid.parent}
+    return owners
 
 
 def extract_grids(

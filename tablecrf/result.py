@@ -15,9 +15,19 @@ from tablecrf.errors import UsageError, install_command
 if TYPE_CHECKING:
     import pandas
 
+    from tablecrf.messages import Finding
+
 
 class Table(table.Table):
     """One extracted table: its columns, its records in `rows`, and its totals in `aggregates`."""
+
+    _findings: list[Finding] | None = None
+    """Kept from before the warnings became plain strings."""
+
+    @property
+    def findings(self) -> list[Finding]:
+        """One for each warning, with its code, harm, rows and columns. The worst come first."""
+        return super().findings if self._findings is None else self._findings
 
     def to_pandas(self, *, totals: bool = False) -> pandas.DataFrame:
         """The records as a DataFrame with nullable types. Its `attrs` hold the title, units, scale and notes.
@@ -60,5 +70,6 @@ def exportable(plain: table.Table) -> Table:
     """The same table, with the methods, and with warnings that are plain strings."""
     public = Table(**vars(plain))
     public.warnings = [str(warning) for warning in plain.warnings]
+    public._findings = plain.findings
     public._rebuild, public._parts = None, []
     return public

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from tablecrf.document import Identity
 from tablecrf.grid import Value
+from tablecrf.messages import Finding, as_caution, placed
 
 if TYPE_CHECKING:
     from tablecrf.labels import Region
@@ -91,6 +92,8 @@ class Table:
     """The source rows, from 1, that a warning doubts."""
     confidence: float = 1.0
     """The estimated chance that the table has the right records."""
+    _document_warnings: list[str] = field(default_factory=list, compare=False)
+    """Those about the whole document that may concern this table."""
     _region: Region | None = field(default=None, compare=False)
     """The labelled source, to draw beside the result. Dropped where nothing is drawn."""
     _rebuild: Callable[[Mapping[str, ColumnType], Answers], Table] | None = field(default=None, compare=False)
@@ -110,6 +113,22 @@ class Table:
     """Those of the tables that `--table` passed over. They are not free, so this one keeps its own."""
     _origin_columns: int = field(default=0, compare=False)
     """How many of the last columns say where a record is from. `row_kind` goes before them."""
+
+    @property
+    def findings(self) -> list[Finding]:
+        """One for each warning, and for each of the document's that may concern it. The worst come first."""
+        inherited = self._document_warnings
+        if len(self._parts) > 1:
+            inherited = [
+                placed(part.source, each) for part in self._parts for each in part._document_warnings
+            ]
+        cautions = map(as_caution, dict.fromkeys([*self.warnings, *inherited]))
+        return [caution.finding() for caution in sorted(cautions, key=lambda caution: caution.harm)]
+
+    @property
+    def verdict(self) -> Literal["sure", "check"]:
+        """`check` if a finding says that something may be lost or wrong."""
+        return "check" if any(finding.needs_check for finding in self.findings) else "sure"
 
     def __repr__(self) -> str:
         return f"<Table {self.name}: {len(self.rows)} rows, {len(self.columns)} columns, from {self.source}>"

@@ -48,7 +48,7 @@ def list_tables(
     config: Config = None,
     **settings: Any,
 ) -> None:
-    """Show a line for each table that `extract` would give: its id, title, size, columns and doubts."""
+    """Show a line for each table that `extract` would give: its id, title, size, columns and verdict."""
     sources, settings = sources_and_settings(sources, config, settings)
     for flag in panels.OUTPUT.flags:  # One configuration file serves both `list` and `extract`.
         if not hasattr(Options, flag.name):
@@ -82,6 +82,8 @@ def _tables(run: Run, reporter: Reporter) -> Iterator[Table]:
 
 
 def _entry(table: Table) -> Entry:
+    from tablecrf.writers.jsonl import judgement
+
     return {
         "name": table.name,
         "source": table.source,
@@ -91,7 +93,7 @@ def _entry(table: Table) -> Entry:
         "records": len(table.rows),
         "totals": len(table.aggregates),
         "columns": [column.name for column in table.columns],
-        "warnings": table.warnings,
+        **judgement(table),
     }
 
 
@@ -100,7 +102,7 @@ def _show(entries: list[Entry], *, with_sources: bool) -> None:
 
     if not entries:
         return
-    lines = [["source", "table", "title", "size", "columns", "doubts", "name"], *map(_cells, entries)]
+    lines = [["source", "table", "title", "size", "columns", "verdict", "name"], *map(_cells, entries)]
     if not with_sources:
         lines = [line[1:] for line in lines]
     widths = [max(map(cell_len, column)) for column in zip(*lines)]
@@ -117,7 +119,7 @@ def _cells(entry: Entry) -> list[str]:
         _shortened(entry["title"] or "", _LONGEST_TITLE),
         f"{entry['records']:,} x {len(entry['columns']):,}",
         _shortened(", ".join(entry["columns"]), _LONGEST_COLUMNS),
-        str(len(entry["warnings"]) or ""),
+        entry["verdict"],
         entry["name"],
     ]
     return list(map(printable, cells))

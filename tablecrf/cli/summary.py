@@ -9,11 +9,14 @@ from typing import Literal, NamedTuple
 
 from tablecrf.errors import SourceError
 from tablecrf.labels import LABEL_NAMES
-from tablecrf.messages import Caution, counted, placed
+from tablecrf.messages import GENERAL_CAUSE, Caution, counted, placed
 from tablecrf.run.results import HeldBack, Merged
 from tablecrf.run.workers import Outcome
 from tablecrf.sources.items import Notice
 from tablecrf.table import NOT_PICKED, Extraction
+
+_EACH_SHOWN = (GENERAL_CAUSE, "unused --type", "columns differ")
+"""One warning of these causes cannot stand for the others: each has its own advice."""
 
 
 class Event(NamedTuple):
@@ -58,13 +61,14 @@ class WarningsByCause:
         self._counts: Counter[str] = Counter()
 
     def add(self, caution: Caution) -> None:
-        self._examples.setdefault(caution.cause, caution)
-        self._counts[caution.cause] += 1
+        likeness = caution.rpartition(": ")[2] if caution.cause in _EACH_SHOWN else caution.cause
+        self._examples.setdefault(likeness, caution)
+        self._counts[likeness] += 1
 
     def lines(self) -> Iterator[str]:
         """One for each cause, the most harmful first."""
-        for example in sorted(self._examples.values(), key=lambda caution: caution.harm):
-            count = self._counts[example.cause]
+        for likeness, example in sorted(self._examples.items(), key=lambda pair: pair[1].harm):
+            count = self._counts[likeness]
             if count == 1:
                 yield f"warning: {example}"
             else:

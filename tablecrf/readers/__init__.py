@@ -13,6 +13,7 @@ from tablecrf.compressed import GZIP_SIGNATURE
 from tablecrf.document import Document
 from tablecrf.formats import BY_NAME
 from tablecrf.grid import Grid
+from tablecrf.messages import amended
 from tablecrf.options import Options
 from tablecrf.readers.encoding import decode
 from tablecrf.readers.formats import binary_format, check_unpacked_text, function_named, gunzip, text_format
@@ -52,4 +53,12 @@ def read(
         reader = partial(reader, format=format.name, short_gaps=short_gaps)
     grids, warnings = reader(document, options)
     settle_raised_digits(grids, text)
-    return grids, doubts + warnings if grids else warnings
+    if doubts and grids:
+        exposed = {grid.id for grid in grids if not _is_ascii(grid)}
+        warnings = [*(amended(doubt, grids=exposed) for doubt in doubts), *warnings]
+    return grids, warnings
+
+
+def _is_ascii(grid: Grid) -> bool:
+    """If so, its cells read the same in whichever encoding."""
+    return all("".join(row.texts).isascii() for row in grid.rows)

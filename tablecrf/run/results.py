@@ -35,9 +35,7 @@ def with_unused_settings(
                     unmet.pop((column.header or "").casefold(), None)
         yield outcome
     for name in unmet.values():
-        yield Notice(
-            "--type", "", Caution(Harm.LEFT_OUT, f"unused --type {name}", f"no table has a column {name!r}")
-        )
+        yield Notice("--type", "", Caution(Harm.LEFT_OUT, "unused --type", f"no table has a column {name!r}"))
     if corrections:
         for warning in corrections.unused(corrected):
             yield Notice("--labels", "", Caution(Harm.LEFT_OUT, "unused labels", warning))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import chain
+from math import prod
 
 from tablecrf.messages import Caution, Harm, placed
 from tablecrf.schema.keys import is_unique
@@ -89,6 +90,7 @@ def merge_family(family: list[Table]) -> Table:
         marks=[],
         notes=list(dict.fromkeys(note for table in family for note in table.notes)),
         warnings=warnings,
+        confidence=prod(table.confidence for table in family),
         _region=first._region if len(family) == 1 else None,
         _rebuild=partial(_merged_again, family),
         _conventions=Conventions(
@@ -179,14 +181,14 @@ def _common_column(as_given: list[Table], family: list[Table], at: int, warnings
     common = common_type(_types(family, at) or [column.type]) or "text"
     if common == "text" and len(types) > 1:
         text = f"column {column.name} is text: the merged tables have it as {', '.join(sorted(types))}"
-        warnings.append(Caution(Harm.FORM, "merged types", text))
+        warnings.append(Caution(Harm.FORM, "merged types", text, columns=[column.name]))
     if len(units) > 1:
         text = f"column {column.name} mixes units, which are kept in the notes: {', '.join(units)}"
-        warnings.append(Caution(Harm.WRONG, "merged units", text))
+        warnings.append(Caution(Harm.WRONG, "merged units", text, columns=[column.name]))
     scales = {other.scale for other in filled}
     if len(scales - {None}) > 1:
         text = f"column {column.name} mixes scales, which are kept in the notes"
-        warnings.append(Caution(Harm.WRONG, "merged scales", text))
+        warnings.append(Caution(Harm.WRONG, "merged scales", text, columns=[column.name]))
     return replace(
         column,
         type=common,

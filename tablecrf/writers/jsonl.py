@@ -48,7 +48,7 @@ def _pieces(table: Table) -> Iterator[str]:
     marks = [mark._asdict() for mark in table.marks]
     after = {
         "notes": table.notes,
-        "warnings": table.warnings,
+        **judgement(table),
         "doubtful_rows": table.doubtful_rows,
         "marks": marks,
     }
@@ -57,6 +57,16 @@ def _pieces(table: Table) -> Iterator[str]:
     yield '], "aggregates": ['
     yield from _rows(table.aggregates, [_in_own_types] * len(table.columns))
     yield "], " + json.dumps(after, ensure_ascii=False).removeprefix("{")
+
+
+def judgement(table: Table) -> dict[str, object]:
+    """The keys that say how far a table can be trusted, which `list` gives too."""
+    return {
+        "verdict": table.verdict,
+        "confidence": round(table.confidence, 4),
+        "findings": [finding._asdict() for finding in table.findings],
+        "warnings": table.warnings,
+    }
 
 
 def _column(column: Column) -> dict[str, object]:

@@ -47,8 +47,8 @@ def test_it_lists_what_extract_gives(folder):
 def test_a_line_for_each_table_and_status_1_for_a_source_that_fails(folder):
     result = run_cli("list", "a.html", "gone.html", cwd=folder)
     assert result.stdout.splitlines()[:2] == [
-        "table  title     size   columns            doubts  name",
-        "0      People    4 x 2  county, residents  1       people",
+        "table  title     size   columns            verdict  name",
+        "0      People    4 x 2  county, residents  check    people",
     ]
     assert result.returncode == 1
     assert "gone.html" in result.stderr

@@ -51,6 +51,9 @@ def test_jsonl_follows_the_contract(capsys):
         "aggregates": [["Total", "3.75"]],
         "notes": ["* Estimated"],
         "doubtful_rows": [],
+        "verdict": "check",
+        "confidence": "1.0",
+        "findings": [{"code": "other", "harm": "wrong", "text": "a guess", "rows": [], "columns": []}],
         "warnings": ["a guess"],
         "marks": [
             {"text": "*", "part": "rows", "row": 1, "column": "cost", "cell": "B3"},

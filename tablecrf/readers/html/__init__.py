@@ -47,16 +47,12 @@ def read_html(
         text = as_html(text)
     tree = _parse(text, document, options)
     warnings = _reveal_or_report_comments(tree, text, document, options)
-    if _ends_inside_table(text):
-        warnings.append(
-            Caution(
-                Harm.LOST,
-                "page cut short",
-                "the page ends inside a table: it may be cut short, and its last row with it",
-            )
-        )
     page = Page(tree, document, options, quirks=not is_xml and _is_quirks_mode(text))
-    return page.grids(skip_layout=skip_layout), warnings
+    grids = page.grids(skip_layout=skip_layout)
+    if _ends_inside_table(text):
+        warning = "the page ends inside a table: it may be cut short, and its last row with it"
+        warnings.append(Caution(Harm.LOST, "page cut short", warning, grids=[grid.id for grid in grids[-1:]]))
+    return grids, warnings
 
 
 def read_mhtml(document: Document, options: Options) -> tuple[list[Grid], list[str]]:

@@ -7,7 +7,7 @@ import pickle
 import re
 import sys
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, suppress
 
 import pypdfium2
@@ -56,7 +56,7 @@ def read_grids(document: Document, options: Options) -> tuple[list[Grid], list[s
         return [], [
             Caution(Harm.LOST, "no text layer", "the PDF has no text layer; if it shows text, run OCR on it")
         ]
-    return joiner.grids, _warnings(scanned, joiner.skipped)
+    return joiner.grids, _warnings(scanned, joiner.skipped, joiner.grids)
 
 
 def _open(document: Document, password: str | None) -> pypdfium2.PdfDocument:
@@ -111,16 +111,22 @@ def _read_page(pdf: pypdfium2.PdfDocument, number: int, has_layers: bool) -> Pag
     return page
 
 
-def _warnings(scanned: list[int], skipped: list[str]) -> list[str]:
+def _warnings(scanned: list[int], skipped: list[str], grids: list[Grid]) -> list[str]:
     warnings: list[str] = []
     if scanned:
         pages = f"{counted(len(scanned), 'page')} ({_first_few(scanned)})"
         text = f"{pages} may be scanned: a picture with no text layer is not read"
-        warnings.append(Caution(Harm.LOST, "scanned pages", text))
+        beside = {number + step for number in scanned for step in (-1, 1)}  # A table may run on into a scan.
+        warnings.append(Caution(Harm.LOST, "scanned pages", text, grids=_on_pages(grids, beside)))
     if skipped:
         text = f"what may be a table was skipped ({_first_few(skipped)}); a correction can bring it back"
-        warnings.append(Caution(Harm.LOST, "skipped table", text))
+        shared = {row.page for grid in grids if grid.id in skipped for row in grid.rows}
+        warnings.append(Caution(Harm.LOST, "skipped table", text, grids=_on_pages(grids, shared)))
     return warnings
+
+
+def _on_pages(grids: list[Grid], pages: Collection[int | None]) -> set[int | str]:
+    return {grid.id for grid in grids if any(row.page in pages for row in grid.rows)}
 
 
 def _first_few(names: Sequence[object]) -> str:

@@ -1,10 +1,10 @@
 """`--columns`: only the tables that have the declared columns, and only those columns."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from tablecrf.messages import Caution, Harm
+from tablecrf.messages import Caution, Harm, amended, as_caution
 from tablecrf.schema.names import slug
 from tablecrf.schema.series.aligning import is_added, with_columns
 from tablecrf.table import Column, Table
@@ -34,7 +34,9 @@ def with_only(table: Table, declared: Sequence[str]) -> Table:
         if others:
             names = ", ".join(table.columns[other].name for other in others)
             text = f"--columns takes {table.columns[at].name} for {wanted!r}, which also heads {names}"
-            warnings.append(Caution(Harm.LEFT_OUT, "--columns fits several", text))
+            warnings.append(
+                Caution(Harm.LEFT_OUT, "--columns fits several", text, columns=[table.columns[at].name])
+            )
     added, owner = [], None
     for at, column in enumerate(table.columns):
         if column.header is None and _ABOUT_THE_ROW.fullmatch(column.name):
@@ -60,6 +62,14 @@ def _belongs_to_the_one_before(column: Column) -> bool:
     return is_added(column) or (column.header is None and column.name.endswith(("_link", "_prefix")))
 
 
+def _still_of_use(warnings: list[str], dropped: Collection[str]) -> Iterator[str]:
+    """Without those that are only about columns that were dropped."""
+    for warning in map(as_caution, warnings):
+        kept = [name for name in warning.columns if name not in dropped]
+        if kept or not warning.columns:
+            yield amended(warning, columns=kept)
+
+
 def _arranged(table: Table, places: list[int], moved: Sequence[int] = ()) -> Table:
     if places == list(range(len(table.columns))):
         return table
@@ -71,5 +81,6 @@ def _arranged(table: Table, places: list[int], moved: Sequence[int] = ()) -> Tab
         with_columns(table, columns),
         primary_key=table.primary_key if names.issuperset(table.primary_key) else [],
         marks=[mark for mark in table.marks if mark.column in names],
+        warnings=list(_still_of_use(table.warnings, {column.name for column in table.columns} - names)),
         _origin_columns=len(set(origins).intersection(places).difference(moved)),
     )

@@ -17,7 +17,6 @@ def as_one_table(tables: list[Table], name: str, *, always_with_source: bool) ->
     for table in tables:
         if differs := difference(printed_columns(table), printed_columns(tables[0])):
             text = f"{table.source}: beside the first table, table {table.table} {differs}"
-            # Each is its own cause, so that every `--rename` is shown.
-            drifts.setdefault(differs, Caution(Harm.FORM, differs, text))
+            drifts.setdefault(differs, Caution(Harm.FORM, "columns differ", text))
     merged = merge_family(tables)
     return replace(merged, name=table_name(name), warnings=[*merged.warnings, *drifts.values()])

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
+from math import prod
 from typing import TypeVar
 
 from tablecrf.grid import Value
-from tablecrf.messages import Caution, as_caution
+from tablecrf.messages import amended
 from tablecrf.table import Column, Table
 
 _Item = TypeVar("_Item")
@@ -75,7 +76,7 @@ def by_source(table: Table) -> dict[str, Table]:
     for warning in table.warnings:
         source, _, text = warning.partition(": ")
         if source in shares:
-            shares[source].warnings.append(_reworded(warning, text))
+            shares[source].warnings.append(amended(warning, text=text))
         else:
             shares[table.source].warnings.append(warning)
     return shares
@@ -96,17 +97,14 @@ def _share(table: Table, parts: list[Table]) -> Table:
         marks=[mark for part in parts for mark in part.marks if mark.column in own],
         notes=list(dict.fromkeys([*titles, *(note for part in parts for note in part.notes)])),
         warnings=[],
+        confidence=prod(part.confidence for part in parts),
+        _document_warnings=[warning for part in parts for warning in part._document_warnings],
     )
 
 
 def _as_in_part(column: Column, own: Column) -> Column:
     header = column.header and (own.header or column.header)
     return replace(column, header=header, levels=own.levels, unit=own.unit, scale=own.scale)
-
-
-def _reworded(warning: str, text: str) -> Caution:
-    caution = as_caution(warning)
-    return Caution(caution.harm, caution.cause, text)
 
 
 def relabelled(table: Table, labels: Mapping[str, str]) -> Table:
@@ -123,7 +121,7 @@ def relabelled(table: Table, labels: Mapping[str, str]) -> Table:
     warnings = []
     for warning in table.warnings:
         source, _, text = warning.partition(": ")
-        warnings.append(_reworded(warning, f"{labels[source]}: {text}") if source in labels else warning)
+        warnings.append(amended(warning, text=f"{labels[source]}: {text}") if source in labels else warning)
     return replace(
         table,
         source=labels[table.source],

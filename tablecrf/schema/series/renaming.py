@@ -1,11 +1,12 @@
 """`--rename`: gives columns new names, so that headers which drift from day to day meet in one column."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
-from tablecrf.messages import Caution, Harm
+from tablecrf.messages import Caution, Harm, amended, as_caution
 from tablecrf.schema.names import column_names, slug
 from tablecrf.schema.series.aligning import is_added
 from tablecrf.table import Answers, Column, ColumnType, Table
@@ -36,7 +37,7 @@ def with_names(table: Table, wanted: Mapping[str, str]) -> Table:
     while clashes := _clashing(names):
         for old in clashes:
             text = f"column {old} is not renamed: another column of the table is {names[old]}"
-            warnings.append(Caution(Harm.LEFT_OUT, "rename clashes", text))
+            warnings.append(Caution(Harm.LEFT_OUT, "rename clashes", text, columns=[old]))
             names[old] = old
     return replace(
         table,
@@ -44,8 +45,13 @@ def with_names(table: Table, wanted: Mapping[str, str]) -> Table:
         columns=[replace(column, name=names[column.name]) for column in table.columns],
         primary_key=[names[key] for key in table.primary_key],
         marks=[mark._replace(column=names[mark.column]) for mark in table.marks],
-        warnings=[*table.warnings, *warnings],
+        warnings=[_about_new_names(warning, names) for warning in (*table.warnings, *warnings)],
     )
+
+
+def _about_new_names(warning: str, names: Mapping[str, str]) -> Caution:
+    text = re.sub(r"(?<=\bcolumn )\w+", lambda old: names.get(old[0], old[0]), warning)
+    return amended(warning, text=text, columns=[names.get(old, old) for old in as_caution(warning).columns])
 
 
 def _rebuilt(
