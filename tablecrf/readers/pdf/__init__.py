@@ -10,8 +10,8 @@ A PDF has no tables, only characters and lines at positions. `reading` takes eac
     verdict, continued      what is no table is set aside, and a table that runs over pages is joined
 
 All that runs in a process of its own. A few hundred bytes can ask PDFium for endless work or memory, and
-nothing stops it from inside. The process is kept for the next file, since it takes longer to start than a
-page takes to read.
+nothing stops it from inside. `multiprocessing` will not do: its workers, as Dask's, may not start others, and
+on Windows and macOS it runs the user's script again.
 """
 
 import atexit
@@ -19,37 +19,37 @@ import os
 import pickle
 import subprocess
 import sys
-import threading
 import time
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
 from tablecrf.document import Document
-from tablecrf.errors import SourceError
+from tablecrf.errors import SourceError, TablecrfError
 from tablecrf.grid import Grid
 from tablecrf.options import Options
 
+READY = b"ready to read PDF\n"
 _HOME = str(Path(__file__).parents[3])
-_ONE_AT_A_TIME = threading.Lock()
-_readers: dict[int, "subprocess.Popen[bytes]"] = {}
-"""By the id of the process that started each, so that a forked one starts its own."""
+_Reader = subprocess.Popen[bytes]
+_idle: dict[int, list[_Reader]] = defaultdict(list)
+"""Kept, since one takes longer to start than a page to read. By process id: a fork starts its own."""
 
 
 def read_pdf(document: Document, options: Options) -> tuple[list[Grid], list[str]]:
-    with _ONE_AT_A_TIME:
-        try:
-            outcome = _ask(_running_reader(), document, options)
-        except BaseException:
-            _stop_reader()
-            raise
+    reader = _free_reader()
+    try:
+        outcome = _ask(reader, document, options)
+    except BaseException:
+        _stop(reader)
+        raise
+    _idle[os.getpid()].append(reader)
     if isinstance(outcome, Exception):
         raise outcome
     return outcome
 
 
-def _ask(
-    reader: "subprocess.Popen[bytes]", document: Document, options: Options
-) -> tuple[list[Grid], list[str]] | Exception:
+def _ask(reader: _Reader, document: Document, options: Options) -> tuple[list[Grid], list[str]] | Exception:
     """The reader names each page as it begins it, and then gives the result or an error."""
     assert reader.stdin and reader.stdout
     place, since = "opening the PDF", time.monotonic()
@@ -68,23 +68,30 @@ def _ask(
     return outcome
 
 
-def _running_reader() -> "subprocess.Popen[bytes]":
-    reader = _readers.get(os.getpid())
-    if reader is None or reader.poll() is not None:
-        _stop_reader()
-        reader = _readers[os.getpid()] = subprocess.Popen(
-            # It imports from where this process does, and never from the working folder.
-            [sys.executable, "-P", "-m", "tablecrf.readers.pdf.reading"],
-            env=os.environ | {"PYTHONPATH": os.pathsep.join([*filter(None, sys.path), _HOME])},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        )
+def _free_reader() -> _Reader:
+    with suppress(IndexError):
+        while (reader := _idle[os.getpid()].pop()).poll() is not None:
+            _stop(reader)  # Ctrl-C ends those that wait, too.
+        return reader
+    # It imports from where this process does, and never from the working folder.
+    command = [sys.executable, "-P", "-m", "tablecrf.readers.pdf.reading"]
+    variables = os.environ | {"PYTHONPATH": os.pathsep.join([*filter(None, map(str, sys.path)), _HOME])}
+    reader = subprocess.Popen(
+        command, env=variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    )
+    # What Python runs as it starts may print too.
+    if not any(line.endswith(READY) for line in reader.stdout or ()):
+        _stop(reader)
+        raise TablecrfError(f"the PDF reader does not start; `{' '.join(command)}` shows why")
     return reader
 
 
+def _stop(reader: _Reader) -> None:
+    with suppress(OSError), reader:  # Leaving the block closes the pipes and waits.
+        reader.kill()
+
+
 @atexit.register
-def _stop_reader() -> None:
-    if reader := _readers.pop(os.getpid(), None):
-        with suppress(OSError), reader:  # Leaving the block closes the pipes and waits.
-            reader.kill()
+def _stop_idle_readers() -> None:
+    for reader in _idle.pop(os.getpid(), []):
+        _stop(reader)

@@ -181,16 +181,26 @@ def _is_header_of(run: list[Line], rows: list[Line], page: Page) -> bool:
 def _is_new_header(run: list[Line], following: list[Line], page: Page) -> bool:
     """Whether, after some records, a line repeats the header's first cell, or is ruled or has no label."""
     first = following[0]
-    if len(run) < LINES_IN_PARAGRAPH or len(following) < 2 or not run[-1].phrases[-1].is_figure:
+    if len(following) < 2:
+        return False
+    has_values = any(map(_is_value, first.phrases[1:]))
+    rules = wide_rules(page.horizontals, box_around(run))
+    is_over_rule = any(first.middle < rule.at < following[1].middle for rule in rules)
+    is_bold = [all(phrase.font.bold for phrase in line.phrases) for line in (run[-1], first)]
+    if (
+        is_bold == [False, True]
+        and is_over_rule
+        and not has_values
+        and len(first.phrases) > len(run[-1].phrases)
+    ):
+        return True  # As under the addresses of an invoice.
+    if len(run) < LINES_IN_PARAGRAPH or not run[-1].phrases[-1].is_figure:
         return False
     label = first.phrases[0]
     if label.text == run[0].phrases[0].text and not label.is_figure and not run[0].phrases[-1].is_amount:
         return True
-    has_values = any(map(_is_value, first.phrases[1:]))
     if not has_values and label.left > min(line.phrases[0].right for line in run) and not label.is_amount:
         return True
-    rules = wide_rules(page.horizontals, box_around(run))
-    is_over_rule = any(first.middle < rule.at < following[1].middle for rule in rules)
     return is_over_rule and (label.text == run[0].phrases[0].text or not has_values)
 
 

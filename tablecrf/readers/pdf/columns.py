@@ -1,9 +1,10 @@
 """Finds the columns of a table that has no vertical rules, from the white space that runs down it."""
 
+import math
 from itertools import pairwise
 
 from tablecrf.readers.pdf.lines import Line, Phrase, line_of, phrase_of
-from tablecrf.readers.pdf.page import Box, Word, box_around
+from tablecrf.readers.pdf.page import Box, Word, box_around, edges_around
 from tablecrf.readers.pdf.rows import Placed
 
 # In ems, chosen by eye on government reports.
@@ -24,6 +25,7 @@ def cut_under_headings(body: list[Line], header: list[Line]) -> list[Line]:
         ]
         cuts = {p: at for p in across for at, word in enumerate(p.words) if abs(word.left - x) < near}
         is_headed = all(phrase.shared_width(before) > 0 for phrase in cuts)
+        is_headed |= not any(phrase.shared_width(before) > 0 for line in body for phrase in line.phrases)
         if is_headed and len(cuts) > 1 and len(cuts) > _NEARLY_ALL * len(across):
             body = [line_of([part for p in line.phrases for part in _cut(p, cuts.get(p))]) for line in body]
     return body
@@ -41,7 +43,7 @@ def find_columns(body: list[Line], header: list[Line]) -> list[Box]:
         for phrase in line.phrases if len(line.phrases) > 1 else ():
             _take_in(columns, phrase)
     if header and columns:
-        _take_in_header(columns, max(reversed(header), key=lambda line: len(line.phrases)))
+        _take_in_header(columns, header)
     columns = _without_false_gaps(columns, body, header)
     # Labels may all stand a little higher than their figures, and so alone on their lines.
     labels = [line for line in body if len(line.phrases) == 1 and columns and line.right < columns[0].left]
@@ -59,19 +61,23 @@ def _take_in(columns: list[Box], phrase: Phrase) -> None:
         columns[under.start] = box_around([columns[under.start], phrase])
 
 
-def _take_in_header(columns: list[Box], line: Line) -> None:
+def _take_in_header(columns: list[Box], header: list[Line]) -> None:
     """A heading over no text is an empty column, unless it is flush left and its figures flush right."""
-    phrases = line.phrases
+    phrases = max(reversed(header), key=lambda line: len(line.phrases)).phrases
     first = len(columns) - len(phrases)
     pairs_off = first in (0, 1) and all(
         overlapped(columns, box_around([_core(phrase), columns[at]])) == range(at, at + 1)
         for at, phrase in enumerate(phrases, first)
     )
+    headed = {overlapped(columns, phrase) for line in header for phrase in line.phrases}
+    headless = [column for at, column in enumerate(columns) if range(at, at + 1) not in headed]
     for at, phrase in enumerate(phrases, first):
         if overlapped(columns, _core(phrase)):
             continue
-        if pairs_off:
-            columns[at] = box_around([columns[at], _core(phrase)])
+        end = next((each.left for each in phrases if each.left > phrase.left), math.inf)
+        own = [columns[at]] if pairs_off else [c for c in headless if phrase.left < c.left and c.right < end]
+        if own:
+            own[0].left, _, own[0].right, _ = edges_around([own[0], _core(phrase)])
         else:
             _take_in(columns, phrase)
 

@@ -6,10 +6,9 @@ from itertools import count
 
 from tablecrf.grid import PLAIN, Context, Grid, Row, Style
 from tablecrf.messages import Caution, Harm
-from tablecrf.readers.pdf.captions import is_caption
 from tablecrf.readers.pdf.layout import Layout, is_broken, rows_of
 from tablecrf.readers.pdf.lines import Phrase, lines_of
-from tablecrf.readers.pdf.page import Box, Page
+from tablecrf.readers.pdf.page import TOUCHING, Box, Page
 from tablecrf.readers.pdf.verdict import CHART, looks_like_table
 from tablecrf.values.missing import is_missing
 from tablecrf.values.shapes import is_figure
@@ -20,8 +19,10 @@ from tablecrf.values.words import says_continued
 _MOST_LINES_IN_MARGIN = 3
 _MOST_HEADER_ROWS = 5
 _ROWS_COMPARED = 5
-_FARTHEST_TOTAL = 60  # In points.
+_FARTHEST_TOTAL = 90  # In points.
+_PAGE_NUMBER = re.compile(r"\b\d{1,3}\b")
 _NUMBER = re.compile(r"(?:\b[A-Z]{1,4}[-. ]?)?\d+(?:[-.]\d+)*[a-z]?\b|\b[IVX]+\b|\b[A-Z]\b")
+_DIGITS = re.compile(r"[\d\W]*\d\W*")
 _HEADING = Style(bold=True)
 # A private character by itself is usually a bullet or a tick from a font of symbols.
 _UNMAPPED = re.compile("\ufffd|[\ue000-\uf8ff].|.[\ue000-\uf8ff]")
@@ -44,7 +45,8 @@ class _OpenTable:
     grid: Grid
     columns: list[Box]
     page: Page
-    bottom: float
+    part: Layout
+    """The latest of it."""
     heading: str
 
 
@@ -63,7 +65,11 @@ class Joiner:
             rows = rows_of(layout, page)
             self.cells += len(rows) * len(layout.columns)
             last = self._open
-            if last and _may_continue(last, layout, page) and (added := _rows_added(last, layout, rows)):
+            if (
+                last
+                and _may_continue(last, layout, page)
+                and (added := _rows_added(last, layout, rows, page))
+            ):
                 if page is not last.page and _is_rest_of(last.grid.rows, added[0]):
                     _append_text(last.grid.rows[-1], added.pop(0))
                 for row in added:
@@ -93,7 +99,7 @@ class Joiner:
             grid.warnings.append(_UNMAPPED_FONT)
         if _RECOGNISED not in grid.warnings and page.is_recognised:
             grid.warnings.append(_RECOGNISED)
-        self._open = _OpenTable(grid, columns, page, layout.bottom_of_notes, heading)
+        self._open = _OpenTable(grid, columns, page, layout, heading)
 
 
 def _is_rest_of(rows: list[Row], row: Row) -> bool:
@@ -119,47 +125,56 @@ def _may_continue(last: _OpenTable, layout: Layout, page: Page) -> bool:
     """Whether the part stands where a continuation would, and is not named as another table."""
     if layout.doubt == CHART:
         return False
+    bottom = last.part.bottom_of_notes
     if page is last.page:
         # A total or a section may be set far below the records before it, with no header of its own.
-        is_near = 0 < layout.box.top - last.bottom < _FARTHEST_TOTAL and not is_caption(layout.caption)
-        between = lines_of(
-            Box(layout.box.left, last.bottom, layout.box.right, layout.box.top).select(page.words)
-        )
-        return is_near and len(between) <= bool(layout.heading) and _opens_with_figures(layout)
+        between = lines_of(Box(layout.box.left, bottom, layout.box.right, layout.box.top).select(page.words))
+        is_next = 0 < layout.box.top - bottom < _FARTHEST_TOTAL and len(between) <= len(layout.above[:1])
+        return is_next and not layout.caption and _opens_with_figures(layout)
     if page.number != last.page.number + 1:
         return False
     if is_numbered_title(layout.caption) and is_numbered_title(last.grid.caption):
         return _NUMBER.findall(layout.caption)[:1] == _NUMBER.findall(last.grid.caption)[:1]
     if says_continued(layout.heading):
         return True
-    below = lines_of(word for word in last.page.words if word.top > last.bottom)
+    below = lines_of(word for word in last.page.words if word.top > bottom)
     above = lines_of(word for word in page.words if word.bottom < layout.box.top)
     return max(len(below), len(above)) <= _MOST_LINES_IN_MARGIN and not is_numbered_title(layout.caption)
 
 
-def _rows_added(last: _OpenTable, layout: Layout, rows: list[Row]) -> list[Row]:
+def _rows_added(last: _OpenTable, layout: Layout, rows: list[Row], page: Page) -> list[Row]:
     """The rows that go on the last table. None do if the part has a header or columns of its own."""
     grid, caption = last.grid, layout.heading
+    if page is last.page and layout.above:
+        caption = layout.above[0].text
     has_new_heading = caption not in last.heading and not (
         is_numbered_title(caption) or says_continued(caption)
     )
     if repeated := _repeated_header(grid.rows, layout, rows):
-        if has_new_heading:
+        if has_new_heading or _is_on_other_subject(last.part, layout):
             return []
         # A header that differs in its first cell names a new section, so the later stages need to see it.
         is_renamed = any(row.texts[0] != first.texts[0] for row, first in zip(rows[:repeated], grid.rows))
         return rows if is_renamed else rows[repeated:]
     slots = _slots(last.columns, layout.columns)
-    if slots is None or _opens_with_header(layout, rows, grid.rows[-1], slots):
+    if slots is None or _opens_with_header(layout, rows[0], grid.rows, slots):
         return []
     # Over records with no header, what looked like a caption is the heading of their group.
     heading = Row(0, [caption, *[""] * (grid.width - 1)], [_HEADING] * grid.width, page=rows[0].page)
     return ([heading] if has_new_heading else []) + [_spread(row, slots, grid.width) for row in rows]
 
 
+def _is_on_other_subject(before: Layout, layout: Layout) -> bool:
+    """Whether two pages are set alike, but for the line above the table, as in a report by region."""
+    if not (before.above and layout.above) or abs(before.box.top - layout.box.top) > TOUCHING:
+        return False
+    old, new = (_PAGE_NUMBER.sub("", each.above[0].text) for each in (before, layout))
+    return old != new and not says_continued(new)
+
+
 def _repeated_header(first: list[Row], layout: Layout, rows: list[Row]) -> int:
     """How many rows at the top say the same as the table's first rows, leaving aside the first column."""
-    if _opens_with_amounts(layout):
+    if _opens_with_amounts(layout) and rows[0].texts[0] != first[0].texts[0]:
         return 0  # A record may well have the same values as the first one.
     repeated = 0
     for old, new in zip(first[:_MOST_HEADER_ROWS], rows):
@@ -182,7 +197,7 @@ def _opens_with_amounts(layout: Layout) -> bool:
 def _opens_with_figures(layout: Layout) -> bool:
     """A dash will do too."""
     values = _top_values(layout)
-    are_missing = bool(values) and all(is_missing(phrase.text) for phrase in values)
+    are_missing = bool(values) and not any(each.isalnum() for phrase in values for each in phrase.text)
     return are_missing or _opens_with_amounts(layout)
 
 
@@ -203,19 +218,22 @@ def _slots(old: list[Box], new: list[Box]) -> list[int] | None:
     return None
 
 
-def _opens_with_header(layout: Layout, rows: list[Row], last: Row, slots: list[int]) -> bool:
-    """Whether the first row is a header of its own: bold, or words where the last record has numbers."""
+def _opens_with_header(layout: Layout, first: Row, earlier: list[Row], slots: list[int]) -> bool:
+    """Whether the first row is a header of its own, as that of a wide table's further columns is."""
+    corner = earlier[0].texts[0]
+    if first.texts[0] == corner and all(row.texts[0] != corner for row in earlier[_MOST_HEADER_ROWS:]):
+        return True
     if _opens_with_amounts(layout):
         return False
     values = _top_values(layout)
     if values and all(phrase.font.bold for phrase in values):
         return True
-    numeric = [
-        text
-        for text, at in zip(rows[0].texts, slots)
-        if text and re.fullmatch(r"[\d\W]*\d\W*", last.texts[at])
-    ]
-    return bool(numeric) and all(any(map(str.isalpha, text)) for text in numeric)
+    # Or it has words where the last record has numbers.
+    last = earlier[-1].texts
+    over_numbers = [text for text, at in zip(first.texts, slots) if text and _DIGITS.fullmatch(last[at])]
+    return bool(over_numbers) and all(
+        any(map(str.isalpha, text)) and not is_missing(text) for text in over_numbers
+    )
 
 
 def _spread(row: Row, slots: list[int], width: int) -> Row:

@@ -27,8 +27,8 @@ class Frame:
     box: Box
     horizontals: list[Rule]
     verticals: list[Rule]
-    is_drawn: bool = False
-    """Some of its verticals are lines, and not only the edges of shading."""
+    has_drawn_columns: bool = False
+    """Some of its inner verticals are lines, and not only the edges of shading."""
 
     @property
     def inner_verticals(self) -> set[float]:
@@ -49,8 +49,10 @@ def find_frames(page: Page) -> list[Frame]:
         else:
             frames.append(net)
     for frame in frames:
-        box = frame.box.grown(TOUCHING)
-        frame.is_drawn = any(box.contains(r.at, (r.start + r.end) / 2) for r in page.drawn_verticals)
+        drawn = [
+            rule for rule in page.drawn_verticals if frame.box.contains(rule.at, (rule.start + rule.end) / 2)
+        ]
+        frame.has_drawn_columns = bool(Frame(frame.box, [], drawn).inner_verticals)
     return sorted(frames, key=lambda frame: frame.box.width * frame.box.height)
 
 
@@ -156,7 +158,7 @@ def is_part_of_unruled_table(frame: Frame, lines: list[Line], words: list[Word])
     own = [phrase for line in lines for phrase in line.phrases[1:] if phrase.is_amount]
     has_few_rules = min(len(lines), len({r.at for r in frame.horizontals})) <= _MOST_RULES_IN_BOXED_HEADER
     is_one_row = len({phrase.bottom for phrase in own}) <= 1 and box.height <= _TALLEST_HEADER * size
-    if has_few_rules and not frame.is_drawn:
+    if has_few_rules and not frame.has_drawn_columns:
         return True
     is_small = has_few_rules and is_one_row
     reach = _NEXT_ROW * size * (2 if is_small and not own else 1)

@@ -18,6 +18,7 @@ from tablecrf.errors import SourceError
 from tablecrf.grid import Grid
 from tablecrf.messages import Caution, Harm, counted
 from tablecrf.options import Options
+from tablecrf.readers.pdf import READY
 from tablecrf.readers.pdf.characters import read_runs, upright_matrix
 from tablecrf.readers.pdf.continued import Joiner
 from tablecrf.readers.pdf.fields import load_filled_page
@@ -156,6 +157,8 @@ def _serve() -> None:
     """Answer until the input ends. Where memory runs out, the process ends as it does when PDFium crashes."""
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    sys.stdout.flush()
+    os.write(sys.stdout.fileno(), READY)
     while True:
         document, options = pickle.load(sys.stdin.buffer)
         _allow_time(options)

@@ -187,13 +187,9 @@ def _joined_between_rules(rows: list[list[Placed]], rules: list[Rule]) -> list[l
     joined = rows[:1]
     for row, is_under_rule in zip(rows[1:], is_ruled):
         last, first = joined[-1], row[0]
-        is_record = first.has_figures and first.opens_record and last[0].opens_record
-        if (
-            is_under_rule
-            or is_record
-            or _fills_same_figure_column(last, first)
-            or _is_heading(last[-1], first)
-        ):
+        is_record = any(_fills_same_figure_column(last, each) for each in row)
+        is_record |= first.has_figures and first.opens_record and last[0].opens_record
+        if is_under_rule or is_record or _is_heading(last[-1], first):
             joined.append(row)
         else:
             last += row
@@ -233,7 +229,6 @@ class _Grouping:
     """What a table's lines as a whole say about where its text wraps."""
 
     def __init__(self, lines: list[Placed], is_painted_by_cell: bool) -> None:
-        self._is_painted_by_cell = is_painted_by_cell
         row_gaps = [
             _gap(above, below) for above, below in pairwise(lines) if above.values and below.opens_record
         ]
@@ -269,11 +264,10 @@ class _Grouping:
             return False
         is_tight = gap <= self._widest_wrap
         has_values = any(each.values for each in row)
-        if self._is_painted_by_cell and has_values and len(line.cells) > 1:
-            return False
         if not line.labels:
-            if not has_values:  # The label stands at the top of its row, and the figures at the foot.
-                return line.has_amounts and not above.line.phrases[0].font.bold
+            is_under_text = not has_values or next(iter(line.cells)) in above.cells
+            if is_under_text and line.has_amounts and not any(each.has_amounts for each in row):
+                return not above.line.phrases[0].font.bold  # The figures stand at the foot of their row.
             return _wraps_values(row, line, is_tight)
         if line.values and has_values:
             runs_on = all(phrase.starts_in_lower_case for phrase in line.line.phrases) and row[0].opens_record

@@ -36,23 +36,23 @@ def read_ruled(frame: Frame, lines: list[Line]) -> Layout | None:
     for line in lines:
         for phrase in line.phrases:
             phrases_in[_between(ys, phrase.middle), _between(xs, phrase.centre)].append(phrase)
-    walls = _Walls(xs, ys, horizontals, frame.verticals)
     cells = [
         cell
-        for rows, columns in walls.rooms()
+        for rows, columns in _Walls(xs, ys, horizontals, frame.verticals).rooms()
         for cell in _cells_of_room(rows, columns, phrases_in, xs)
         if cell.words
     ]
-    # Shading may mark only some columns and rows, such as this year's and the totals.
-    if not frame.is_drawn and any(map(_is_crowded, cells)):
+    if not frame.has_drawn_columns and not _is_tiled(frame, xs, cells):
         return None
     columns = [Box(left, frame.box.top, right, frame.box.bottom) for left, right in pairwise(xs)]
     return Layout(frame.box, columns, cells, is_ruled=True, header_rows=rows_of_stacked_header(cells))
 
 
-def _is_crowded(cell: Cell) -> bool:
-    phrases = [phrase for line in cell.lines for phrase in line.phrases]
-    return sum(phrase.is_figure for phrase in phrases) > 1
+def _is_tiled(frame: Frame, xs: list[float], cells: list[Cell]) -> bool:
+    """Whether shading draws each cell. It may mark only this year's column, or make badges of words."""
+    lengths = [sum(rule.end - rule.start for rule in frame.verticals if rule.at == x) for x in xs[1:-1]]
+    figures = [sum(phrase.is_figure for line in cell.lines for phrase in line.phrases) for cell in cells]
+    return 2 * min(lengths) > frame.box.height and max(figures) <= 1
 
 
 def _rules_under_headings(frame: Frame, lines: list[Line], xs: list[float]) -> Iterator[Rule]:

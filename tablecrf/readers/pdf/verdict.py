@@ -78,7 +78,8 @@ def _is_chart(layout: Layout, page: Page) -> bool:
     """A chart's grid and labels leave many cells empty."""
     if is_figure_title(layout.caption) and layout.filled < _LEAST_FILLED_IN_FIGURE:
         return True
-    if layout.filled > _LEAST_FILLED_OVER_DRAWING and layout.height >= _FEWEST_ROWS:
+    has_records = layout.header_rows and layout.full_rows == layout.height
+    if (has_records or layout.filled > _LEAST_FILLED_OVER_DRAWING) and layout.height >= _FEWEST_ROWS:
         return False
     return _holds_drawing(layout.box, page) or _has_bars(layout.box, page)
 

@@ -1,8 +1,10 @@
 """Choosing pages, and PDF files that cannot be read."""
 
 import json
+import multiprocessing
 import os
 import random
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -178,6 +180,29 @@ def test_scattered_words_and_rules_give_sound_grids(seed):
 def test_several_threads():
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(cells_of, [PLAIN] * 12)) == [[ROWS]] * 12
+
+
+def run_script(tmp_path, text, **variables):
+    (tmp_path / "report.pdf").write_bytes(PLAIN)
+    (tmp_path / "script.py").write_text(f"import sys, tablecrf\n{text}")
+    command = [sys.executable, "script.py"]
+    return subprocess.run(command, cwd=tmp_path, env=os.environ | variables, capture_output=True, text=True)
+
+
+def test_a_script_runs_once_even_where_python_prints_as_it_starts(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("print('hello')")
+    script = "print(len(tablecrf.extract('report.pdf')))"
+    assert run_script(tmp_path, script, PYTHONPATH=str(tmp_path)).stdout.split() == ["hello", "1"]
+
+
+def test_a_reader_that_does_not_start_is_not_blamed_on_the_file(tmp_path):
+    script = "import os; os.environ['PYTHONHASHSEED'] = 'wrong'; tablecrf.extract('report.pdf')"
+    assert "the PDF reader does not start" in run_script(tmp_path, script).stderr
+
+
+def test_a_worker_that_may_have_no_workers_of_its_own():
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.apply(cells_of, [PLAIN]) == [ROWS]
 
 
 def test_a_correction_brings_back_what_was_skipped(tmp_path):

@@ -12,10 +12,12 @@ from reportlab.platypus import BalancedColumns, PageBreak, Table
 import tablecrf
 from tablecrf.messages import Harm
 from tests.readers.pdf.pdf_files import (
+    ALL,
     BLACK,
     GREY,
     PROSE,
     STYLES,
+    TOP,
     cells_of,
     drawn,
     grids_of,
@@ -34,6 +36,7 @@ LOANS = [
     ["Pier", "25 May 2024", "–", "$8.25"],
 ]
 RIGHT = ("ALIGN", (2, 0), (-1, -1), "RIGHT")
+NOT_BOLD = ("FONT", *TOP, "Helvetica", 9)
 every_style = pytest.mark.parametrize("style", STYLES)
 
 
@@ -434,3 +437,100 @@ def test_a_column_with_few_labels_stays_in_its_table():
     rows[1][0] = "Coast"
     merged = ("SPAN", (0, 1), (0, -1)), ("VALIGN", (0, 1), (0, -1), "MIDDLE")
     assert cells_of(pdf_of(table(rows, "three rules", *merged))) == [rows]
+
+
+@every_style
+@pytest.mark.parametrize("headings", [["2019", "2020", "2021", "2022"], ["0-14", "15-24", "25-34", "35-44"]])
+def test_further_columns_on_the_next_page_are_not_further_rows(style, headings):
+    parts = [[["Branch", *own], *long_list(4)[1:]] for own in (headings[:2], headings[2:])]
+    first, second = (table(rows, style, NOT_BOLD, colWidths=70) for rows in parts)
+    assert cells_of(pdf_of(first, PageBreak(), second)) == parts
+
+
+@pytest.mark.parametrize(
+    ("lines", "lengths"),
+    [
+        (["Area: Coast", "Area: Hills"], [5, 5]),
+        (["Year 2023", "Year 2024"], [5, 5]),
+        (["Sheet 9", "Sheet 10"], [9]),
+    ],
+)
+def test_a_page_for_each_subject(lines, lengths):
+    parts = (
+        part for line in lines for part in (paragraph(line), table(LOANS, "grid", colWidths=110), PageBreak())
+    )
+    assert [len(rows) for rows in cells_of(pdf_of(*parts))] == lengths
+
+
+def test_a_section_far_below_the_one_before():
+    rows = [*long_list(3), ["Closed", "", ""], ["Dock", "4", "1.50"], ["Quay", "9", "2.50"]]
+    assert cells_of(pdf_of(table(rows, "bare", ("TOPPADDING", (0, 4), (-1, 4), 55)))) == [rows]
+
+
+def test_an_invoice():
+    """Its headings are flush left and its figures flush right, and the addresses are no part of it."""
+    addresses = [["Harbour Books", "Invoice no: 1001"], ["1 Pier Road", "Due: 3 June 2024"]]
+    rows = [["Item", "Qty", "Unit price", "Amount"], ["Atlas", "2", "10.00", "20.00"]]
+    rows += [["Map", "10", "1.50", "15.00"], ["Globe", "1", "80.00", "80.00"], ["", "", "Total", "115.00"]]
+    commands = [
+        ("LINEBELOW", *TOP, 1, BLACK),
+        ("ALIGN", (1, 1), (-1, -1), "RIGHT"),
+        ("ALIGN", (2, 4), (2, 4), "LEFT"),
+    ]
+    above = table(addresses, "bare", NOT_BOLD, colWidths=200, spaceAfter=16)
+    assert cells_of(pdf_of(above, table(rows, "bare", *commands, colWidths=100))) == [rows]
+
+
+def test_a_statement_with_each_amount_on_its_last_line():
+    lines = [["Date", "Details", "Paid"], ["1 May", "Card payment", ""], ["", "Harbour Books", "12.50"]]
+    lines += [["2 May", "Direct debit", ""], ["", "Water Board", "31.00"], ["2 May", "Cash", "40.00"]]
+    assert cells_of(pdf_of(table(lines, "three rules", rowHeights=11))) == [
+        [
+            lines[0],
+            ["1 May", "Card payment Harbour Books", "12.50"],
+            ["2 May", "Direct debit Water Board", "31.00"],
+            lines[-1],
+        ]
+    ]
+
+
+def with_boxes(rows, commands, boxes):
+    """The table, whose rows are 18 points high, over a shaded box in each record."""
+
+    def draw(canvas):
+        canvas.setFillColor(GREY)
+        for at, (left, width) in enumerate(reversed(boxes)):
+            canvas.rect(100 + left, 402 + 18 * at, width, 14, stroke=0, fill=1)
+        flowable = table(rows, "bare", *commands, colWidths=90, rowHeights=18)
+        flowable.wrapOn(canvas, 400, 400)
+        flowable.drawOn(canvas, 100, 400)
+
+    return drawn(draw)
+
+
+def test_badges_are_no_columns():
+    rows = [
+        ["Order", "State", "Sum"],
+        ["A1", "Sent back", "13.00"],
+        ["A2", "Paid", ""],
+        ["A3", "Paid", "9.00"],
+    ]
+    rows += [["A4", "Sent back", ""], ["A5", "Paid", ""], ["A6", "Paid", "4.00"]]
+    rules = [("BOX", *ALL, 0.5, BLACK), *STYLES["row rules"]]
+    assert cells_of(with_boxes(rows, rules, [(92, 6 * len(row[1])) for row in rows[1:]])) == [rows]
+
+
+def test_a_table_with_a_bar_in_each_record():
+    rows = [
+        ["Fund", "Share", "Note"],
+        *([f"Fund {n}", f"{n}%", "new" * (n == 22)] for n in (40, 22, 15, 12, 8)),
+    ]
+    bars = [(130, n) for n in (40, 22, 15, 12, 8)]
+    assert cells_of(with_boxes(rows, [("LINEBELOW", *TOP, 1, BLACK)], bars)) == [rows]
+
+
+def test_a_figure_flush_right_beside_a_figure_flush_left():
+    rows = [["Port", "Ships", "Berth"], ["Ayr", "3", "900"], ["Cork", "10", "131"], ["Hull", "17", "162"]]
+    tight = [("RIGHTPADDING", (1, 1), (1, -1), 0.7), ("LEFTPADDING", (2, 0), (2, -1), 0.7)]
+    right = ("ALIGN", (1, 1), (1, -1), "RIGHT")
+    assert cells_of(pdf_of(table(rows, "bare", right, *tight, colWidths=70))) == [rows]
