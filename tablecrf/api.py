@@ -21,6 +21,7 @@ from tablecrf.options import Options
 from tablecrf.result import Table, exportable
 from tablecrf.run import Source, extractions
 from tablecrf.run.settings import RunSettings
+from tablecrf.run.strict import Doubts
 from tablecrf.sources.context import is_url
 from tablecrf.sources.items import UNREADABLE, Notice
 from tablecrf.sources.settings import WebSettings
@@ -87,9 +88,11 @@ def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
         merge=True                   join tables that have the same columns
         labels="labels.jsonl"        corrected row labels, which overrule the model
         crawl=True, max_pages=50     follow links from a URL
+        strict=True                  raise TablecrfError unless every table is sure
+        provenance=True              add the source row of each record
         jobs=-1                      use every core
 
-    Read each table's `warnings`: they tell of guesses that could change a value. A source that fails raises
+    A table's `verdict` is `sure` or `check`, and its `findings` say where to look. A source that fails raises
     TablecrfError, unless others could be read: then it gives a Python warning.
     """
     query = Query(search=options.pop("search", None), joins=options.pop("joins", None))
@@ -97,7 +100,9 @@ def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
     failures: list[SourceError] = []
     documents = 0
     sources = list(map(_markup_as_file, _as_list(source)))
+    doubts = Doubts()
     for outcome in extractions(sources, keep_regions=True, **options):
+        doubts.add(outcome)
         if isinstance(outcome, SourceError):
             failures.append(outcome)
         elif isinstance(outcome, Notice) and outcome.reason == UNREADABLE:
@@ -109,6 +114,8 @@ def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
                 warnings.warn(f"{outcome.source}: {warning}", stacklevel=2)
             for skipped in outcome.skipped:
                 _log.info("%s: skipped table %s: %s", skipped.source, skipped.table, skipped.reason)
+    if options.get("strict"):
+        doubts.stop()
     if failures and not documents:
         raise failures[0]
     for failure in failures:

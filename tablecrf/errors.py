@@ -25,6 +25,12 @@ class OutputError(TablecrfError):
     """A file or database cannot be written."""
 
 
+class DoubtError(TablecrfError):
+    """`--strict` has met a table to check, or a source that could not be read in full."""
+
+    exit_code = 3
+
+
 def install_command(extra: str) -> str:
     """The command that installs what an extra needs. It names the libraries: tablecrf is not on PyPI."""
     from importlib.metadata import requires

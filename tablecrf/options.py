@@ -52,6 +52,8 @@ class Options:
     table: int | str | Sequence[int | str] = ()
     columns: str | Sequence[str | int] = ()
 
+    strict: bool = False
+
     # Types
     locale: str | None = None
     types: Mapping[str, str] = field(default_factory=dict)
@@ -70,6 +72,7 @@ class Options:
     unpivot: bool = False
     id: str | Sequence[str] = ()
     merge: bool = False
+    provenance: bool = False
     totals: Literal["apart", "inline"] = "apart"
     rename: Mapping[str, str] = field(default_factory=dict)
     from_source: Mapping[str, str] = field(default_factory=dict)

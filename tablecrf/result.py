@@ -15,19 +15,9 @@ from tablecrf.errors import UsageError, install_command
 if TYPE_CHECKING:
     import pandas
 
-    from tablecrf.messages import Finding
-
 
 class Table(table.Table):
     """One extracted table: its columns, its records in `rows`, and its totals in `aggregates`."""
-
-    _findings: list[Finding] | None = None
-    """Kept from before the warnings became plain strings."""
-
-    @property
-    def findings(self) -> list[Finding]:
-        """One for each warning, with its code, harm, rows and columns. The worst come first."""
-        return super().findings if self._findings is None else self._findings
 
     def to_pandas(self, *, totals: bool = False) -> pandas.DataFrame:
         """The records as a DataFrame with nullable types. Its `attrs` hold the title, units, scale and notes.
@@ -71,5 +61,5 @@ def exportable(plain: table.Table) -> Table:
     public = Table(**vars(plain))
     public.warnings = [str(warning) for warning in plain.warnings]
     public._findings = plain.findings
-    public._rebuild, public._parts = None, []
+    public._rebuild, public._parts, public._origins = None, [], []
     return public

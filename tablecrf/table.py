@@ -40,6 +40,8 @@ class Column:
     """1000 where the source says "in thousands". The values stay as they were printed."""
     steps: tuple[str, ...] = field(default=(), compare=False, repr=False)
     """In words, what `tidy`, `na`, `flags` and `unpivot` have done to the column."""
+    _first_cell: str = field(default="", compare=False, repr=False)
+    """Its first cell in the source, such as `B4`, by which a finding about it is shown there."""
 
     def __post_init__(self) -> None:
         if self.header and not self.levels:
@@ -56,6 +58,16 @@ class Mark(NamedTuple):
     column: str
     cell: str
     """The source position, such as `B4`."""
+
+
+class Origin(NamedTuple):
+    """Where a record or an aggregate stands in its source."""
+
+    cell: str
+    """One of its cells, such as `B4`."""
+    row: int | None
+    """Its first row from 1 or, in a table that was turned, its first column."""
+    page: int | None
 
 
 Answers = frozenset[tuple[str, str]]
@@ -94,6 +106,8 @@ class Table:
     """The estimated chance that the table has the right records."""
     _document_warnings: list[str] = field(default_factory=list, compare=False)
     """Those about the whole document that may concern this table."""
+    _findings: list[Finding] | None = field(default=None, compare=False)
+    """Kept from before the warnings became plain strings, in a table that a program is given."""
     _region: Region | None = field(default=None, compare=False)
     """The labelled source, to draw beside the result. Dropped where nothing is drawn."""
     _rebuild: Callable[[Mapping[str, ColumnType], Answers], Table] | None = field(default=None, compare=False)
@@ -103,8 +117,8 @@ class Table:
     """Of the document that `source` names."""
     _parts: list[Table] = field(default_factory=list, compare=False)
     """The tables that were merged into this one, without their rows."""
-    _origins: list[str] = field(default_factory=list, compare=False)
-    """A source cell of each record and then of each aggregate. Kept only for the labelling page."""
+    _origins: list[Origin] = field(default_factory=list, compare=False)
+    """Of each record and then of each aggregate. Kept only for `--provenance` and the labelling page."""
     _choices: list[Choice] = field(default_factory=list, compare=False)
     """Where each column is from, and what a person has chosen for it. Kept only for that page too."""
     _records_before: list[int] = field(default_factory=list, compare=False)
@@ -117,6 +131,8 @@ class Table:
     @property
     def findings(self) -> list[Finding]:
         """One for each warning, and for each of the document's that may concern it. The worst come first."""
+        if self._findings is not None:
+            return self._findings
         inherited = self._document_warnings
         if len(self._parts) > 1:
             inherited = [

@@ -172,7 +172,7 @@ def with_column(
         wanted = old.name if old else None
     elif wanted in names:
         raise UsageError(f"another column is called {wanted} already")
-    cell = next(filter(None, table._origins), None) if len(tables) > 1 else None
+    cell = next((each.cell for each in table._origins if each.cell), None) if len(tables) > 1 else None
     new = ColumnSetting(own_name, wanted, type, cell, source_column)
     kept = tuple(setting for setting in state.columns if setting != old)
     return replace(state, columns=(*kept, new) if new.name or new.type else kept)

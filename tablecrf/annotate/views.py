@@ -177,7 +177,7 @@ def _warnings(
 
 def _preview(table: Table, at: int, numbers: RowNumbers, window: range) -> str:
     """The records and totals that come from the rows in the window, each marked with its row."""
-    origins = list(map(numbers.of_cell, table._origins))
+    origins = [numbers.of_cell(origin.cell) for origin in table._origins]
     records = len(table.rows)
     parts = [("records", table.name, table.rows, origins[:records])]
     if table.aggregates:

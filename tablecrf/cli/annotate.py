@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tablecrf.cli import panels
-from tablecrf.cli.flags import with_flags
+from tablecrf.cli.flags import as_typed, with_flags
 from tablecrf.cli.terminal import say
 from tablecrf.errors import SourceError, UsageError
 from tablecrf.run import Run
@@ -26,12 +26,9 @@ EXAMPLES = """Examples:
 
 `tablecrf extract page.html --labels corrections/labels.jsonl`
 """
-_PANELS = (panels.MODEL.only("model"), panels.READING, panels.FETCHING, panels.LIMITS)
-_SECRET_FLAGS = ("headers", "proxy", "password")
-"""Their values may hold passwords, which the page does not show."""
 
 
-@with_flags(*_PANELS)
+@with_flags(*panels.ANNOTATE)
 def annotate(
     corpus: Annotated[str, typer.Argument(metavar="CORPUS", help="The folder to save in. It may be new.")],
     sources: Annotated[
@@ -58,7 +55,11 @@ def annotate(
         settings["comments"] = True
     with Run([], **settings) as run:
         session = Session(
-            store, run.options, run.model, lambda warning: say(f"warning: {warning}"), _as_typed(settings)
+            store,
+            run.options,
+            run.model,
+            lambda warning: say(f"warning: {warning}"),
+            as_typed(settings, panels.ANNOTATE),
         )
     for error in _add_sources(session, sources, settings) if sources else _add_corpus(session):
         say(f"error: {error}")
@@ -79,20 +80,6 @@ def annotate(
             server.serve_forever()
         finally:
             server.lock.acquire()  # Let a save that is under way finish.
-
-
-def _as_typed(settings: dict[str, Any]) -> list[str]:
-    """The flags that gave these settings, for the command that the page shows."""
-    words = []
-    for flag in (flag for panel in _PANELS for flag in panel.flags if flag.name in settings):
-        if flag.kind == "switch":
-            words.append(f"--{flag.key}")
-        elif flag.name in _SECRET_FLAGS:
-            words += [f"--{flag.key}", str(flag.metavar)]
-        else:
-            value = settings[flag.name]
-            words += [f"--{flag.key}", ",".join(value) if flag.kind == "names" else str(value)]
-    return words
 
 
 def _add_sources(session: Session, sources: list[str], settings: dict[str, Any]) -> Iterator[SourceError]:

@@ -1,7 +1,7 @@
 """Flags as data, so that commands share them and a configuration file is checked against the same list."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -15,6 +15,8 @@ file, and `names`, which also splits at commas. `pairs` gives a dictionary,
 from `NAME=VALUE` or `NAME:VALUE`, whichever the flag's spelling shows."""
 
 SCALAR_TYPES: dict[Kind, Any] = {"text": str, "integer": int, "number": float, "switch": bool}
+_SECRET = ("headers", "proxy", "password")
+"""These flags' values may hold passwords."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,16 @@ class Panel:
     def only(self, *names: str) -> "Panel":
         """The same panel with some of its flags, given by their names in Python."""
         return Panel(self.title, [flag for flag in self.flags if flag.name in names])
+
+
+def as_typed(settings: Mapping[str, Any], panels: Sequence[Panel]) -> list[str]:
+    """The words that give those of the settings that are in these panels, for a command to show."""
+    words = []
+    for flag in (flag for panel in panels for flag in panel.flags if settings.get(flag.name)):
+        words.append(f"--{flag.key}")
+        if flag.kind != "switch":
+            words.append(str(flag.metavar if flag.name in _SECRET else settings[flag.name]))
+    return words
 
 
 def with_flags(*panels: Panel) -> Callable[[Callable[..., None]], Callable[..., None]]:

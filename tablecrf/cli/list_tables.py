@@ -1,6 +1,7 @@
 """`tablecrf list`."""
 
 import json
+import sys
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
@@ -57,17 +58,19 @@ def list_tables(
     quiet, log = settings.pop("quiet", False), settings.pop("log", None)
     with (
         Run(sources, **settings) as run,
-        Reporter(run.context, quiet=quiet, log=log, results_on_stdout=False, brief=True) as reporter,
+        Reporter(run, settings, quiet=quiet, log=log, results_on_stdout=False, brief=True) as reporter,
     ):
         entries = [
             entry if join is None else entry | {"shared": join.shared, "join": join.sql}
             for entry, join in query.find(_tables(run, reporter), keep=_entry)
         ]
-    if output_format == "jsonl":
-        for entry in entries:
-            print(json.dumps(entry))
-    else:
-        _show(entries, with_sources=reporter.summary.documents > 1)
+        if output_format == "jsonl":
+            for entry in entries:
+                print(json.dumps(entry))
+        else:
+            _show(entries, with_sources=reporter.summary.documents > 1)
+        sys.stdout.flush()  # Before the summary, where both go to one pipe.
+        reporter.finish()
     if not entries and reporter.summary.tables and not quiet:
         wanted = f"has any of {query.search!r}" if query.joins is None else f"shares a key with {query.joins}"
         say(f"{counted(reporter.summary.tables, 'table')} read, and none {wanted}")

@@ -1,7 +1,6 @@
 """Sends the tables of a run to the output that the flags name, and reports on the way."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +9,10 @@ from tablecrf.cli import panels
 from tablecrf.cli.overwriting import Inputs, OverwriteGuard
 from tablecrf.cli.reporter import Reporter
 from tablecrf.document import Identity
-from tablecrf.errors import SourceError, UsageError
+from tablecrf.errors import DoubtError, SourceError, UsageError
 from tablecrf.options import Options
 from tablecrf.run import Run
+from tablecrf.run.workers import Outcome
 from tablecrf.sources.items import Notice
 from tablecrf.sources.media import NO_TABLE
 from tablecrf.table import Extraction
@@ -22,6 +22,16 @@ _WRITER_SETTINGS = [flag.name for flag in panels.OUTPUT.flags if not hasattr(Opt
 
 class _NothingRead(Exception):
     """Abandons the output, so that a mistyped source does not replace an earlier result with nothing."""
+
+
+class _Guard(OverwriteGuard):
+    def __init__(self, inputs: Inputs, reporter: Reporter, *, merges: bool) -> None:
+        super().__init__(inputs, merges=merges)
+        self._reporter = reporter
+
+    def check_result(self) -> None:
+        self._reporter.judge_waiting()
+        self._reporter.stop_on_doubt()
 
 
 def write_tables(sources: list[str], settings: dict[str, Any], config: str | None = None) -> int:
@@ -48,28 +58,42 @@ def write_tables(sources: list[str], settings: dict[str, Any], config: str | Non
     updates = writing.get("if_exists") == "update"
     with (
         Run(sources, **settings) as run,
-        Reporter(run.context, quiet=quiet, log=log, results_on_stdout=on_stdout) as reporter,
+        Reporter(run, settings, quiet=quiet, log=log, results_on_stdout=on_stdout) as reporter,
     ):
         outcomes = run.extractions(keep_regions=format == "html" or adds_rows)
         merges = run.options.merge or run.options.name is not None
-        guard = OverwriteGuard(inputs, merges=merges and format != "html")  # A report lists what it lacks.
+        guard = _Guard(inputs, reporter, merges=merges and format != "html")  # A report lists what it lacks.
         opened = open_writer(**writing, warn=reporter.warn, guard=guard, options=run.options)
-        with suppress(_NothingRead), opened as writer:
-            for outcome in outcomes:
-                if isinstance(outcome, Extraction):
-                    writer.write(outcome)
-                elif isinstance(outcome, SourceError) and format == "html":
-                    writer.write(Extraction(outcome.location, failure=outcome.cause))
-                elif updates and isinstance(outcome, Notice) and outcome.reason == NO_TABLE:
-                    # A crawl reads no further in such a page, whose earlier rows must go all the same.
-                    writer.write(Extraction(outcome.location, identity=Identity(outcome.location, "")))
-                guard.add(outcome)
-                reporter.add(outcome)
-            # A report says so itself, and an old one would pass for that of this run.
-            if reporter.summary.errors and not reporter.summary.documents and format != "html":
-                raise _NothingRead
+        try:
+            with opened as writer:
+                for outcome in outcomes:
+                    if extraction := _to_write(outcome, format, updates=updates):
+                        writer.write(extraction)
+                    guard.add(outcome)
+                    reporter.add(outcome, waits=updates)
+                reporter.stop_on_doubt()
+                # A report says so itself, and an old one would pass for that of this run.
+                if reporter.summary.errors and not reporter.summary.documents and format != "html":
+                    raise _NothingRead
+        except DoubtError as error:
+            # Not raised, or a crawl would be kept as unfinished, and tomorrow's would read today's pages.
+            reporter.finish(error)
+            return error.exit_code
+        except _NothingRead:
+            pass
         reporter.finish()
     return 1 if reporter.summary.errors else 0
+
+
+def _to_write(outcome: Outcome[Extraction], format: str, *, updates: bool) -> Extraction | None:
+    if isinstance(outcome, SourceError):
+        return Extraction(outcome.location, failure=outcome.cause) if format == "html" else None
+    if not isinstance(outcome, Notice):
+        return outcome
+    if updates and outcome.reason == NO_TABLE:
+        # A crawl reads no further in such a page, whose earlier rows must go all the same.
+        return Extraction(outcome.location, identity=Identity(outcome.location, ""))
+    return None
 
 
 def _check_destinations(inputs: Inputs, output: Path | None, db: str | None, log: str | None) -> None:

@@ -26,6 +26,7 @@ OUTPUT = Panel(
         Flag("--dialect NAME", "text", "sqlite (default), postgresql, mysql or duckdb."),
         Flag("--db URL", "text", "Load into a database, such as sqlite:///tables.db."),
         Flag("--if-exists ACTION", "text", "With --db: fail (default), replace, append or update."),
+        Flag("--strict", "switch", "Write nothing, and exit with 3, unless every table is sure."),
         Flag("--name NAME", "text", "Call the table this. Several tables become one."),
         Flag("--prefix TEXT", "text", "Start every table's name with this."),
         Flag("--no-csv-escape", "switch", "Leave text that a spreadsheet would run as a formula as it is."),
@@ -89,6 +90,7 @@ RECORDS = Panel(
         Flag("--unpivot", "switch", "A record for each cell of a matrix."),
         Flag("--id COLUMN,...", "names", "The columns that --unpivot keeps. Default: the row labels."),
         Flag("--merge", "switch", "Join tables with the same columns, adding a source column."),
+        Flag("--provenance", "switch", "Add each record's source_row and, for a PDF, source_page."),
         Flag("--totals apart|inline", "text", "In a table of their own (default), or in place."),
         Flag("--rename OLD=NEW", "pairs", "Rename a column, by its name or header. Repeatable."),
         Flag("--from-source COLUMN=REGEX", "pairs", "Add a column from the file's name or URL. Repeatable."),
@@ -160,4 +162,5 @@ FINDING = Panel(
 )
 """Flags of `list` alone."""
 
+ANNOTATE = (MODEL.only("model"), RECORDS.only("locale"), READING, FETCHING, LIMITS)
 EXTRACT = (OUTPUT, TABLES, RECORDS, READING, MODEL, FETCHING, CRAWLING, WORKERS, MESSAGES, LIMITS)

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import sys
 import time
+from collections.abc import Mapping
 from contextlib import ExitStack
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from tablecrf.atomic import close_quietly
 from tablecrf.cli.summary import Event, Summary, WarningsByCause, events
 from tablecrf.cli.terminal import printable, say
+from tablecrf.cli.verdicts import Verdicts
 from tablecrf.errors import OutputError
 from tablecrf.messages import Caution, Harm, as_caution, counted
+from tablecrf.run import Run
+from tablecrf.run.strict import Doubts
 from tablecrf.run.workers import Outcome
-from tablecrf.sources.context import Context
 from tablecrf.table import Extraction
 from tablecrf.tidy.hint import Hint
 
@@ -30,10 +33,20 @@ class Reporter(ExitStack):
     """Give it each outcome of a run with `add`, then call `finish`."""
 
     def __init__(
-        self, context: Context, *, quiet: bool, log: str | None, results_on_stdout: bool, brief: bool = False
+        self,
+        run: Run,
+        settings: Mapping[str, Any],
+        *,
+        quiet: bool,
+        log: str | None,
+        results_on_stdout: bool,
+        brief: bool = False,
     ) -> None:
-        """With `brief`, what is said of a single table goes only to the log."""
+        """With `brief`, what is said of a single table or file goes only to the log."""
         super().__init__()
+        context = run.context
+        self._verdicts, self._doubts = Verdicts(run.locations, settings), Doubts()
+        self._waiting: list[Outcome[Extraction]] = []
         self.summary = Summary()
         self._context = context
         self._brief = brief
@@ -53,7 +66,12 @@ class Reporter(ExitStack):
         self._held = WarningsByCause()
         self.callback(self._say_warnings)  # A run that fails never reaches `finish`.
 
-    def add(self, outcome: Outcome[Extraction]) -> None:
+    def add(self, outcome: Outcome[Extraction], *, waits: bool = False) -> None:
+        """An outcome that `waits` is judged once it is loaded, since stored rows may settle a guess."""
+        if waits and isinstance(outcome, Extraction):
+            self._waiting.append(outcome)
+        else:
+            self._judge(outcome)
         self.summary.add(outcome)
         if self._hint and isinstance(outcome, Extraction):
             self._hint.look_at(outcome.tables)
@@ -64,14 +82,33 @@ class Reporter(ExitStack):
 
     def warn(self, text: str) -> None:
         self.summary.warnings += 1
+        self._doubts.warn(text)
         self._tell(Event("warning", text))
 
-    def finish(self) -> None:
+    def judge_waiting(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        for outcome in waiting:
+            self._judge(outcome)
+
+    def stop_on_doubt(self) -> None:
+        if self._context.options.strict:
+            self._doubts.stop()
+
+    def _judge(self, outcome: Outcome[Extraction]) -> None:
+        self._doubts.add(outcome)
+        for table in outcome.tables if isinstance(outcome, Extraction) else ():
+            self._verdicts.add(table)
+
+    def finish(self, error: Exception | None = None) -> None:
         self._say_warnings()
-        for line in self.summary.lines(self._noun):
+        self.judge_waiting()
+        counts = self.summary.brief_lines() if self._brief else self.summary.lines(self._noun)
+        for line in [*counts, *self._verdicts.lines()]:
             self._tell(Event("note", line))
         if self._hint and (hint := self._hint.line()):
             self._tell(Event("note", hint))
+        if error:
+            self._tell(Event("error", str(error)))
 
     def _say_warnings(self) -> None:
         if self._bar:

@@ -46,11 +46,15 @@ def _extraction_events(extraction: Extraction, brief: bool) -> Iterator[Event]:
             yield Event("detail" if brief else "warning", placed(f"{table.source}: {table.name}", warning))
     for skipped in extraction.skipped:
         yield Event("detail", f"{skipped.source}: table {skipped.table} skipped: {skipped.reason}")
-    if not extraction.tables and not isinstance(extraction, HeldBack):
+    if _has_no_table(extraction):
         reasons = Counter(skipped.reason for skipped in extraction.skipped)
         why = f"no data table: skipped {_by_reason(reasons)}" if reasons else "no table found"
         # When one table is picked from a folder, most documents give none.
-        yield Event("detail" if NOT_PICKED in reasons else "note", f"{extraction.source}: {why}")
+        yield Event("detail" if brief or NOT_PICKED in reasons else "note", f"{extraction.source}: {why}")
+
+
+def _has_no_table(extraction: Extraction) -> bool:
+    return not extraction.tables and not isinstance(extraction, HeldBack)
 
 
 class WarningsByCause:
@@ -86,6 +90,7 @@ class Summary:
     records: int = 0
     warnings: int = 0
     errors: int = 0
+    without_table: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     passed_over: Counter[str] = field(default_factory=Counter)
     labels: Counter[str] = field(default_factory=Counter)
@@ -101,11 +106,17 @@ class Summary:
         else:
             if not isinstance(outcome, Merged):
                 self.documents += 1
+            self.without_table += _has_no_table(outcome)
             self.tables += len(outcome.tables)
             self.records += sum(len(table.rows) for table in outcome.tables)
             self.warnings += len(outcome.warnings) + sum(len(table.warnings) for table in outcome.tables)
             self.skipped.update(skipped.reason for skipped in outcome.skipped)
             self.labels.update(outcome.label_counts)
+
+    def brief_lines(self) -> Iterator[str]:
+        if self.without_table:
+            why = f": skipped {_by_reason(self.skipped)}" if self.skipped and not self.tables else ""
+            yield f"no data table in {self.without_table:,} of {counted(self.documents, 'file')}{why}"
 
     def lines(self, noun: str = "document") -> Iterator[str]:
         yield (

@@ -53,8 +53,8 @@ class Run(ExitStack):
         super().__init__()
         self.options, web, self.settings = split_keywords(keywords)
         self._given = [os.fspath(source) if isinstance(source, os.PathLike) else source for source in given]
-        locations = [source for source in self._given if isinstance(source, str)]
-        self.context = self.enter_context(Context(self.options, web, locations))
+        self.locations = [source for source in self._given if isinstance(source, str)]
+        self.context = self.enter_context(Context(self.options, web, self.locations))
         self.callback(self.context.stopping.set)
         if web.crawl and not self.context.start_urls:
             raise UsageError("--crawl needs a URL to start from")
@@ -85,6 +85,7 @@ class Run(ExitStack):
         """What each document gives, with names that are unique in the run. Merged tables come last."""
         from tablecrf.pipeline import extract_document
         from tablecrf.schema.names import slug
+        from tablecrf.schema.provenance import with_provenance
         from tablecrf.schema.series.declared import in_declared_order
         from tablecrf.schema.series.from_source import with_source_columns
         from tablecrf.schema.series.renaming import renamed, types_before_renaming
@@ -114,6 +115,8 @@ class Run(ExitStack):
         if options.from_source or options.from_text:
             outcomes = each_table(outcomes, partial(with_source_columns, options=options))
             outcomes = each_table(outcomes, partial(in_declared_order, declared=options.declared_columns))
+        if options.provenance:
+            outcomes = each_table(outcomes, with_provenance)
         return named(outcomes, options.prefix)
 
     def map(self, function: Callable[[Document], _Result]) -> Iterator[Outcome[_Result]]:

@@ -57,6 +57,8 @@ def with_declared_columns(
     added_later = set(map(slug, [*options.from_source, *options.from_text]))
     if options.merge or options.name is not None:
         added_later |= {"source", "source_title"}
+    if options.provenance:
+        added_later |= {"source_row", "source_page"}
     nearest: tuple[Table, list[str]] | None = None
     is_found = False
     for outcome in outcomes:

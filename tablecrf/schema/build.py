@@ -7,6 +7,7 @@ from functools import partial
 from tablecrf.corpus.annotations import Annotation
 from tablecrf.grid import Grid
 from tablecrf.labels import Region
+from tablecrf.messages import amended
 from tablecrf.options import Options
 from tablecrf.schema.checks.totals import check_totals
 from tablecrf.schema.column_settings import choices, with_chosen_names, with_chosen_types
@@ -16,6 +17,7 @@ from tablecrf.schema.inline_totals import places_of_totals, with_totals_inline
 from tablecrf.schema.keys import primary_key
 from tablecrf.schema.matching import matches
 from tablecrf.schema.names import name_for_table
+from tablecrf.schema.provenance import origins_of
 from tablecrf.schema.scale import with_scales
 from tablecrf.schema.structure import draft_region
 from tablecrf.schema.structure.nested import GridId, absorb_nested
@@ -88,7 +90,8 @@ def _build(
         table = with_chosen_names(table, draft, printed, chosen)
     if keep_origins:
         table._choices = chosen
-        table._origins = list(map(shaped.fields[0].cell, range(shaped.height)))
+    if keep_origins or options.provenance:
+        table._origins = origins_of(shaped)
     return with_totals_inline(table) if options.totals == "inline" else table
 
 
@@ -102,19 +105,26 @@ def finish_table(draft: Draft, shaped: Draft, options: Options, conventions: Con
     title, notes = title_and_notes(draft)
     marks = cell_marks(shaped, typed)
     rows = list(zip(*typed.values))
+    columns = with_scales(shaped, typed, title, notes, interprets=options.tidy)
+    columns = [
+        column if field.made_name else replace(column, _first_cell=field.cell(0))
+        for column, field in zip(columns, shaped.fields, strict=True)
+    ]
+    # A reader names rows, and those of a table that was turned are the source's columns.
+    of_grid = [amended(warning, rows=()) if grid.is_transposed else warning for warning in grid.warnings]
     return Table(
         name=name_for_table(title, grid),
         source=grid.source,
         table=grid.id,
         kind=draft.region.kind,
         title=title or None,
-        columns=with_scales(shaped, typed, title, notes, interprets=options.tidy),
+        columns=columns,
         rows=rows[: shaped.records],
         aggregates=rows[shaped.records :],
         primary_key=primary_key(typed.columns, typed.values, shaped.records) if options.keys else [],
         notes=notes,
         marks=marks,
-        warnings=[*grid.warnings, *shaped.warnings, *typed.warnings, *total_warnings],
+        warnings=[*of_grid, *shaped.warnings, *typed.warnings, *total_warnings],
         _conventions=conventions,
         _records_before=places_of_totals(shaped),
         doubtful_rows=draft.doubtful_rows,

@@ -121,6 +121,8 @@ class Draft:
     order: Order | None = None
     """None where there is no total to check."""
     doubtful_rows: list[int] = field(default_factory=list)
+    first_rows: dict[int, int] = field(default_factory=dict)
+    """By `Row.index`, where a record begins that has rows joined to it."""
     settings: Sequence[ColumnSetting] = ()
     """Those that a labels file has for the region's grid."""
     document: DocumentEvidence = field(default_factory=DocumentEvidence)

@@ -44,6 +44,8 @@ def with_totals_inline(table: Table) -> Table:
         row = getattr(table, part)[index]
         rows.append((*row[:at], "record" if part == "rows" else "total", *row[at:]))
 
+    starts = {"rows": 0, "aggregates": len(table.rows)}
+    origins = [table._origins[starts[part] + index] for part, index in order] if table._origins else []
     names = [column.name for column in table.columns]
     row_kind = Column(column_names([*names, _ROW_KIND])[-1], None, "text")
     columns = [*table.columns[:at], row_kind, *table.columns[at:]]
@@ -56,6 +58,7 @@ def with_totals_inline(table: Table) -> Table:
         marks=_moved_marks(table.marks, order),
         primary_key=[key for key in table.primary_key if is_unique([row[names.index(key)] for row in rows])],
         _records_before=[],
+        _origins=origins,
     )
 
 

@@ -98,6 +98,10 @@ def merge_family(family: list[Table]) -> Table:
         ),
         _parts=list(map(_without_rows, family)),
         _records_before=[],
+        _origins=[
+            *(origin for table in family for origin in table._origins[: len(table.rows)]),
+            *(origin for table in family for origin in table._origins[len(table.rows) :]),
+        ],
         _origin_columns=len(origins),
     )
     for table, origin in zip(family, zip(*origins.values())):
@@ -113,7 +117,7 @@ def merge_family(family: list[Table]) -> Table:
 
 def _without_rows(table: Table) -> Table:
     of_header = [mark for mark in table.marks if mark.row is None]
-    return replace(table, rows=[], aggregates=[], marks=of_header, _rebuild=None, _region=None)
+    return replace(table, rows=[], aggregates=[], marks=of_header, _rebuild=None, _region=None, _origins=[])
 
 
 def _merged_again(family: list[Table], types: Mapping[str, ColumnType], borrowed: Answers) -> Table:

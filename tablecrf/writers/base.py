@@ -34,6 +34,9 @@ class Guard:
     def check_table(self, name: str, earlier_sources: Collection[tuple[str, str]]) -> None:
         """A database's table is about to be replaced. Its sources had these labels and veiled places."""
 
+    def check_result(self) -> None:
+        """All is written and every warning given, and the output is about to be committed."""
+
 
 @dataclass(frozen=True)
 class Settings:

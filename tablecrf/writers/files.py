@@ -2,16 +2,16 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from tablecrf.atomic import atomic_file, atomic_folder, discard_standard_output, is_stream, reporting
 from tablecrf.errors import OutputError, UsageError
 from tablecrf.messages import Caution, Harm
 from tablecrf.table import Extraction, Table
-from tablecrf.writers.base import Encoder, Settings, Writer, about, totals_table
+from tablecrf.writers.base import Encoder, Settings, Spool, Writer, about, totals_table
 from tablecrf.writers.formats import BINARY, ONE_TABLE_A_FILE, encoder_class, suffix_of
 from tablecrf.writers.totals_files import TotalsFiles
 
@@ -26,6 +26,8 @@ def open_file(path: Path | None, format: str, settings: Settings) -> Iterator[Wr
         raise UsageError(f"{format} is binary: name a file or a folder with -o")
     name = str(path or _STANDARD_OUTPUT)
     opened = atomic_file(path) if path else _standard_output()
+    if settings.options.strict and (path is None or is_stream(path)):
+        opened = _held_back(opened, name)
     only = _OnlyTable(format, name)
     totals = TotalsFiles(settings)
     with opened as file, closing(make_encoder(file, settings)) as encoder:
@@ -42,6 +44,7 @@ def open_file(path: Path | None, format: str, settings: Settings) -> Iterator[Wr
         with reporting(name):
             encoder.finish()
             file.flush()
+        settings.guard.check_result()
     totals.remove_stale()
 
 
@@ -55,6 +58,7 @@ def open_folder(path: Path, format: str, settings: Settings) -> Iterator[Writer]
         with reporting(path):
             for file in sorted(draft.iterdir()):
                 settings.guard.check_file(path / file.name)
+        settings.guard.check_result()
     totals.remove_stale()
 
 
@@ -123,6 +127,16 @@ def _write_totals(
             writer.write(Extraction(table.source, [totals_table(table)]))
         text = f"its totals are in {beside}"
         settings.warn(about(table, Caution(Harm.FORM, "totals beside the output", text)))
+
+
+@contextmanager
+def _held_back(opened: AbstractContextManager[BinaryIO], name: str) -> Iterator[BinaryIO]:
+    """A stream cannot take back what it was given, so it gets nothing until all has gone well."""
+    with opened as stream, Spool() as spool:
+        yield cast("BinaryIO", spool)
+        with reporting(name):
+            spool.copy_to(stream)
+            stream.flush()
 
 
 @contextmanager

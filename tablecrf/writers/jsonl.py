@@ -71,6 +71,7 @@ def judgement(table: Table) -> dict[str, object]:
 
 def _column(column: Column) -> dict[str, object]:
     keys = asdict(column)
+    del keys["_first_cell"]
     if not column.steps:
         del keys["steps"]
     return keys

@@ -45,9 +45,10 @@ _FACTS: dict[str, Callable[[Table], str]] = {
     "source": lambda table: table.source,
     "table": lambda table: str(table.table),
     "title": lambda table: table.title or "",
+    "verdict": lambda table: table.verdict,
     "units": lambda table: "\n".join(units_of(table)),
     "notes": lambda table: "\n".join(table.notes),
-    "warnings": lambda table: "\n".join(table.warnings),
+    "warnings": lambda table: "\n".join(finding.text for finding in table.findings),
 }
 """What the list says of each table, after the names of its sheets."""
 

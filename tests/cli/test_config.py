@@ -5,6 +5,7 @@ import pytest
 from tablecrf.cli import panels
 from tablecrf.cli.config import read_config
 from tablecrf.errors import UsageError
+from tests.cli.running import call_cli
 from tests.sources.support import page
 from tests.support import ROOT, run_cli
 
@@ -65,7 +66,7 @@ def test_flags_win(tmp_path):
     (tmp_path / "a.html").write_text(page())
     settings = 'sources = "a.html"\nformat = "jsonl"\nprefix = "file_"\nmin-rows = 9\nno-types = true'
     (tmp_path / "c.toml").write_text(settings)
-    result = run_cli("extract", "--config", "c.toml", "--min-rows", 1, "--prefix", "flag_", cwd=tmp_path)
+    result = call_cli("extract", "--config", "c.toml", "--min-rows", 1, "--prefix", "flag_", cwd=tmp_path)
     table = json.loads(result.stdout)
     assert table["name"].startswith("flag_")
     assert table["rows"][0] == ["Arden", "1", "17"]

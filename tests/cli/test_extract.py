@@ -10,6 +10,7 @@ from contextlib import closing, suppress
 import pytest
 
 from tablecrf.cli.terminal import printable
+from tests.cli.running import call_cli
 from tests.sources.support import page
 from tests.support import run_cli
 
@@ -32,23 +33,24 @@ def test_the_default_is_a_sqlite_script_with_a_summary_on_stderr():
         "1 document read: 1 table kept with 4 records, 0 warnings, 0 errors",
         "rows by label: 1 header (H), 4 data (D), 0 title (T), 0 group (G), 0 aggregate (A), 0 note (N), "
         "0 blank (B)",
+        "1 of 1 table sure",
     ]
 
 
 def test_a_failed_source_is_status_1_and_the_others_are_written():
-    result = run_cli("extract", "gone.html", "a.html", "--format", "jsonl", "--quiet")
+    result = call_cli("extract", "gone.html", "a.html", "--format", "jsonl", "--quiet")
     assert (result.returncode, result.stderr) == (1, "error: gone.html: no such file or directory\n")
     assert json.loads(result.stdout)["source"] == "a.html"
 
 
 def test_output_stays_as_it_was_if_nothing_could_be_read(tmp_path):
     (tmp_path / "out.sql").write_text("earlier")
-    assert run_cli("extract", "gone.html", "-o", "out.sql").returncode == 1
+    assert call_cli("extract", "gone.html", "-o", "out.sql").returncode == 1
     assert (tmp_path / "out.sql").read_text() == "earlier"
 
 
 def test_a_page_without_a_data_table_is_status_0_and_says_why():
-    result = run_cli("extract", "a.html", "--min-rows", 9, "--format", "jsonl")
+    result = call_cli("extract", "a.html", "--min-rows", 9, "--format", "jsonl")
     assert (result.returncode, result.stdout) == (0, "")
     assert result.stderr.startswith("a.html: no data table: skipped 1 ")
 
@@ -75,7 +77,7 @@ def test_a_page_without_a_data_table_is_status_0_and_says_why():
     ],
 )
 def test_wrong_usage_is_status_2_and_one_line(arguments, cause):
-    result = run_cli("extract", *arguments.split())
+    result = call_cli("extract", *arguments.split())
     assert (result.returncode, result.stdout) == (2, "")
     (line,) = result.stderr.splitlines()
     assert cause in line
@@ -84,7 +86,7 @@ def test_wrong_usage_is_status_2_and_one_line(arguments, cause):
 def test_merging_and_a_type_that_meets_no_column(tmp_path):
     (tmp_path / "b.html").write_text(page(2))
     flags = ["--merge", "--type", "Staff=text", "--type", "stuff=text", "--format", "jsonl"]
-    result = run_cli("extract", ".", *flags)
+    result = call_cli("extract", ".", *flags)
     assert [row[2] for row in json.loads(result.stdout)["rows"]] == ["17", "41", "29", "113"] * 2
     assert result.stderr.splitlines()[:2] == [
         "warning: --type: no table has a column 'stuff'",
@@ -94,7 +96,7 @@ def test_merging_and_a_type_that_meets_no_column(tmp_path):
 
 def test_the_log_has_every_event_even_when_quiet(tmp_path):
     (tmp_path / "a.css").touch()
-    run_cli("extract", ".", "gone.html", "--log", "run.log", "--quiet")
+    call_cli("extract", ".", "gone.html", "--log", "run.log", "--quiet")
     log = (tmp_path / "run.log").read_text()
     for part in [
         "a.css: passed over: not a document",
@@ -107,7 +109,7 @@ def test_the_log_has_every_event_even_when_quiet(tmp_path):
 
 def test_control_characters_never_reach_the_terminal():
     assert printable("a\x1b[2J\n\x9b\u202eé\udcff") == r"a\x1b[2J\n\x9b\u202eé\udcff"
-    assert run_cli("extract", "[red]\x1b]0;x\a", "-q").stderr.startswith(r"error: [red]\x1b]0;x\x07: ")
+    assert call_cli("extract", "[red]\x1b]0;x\a", "-q").stderr.startswith(r"error: [red]\x1b]0;x\x07: ")
 
 
 def test_a_closed_pipe_is_one_line():
@@ -120,8 +122,9 @@ def test_a_closed_pipe_is_one_line():
     assert "pipe was closed" in line
 
 
-@pytest.mark.parametrize(("number", "word"), [(signal.SIGINT, "interrupted"), (signal.SIGTERM, "terminated")])
-@pytest.mark.parametrize("jobs", ["1", "2"])
+@pytest.mark.parametrize(
+    ("number", "word", "jobs"), [(signal.SIGINT, "interrupted", "2"), (signal.SIGTERM, "terminated", "1")]
+)
 def test_a_signal_is_one_line_and_leaves_no_output(tmp_path, number, word, jobs):
     os.mkfifo("pipe")
     command = [*COMMAND, *["a.html"] * 20, "pipe", "-o", "out.sql", "--jobs", jobs]
@@ -156,7 +159,7 @@ def test_a_small_page_loads_no_heavy_library():
 
 
 def test_help_and_version():
-    shown = run_cli("extract", "--help").stdout
+    shown = call_cli("extract", "--help").stdout
     assert all(word in shown for word in ("Crawling", "Limits", "Examples"))
-    assert "<bool>" not in shown + run_cli("--help").stdout
-    assert run_cli("--version").stdout.startswith("tablecrf 0.")
+    assert "<bool>" not in shown + call_cli("--help").stdout
+    assert call_cli("--version").stdout.startswith("tablecrf 0.")

@@ -7,6 +7,7 @@ import pytest
 import tablecrf
 from tablecrf.finding.joins import best_join, join_columns
 from tablecrf.finding.search import SearchIndex
+from tests.cli.running import call_cli, json_lines
 from tests.support import run_cli
 
 
@@ -31,21 +32,17 @@ def folder(tmp_path):
     return tmp_path
 
 
-def lines(*arguments):
-    return [json.loads(line) for line in run_cli(*arguments, "--format", "jsonl").stdout.splitlines()]
-
-
 def test_it_lists_what_extract_gives(folder):
     keys = ("name", "source", "table", "title")
     listed, extracted = (
-        [[line[key] for key in keys] for line in lines(command, folder)] for command in ("list", "extract")
+        [[line[key] for key in keys] for line in json_lines(command, folder)] for command in ("list", "extract")
     )
     assert len(listed) == 5
     assert listed == extracted
 
 
 def test_a_line_for_each_table_and_status_1_for_a_source_that_fails(folder):
-    result = run_cli("list", "a.html", "gone.html", cwd=folder)
+    result = call_cli("list", "a.html", "gone.html", cwd=folder)
     assert result.stdout.splitlines()[:2] == [
         "table  title     size   columns            verdict  name",
         "0      People    4 x 2  county, residents  check    people",
@@ -55,7 +52,7 @@ def test_a_line_for_each_table_and_status_1_for_a_source_that_fails(folder):
 
 
 def test_a_title_beats_a_header_which_beats_scattered_cells(folder):
-    found = lines("list", folder, "--search", "net income")
+    found = json_lines("list", folder, "--search", "net income")
     assert [line["name"] for line in found] == ["net_income_by_year", "clinics", "accounts"]
 
 
@@ -99,12 +96,12 @@ def test_case_accents_and_width_are_ignored_in_every_script(typed, printed, is_f
 
 
 def test_the_printed_joins_run(folder):
-    found = lines("list", folder, "--joins", "people")
+    found = json_lines("list", folder, "--joins", "people")
     assert [(line["name"], line["shared"]) for line in found] == [("people_2", 4), ("clinics", 3)]
     with closing(sqlite3.connect(":memory:")) as database:
-        database.executescript(run_cli("extract", folder).stdout)
+        database.executescript(call_cli("extract", folder).stdout)
         assert [len(database.execute(line["join"]).fetchall()) for line in found] == [4, 4]
-    assert found[1]["join"] in run_cli("list", folder, "--joins", "people").stdout
+    assert found[1]["join"] in call_cli("list", folder, "--joins", "people").stdout
 
 
 def test_equal_amounts_are_no_key_but_equal_years_are():
@@ -114,6 +111,6 @@ def test_equal_amounts_are_no_key_but_equal_years_are():
 
 
 def test_an_unknown_name_gets_the_nearest(folder):
-    result = run_cli("list", folder, "--joins", "peple")
+    result = call_cli("list", folder, "--joins", "peple")
     assert result.returncode == 2
     assert "did you mean 'people'" in result.stderr

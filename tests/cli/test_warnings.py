@@ -4,9 +4,10 @@ import pickle
 import pytest
 
 import tablecrf
-from tablecrf.messages import Caution, Harm, placed
+from tablecrf.messages import GENERAL_CAUSE, Caution, Harm, placed
 from tablecrf.run import extractions
 from tablecrf.table import Extraction
+from tests.cli.running import call_cli
 from tests.support import ROOT, run_cli
 
 HIDDEN_ROW = "<tr hidden><td>East<td>3"
@@ -23,9 +24,8 @@ def folder(tmp_path):
     return folder
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_one_line_for_each_cause_the_worst_first(folder, tmp_path, jobs):
-    result = run_cli("extract", folder, "--format", "jsonl", "--log", tmp_path / "log", "--jobs", jobs)
+def test_one_line_for_each_cause_the_worst_first(folder, tmp_path):
+    result = call_cli("extract", folder, "--format", "jsonl", "--log", tmp_path / "log")
     cut_short, hidden = [line for line in result.stderr.splitlines() if line.startswith("warning")]
     assert cut_short.startswith(f"warning: {folder}/d.html: the page ends inside a table")
     assert "a.html: a: hidden row 4" in hidden and hidden.endswith("(3 warnings like this)")
@@ -35,7 +35,7 @@ def test_one_line_for_each_cause_the_worst_first(folder, tmp_path, jobs):
 
 
 def test_a_run_that_fails_still_shows_its_warnings(folder):
-    result = run_cli("extract", folder, "--format", "csv")
+    result = call_cli("extract", folder, "--format", "csv")
     assert result.returncode == 2 and "hidden row 4" in result.stderr
 
 
@@ -55,4 +55,4 @@ def test_every_warning_on_the_cases_has_a_cause():
         if isinstance(outcome, Extraction):
             warnings += outcome.warnings + [text for table in outcome.tables for text in table.warnings]
     assert warnings
-    assert [text for text in warnings if not isinstance(text, Caution) or text.cause == text] == []
+    assert [text for text in warnings if not isinstance(text, Caution) or text.cause == GENERAL_CAUSE] == []

@@ -25,9 +25,11 @@ def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> defaultdict
 
 
 def source_column(table: Table) -> int | None:
-    """The position of the column `source`. Unlike those of `--from-source` after it, it has no header."""
+    """The position of the column `source`. Those that other flags add after it have a header or steps."""
     at = len(table.columns) - table._origin_columns
-    return at if table._origin_columns and table.columns[at].header is None else None
+    if not table._origin_columns or table.columns[at].header is not None or table.columns[at].steps:
+        return None
+    return at
 
 
 def parts_of(table: Table) -> dict[str, list[Table]]:

@@ -40,6 +40,9 @@ def draft_records(region: Region, tree: Tree) -> Draft:
     fields += _second_line_fields(grid, tree, body) + _group_fields(grid, tree, body)
     title, notes = title_and_notes(tree.frame)
     draft = Draft(region, fields, len(tree.records), title, captions + notes)
+    for piece, owner in sorted(tree.continues.items()):
+        if piece < owner:
+            draft.first_rows.setdefault(grid.rows[owner].index, grid.rows[piece].index)
     if tree.totals:
         draft.order = _order(grid, tree, body)
     return draft

@@ -11,6 +11,7 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any, NamedTuple
 
 from tablecrf.document import veiled
+from tablecrf.messages import as_caution
 from tablecrf.schema.series.origins import by_source, parts_of, row_sources
 from tablecrf.table import ColumnType, Table
 from tablecrf.values.conversion import plain_text
@@ -116,8 +117,17 @@ def _entries(table: Table, stored_in: Sequence[str], warnings: Sequence[str]) ->
         *_levels(table),
         *(_Entry("step", step, column.name) for column in table.columns for step in column.steps),
         *(_Entry("note", note) for note in table.notes),
-        *(_Entry("warning", warning) for warning in [*table.warnings, *warnings]),
+        *_judgement(table, warnings),
     ]
+
+
+def _judgement(table: Table, warnings: Sequence[str]) -> Iterator[_Entry]:
+    findings = [*table.findings, *(as_caution(warning).finding() for warning in warnings)]
+    yield _Entry("verdict", "check" if any(finding.needs_check for finding in findings) else "sure")
+    yield _Entry("confidence", str(round(table.confidence, 4)))
+    for code, harm, text, rows, columns in findings:
+        yield _Entry("warning", text)
+        yield _Entry("finding", code, ",".join(columns) or None, harm, cell=",".join(map(str, rows)) or None)
 
 
 def _levels(table: Table) -> Iterator[_Entry]:
