@@ -257,6 +257,11 @@ class Grid:
             return cell_name(self.columns[column], row.index)
         return cell_name(row.index, self.columns[column])
 
+    def line_of(self, cell: str) -> int:
+        """The `Row.index` of the row that has a source position."""
+        row, column = parse_cell_name(cell)
+        return column if self.is_transposed else row
+
     def source_range(self) -> str:
         """The source cells that this grid covers, such as `B4:F20`."""
         rows: Sequence[int] = [row.index for row in self.rows]

@@ -61,4 +61,4 @@ def read(
 
 def _is_ascii(grid: Grid) -> bool:
     """If so, its cells read the same in whichever encoding."""
-    return all("".join(row.texts).isascii() for row in grid.rows)
+    return grid.caption.isascii() and all("".join(row.texts).isascii() for row in grid.rows)

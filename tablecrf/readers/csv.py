@@ -203,7 +203,7 @@ class _Records:
             "a quoted cell runs over lines that look like rows; check for a stray quote": self._swallowing,
         }
         return [
-            Caution(Harm.LOST, what, f"{_name_rows(numbers)}: {what}")
+            Caution(Harm.LOST, "stray quotes", f"{_name_rows(numbers)}: {what}", numbers)
             for what, numbers in found.items()
             if numbers
         ]

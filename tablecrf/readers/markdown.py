@@ -12,7 +12,7 @@ from markdown_it.token import Token
 
 from tablecrf.document import Document
 from tablecrf.grid import Grid
-from tablecrf.messages import Caution, Harm
+from tablecrf.messages import Caution, Harm, amended
 from tablecrf.options import Options
 from tablecrf.readers.aligned import cells_of, is_aligned, read_aligned
 from tablecrf.readers.aligned.bars import cut_short
@@ -72,7 +72,8 @@ def read_markdown(document: Document, options: Options, text: str) -> tuple[list
     if astray := [numbers[at] for at in _rows_astray(tokens, lines)]:
         advice = "a row is left out, as it is indented like code or has no header and line of dashes above it"
         warnings.append(Caution(Harm.LOST, "rows outside a table", f"{_where(astray)}: {advice}"))
-    return grids, warnings + cut_short(source)
+    last = [grid.id for grid in grids[-1:]]
+    return grids, warnings + [amended(warning, grids=last) for warning in cut_short(source)]
 
 
 def _footnote_mark(state: StateInline, is_trial: bool) -> bool:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from dataclasses import replace
 
-from tablecrf.grid import Value, parse_cell_name
+from tablecrf.grid import Value
 from tablecrf.schema.draft import Draft
 from tablecrf.schema.keys import is_unique
 from tablecrf.schema.names import column_names
@@ -26,8 +26,7 @@ def places_of_totals(draft: Draft) -> list[int]:
 
     def source_row(at: int) -> int:
         name = next(filter(None, (field.cell(at) for field in draft.fields)))
-        row, column = parse_cell_name(name)
-        return displayed_at.get(column if grid.is_transposed else row, len(grid.rows))
+        return displayed_at.get(grid.line_of(name), len(grid.rows))
 
     return [bisect_right(range(draft.records), source_row(at), key=source_row) for at in aggregates]
 

@@ -6,7 +6,6 @@ tables are merged or dropped as repeats, nor in a table's key.
 
 from dataclasses import replace
 
-from tablecrf.grid import parse_cell_name
 from tablecrf.schema.draft import ADDED_COLUMN, Draft
 from tablecrf.schema.names import column_names
 from tablecrf.table import Column, Origin, Table
@@ -21,17 +20,13 @@ def origins_of(draft: Draft) -> list[Origin]:
     pages = {row.index: row.page for row in grid.rows}
     # A group's cell is in the row of its heading. After `--unpivot`, only the value may be in the record's.
     own = [field for field in draft.fields if not field.made_name] or draft.fields[-1:]
-
-    def line_of(cell: str) -> int:
-        row, column = parse_cell_name(cell)
-        return column if grid.is_transposed else row
-
     origins = []
     for at in range(draft.height):
         cells = filter(None, (field.cell(at) for field in own))
-        cell = min(cells, key=line_of, default="") if draft.region.holds_pairs else next(cells, "")
+        cell = min(cells, key=grid.line_of, default="") if draft.region.holds_pairs else next(cells, "")
         if cell:
-            first = draft.first_rows.get(line_of(cell), line_of(cell))
+            line = grid.line_of(cell)
+            first = draft.first_rows.get(line, line)
             origins.append(Origin(cell, first + 1, pages.get(first)))
         else:
             origins.append(Origin("", None, None))

@@ -7,7 +7,7 @@ from tablecrf.cli.config import read_config
 from tablecrf.errors import UsageError
 from tests.cli.running import call_cli
 from tests.sources.support import page
-from tests.support import ROOT, run_cli
+from tests.support import ROOT
 
 
 def read(tmp_path, text):

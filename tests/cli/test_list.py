@@ -1,4 +1,3 @@
-import json
 import sqlite3
 from contextlib import closing
 
@@ -8,7 +7,6 @@ import tablecrf
 from tablecrf.finding.joins import best_join, join_columns
 from tablecrf.finding.search import SearchIndex
 from tests.cli.running import call_cli, json_lines
-from tests.support import run_cli
 
 
 def table(title, *rows):
@@ -35,7 +33,8 @@ def folder(tmp_path):
 def test_it_lists_what_extract_gives(folder):
     keys = ("name", "source", "table", "title")
     listed, extracted = (
-        [[line[key] for key in keys] for line in json_lines(command, folder)] for command in ("list", "extract")
+        [[line[key] for key in keys] for line in json_lines(command, folder)]
+        for command in ("list", "extract")
     )
     assert len(listed) == 5
     assert listed == extracted

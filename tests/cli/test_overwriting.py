@@ -12,7 +12,6 @@ import pytest
 
 from tablecrf.cli.output import write_tables
 from tablecrf.errors import OutputError, UsageError
-from tests.cli.running import call_cli
 from tests.support import run_cli
 
 SALES = "Region,Sales\nNorth,10\nSouth,20\nEast,40\n"

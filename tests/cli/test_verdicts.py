@@ -25,7 +25,6 @@ MANUAL = (ROOT / "docs" / "verdicts.md").read_text("utf-8")
 SURE = "Day,Shop,Sales\n15/01/2024,North,17\n16/01/2024,South,41\n17/01/2024,East,29\n"
 GUESSED = "Day,Shop,Sales\n05/02/2024,North,18\n07/03/2024,South,40\n01/06/2024,East,27\n"
 TABLE = "<table><tr><th>Town<th>Staff<tr><td>{}<td>17<tr><td>Bexley<td>41<tr><td>Corby<td>29"
-OF_THE_RUN = ("sources", "run", "cli")
 
 
 @pytest.fixture(autouse=True)
@@ -98,7 +97,13 @@ def test_a_scanned_page_puts_only_the_tables_beside_it_in_doubt():
     Picture.new("L", (400, 600), 200).save("scan.png")
     rows = [["Town", "Staff"], ["Arden", "17"], ["Bexley", "41"], ["Corby", "29"]]
     far, near = (pdf_files.table(rows, "grid") for _ in range(2))
-    pages = [far, pdf_files.paragraph(pdf_files.PROSE), PageBreak(), pdf_files.paragraph(pdf_files.PROSE), near]
+    pages = [
+        far,
+        pdf_files.paragraph(pdf_files.PROSE),
+        PageBreak(),
+        pdf_files.paragraph(pdf_files.PROSE),
+        near,
+    ]
     Path("a.pdf").write_bytes(pdf_files.pdf_of(*pages, PageBreak(), Image("scan.png", 430, 660)))
     assert verdicts("a.pdf") == ["sure", "check"]
 
@@ -144,7 +149,9 @@ def test_strict_writes_nothing(other, flags):
 
 def test_strict_changes_nothing_where_all_is_sure():
     Path("c.toml").write_text("strict = true")
-    assert call_cli("extract", "sure.csv", "--config", "c.toml").stdout == call_cli("extract", "sure.csv").stdout
+    assert (
+        call_cli("extract", "sure.csv", "--config", "c.toml").stdout == call_cli("extract", "sure.csv").stdout
+    )
     assert call_cli("extract", "guessed.csv", "--config", "c.toml").returncode == 3
     assert tablecrf.extract("sure.csv", strict=True)
     Path("cut.html").write_text("<table><tr><td>")
@@ -162,7 +169,9 @@ def test_strict_judges_a_table_as_it_is_loaded(action, naming):
         flags = ["--db", "out.db", "--if-exists", action, "--strict", "--no-keys", *naming]
         return call_cli("extract", f"{folder}/sales.csv", *flags)
 
-    assert load("a", SURE.replace(",17", ",€17").replace(",41", ",€41").replace(",29", ",€29")).returncode == 0
+    assert (
+        load("a", SURE.replace(",17", ",€17").replace(",41", ",€41").replace(",29", ",€29")).returncode == 0
+    )
     settled = load("b", GUESSED)
     assert settled.returncode == 0 and "1 of 1 table sure" in settled.stderr
     refused = load("c", SURE.replace(",17", ",$17").replace(",41", ",$41").replace(",29", ",$29"))
@@ -173,9 +182,9 @@ def test_strict_judges_a_table_as_it_is_loaded(action, naming):
 def test_a_crawl_that_strict_stops_is_not_resumed(site):
     site.pages["/"] = TABLE.format("Arden")
     flags = ["--crawl", "--delay", 0, "--strict", "-o", "out.sql"]
-    assert call_cli("extract", site.url("/"), *flags).returncode == 3
+    assert call_cli("extract", site.url, *flags).returncode == 3
     site.pages["/"] += "</table>"
-    assert call_cli("extract", site.url("/"), *flags).returncode == 0
+    assert call_cli("extract", site.url, *flags).returncode == 0
 
 
 def test_the_nightly_load_of_the_manual():
@@ -191,7 +200,11 @@ def test_the_nightly_load_of_the_manual():
     assert query("SELECT count(*) FROM sales", "shop.db") == [(3,)]
     Path("incoming/2.csv").write_text(GUESSED)
     assert call_cli(*arguments).returncode == 0
-    assert query("SELECT source_row FROM sales WHERE source = 'incoming/2.csv'", "shop.db") == [(2,), (3,), (4,)]
+    assert query("SELECT source_row FROM sales WHERE source = 'incoming/2.csv'", "shop.db") == [
+        (2,),
+        (3,),
+        (4,),
+    ]
 
 
 def causes_in(path):
@@ -218,10 +231,12 @@ def causes_in(path):
 
 
 def test_the_manual_lists_every_code():
-    # What `sources`, `run` and `cli` warn of is about the run, and is no finding of a table.
-    package = ROOT / "tablecrf"
-    paths = [each for each in package.rglob("*.py") if each.relative_to(package).parts[0] not in OF_THE_RUN]
+    # What these stages warn of is about the run, and no finding of a table. But for the catalog's.
+    package, of_the_run = ROOT / "tablecrf", ("sources", "run", "cli", "writers")
+    paths = [each for each in package.rglob("*.py") if each.relative_to(package).parts[0] not in of_the_run]
+    paths.append(package / "writers/sql/relations.py")
     codes = {code_of(cause) for path in paths for cause in causes_in(path)}
-    listed = re.findall(r"`(\w+)`", "".join(re.findall(r"^\|.*\|(.*)\|$", MANUAL.partition("## Codes")[2], re.M)))
+    table = MANUAL.partition("## Codes")[2]
+    listed = re.findall(r"`(\w+)`", "".join(re.findall(r"^\|(.*?)\|", table, re.MULTILINE)))
     assert sorted(codes - set(listed)) == [], "add these codes to docs/verdicts.md"
     assert sorted(set(listed) - codes) == [], "no warning has these codes"

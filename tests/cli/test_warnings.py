@@ -8,7 +8,7 @@ from tablecrf.messages import GENERAL_CAUSE, Caution, Harm, placed
 from tablecrf.run import extractions
 from tablecrf.table import Extraction
 from tests.cli.running import call_cli
-from tests.support import ROOT, run_cli
+from tests.support import ROOT
 
 HIDDEN_ROW = "<tr hidden><td>East<td>3"
 PAGE = "<table><tr><th>Clinic<th>Visits<tr><td>North<td>10<tr><td>South<td>20{}</table>"

@@ -42,7 +42,11 @@ def test_it_is_the_last_column_of_records_and_totals(options, rows):
 
 def test_a_turned_table_gives_columns_and_joined_rows_their_first(tmp_path):
     regions = [{"range": "A1:D3", "kind": "horizontal", "labels": "HDDD"}]
-    assert places(labelled(tmp_path, "Plan,A,B,C\nPrice,4,9,24\nUsers,1,5,40\n", regions=regions)) == [2, 3, 4]
+    assert places(labelled(tmp_path, "Plan,A,B,C\nPrice,4,9,24\nUsers,1,5,40\n", regions=regions)) == [
+        2,
+        3,
+        4,
+    ]
     wrapped = "Item,Cost\nRent,7\nBooks and other,\nprinted matter,9\nHeat,4\n"
     assert places(labelled(tmp_path, wrapped, kind="vertical", rows="HDDDD", joins={"3": 4})) == [2, 3, 5]
     pairs = "Acme,\nTown,Ayr\nStaff,17\n"

@@ -82,27 +82,19 @@ def compute_uncached(sheet: Sheet) -> list[str]:
         cell = cell_format.blank if result is None else cell_format.number(repr(result))
         sheet.cells.setdefault(position[0], {})[position[1]] = with_extra(cell, formula=formula)
         (unknown if result is None else computed).append(position)
-    outcomes = [
-        (computed, Harm.FORM, "computed here"),
-        (
-            unknown,
-            Harm.LOST,
-            "left empty; open and save the file in a spreadsheet program to get their values",
-        ),
-    ]
-    return [
-        Caution(
-            harm,
-            f"formulas {outcome}",
-            f"formulas saved without a result ({_name_cells(cells)}) are {outcome}",
-        )
-        for cells, harm, outcome in outcomes
-        if cells
-    ]
+    warnings: list[str] = []
+    if computed:
+        warnings.append(Caution(Harm.FORM, "formulas computed", *_told(computed, "computed here")))
+    if unknown:
+        outcome = "left empty; open and save the file in a spreadsheet program to get their values"
+        warnings.append(Caution(Harm.LOST, "formulas without a result", *_told(unknown, outcome)))
+    return warnings
 
 
-def _name_cells(cells: list[_Position]) -> str:
-    return cell_name(*cells[0]) + (f" and {len(cells) - 1:,} more" if len(cells) > 1 else "")
+def _told(cells: list[_Position], outcome: str) -> tuple[str, list[int]]:
+    """The text of a warning about these cells, and their rows."""
+    named = cell_name(*cells[0]) + (f" and {len(cells) - 1:,} more" if len(cells) > 1 else "")
+    return f"formulas saved without a result ({named}) are {outcome}", sorted({row + 1 for row, _ in cells})
 
 
 class _Calculator:

@@ -45,7 +45,10 @@ _UNKNOWN_SYMBOL = Caution(
     Harm.LOST, "unknown symbols", f"a symbol that has no known character is shown as {UNKNOWN}"
 )
 _EMBEDDED_SHEET = Caution(
-    Harm.LOST, "embedded files", "an embedded spreadsheet is left out; open it from Word and save it as xlsx"
+    Harm.LOST,
+    "embedded files",
+    "an embedded spreadsheet is left out; open it from Word and save it as xlsx",
+    grids=(),
 )
 _TABLE_IN_MARGIN = Caution(
     Harm.LEFT_OUT, "tables in margins", "a table in a page's header or footer, or in a note, is left out"
@@ -54,6 +57,7 @@ _UNREAD_PART = Caution(
     Harm.LOST,
     "embedded files",
     "an embedded file is left out; open and save the document in Word to merge it",
+    grids=(),
 )
 
 

@@ -39,7 +39,7 @@ def with_source_columns(table: Table, options: Options) -> Table:
             added[source] += (value,)
             if not text:
                 problem = f"column {name} is empty for {source}, {which} not match '{pattern}'"
-                warnings.append(Caution(Harm.LEFT_OUT, "source does not match", problem))
+                warnings.append(Caution(Harm.LEFT_OUT, "source does not match", problem, columns=[name]))
     at = source_column(table)
     rows = [row + added[table.source if at is None else row[at]] for row in (*table.rows, *table.aggregates)]
     return replace(

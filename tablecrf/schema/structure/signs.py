@@ -6,8 +6,9 @@ An arrow beside a change is its sign: `▼ 1.9%` under `Change` is -1.9. Beside 
 
 import re
 
-from tablecrf.messages import Caution, Harm
+from tablecrf.messages import Caution, Harm, amended
 from tablecrf.schema.draft import Draft, Field
+from tablecrf.schema.names import column_names
 from tablecrf.schema.types.evidence import is_about
 from tablecrf.values import currencies
 from tablecrf.values.signs import is_unsigned_figure, says_change
@@ -20,11 +21,18 @@ def add_signs(draft: Draft, *, will_tidy: bool) -> None:
     """`--tidy` reads the pictures that are left as arrows, and reports that itself."""
     marked = [field for field in draft.fields if any(extra.minus for extra in field.extras.values())]
     for field in marked:
-        draft.warnings += _add_sign(field, stands_alone=draft.region.holds_pairs, will_tidy=will_tidy)
+        for warning in _add_sign(field, stands_alone=draft.region.holds_pairs, will_tidy=will_tidy):
+            _warn(draft, field, _figures_with(field, "picture"), warning)
     for field in _signed_by_style(marked, draft):
-        draft.warnings.append(
-            _kept_as_printed(field, _figures_with(field, "style"), "its colour or an arrow")
-        )
+        cells = _figures_with(field, "style")
+        _warn(draft, field, cells, _kept_as_printed(field, cells, "its colour or an arrow"))
+
+
+def _warn(draft: Draft, field: Field, cells: list[int], warning: str) -> None:
+    names = column_names([each.wanted_name for each in draft.fields])
+    columns = [name for name, each in zip(names, draft.fields) if each is field]
+    rows = [draft.region.grid.line_of(field.cell(at)) + 1 for at in cells]
+    draft.warnings.append(amended(warning, rows=rows, columns=columns))
 
 
 def _add_sign(field: Field, *, stands_alone: bool, will_tidy: bool) -> list[str]:

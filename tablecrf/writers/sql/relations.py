@@ -140,14 +140,16 @@ def _field(column: Column, values: list[Any], key: bool, dialect: Dialect, warni
     name, type = column.name, column.type
     if type == "text" and not dialect.holds_nul and any("\0" in text for text in values if text):
         text = f"column {name}: {dialect.title} cannot store NUL, which is written as U+FFFD"
-        warnings.append(Caution(Harm.WRONG, "NUL replaced", text))
+        warnings.append(Caution(Harm.WRONG, "NUL replaced", text, columns=[name]))
     if type in ("time", "timestamp") and has_zone(values):
         reason = ", to keep its offsets from UTC"
     elif declared := dialect.column_type(type, values, key=key):
         return Field(name, type, declared)
     else:
         reason = f": {dialect.title} cannot hold all its digits"
-    warnings.append(Caution(Harm.FORM, "stored as text", f"column {name} is stored as text{reason}"))
+    warnings.append(
+        Caution(Harm.FORM, "stored as text", f"column {name} is stored as text{reason}", columns=[name])
+    )
     return Field(name, type, str(dialect.column_type("text", values, key=key)), as_text=True)
 
 
