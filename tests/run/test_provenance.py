@@ -54,7 +54,7 @@ def test_a_turned_table_gives_columns_and_joined_rows_their_first(tmp_path):
 
 
 def test_split_values_repeat_their_row():
-    page = "<table><tr><th>Shop<th>Sells<tr><td>North<td>Tea<br>Jam<tr><td>South<td>Ink</table>"
+    page = "<table><tr><th>Shop<th>Sells<th>Staff<tr><td>A<td>Tea<br>Jam<td>4<tr><td>B<td>Ink<td>7</table>"
     assert places(extract(page, split_values=True)) == [2, 2, 3]
 
 
