@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from tablecrf.cli import annotate, evaluate, extract, label, list_tables, train
+from tablecrf.cli import annotate, evaluate, extract, label, list_tables, review, train
 
 
 class _PlainSwitches:
@@ -41,6 +41,7 @@ app.command(cls=_Command, epilog=label.EXAMPLES)(label.label)
 app.command(cls=_Command, epilog=train.EXAMPLES)(train.train)
 app.command(cls=_Command, epilog=evaluate.EXAMPLES)(evaluate.evaluate)
 app.command(cls=_Command, epilog=annotate.EXAMPLES)(annotate.annotate)
+app.command(cls=_Command, epilog=review.EXAMPLES)(review.review)
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,0 +1,75 @@
+"""One document under review: which of its tables need an answer, and saving the answers."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from tablecrf.annotate.store import Corpus, Snapshot
+from tablecrf.corpus.fingerprints import TableId, TableIndex
+from tablecrf.corpus.matching import match_tables
+from tablecrf.document import Document
+from tablecrf.grid import Grid
+from tablecrf.labels import KINDS, Region
+from tablecrf.model import Model
+from tablecrf.options import Options
+from tablecrf.pipeline import extract_document
+from tablecrf.readers import read
+from tablecrf.regions.labelling import regions_of_grid
+from tablecrf.review.lines import line_for
+from tablecrf.review.question import Question, make_question
+from tablecrf.table import Table
+
+
+class Review:
+    def __init__(self, document: Document, corpus: Corpus, options: Options, model: Model) -> None:
+        self._snapshot, self._corpus, self._options, self._model = Snapshot(document), corpus, options, model
+        self._grids = {grid.id: grid for grid in read(self._snapshot.document, options)[0]}
+        self._index = TableIndex(list(self._grids.values()))
+        self._readings: dict[TableId, list[Region]] = {}
+
+    def tables(self) -> dict[TableId, list[Table]]:
+        """What `extract --labels` now gives, by source table."""
+        found: dict[TableId, list[Table]] = {}
+        document, corrections = self._snapshot.document, self._corpus.corrections
+        result = extract_document(document, self._options, self._model, corrections, keep_regions=True)
+        for table in result.tables:
+            found.setdefault(table.table, []).append(table)
+        return found
+
+    def labelled(self) -> Collection[TableId]:
+        """Those that a person has labelled, or that a program has labelled in this very document."""
+        document, corrections = self._snapshot.original, self._corpus.corrections
+        lines = [
+            line
+            for line in corrections.about(document)
+            if line.other.get("labelled_by") != "model" or line.digest in (None, self._snapshot.digest)
+        ]
+        grids = list(self._grids.values())
+        return match_tables(lines, document, grids, self._options, corrections.location).lines.keys()
+
+    def question(self, table: Table) -> Question:
+        """One that goes on after a page break is asked about whole, with its rows numbered on."""
+        first, *later = self._pieces(table)
+        if later and table._region:
+            return make_question(table._region.grid, [table._region])
+        self._readings[first.id] = regions_of_grid(first, self._model, None, KINDS)
+        return make_question(first, self._readings[first.id])
+
+    def save(self, table: Table, answer: Mapping[int, str]) -> None:
+        """Whatever has been labelled in the meantime stays as it is."""
+        corpus, start = self._corpus, 0
+        with corpus.locked(), corpus.all_or_nothing():
+            name, labelled = corpus.name_of(self._snapshot), self.labelled()
+            for grid in self._pieces(table):
+                labels = {row.index: answer.get(start + row.index, "?") for row in grid.rows}
+                start += len(grid.rows)
+                if grid.id not in labelled:
+                    line = line_for(name, grid, self._readings.get(grid.id, []), labels)
+                    line = corpus.signed(line, self._snapshot, self._index.fingerprint(grid.id, line.regions))
+                    line = replace(line, other={**line.other, "labelled_by": "model"})
+                    if sibling := next((each for each in corpus.lines if each.document == name), None):
+                        line = replace(line, group=sibling.group, split=sibling.split)
+                    corpus.save(line, self._snapshot, None, in_place=False)
+
+    def _pieces(self, table: Table) -> list[Grid]:
+        later = table._region.continued_in if table._region else ()
+        return [self._grids[each] for each in (table.table, *later)]
