@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from tablecrf.annotate.store import Corpus, Snapshot
+from tablecrf.corpus.corrections import Corrections
 from tablecrf.corpus.fingerprints import TableId, TableIndex
 from tablecrf.corpus.matching import match_tables
 from tablecrf.document import Document
@@ -29,7 +30,7 @@ class Review:
     def tables(self) -> dict[TableId, list[Table]]:
         """What `extract --labels` now gives, by source table."""
         found: dict[TableId, list[Table]] = {}
-        document, corrections = self._snapshot.document, self._corpus.corrections
+        document, corrections = self._snapshot.document, self._corrections()
         result = extract_document(document, self._options, self._model, corrections, keep_regions=True)
         for table in result.tables:
             found.setdefault(table.table, []).append(table)
@@ -37,13 +38,8 @@ class Review:
 
     def labelled(self) -> Collection[TableId]:
         """Those that a person has labelled, or that a program has labelled in this very document."""
-        document, corrections = self._snapshot.original, self._corpus.corrections
-        lines = [
-            line
-            for line in corrections.about(document)
-            if line.other.get("labelled_by") != "model" or line.digest in (None, self._snapshot.digest)
-        ]
-        grids = list(self._grids.values())
+        document, corrections = self._snapshot.original, self._corrections()
+        lines, grids = corrections.about(document), list(self._grids.values())
         return match_tables(lines, document, grids, self._options, corrections.location).lines.keys()
 
     def question(self, table: Table) -> Question:
@@ -69,6 +65,20 @@ class Review:
                     if sibling := next((each for each in corpus.lines if each.document == name), None):
                         line = replace(line, group=sibling.group, split=sibling.split)
                     corpus.save(line, self._snapshot, None, in_place=False)
+
+    def _corrections(self) -> Corrections:
+        """Without a program's answers for an earlier version of the document, which are asked for anew."""
+        corrections = self._corpus.corrections
+        outdated = [
+            line
+            for line in corrections.about(self._snapshot.original)
+            if line.other.get("labelled_by") == "model" and line.digest not in (None, self._snapshot.digest)
+        ]
+        if not outdated:
+            return corrections
+        return Corrections(
+            [line for line in self._corpus.lines if line not in outdated], corrections.location
+        )
 
     def _pieces(self, table: Table) -> list[Grid]:
         later = table._region.continued_in if table._region else ()

@@ -66,8 +66,8 @@ def make_question(grid: Grid, regions: Sequence[Region] = ()) -> Question:
     no_records = {index for index, label, _ in guesses if label != "D"} | doubted
     records = {index for index, _, _ in guesses} - no_records
     shown = _rows_to_show([row for row in grid.rows if not row.blank and not row.hidden], no_records, doubted)
-    defaults = {index: "D" for index in records | shown.keys()}
-    defaults = {row.index: "B" if row.blank else defaults.get(row.index, UNKNOWN) for row in grid.rows}
+    defaults = {row.index: "B" if row.blank else UNKNOWN for row in grid.rows}
+    defaults |= dict.fromkeys([*records, *shown], "D")
 
     slots = _figure_slots(list(shown.values()))
     letters = ", ".join(column_letters(grid.columns[slot]) for slot in sorted(slots))

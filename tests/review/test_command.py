@@ -64,12 +64,12 @@ def records(source, **keywords):
 
 
 def test_an_answer_is_saved_applied_and_not_asked_for_again(saved, asked, capsys):
-    write("a.csv", SALES)
-    assert review("a.csv", "H 1; N 5", "--all") == 0
+    write("a.csv", SALES + "Unaudited,\n")
+    assert review("a.csv", "H 1; N 6", "--all") == 0
     assert "1 now sure" in capsys.readouterr().err
     assert review("a.csv", "H 1-2", "--all") == 0
-    assert [(line["rows"], line["labelled_by"]) for line in saved()] == [("HDDDN", "model")]
-    assert records("a.csv", labels="corpus") == [[("North", 10), ("South", 20), ("East", 40)]]
+    assert [(line["rows"], line["labelled_by"]) for line in saved()] == [("HDDDDN", "model")]
+    assert records("a.csv", labels="corpus") == [[("North", 10), ("South", 20), ("East", 40), ("West", 5)]]
     assert asked() == 1
 
 
