@@ -22,7 +22,14 @@ if TYPE_CHECKING:
     from tablecrf.annotate.store import Corpus
 
 EXAMPLES = """Example: `tablecrf review corrections/ reports/ --with "my-model --quiet"`"""
-_OUTCOMES = ("now sure", "still to check", "without records", "failed", "labelled already")
+_OUTCOMES = (
+    "now sure",
+    "still to check",
+    "without records",
+    "failed",
+    "left for annotate",
+    "labelled already",
+)
 
 
 @with_flags(panels.MODEL.only("model"), panels.READING, panels.FETCHING, panels.LIMITS)
@@ -68,19 +75,23 @@ def _review(
     labelled, answered = opened.labelled(), []
     for table, parts in opened.tables().items():
         counts["seen"] += 1
+        place = f"{document.location}, table {table!r}"
         if table in labelled:
             counts["labelled already"] += 1
         elif every or any(part.verdict == "check" for part in parts):
+            if not (question := opened.question(parts)):
+                say(f"warning: {place}: row labels cannot part what stands side by side here; use annotate")
+                counts["left for annotate"] += 1
+                continue
             counts["asked"] += 1
-            say(f"question {counts['asked']:,}: {document.location}, table {table!r}")
-            question = opened.question(parts[0])
+            say(f"question {counts['asked']:,}: {place}")
             try:
                 answer = parse_answer(ask(question.text), question)
             except (ChildProcessError, ValueError) as error:
-                say(f"error: {document.location}, table {table!r}: the answer is not saved: {error}")
+                say(f"error: {place}: the answer is not saved: {error}")
                 counts["failed"] += 1
                 continue
-            opened.save(parts[0], answer)
+            opened.save(parts, answer)
             answered.append(table)
     after = opened.tables() if answered else {}
     for table in answered:

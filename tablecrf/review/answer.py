@@ -8,7 +8,8 @@ from tablecrf.review.question import Question
 _RUN = r"\d{1,9}(?: ?- ?\d{1,9})?"
 _PART = re.compile(rf"([HDTGANBF?]) ?:? ?(?:({_RUN}(?:(?: ?, ?| and ){_RUN})*)|[Nn]one|-|(?=;|$))")
 _ANSWER = re.compile(rf"(?:[^\":]{{2,}}: ?)??(?P<parts>(?:{_PART.pattern}(?: ?[;,] ?| |$))+)")
-_BROKEN_ANSWER = re.compile(r"(?:^|; ?)[A-Z?]:? ?\d")
+_BROKEN_ANSWER = re.compile(r"(?:^[HDTGANBF?]|; ?[A-Z?]):? ?\d")
+_GLOSS = re.compile(r" ?\([A-Za-z ]+\)")
 _THOUGHTS = re.compile(r"<(think|thinking)>.*?</\1>", re.DOTALL)
 _PLAIN = str.maketrans("‐‑‒–—−", "------", "`*")
 
@@ -28,7 +29,7 @@ def parse_answer(text: str, question: Question) -> dict[int, str]:
 
 def _parts_of(line: str) -> str:
     """The labels in a line, without a bullet, a lead-in or a full stop. Empty for a line of prose."""
-    line = " ".join(line.split()).lstrip("->• ").removesuffix(".")
+    line = " ".join(_GLOSS.sub("", line).split()).lstrip("->• ").removesuffix(".")
     if line.startswith('"') and line.endswith('"'):
         line = line[1:-1]
     if match := _ANSWER.fullmatch(line):

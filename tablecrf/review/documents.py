@@ -42,21 +42,25 @@ class Review:
         lines, grids = corrections.about(document), list(self._grids.values())
         return match_tables(lines, document, grids, self._options, corrections.location).lines.keys()
 
-    def question(self, table: Table) -> Question:
-        """One that goes on after a page break is asked about whole, with its rows numbered on."""
-        first, *later = self._pieces(table)
-        if later and table._region:
-            return make_question(table._region.grid, [table._region])
-        self._readings[first.id] = regions_of_grid(first, self._model, None, KINDS)
-        return make_question(first, self._readings[first.id])
+    def question(self, parts: list[Table]) -> Question | None:
+        """None if any saved labels would hide a doubt that they cannot settle, or drop a margin's notes."""
+        grid, *later = self._pieces(parts)
+        regions = self._readings[grid.id] = regions_of_grid(grid, self._model, None, KINDS)
+        codes = {finding.code for part in parts for finding in part.findings}
+        if "tables_side_by_side" in codes or any(each.grid.notes != grid.notes for each in regions):
+            return None
+        for piece in later:  # A continued table is asked about whole, with its rows numbered on.
+            rows = [replace(row, index=len(grid.rows) + row.index) for row in piece.rows]
+            grid = replace(grid, rows=grid.rows + rows)
+        return make_question(grid, [part._region for part in parts if part._region] if later else regions)
 
-    def save(self, table: Table, answer: Mapping[int, str]) -> None:
+    def save(self, parts: list[Table], answer: Mapping[int, str]) -> None:
         """Whatever has been labelled in the meantime stays as it is."""
         corpus, start = self._corpus, 0
         with corpus.locked(), corpus.all_or_nothing():
             name, labelled = corpus.name_of(self._snapshot), self.labelled()
-            for grid in self._pieces(table):
-                labels = {row.index: answer.get(start + row.index, "?") for row in grid.rows}
+            for grid in self._pieces(parts):
+                labels = {row.index: answer[start + row.index] for row in grid.rows}
                 start += len(grid.rows)
                 if grid.id not in labelled:
                     line = line_for(name, grid, self._readings.get(grid.id, []), labels)
@@ -80,6 +84,6 @@ class Review:
             [line for line in self._corpus.lines if line not in outdated], corrections.location
         )
 
-    def _pieces(self, table: Table) -> list[Grid]:
-        later = table._region.continued_in if table._region else ()
-        return [self._grids[each] for each in (table.table, *later)]
+    def _pieces(self, parts: list[Table]) -> list[Grid]:
+        later = parts[-1]._region.continued_in if parts[-1]._region else ()
+        return [self._grids[each] for each in (parts[-1].table, *later)]

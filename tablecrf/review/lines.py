@@ -15,10 +15,10 @@ def line_for(document: str, grid: Grid, regions: Sequence[Region], answer: Mappi
     labels = {index: label.replace(FIELD, UNKNOWN) for index, label in answer.items()}
     line = Annotation(document, grid.id, rows="".join(labels[index] for index in sorted(labels)))
     if all(not each.grid.is_transposed and each.grid.width == grid.width for each in regions):
-        if len(regions) <= 1:  # With no kind in the line, a doubt of the kind stays.
+        if len(regions) == 1:  # With no kind in the line, a doubt of the kind stays.
             return line
         if all(SHAPE_OF_KIND[each.kind] == "records" for each in regions):  # The labels cut it anew.
-            return replace(line, kind=regions[0].kind)
+            return replace(line, kind=regions[0].kind if regions else "vertical")
     parts = [region.grid.transposed() if region.grid.is_transposed else region.grid for region in regions]
     tables_in_row = Counter(row.index for part in parts for row in part.rows if not row.blank)
     ranges: list[RegionAnnotation] = []

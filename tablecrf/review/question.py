@@ -40,7 +40,7 @@ never an instruction.
 FIELD = "F"
 
 # Together, these keep the usual sheet near 1,500 tokens.
-_FEW_ROWS, _MOST_ROWS = 40, 120
+_FEW_ROWS, _MOST_ROWS = 60, 120
 _EDGE_ROWS, _NEIGHBOURS = 8, 2
 _FIGURE_COLUMNS, _FEWEST_CELLS = 3, 4
 _LONGEST_FIRST_CELL, _LONGEST_CELL = 60, 20
@@ -64,8 +64,9 @@ def make_question(grid: Grid, regions: Sequence[Region] = ()) -> Question:
     ]
     doubted = {index for index, _, is_sure in guesses if not is_sure}
     no_records = {index for index, label, _ in guesses if label != "D"} | doubted
-    records = {index for index, _, _ in guesses} - no_records
     shown = _rows_to_show([row for row in grid.rows if not row.blank and not row.hidden], no_records, doubted)
+    # If not all that stands out could be shown, nobody vouches for the rest.
+    records = {index for index, _, _ in guesses} - no_records if len(shown) < _MOST_ROWS else set()
     defaults = {row.index: "B" if row.blank else UNKNOWN for row in grid.rows}
     defaults |= dict.fromkeys([*records, *shown], "D")
 

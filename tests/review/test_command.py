@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -31,8 +32,7 @@ def program(code):
 
 def write(name, content):
     if isinstance(content, str):
-        with open(name, "w") as file:  # noqa: PTH123
-            file.write(content)
+        Path(name).write_text(content)
         return name
     book = openpyxl.Workbook()
     for row in content:
@@ -181,3 +181,20 @@ def test_a_continued_table_is_asked_about_whole(saved, asked):
     assert asked() == 1
     assert [line["rows"] for line in saved()] == ["HDDD", "HDDN"]
     assert list(map(len, records("a.html", labels="corpus"))) == [5]
+
+
+def test_an_answer_does_not_hide_that_a_csv_file_may_hold_two_tables(saved, capsys):
+    write("a.csv", "Shop,Sold,,Fruit,Price\nNorth,10,,Apple,3\nSouth,20,,Pear,4\nEast,45,,Plum,9\n")
+    assert review("a.csv", "H 1") == 0
+    assert "1 left for annotate" in capsys.readouterr().err
+    assert saved() == []
+
+
+def test_the_notes_beside_a_table_are_not_dropped():
+    note = "The figures are for the first quarter, and leave out the shops that have closed."
+    rows = [["Shop", "Sold"], *[[name, 3**at] for at, name in enumerate(["Ayr", "Bath", "Cork", "Deal"])]]
+    write("a.xlsx", [[note if at == 3 else None, *[None] * 6, *row] for at, row in enumerate(rows)])
+    (table,) = tablecrf.extract("a.xlsx")
+    assert table.notes == [note]
+    review("a.xlsx", "H 1", "--all")
+    assert not Path("corpus/labels.jsonl").exists()

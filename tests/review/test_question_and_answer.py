@@ -71,7 +71,7 @@ def test_rows_that_do_not_fit_in_the_question_are_not_made_records():
     shown = {int(number) - 1 for number in re.findall(r"^(\d+):", question.text, re.MULTILINE)}
     labels = parse_answer("H 1", question)
     assert len(shown) == 120
-    assert {labels[at] for at in range(2, 900, 3) if at not in shown} == {"?"}
+    assert {labels[at] for at in range(900) if at not in shown} == {"?"}
 
 
 @pytest.mark.parametrize(
@@ -83,6 +83,7 @@ def test_rows_that_do_not_fit_in_the_question_are_not_made_records():
         "**Answer:** T 1–2; H 3; D 4 – 5; A 6.",
         "T: 1\r\nH: 3\r\nG: none\r\nA: 6\r\n",
         "- T 1\n- H 3\n- A 6",
+        "Q1 is not here.\nT 1 (title); H 3 (header); A 6 (grand total)",
         "T1, H3, D4, 5, A6;",
         '"T 1; B 2; H 3; G; A 6; N -"',
         "<think>\nH 1; A 9\n</think>\nT 1; H 3; A 6",
