@@ -64,9 +64,7 @@ def extract_document(
     extraction = extract_grids(
         document.location, grids, options, model, matches.fitting, keep_regions=keep_regions
     )
-    for grid_id, warning in matches.warnings:
-        warnings.append(warning if grid_id is None else amended(warning, grids=[grid_id]))
-    add_document_warnings(extraction, warnings, grids)
+    add_document_warnings(extraction, warnings, matches, grids)
     extraction.identity = document.identity
     for table in extraction.tables:
         table._identity = extraction.identity
@@ -74,10 +72,13 @@ def extract_document(
     return extraction
 
 
-def add_document_warnings(extraction: Extraction, warnings: list[str], grids: list[Grid]) -> None:
-    """Give the extraction these warnings, and each table those that may concern it."""
-    extraction.warnings += warnings
-    for warning in map(as_caution, warnings):
+def add_document_warnings(
+    extraction: Extraction, warnings: list[str], matches: Matches, grids: list[Grid]
+) -> None:
+    """Give the extraction the warnings of its reader and corrections, and each table those about it."""
+    of_lines = [each if grid is None else amended(each, grids=[grid]) for grid, each in matches.warnings]
+    extraction.warnings = warnings + of_lines
+    for warning in map(as_caution, extraction.warnings):
         concerned = None if warning.grids is None else _owners(warning.grids, grids, extraction)
         for table in extraction.tables:
             if concerned is None or table.table in concerned:

@@ -14,7 +14,7 @@ from tablecrf.errors import SourceError
 from tablecrf.labels import Region
 from tablecrf.model import Model
 from tablecrf.options import Options
-from tablecrf.pipeline import extract_grids
+from tablecrf.pipeline import add_document_warnings, extract_grids
 from tablecrf.readers import read
 from tablecrf.regions.continued import may_continue
 from tablecrf.schema.names import Namer
@@ -28,7 +28,8 @@ class OpenDocument:
 
     def __init__(self, snapshot: Snapshot, corpus: Corpus, options: Options, model: Model) -> None:
         self.snapshot = snapshot
-        self.grids = {grid.id: grid for grid in read(snapshot.document, options)[0]}
+        grids, self._warnings = read(snapshot.document, options)
+        self.grids = {grid.id: grid for grid in grids}
         self._corpus, self._options, self._model = corpus, options, model
         self._lines: list[Annotation] = []
         self._matches = Matches()
@@ -108,6 +109,7 @@ class OpenDocument:
             found = extract_grids(
                 source, grids, options, self._model, lines, keep_regions=True, keep_origins=True
             )
+            add_document_warnings(found, self._warnings, self.matches, grids)
             found.skipped = [skipped for skipped in found.skipped if skipped.reason != NOT_PICKED]
             namer = Namer()
             for extracted in found.tables:

@@ -6,22 +6,24 @@ from typing import NamedTuple
 
 from tablecrf.annotate.documents import OpenDocument
 from tablecrf.annotate.edits import with_sources_of_columns
-from tablecrf.annotate.rows import RowNumbers, numbered_regions
+from tablecrf.annotate.rows import RowNumbers
 from tablecrf.annotate.state import TableState, line_of
 from tablecrf.annotate.store import Change, Corpus, Snapshot
 from tablecrf.corpus.annotations import Annotation
+from tablecrf.corpus.matching import Matches
 from tablecrf.document import Document
 from tablecrf.errors import UsageError
 from tablecrf.grid import Grid
-from tablecrf.labels import DATA_KINDS, Labelling
+from tablecrf.labels import Labelling
 from tablecrf.model import Model
 from tablecrf.options import Options
 from tablecrf.schema.titles import page_title
 from tablecrf.table import Extraction
-from tablecrf.writers.html.concerns import doubted_rows, unsure_rows
+from tablecrf.writers.html.concerns import doubted_rows
 
 _LONGEST_TITLE = 120
 _LONGEST_HEADER = 1000
+_VERDICTS_IN_ORDER = ("check", "sure", "skipped")
 
 
 @dataclass
@@ -35,11 +37,26 @@ class Entry:
     """The source that it was found in, as the command line has it."""
     table: int | str
     title: str
-    columns: str
+    columns: str = ""
     """The texts of its header, to search."""
-    kind: str
-    certainty: float
-    is_saved: bool
+    verdict: str = "skipped"
+    confidence: float = 1.0
+    """Of its tables or, if it is skipped, of its kind."""
+    is_saved: bool = False
+
+    def judge(self, result: Extraction, matches: Matches) -> None:
+        regions = ((table, table._region) for table in result.tables if table._region)
+        own = [table for table, region in regions if self.table in (table.table, *region.continued_in)]
+        kinds = (each._region for each in result.skipped if each._region and each.table == self.table)
+        headers = (column.header or "" for table in own for column in table.columns)
+        self.columns = " ".join(headers)[:_LONGEST_HEADER]
+        self.confidence = min(
+            [each.confidence for each in own] or [each.kind_confidence for each in kinds] or [1]
+        )
+        self.verdict = "sure" if own else "skipped"
+        if self.table in matches.misfits or any(table.verdict == "check" for table in own):
+            self.verdict = "check"
+        self.is_saved = self.table in matches.fitting
 
     @property
     def id(self) -> str:
@@ -67,57 +84,44 @@ class Step(NamedTuple):
 
 
 class Session:
-    def __init__(
-        self,
-        corpus: Corpus,
-        options: Options,
-        model: Model,
-        warn: Callable[[str], None],
-        flags: Sequence[str] = (),
-    ) -> None:
+    def __init__(self, corpus: Corpus, options: Options, model: Model, flags: Sequence[str] = ()) -> None:
         """`flags` are those of the command line that `extract` needs too, to give the same result."""
         self.corpus = corpus
         self.model = model
         self.options = options
         self.flags = flags
         self.entries: list[Entry] = []
-        self._warn = warn
         self._names: set[str] = set()
         self._history: list[Step] = []
         self._open: OpenDocument | None = None
 
-    def add(self, document: Document, name: str | None = None, given: str | None = None) -> None:
-        """Queue each table of a document. `name` is its path in the corpus, if that is known."""
+    def add(self, document: Document, name: str | None = None, given: str | None = None) -> list[str]:
+        """Queue each table of a document, and give warnings. `name` is its path in the corpus, if known."""
         snapshot = Snapshot(document)
         opened = self._document(snapshot)
         name = name or self.corpus.name_of(snapshot)
         if name in self._names:
-            return
+            return []
         self._names.add(name)
+        result = opened.result()
         for grid in opened.grids.values():
             if not all(row.blank for row in grid.rows):
-                labelling = opened.state(grid.id).labelling
-                is_saved = grid.id in opened.matches.fitting
-                facts = _title(grid), _header(labelling), labelling.kind, _certainty(labelling), is_saved
-                self.entries.append(Entry(snapshot, name, given or document.location, grid.id, *facts))
-        for error in opened.matches.misfits.values():
-            self._warn(f"{error}; the page shows the model's guess")
+                self.entries.append(Entry(snapshot, name, given or document.location, grid.id, _title(grid)))
+                self.entries[-1].judge(result, opened.matches)
+        return [f"{error}; the page shows the model's guess" for error in opened.matches.misfits.values()]
 
     def sort(self) -> None:
-        """Least certain first, with the tables that `extract` would skip after the others."""
-        self.entries.sort(key=lambda entry: (entry.kind not in DATA_KINDS, entry.is_saved, entry.certainty))
+        self.entries.sort(
+            key=lambda each: (_VERDICTS_IN_ORDER.index(each.verdict), each.is_saved, each.confidence)
+        )
 
     def document(self, number: int) -> OpenDocument:
         return self._document(self.entries[number].snapshot)
 
     def state(self, number: int) -> TableState:
         """The table as `labels.jsonl` now has it, even if another program has just written that."""
-        entry, document = self.entries[number], self.document(number)
         self.corpus.refresh()
-        state = document.state(entry.table)
-        entry.kind, entry.certainty = state.labelling.kind, _certainty(state.labelling)
-        entry.is_saved = entry.table in document.matches.fitting
-        return state
+        return self.document(number).state(self.entries[number].table)
 
     def preview(self, number: int, *, tidy: bool = False, trial: Annotation | None = None) -> Extraction:
         """What `extract --labels --table` now gives for this grid, or would with the line `trial`."""
@@ -132,15 +136,15 @@ class Session:
         return next(at for at, entry in enumerate(self.entries) if (entry.name, entry.table) == wanted)
 
     def doubts(self, number: int) -> list[int]:
-        """The rows that the model is unsure of or that a warning doubts, but for those checked already."""
-        state = self.state(number)
-        rows = _unsure_rows(state.labelling)
+        """The rows that a finding doubts, but for those checked already."""
         numbers = self.row_numbers(number)
-        for table in self.preview(number).tables:
-            if region := table._region:
-                found = (numbers.of_row(region.grid, at) for at in doubted_rows(table))
-                rows.update(row for row in found if row is not None)
-        return sorted(rows - state.checked_rows())
+        rows = {
+            numbers.of_row(table._region.grid, at)
+            for table in self.preview(number).tables
+            if table._region
+            for at in doubted_rows(table)
+        }
+        return sorted(row for row in rows - self.state(number).checked_rows() if row is not None)
 
     def edit(self, edit: Edit) -> None:
         """Change a table and save it. The lock keeps a second server from saving in between."""
@@ -162,10 +166,8 @@ class Session:
                 return []
             line = replace(line, table=entry.table, column_settings=after.columns)
         else:
-            doubts = _unsure_rows(after.labelling)
-            if layout(after.labelling) == layout(before.labelling):
-                doubts.update(self.doubts(edit.number))
-            line = line_of(after, doubts, line, self.model)
+            doubts = self.doubts(edit.number) if layout(after.labelling) == layout(before.labelling) else []
+            line = line_of(after, set(doubts), line, self.model)
         fingerprint = document.index.fingerprint(entry.table, line.regions)
         line = self.corpus.signed(replace(line, document=entry.name), entry.snapshot, fingerprint)
         if edit.check:
@@ -207,30 +209,9 @@ def layout(labelling: Labelling) -> str:
     return ", ".join(grid.source_range() + (" transposed" if grid.is_transposed else "") for grid in grids)
 
 
-def _unsure_rows(labelling: Labelling) -> set[int]:
-    regions = (each for each in numbered_regions(labelling) if each[1].kind in DATA_KINDS)
-    return {start + at for start, region in regions for at in unsure_rows(region)}
-
-
 def _title(grid: Grid) -> str:
     """A first row of several texts is a header, which names the table only if the page does not."""
     first = next((row for row in grid.rows if any(row.texts)), grid.rows[0])
     texts = list(filter(None, first.own_texts()))
     above = page_title(grid) if len(texts) > 1 else ""
     return (grid.caption or above or " · ".join(texts))[:_LONGEST_TITLE]
-
-
-def _header(labelling: Labelling) -> str:
-    rows = (
-        row
-        for region in labelling.regions
-        for row, label in zip(region.grid.rows, region.labels)
-        if label == "H"
-    )
-    return " ".join(dict.fromkeys(text for row in rows for text in row.texts))[:_LONGEST_HEADER]
-
-
-def _certainty(labelling: Labelling) -> float:
-    if labelling.kind not in DATA_KINDS:
-        return labelling.kind_confidence
-    return min(labelling.kind_confidence, *(min(region.confidence) for region in labelling.regions))

@@ -106,17 +106,19 @@ def state_of(grid: Grid, line: Annotation | None, model: Model) -> TableState:
     return TableState(labelling, checked, tuple(links), line.column_settings, doubted_kind)
 
 
-def line_of(state: TableState, doubts: Collection[int], old: Annotation, model: Model) -> Annotation:
-    """The `old` line with this state. The rows in `doubts` that nobody has checked are saved as `?`.
+def line_of(state: TableState, doubts: set[int], old: Annotation, model: Model) -> Annotation:
+    """The `old` line with this state. Rows in `doubts` or with a weak guess are `?`, until they are checked.
 
-    So the model is asked about them again, and `extract` goes on warning of them.
+    So the model is asked about them again, `extract` goes on warning of them, and training skips them.
     """
-    unchecked = set(doubts) - state.checked_rows()
+    checked = state.checked_rows()
     regions = []
     for start, region in numbered_regions(state.labelling):
-        labels = (
-            UNKNOWN if number in unchecked else label for number, label in enumerate(region.labels, start)
-        )
+        labels = list(region.labels)
+        for at, confidence in enumerate(region.confidence):
+            is_weak = confidence < DOUBTFUL_BELOW and region.kind in DATA_KINDS
+            if (is_weak or start + at in doubts) and start + at not in checked:
+                labels[at] = UNKNOWN
         regions.append(replace(region, labels="".join(labels), placing=Placing()))
     labelling = _with_regions(state.labelling, regions)
     shown = Annotation.from_json(to_annotation(labelling))

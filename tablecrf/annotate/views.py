@@ -8,13 +8,13 @@ from tablecrf.annotate import exports
 from tablecrf.annotate.rows import RowNumbers, numbered_regions
 from tablecrf.annotate.session import Session, layout
 from tablecrf.labels import DATA_KINDS, KINDS, LABEL_NAMES, Region
-from tablecrf.table import COLUMN_TYPES, Table
+from tablecrf.table import COLUMN_TYPES, Extraction, Table
 from tablecrf.tree import build_tree
 from tablecrf.writers.base import totals_name
-from tablecrf.writers.html.concerns import Concern, place_name, warnings_of
+from tablecrf.writers.html.concerns import Concern, concerns_of, place_name
 from tablecrf.writers.html.result import notes_view, records_view
 from tablecrf.writers.html.source import Tie, source_view
-from tablecrf.writers.html.words import KIND_MEANINGS, LABEL_MEANINGS, why_skipped
+from tablecrf.writers.html.words import KIND_MEANINGS, LABEL_MEANINGS, explained
 
 # A long table is sent in windows, which the page asks for as it scrolls. The sizes were chosen by eye, so
 # that a change is drawn without a wait.
@@ -41,15 +41,16 @@ def table_page(session: Session, number: int, row: int, tidy: bool = False) -> d
     state = session.state(number)
     labelling = state.labelling
     result = session.preview(number, tidy=tidy)
+    session.entries[number].judge(result, session.document(number).matches)
     numbers = session.row_numbers(number)
     count = sum(len(region.labels) for region in labelling.regions)
     window = _window(row, count, labelling.grid.width)
     doubts = session.doubts(number)
     tied = ties(session, number)
-    warnings = _warnings(session, number, result.tables, numbers)
+    warnings = _warnings(session, number, result, numbers)
     marked = [(warning["row"], warning["column"]) for warning in warnings if warning["column"] is not None]
     previews = [_preview(table, at, numbers, window) for at, table in enumerate(result.tables)]
-    previews += [f"<h3>Not extracted: {why_skipped(skipped)}</h3>" for skipped in result.skipped]
+    previews += [f"<h3>Not extracted: {explained(skipped.reason)}</h3>" for skipped in result.skipped]
     return {
         "summary": _summary(session, number),
         "regions": [
@@ -90,8 +91,7 @@ def _summary(session: Session, number: int) -> dict[str, Any]:
         "source": entry.snapshot.original.location,
         "table": entry.table,
         "columns": entry.columns,
-        "kind": entry.kind,
-        "certainty": entry.certainty,
+        "verdict": entry.verdict,
         "saved": entry.is_saved,
     }
 
@@ -146,22 +146,16 @@ def ties(session: Session, number: int) -> dict[int, Tie]:
     return found
 
 
-def _warnings(
-    session: Session, number: int, tables: list[Table], numbers: RowNumbers
-) -> list[dict[str, Any]]:
+def _warnings(session: Session, number: int, result: Extraction, numbers: RowNumbers) -> list[dict[str, Any]]:
     """Each with the page's row, and the one of `Grid.columns`, that it is about."""
     entry, matches = session.entries[number], session.document(number).matches
-    texts = [text for table, text in matches.warnings if table in (None, entry.table)]
+    texts = [text for table, text in matches.warnings if table in (None, entry.table) and not result.tables]
     for misfit, error in matches.misfits.items():
         text = f"extract refuses this file until table {misfit!r} is saved again, as {error.cause}"
         texts.insert(0, f"{text}. This is the model's guess" if misfit == entry.table else text)
-    state = session.state(number)
-    labelling = state.labelling
-    if len(labelling.regions) == 1 and state.doubted_kind:
-        texts.append(f"the model is only {labelling.kind_confidence:.0%} sure of the kind, {labelling.kind}")
     warnings: list[dict[str, Any]] = [{"text": text, "row": None, "column": None} for text in texts]
-    for table in tables:
-        for concern in warnings_of(table):
+    for table in result.tables:
+        for concern in concerns_of(table):
             text, row, column = concern.text, None, None
             if table._region and concern.at is not None:
                 row = numbers.of_row(table._region.grid, concern.at)

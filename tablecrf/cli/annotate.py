@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -15,7 +14,6 @@ from tablecrf.cli.flags import as_typed, with_flags
 from tablecrf.cli.terminal import say
 from tablecrf.errors import SourceError, UsageError
 from tablecrf.run import Run
-from tablecrf.sources.files import read_file
 
 if TYPE_CHECKING:
     from tablecrf.annotate.session import Session
@@ -45,31 +43,12 @@ def annotate(
     from threading import Thread
 
     from tablecrf.annotate.server import Server
-    from tablecrf.annotate.session import Session
-    from tablecrf.annotate.store import Corpus
 
-    store = Corpus(corpus)
-    if not sources and not store.lines:
-        raise UsageError(f"{corpus} has no labels yet: name a SOURCE after it")
-    if any(str(line.table).startswith("comment-") for line in store.lines) and not sources:
-        settings["comments"] = True
-    with Run([], **settings) as run:
-        session = Session(
-            store,
-            run.options,
-            run.model,
-            lambda warning: say(f"warning: {warning}"),
-            as_typed(settings, panels.ANNOTATE),
-        )
-    for error in _add_sources(session, sources, settings) if sources else _add_corpus(session):
-        say(f"error: {error}")
-    if not session.entries:
-        raise SourceError(", ".join(sources or [corpus]), "there is no table to label")
-    session.sort()
+    session = open_session(corpus, sources or [], settings)
     with Server(session, port) as server, TemporaryDirectory() as private:
         print(server.url, flush=True)
         say(f"tables: {len(session.entries):,}; corrections are saved at once, and Ctrl-C stops the page")
-        say(f"to apply them: tablecrf extract SOURCE --labels {shlex.quote(str(store.labels_file))}")
+        say(f"to apply them: tablecrf extract SOURCE --labels {shlex.quote(str(session.corpus.labels_file))}")
         if not no_browser:
             # Other users can read a program's arguments, so the browser gets the secret from a file.
             opener = Path(private, "open.html")
@@ -82,17 +61,27 @@ def annotate(
             server.lock.acquire()  # Let a save that is under way finish.
 
 
-def _add_sources(session: Session, sources: list[str], settings: dict[str, Any]) -> Iterator[SourceError]:
-    """One by one, since the page's command must name the archive that a document came from."""
-    for source in sources:
+def open_session(corpus: str, sources: list[str], settings: dict[str, Any]) -> Session:
+    from tablecrf.annotate.session import Session
+    from tablecrf.annotate.store import Corpus
+
+    store = Corpus(corpus)
+    if not sources and not store.lines:
+        raise UsageError(f"{corpus} has no labels yet: name a SOURCE after it")
+    if any(str(line.table).startswith("comment-") for line in store.lines) and not sources:
+        settings["comments"] = True
+    with Run([], **settings) as run:
+        session = Session(store, run.options, run.model, as_typed(settings, panels.ANNOTATE))
+    names = {} if sources else {str(store.folder / line.document): line.document for line in store.lines}
+    # One by one, since the page's command must name the archive that a document came from.
+    for source in sources or names:
         with Run([source], **settings) as run:
-            outcomes = run.map(partial(session.add, given=source))
-            yield from (outcome for outcome in outcomes if isinstance(outcome, SourceError))
-
-
-def _add_corpus(session: Session) -> Iterator[SourceError]:
-    for name in dict.fromkeys(line.document for line in session.corpus.lines):
-        try:
-            session.add(read_file(session.corpus.folder / name, session.options), name)
-        except SourceError as error:
-            yield error
+            for outcome in run.map(partial(session.add, name=names.get(source), given=source)):
+                if isinstance(outcome, SourceError):
+                    say(f"error: {outcome}")
+                for warning in outcome if isinstance(outcome, list) else ():
+                    say(f"warning: {warning}")
+    if not session.entries:
+        raise SourceError(", ".join(sources or [corpus]), "there is no table to label")
+    session.sort()
+    return session

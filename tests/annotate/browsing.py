@@ -2,7 +2,7 @@
 
 import json
 
-from tests.support import run_cli
+from tests.cli.running import call_cli
 
 _CONTRAST = """() => {
   const canvas = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
@@ -79,5 +79,5 @@ def row(number):
 
 
 def extracted(folder, source):
-    result = run_cli("extract", source, "--labels", "corpus", "--format", "jsonl", cwd=folder)
+    result = call_cli("extract", source, "--labels", "corpus", "--format", "jsonl", cwd=folder)
     return json.loads(result.stdout)

@@ -2,9 +2,12 @@ import shutil
 import signal
 import subprocess
 import sys
+from threading import Thread
 
 import pytest
 
+from tablecrf.annotate.server import Server
+from tablecrf.cli.annotate import open_session
 from tests.support import require
 
 
@@ -32,7 +35,24 @@ class Servers:
 
 
 @pytest.fixture
-def serve(tmp_path):
+def serve(tmp_path, monkeypatch):
+    """As `serve_command`, but in this process, which spares a second for each test."""
+    monkeypatch.chdir(tmp_path)
+    servers = []
+
+    def start(corpus, *sources):
+        servers.append(Server(open_session(corpus, list(map(str, sources)), {}), 0))
+        Thread(target=servers[-1].serve_forever, args=[0.01]).start()
+        return servers[-1].url
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+@pytest.fixture
+def serve_command(tmp_path):
     servers = Servers(tmp_path)
     yield servers
     servers.stop()

@@ -17,6 +17,15 @@ from tablecrf.sources.files import read_file
 
 LABELS = Path("corpus/labels.jsonl")
 PLAIN = "Town,People\nAsh,120\nElm,340\nOak,215\n"
+UNSIGNED = (
+    "<table><tr><th>Town<th>People<th>Change"
+    + "".join(
+        f"<tr><td>Town {at}<td>{at * 7}<td{' style=color:red>7.5' if at == 150 else f'>{at % 9}.25'}%"
+        for at in range(1, 300)
+    )
+    + "</table>"
+)
+"""Only its colour shows that a figure in the middle is negative."""
 
 
 class Desk:
@@ -25,9 +34,8 @@ class Desk:
     def __init__(self, path, content=None, table=0, model=None):
         if content is not None:
             Path(path).write_text(content)
-        self.warnings = []
-        self.session = Session(Corpus("corpus"), Options(), model or shipped_model(), self.warnings.append)
-        self.session.add(read_file(path, Options()))
+        self.session = Session(Corpus("corpus"), Options(), model or shipped_model())
+        self.warnings = self.session.add(read_file(path, Options()))
         self.number = [entry.table for entry in self.session.entries].index(table)
 
     def do(self, action, **request):

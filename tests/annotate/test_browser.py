@@ -5,8 +5,10 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.annotate.browsing import press, saved, shown, visit
-from tests.support import ROOT, run_cli
+from tests.annotate.browsing import click, press, saved, shown, visit
+from tests.annotate.desk import PLAIN, UNSIGNED
+from tests.cli.running import call_cli
+from tests.support import ROOT
 
 CLINICS = ROOT / "examples/clinics.html"
 MARKUP = """<title>&lt;script&gt;window.ran=1&lt;/script&gt;</title><script>window.ran=1</script>
@@ -32,20 +34,17 @@ def test_keys_ranges_preview_undo_and_reopening(page, serve, tmp_path):
     page.click("#labels .label-D")
     press(page)
     labels = tmp_path / "corpus/labels.jsonl"
-    extracted = run_cli("extract", CLINICS, "--labels", labels, "--format", "jsonl")
+    extracted = call_cli("extract", CLINICS, "--labels", labels, "--format", "jsonl")
     assert len(json.loads(extracted.stdout)["rows"]) == 5
 
     visit(page, serve("corpus"))
     assert shown(page) == "THHGDDAGDDDN"
-    expect(page.locator("#progress")).to_have_text("1 of 1 saved")
+    expect(page.locator("#progress")).to_contain_text("1 of 1 saved")
 
 
-def test_order_accepting_and_kinds(page, serve, tmp_path):
+def test_accepting_and_kinds(page, serve, tmp_path):
     (tmp_path / "odd.csv").write_text("Name,Ash,Elm,Oak\nPeople,120,,\n5,x,1875,Total\n")
     visit(page, serve("corpus", CLINICS, "odd.csv"))
-    certainties = [int(text[:-1]) for text in page.locator("nav button .facts").all_text_contents()]
-    assert len(certainties) == 2
-    assert certainties == sorted(certainties)
 
     guess = shown(page)
     press(page, "Enter")
@@ -66,6 +65,18 @@ def test_order_accepting_and_kinds(page, serve, tmp_path):
     expect(page.locator("#error")).to_contain_text("reaches outside")
 
 
+def test_it_opens_on_the_tables_to_check_and_a_reason_leads_to_its_cell(page, serve, tmp_path):
+    (tmp_path / "rates.html").write_text(UNSIGNED)
+    (tmp_path / "towns.csv").write_text(PLAIN + "Yew,98\n")
+    visit(page, serve("corpus", "towns.csv", "rates.html"))
+    expect(page.locator("nav .verdict")).to_have_text(["check", "sure"])
+    expect(page.locator("#progress")).to_contain_text("1 to check")
+    click(page, "#warnings button")
+    expect(page.locator("#regions .cursor .marked")).to_have_text("7.5%")
+    click(page, "#labels .label-B")
+    expect(page.locator("#warnings")).not_to_contain_text("minus")
+
+
 def test_range_across_the_pages_of_a_long_table(page, serve, tmp_path):
     (tmp_path / "long.csv").write_text(
         "Town,People\n" + "".join(f"Town {n},{n * 7 % 90}\n" for n in range(700))
@@ -82,7 +93,7 @@ def test_nothing_from_the_source_runs_or_loads(page, serve, tmp_path, view):
     requests = []
     page.on("request", lambda request: requests.append(request.url.rpartition("/")[2]))
     if view == "report":
-        run_cli("extract", "page.html", "-o", "report.html", cwd=tmp_path)
+        call_cli("extract", "page.html", "-o", "report.html", cwd=tmp_path)
         page.goto((tmp_path / "report.html").as_uri())
     else:
         visit(page, serve("corpus", "page.html"))

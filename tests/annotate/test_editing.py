@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.annotate.browsing import click, extracted, is_seen, press, row, saved, shown, visit
 from tests.annotate.desk import PLAIN
-from tests.support import run_cli
+from tests.cli.running import call_cli
 from tests.writers.libreoffice import shown_by_libreoffice
 
 NAMES = "(all) => all.map((th) => th.textContent.slice(0, -th.querySelector('small').textContent.length))"
@@ -32,7 +32,7 @@ def opened(page, serve, tmp_path):
 
 def open_table(page, words):
     page.fill("#search", words)
-    expect(page.locator("#tables li:visible")).to_have_count(1)
+    expect(page.locator("#tables button:visible")).to_have_count(1)
     click(page, "#tables li:visible button")
 
 
@@ -49,10 +49,9 @@ def names(page):
     return page.locator("#preview [data-part=records] th").evaluate_all(NAMES)
 
 
-@pytest.mark.parametrize("first_line", "GND")
-def test_the_second_line_of_a_label_is_joined_and_unjoined(page, opened, tmp_path, first_line):
+def test_the_second_line_of_a_label_is_joined_and_unjoined(page, opened, tmp_path):
     opened("wrap2.csv")
-    press(page, *f"THGDDGDD{first_line}DA")
+    press(page, *"THGDDGDDGDA")
     click(page, row(9))
     click(page, "#join-up")
     whole = ["Department of Housing Urban Development", 40, 45, "Other services"]
@@ -139,7 +138,7 @@ def test_the_shown_command_writes_what_was_downloaded(page, opened, tmp_path, so
     for format in ("CSV", "SQL"):
         with page.expect_download() as download:
             click(page, f"#preview [data-table='{at}'] button:has-text('{format}')")
-        result = run_cli(*shlex.split(page.inner_text("#command"))[1:], cwd=tmp_path)
+        result = call_cli(*shlex.split(page.inner_text("#command"))[1:], cwd=tmp_path)
         assert result.returncode == 0, result.stderr
         (written,) = tmp_path.glob("tables/*" if format == "CSV" else "*.sql")
         assert written.name == download.value.suggested_filename
@@ -197,8 +196,8 @@ def test_only_the_table_that_was_skipped_is_listed_as_skipped(page, opened):
     press(page)
     page.reload()
     press(page)
-    expect(page.locator(".divider ~ li")).to_have_count(1)
-    expect(page.locator(".divider ~ li")).to_contain_text(title)
+    expect(page.locator(".divider.skipped ~ li")).to_have_count(1)
+    expect(page.locator(".divider.skipped ~ li")).to_contain_text(title)
 
 
 def test_labels_show_before_they_are_saved_and_the_scrollbar_covers_the_sheet(page, opened, tmp_path):

@@ -172,7 +172,8 @@ def test_slips_of_the_hand_save_nothing_unintended(page, serve, tmp_path):
     assert len(saved(tmp_path)) == 1
 
 
-def test_a_page_left_open_across_a_restart_is_told_to_open_the_new_address(page, serve, tmp_path):
+def test_a_page_left_open_across_a_restart_is_told_to_open_the_new_address(page, serve_command, tmp_path):
+    serve = serve_command
     for name in "ab":
         (tmp_path / f"{name}.csv").write_text(PLAIN.replace("Ash", f"Ash{name}"))
     url = serve("corpus", "a.csv")

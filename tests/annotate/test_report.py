@@ -6,7 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.annotate.browsing import is_seen, lowest_contrast, scrolls_sideways
-from tests.support import ROOT, run_cli
+from tests.annotate.desk import PLAIN, UNSIGNED
+from tests.cli.running import call_cli
+from tests.support import ROOT
 
 MENU = "<table><tr><td><a href=/>Home</a><td><a href=/a>About us</a></table>"
 BROKEN_NUMBERS = """() => [...document.querySelectorAll(".frame td, .unbroken")].filter((each) => {
@@ -31,14 +33,14 @@ def report(tmp_path_factory):
     ]
     (folder / "labels.jsonl").write_text("\n".join(map(json.dumps, lines)))
     sources = [ROOT / "examples/clinics.html", long_name, "menu.html", "missing.csv"]
-    run_cli("extract", *sources, "--labels", "labels.jsonl", "-o", "report.html", cwd=folder)
+    call_cli("extract", *sources, "--labels", "labels.jsonl", "-o", "report.html", cwd=folder)
     return (folder / "report.html").as_uri()
 
 
 def test_it_opens_with_what_needs_a_look_and_links_to_the_row(page, report):
     page.goto(report)
     assert is_seen(page, "#to-check .failed:has-text('missing.csv')")
-    reason = "#to-check li:has-text('a_file_with') a:has-text('row 301 was read as a note')"
+    reason = "#to-check li:has-text('a_file_with') a[href$='-row-300']"
     assert is_seen(page, reason)
     page.click(reason)
     expect(page.locator("tr:target")).to_contain_text("Town 300")
@@ -47,7 +49,9 @@ def test_it_opens_with_what_needs_a_look_and_links_to_the_row(page, report):
         page.locator("#table-2 .warnings").bounding_box()["y"]
         < page.locator("#table-2 .panes").bounding_box()["y"]
     )
-    expect(page.locator("#skipped .skip")).to_contain_text("navigational (links to other pages)HomeAbout us")
+    expect(page.locator("#skipped .skip")).to_contain_text(
+        "navigational (links to other pages), 100% sureHomeAbout us"
+    )
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -62,17 +66,19 @@ def test_it_can_be_read_on_a_phone(page, report, scheme):
 
 
 def opened_report(page, folder, *sources):
-    run_cli("extract", *sources, "-o", "report.html", cwd=folder)
+    call_cli("extract", *sources, "-o", "report.html", cwd=folder)
     page.goto((folder / "report.html").as_uri())
 
 
 def test_a_reason_about_a_value_leads_to_its_cell(page, tmp_path):
-    rows = [f"Town {at},{at * 7},{at * 3}\n" for at in range(900)]
-    rows[500] = "Town 500,3500,12 or 13\n"
-    (tmp_path / "long.csv").write_text("Town,People,Shops\n" + "".join(rows))
-    opened_report(page, tmp_path, "long.csv")
-    page.click("#to-check .reasons a:has-text('12 or 13')")
-    expect(page.locator("td.marked:target")).to_have_text("12 or 13")
+    (tmp_path / "towns.csv").write_text(PLAIN)
+    (tmp_path / "rates.html").write_text(UNSIGNED)
+    opened_report(page, tmp_path, "towns.csv", "rates.html")
+    expect(page.locator("#to-check h2")).to_have_text("1 of 2 tables sure, 1 to check")
+    for part in ("#all-tables", "section.card"):
+        expect(page.locator(f"{part} .verdict")).to_have_text(["check", "sure"])
+    page.click("#to-check .reasons a:has-text('7.5%')")
+    expect(page.locator("td.marked:target")).to_have_text("7.5%")
     assert is_seen(page, "td:target")
 
 

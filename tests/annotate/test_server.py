@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 import httpx
 import pytest
 
-from tests.support import ROOT, run_cli
+from tests.cli.running import call_cli
+from tests.support import ROOT
 
 PAGE = ROOT / "examples/clinics.html"
 
@@ -44,9 +45,9 @@ def test_only_its_own_page_is_answered(serve, tmp_path):
     assert (tmp_path / "corpus/labels.jsonl").exists()
 
 
-def test_two_servers_on_one_folder_keep_every_save(serve, tmp_path):
+def test_two_servers_on_one_folder_keep_every_save(serve_command, tmp_path):
     (tmp_path / "t.csv").write_text("Town,People\n" + "".join(f"Town {n},{n * 7}\n" for n in range(30)))
-    urls = [serve("corpus", "t.csv") for _ in range(2)]
+    urls = [serve_command("corpus", "t.csv") for _ in range(2)]
 
     def label(row):
         request = {"number": 0, "row": 0, "first": row, "last": row, "label": "N"}
@@ -59,7 +60,7 @@ def test_two_servers_on_one_folder_keep_every_save(serve, tmp_path):
 
 def test_port_in_use(serve, tmp_path):
     port = urlsplit(serve("corpus", PAGE)).port
-    result = run_cli("annotate", tmp_path / "corpus", PAGE, "--port", port, "--no-browser", timeout=120)
+    result = call_cli("annotate", tmp_path / "corpus", PAGE, "--port", port, "--no-browser")
     assert result.returncode == 2
     assert f"cannot listen on port {port}" in result.stderr
 
@@ -69,6 +70,6 @@ def test_port_in_use(serve, tmp_path):
     [(["new"], 2, "name a SOURCE"), ([PAGE], 2, "is a file"), (["new", "missing.html"], 1, "missing.html")],
 )
 def test_nothing_to_label(tmp_path, arguments, status, message):
-    result = run_cli("annotate", *arguments, "--no-browser", cwd=tmp_path, timeout=120)
+    result = call_cli("annotate", *arguments, "--no-browser", cwd=tmp_path)
     assert result.returncode == status
     assert message in result.stderr

@@ -14,7 +14,10 @@ from tests.writers.samples import clinics, table
 def with_source(result, texts, labels, doubtful=()):
     grid = Grid("page.html", 0, "html", [Row(at, row) for at, row in enumerate(texts)], range(len(texts[0])))
     confidence = [0.5 if at in doubtful else 1.0 for at in range(len(labels))]
-    return replace(result, _region=Region(grid, "vertical", labels, confidence))
+    doubts = [Caution(Harm.LOST, "doubt", f"row {at + 1} is odd", [at + 1]) for at in doubtful]
+    return replace(
+        result, warnings=[*result.warnings, *doubts], _region=Region(grid, "vertical", labels, confidence)
+    )
 
 
 def texts_of(html, selector):
@@ -26,10 +29,8 @@ def test_rows_are_lettered_and_doubts_marked_without_colour():
     html = with_source(clinics(), source, "HDDA", doubtful=[3])._repr_html_()
     assert texts_of(html, ".source th") == ["H", "D", "D", "A ? 50%"]
     assert texts_of(html, ".result td") == ["North", "1.5", "South", "2.25", "Total", "3.75"]
-    assert texts_of(html, ".warnings li") == [
-        "a guess",
-        'row 4 is labelled aggregate, 50% sure: "Total | 3.75"',
-    ]
+    assert texts_of(html, ".warnings li") == ["row 4 is odd", "a guess"]
+    assert texts_of(html, ".verdict") == ["check"]
 
 
 def test_merged_cells_are_drawn_once():
@@ -64,25 +65,26 @@ def test_report_escapes_all_text_and_lists_what_was_skipped(capsys):
     assert "1 document · 1 table · 1 record · 3 skipped tables" in html
 
 
-def test_report_opens_with_doubtful_kinds_and_links_each_reason_to_its_row(capsys):
+def test_report_links_each_reason_to_its_cell_or_row(capsys):
     result = with_source(clinics(), [["Clinic", "Cost"], ["North", "1.5"], ["Total", "9"]], "HDA")
-    result._region = replace(result._region, kind_confidence=0.6)
+    result.columns[1] = replace(result.columns[1], _first_cell="B2")
     result.warnings = [
-        'the total "row 2" does not match its records: cost is 9 in B3',
-        "row 2 was odd",
+        Caution(Harm.WRONG, "total", "a total", [3], ["cost"]),
+        Caution(Harm.WRONG, "mark", "a column", columns=["cost"]),
+        Caution(Harm.WRONG, "row", "a row", [2]),
+        Caution(Harm.FORM, "type", "no reason to check"),
         "odd",
     ]
-    skipped = Skipped("page.html", 1, "form", _region=replace(result._region, kind="form"))
+    skipped = Skipped(
+        "page.html", 1, "form", _region=replace(result._region, kind="form", kind_confidence=0.6)
+    )
     with open_writer(format="html", warn=print) as writer:
         writer.write(Extraction("page.html", [result], [skipped]))
     page = LexborHTMLParser(capsys.readouterr().out)
-    reasons = [(link.text(), link.attributes["href"]) for link in page.css("#to-check .reasons a")]
-    assert reasons[0] == ("the kind of table is doubtful: it was read as vertical, 60% sure", "#table-1")
-    assert [page.css_first(target).text() for _, target in reasons[1:3]] == ["9", "2DNorth1.5"]
-    assert reasons[3:] == [
-        ("and 1 more", "#table-1"),
-        ("it may hold data: it was read as form, 60% sure", "#skipped-1"),
-    ]
+    targets = [link.attributes["href"] for link in page.css("#to-check .reasons a")]
+    assert [page.css_first(target).text() for target in targets] == ["9", "1.5", "2D ?North1.5"]
+    assert page.css("#to-check .reasons li")[-1].text() == "and 1 more"
+    assert page.css_first(".skip p").text().endswith("60% sure")
 
 
 def test_warnings_of_one_cause_are_one_line_after_the_more_harmful():

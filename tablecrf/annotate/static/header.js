@@ -2,15 +2,18 @@
 
 import { byId, element, state } from "./state.js";
 
+// A table stays under its heading until the page is loaded again, so that the list does not jump.
+const HEADINGS = { check: "To check", sure: "Sure", skipped: "Not extracted" };
+
 export function drawOverview() {
-  const { tables, kinds, labels, labelMeanings } = state.overview;
-  const skipped = tables.filter((summary) => !kinds[summary.kind]);
-  const listed = [...tables.filter((summary) => kinds[summary.kind]), ...skipped];
+  const { tables, labels, labelMeanings } = state.overview;
+  const listed = Object.keys(HEADINGS).flatMap((verdict) => tables.filter((summary) => summary.verdict === verdict));
   state.order = listed.map((summary) => summary.number);
-  for (const summary of listed) {
-    if (summary === skipped[0]) byId("tables").append(element("li", { className: "divider" }, "Skipped as not data"));
-    byId("tables").append(element("li", {}, tableButton(summary)));
-  }
+  listed.forEach((summary, at) => {
+    const isFirst = summary.verdict !== listed[at - 1]?.verdict;
+    if (isFirst) byId("tables").append(element("li", { className: `divider ${summary.verdict}` }, HEADINGS[summary.verdict]));
+    byId("tables").append(element("li", { className: summary.verdict }, tableButton(summary)));
+  });
   for (const [letter, name] of Object.entries(labels)) {
     const badge = element("b", { className: "badge" }, letter);
     const properties = { className: `label-${letter}`, value: letter, title: `The row ${labelMeanings[letter]}. Key: ${letter}` };
@@ -25,8 +28,9 @@ export function filterTables() {
     const text = `${title} ${source} table ${table} ${columns}`.toLowerCase();
     byId(`table-${number}`).parentNode.hidden = !words.every((word) => text.includes(word));
   }
-  const divider = byId("tables").querySelector(".divider");
-  if (divider) divider.hidden = !byId("tables").querySelector(".divider ~ li:not([hidden])");
+  for (const divider of byId("tables").querySelectorAll(".divider")) {
+    divider.hidden = !byId("tables").querySelector(`.divider ~ li.${divider.classList[1]}:not(.divider, [hidden])`);
+  }
 }
 
 export function drawStatus() {
@@ -44,7 +48,8 @@ export function drawHeader() {
   tables[summary.number] = summary;
   document.querySelector("nav [aria-current]")?.removeAttribute("aria-current");
   byId(`table-${summary.number}`).replaceWith(Object.assign(tableButton(summary), { ariaCurrent: "true" }));
-  byId("progress").textContent = `${tables.filter((table) => table.saved).length} of ${tables.length} saved`;
+  const toCheck = tables.filter((table) => table.verdict === "check").length;
+  byId("progress").textContent = `${toCheck} to check · ${tables.filter((table) => table.saved).length} of ${tables.length} saved`;
   byId("title").textContent = byId("title").title = summary.title;
   byId("source").textContent = `· ${summary.source} · table ${summary.table}`;
   drawStatus();
@@ -56,13 +61,13 @@ export function drawHeader() {
   byId("warnings").replaceChildren(...warnings.map(warningItem));
 }
 
-function tableButton({ number, title, source, table, certainty, saved }) {
+function tableButton({ number, title, source, table, verdict, saved }) {
   return element(
     "button",
     { id: `table-${number}`, value: number, title: source },
     element("span", {}, title || "(no text)"),
-    element("span", { className: "facts" }, saved ? "✓ saved" : `${Math.round(certainty * 100)}%`),
-    element("small", {}, `${source.split("/").findLast(Boolean)} · table ${table}`),
+    verdict === "skipped" ? element("span") : element("b", { className: `verdict ${verdict}` }, verdict),
+    element("small", {}, `${saved ? "✓ saved · " : ""}${source.split("/").findLast(Boolean)} · table ${table}`),
   );
 }
 

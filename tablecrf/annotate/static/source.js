@@ -153,7 +153,7 @@ function describeRow(tr) {
   const noun = /\d/.test(place) ? "Row" : "Column";
   const [tie, doubt] = [tr.querySelector(".tie"), tr.querySelector(".doubt")];
   let text = `${noun} ${place} ${state.overview.labelMeanings[letterOf(tr)]}${tie ? `, ${tie.textContent}` : ""}.`;
-  if (doubt) text += ` The model is ${doubt.textContent.slice(2)} sure: give it a label to settle it.`;
+  if (doubt) text += " It is in doubt: give it a label to settle it.";
   return text;
 }
 

@@ -4,8 +4,8 @@ One renderer draws the report of `--format html`, a table in a notebook, and the
 comes from a source is escaped text. None of its markup, links or style is copied.
 
     report     the page of `--format html`
-    card       one table: its warnings, its `source` and its `result`
-    concerns   what needs a look in a table, and at which row
+    card       one table: its verdict and findings, its `source` and its `result`
+    concerns   the row and the cell that each finding is about
     words      labels and kinds in plain words
     markup     escaping, and the parts that all views share
 """

@@ -1,4 +1,4 @@
-"""One table as a card: its warnings first, then its source beside its result."""
+"""One table as a card: its verdict and findings first, then its source beside its result."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -9,7 +9,7 @@ from tablecrf.writers.html.concerns import Concern, concerns_of, doubted_rows
 from tablecrf.writers.html.markup import both_ends, listing, prose, stylesheet, text
 from tablecrf.writers.html.result import result_view
 from tablecrf.writers.html.source import legend, source_view, target
-from tablecrf.writers.html.words import KIND_MEANINGS
+from tablecrf.writers.html.words import explained
 
 _ROWS_IN_A_NOTEBOOK = 18
 
@@ -23,8 +23,7 @@ def notebook_view(table: Table) -> str:
 
 def table_card(table: Table, concerns: Sequence[Concern], most_rows: int, anchor: str = "") -> str:
     """With an `anchor`, the card has that id, and each concern is a link to its row."""
-    kind = f"{table.kind}: {KIND_MEANINGS[table.kind]}" if table.kind in KIND_MEANINGS else table.kind
-    facts = f"{text(table.source)} · table {text(str(table.table))} · {text(kind)}"
+    facts = f"{text(table.source)} · table {text(str(table.table))} · {explained(table.kind)}"
     warnings = [
         linked(concern, anchor) if anchor and concern.at is not None else prose(concern.text)
         for concern in concerns
@@ -40,9 +39,13 @@ def table_card(table: Table, concerns: Sequence[Concern], most_rows: int, anchor
         )
     own_id = f' id="{anchor}"' if anchor else ""
     body = "".join(f'<div class="pane">{pane}</div>' for pane in panes)
-    heading = f'<h2>{prose(table.title or table.name)}</h2><p class="facts">{facts}</p>'
+    heading = f'<h2>{prose(table.title or table.name)}</h2><p class="facts">{badge(table)} {facts}</p>'
     heading += listing("warnings", warnings)
     return f'<section class="card"{own_id}>{heading}<div class="panes">{body}</div></section>'
+
+
+def badge(table: Table) -> str:
+    return f'<b class="verdict {table.verdict}">{table.verdict}</b>'
 
 
 def linked(concern: Concern, anchor: str) -> str:

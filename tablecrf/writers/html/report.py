@@ -1,21 +1,20 @@
-"""`--format html`: one page that needs no other file. It opens with what needs a look."""
+"""`--format html`: one page that needs no other file. It opens on the verdicts."""
 
 from base64 import b64encode
-from collections import Counter
+from collections import Counter, defaultdict
 from hashlib import sha256
 from itertools import islice
 from typing import BinaryIO
 
 from tablecrf.grid import cells
-from tablecrf.labels import DOUBTFUL_BELOW, KINDS
 from tablecrf.messages import counted
 from tablecrf.table import Extraction, Skipped, Table
 from tablecrf.writers.base import Encoder, Settings, Spool
-from tablecrf.writers.html.card import linked, table_card
+from tablecrf.writers.html.card import badge, linked, table_card
 from tablecrf.writers.html.concerns import Concern, concerns_of
 from tablecrf.writers.html.markup import listing, prose, stylesheet, text
 from tablecrf.writers.html.source import legend
-from tablecrf.writers.html.words import why_skipped
+from tablecrf.writers.html.words import explained
 
 # These were chosen by eye, to keep the page readable.
 _ROWS_IN_A_REPORT = 120
@@ -38,6 +37,10 @@ _HEAD = f"""<!DOCTYPE html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>tablecrf report</title>
 """
+_ALL_TABLES = f"""<p id="to-top"><a href="#">↑ Top</a> · <a href="#all-tables">All tables</a></p>
+<nav class="card" id="all-tables"><h2>All tables</h2><input type="search" aria-label="Search the tables"
+placeholder="Search titles, files and columns" oninput="{_SEARCH}"><ol>
+"""
 
 
 class ReportEncoder(Encoder):
@@ -45,113 +48,93 @@ class ReportEncoder(Encoder):
 
     def __init__(self, file: BinaryIO, settings: Settings) -> None:
         super().__init__(file, settings)
-        self._failures, self._to_check, self._tables, self._skipped = Spool(), Spool(), Spool(), Spool()
-        self._list = Spool()
+        self._parts: defaultdict[str, Spool] = defaultdict(Spool)
         self._counts = Counter(document=0, table=0, record=0)
+        self._to_check = 0
 
     def write(self, extraction: Extraction) -> None:
         source = extraction.source
         if extraction.failure is not None:
             self._counts["failed file"] += 1
-            self._failures.write(_entry(source, "Could not be read", [prose(extraction.failure)], "failed"))
+            self._add("files", _entry(source, "Could not be read", [prose(extraction.failure)], "failed"))
             return
         self._counts["document"] += 1
-        if extraction.warnings:
-            self._to_check.write(_entry(source, "The whole file", list(map(prose, extraction.warnings))))
+        told = {warning for table in extraction.tables for warning in table._document_warnings}
+        if others := [prose(warning) for warning in extraction.warnings if warning not in told]:
+            self._add("files", _entry(source, "The whole file", others))
         for table in extraction.tables:
             self._add_table(table)
-        if extraction.skipped:
-            self._skipped.write(f"<h3>{text(source)}</h3>".encode())
-        elif not extraction.tables:
-            self._skipped.write(f"<h3>{text(source)}</h3>{listing('notes', ['no table'])}".encode())
-        for skipped in extraction.skipped:
-            self._add_skipped(skipped)
+        if extraction.skipped or not extraction.tables:
+            skips = "".join(map(_skip, extraction.skipped)) or listing("notes", ["no table"])
+            self._add("skipped", f"<h3>{text(source)}</h3>{skips}")
+        self._counts.update("skipped table" for _ in extraction.skipped)
 
     def finish(self) -> None:
         counts = " · ".join(counted(count, noun) for noun, count in self._counts.items())
-        self.file.write(
+        self._copy(
             f'{_HEAD}<style>{stylesheet()}</style></head>\n<body class="tablecrf"><header>'
-            f'<h1>tablecrf report</h1><p class="facts">{counts}</p></header>\n'.encode()
+            f'<h1>tablecrf report</h1><p class="facts">{counts}</p></header>\n'
+            f'<section class="card" id="to-check"><h2>{self._headline()}</h2><ol class="entries">',
+            ["files", "reasons"],
+            "</ol></section>",
         )
-        self.file.write(f'<section class="card" id="to-check"><h2>{self._headline()}</h2>'.encode())
-        self.file.write(b'<ol class="entries">\n')
-        self._failures.copy_to(self.file)
-        self._to_check.copy_to(self.file)
-        self.file.write(b"</ol></section>\n")
         if self._counts["table"] > 1:
-            self.file.write(
-                '<p id="to-top"><a href="#">↑ Top</a> · <a href="#all-tables">All tables</a></p>'
-                '<nav class="card" id="all-tables"><h2>All tables</h2>'
-                '<input type="search" aria-label="Search the tables" '
-                f'placeholder="Search titles, files and columns" oninput="{_SEARCH}"><ol>\n'.encode()
+            self._copy(_ALL_TABLES, ["check items", "sure items"], "</ol></nav>")
+        self._copy(legend(), ["check cards", "sure cards"], "")
+        if "skipped" in self._parts:
+            self._copy(
+                '<section class="card" id="skipped"><h2>Skipped tables</h2>', ["skipped"], "</section>"
             )
-            self._list.copy_to(self.file)
-            self.file.write(b"</ol></nav>\n")
-        self.file.write(legend().encode())
-        self._tables.copy_to(self.file)
-        if self._skipped.tell():
-            self.file.write(b'<section class="card" id="skipped"><h2>Skipped tables</h2>\n')
-            self._skipped.copy_to(self.file)
-            self.file.write(b"</section>")
         self.file.write(b"</body></html>\n")
 
     def close(self) -> None:
-        for spool in (self._failures, self._to_check, self._list, self._tables, self._skipped):
+        for spool in self._parts.values():
             spool.close()
+
+    def _add(self, part: str, html: str) -> None:
+        self._parts[part].write(f"{html}\n".encode())
+
+    def _copy(self, opening: str, parts: list[str], closing: str) -> None:
+        self.file.write(opening.encode())
+        for part in parts:
+            self._parts[part].copy_to(self.file)
+        self.file.write(f"{closing}\n".encode())
 
     def _headline(self) -> str:
         if not self._counts["document"]:
-            return "No source could be read" if self._failures.tell() else "There was no document to read"
-        if not self._counts["table"]:
+            return "No source could be read" if self._parts else "There was no document to read"
+        if not (tables := self._counts["table"]):
             return "No data table was found"
-        has_entries = self._failures.tell() or self._to_check.tell()
-        return "What needs a look" if has_entries else "No warnings and no doubts"
+        sure = f"{tables - self._to_check:,} of {counted(tables, 'table')} sure"
+        return f"{sure}, {self._to_check:,} to check" if self._to_check else sure
 
     def _add_table(self, table: Table) -> None:
         self._counts.update(table=1, record=len(table.rows))
-        anchor = f"table-{self._counts['table']}"
-        concerns = concerns_of(table)
+        anchor, where = f"table-{self._counts['table']}", f"{table.source} · table {table.table}"
+        concerns, verdict = concerns_of(table), table.verdict
         title = linked(Concern(table.title or table.name), anchor)
         columns = ", ".join(column.name for column in table.columns)
-        facts = f"{table.source} · table {table.table} · {counted(len(table.rows), 'record')} · {columns}"
-        self._list.write(f'<li>{title} <span class="facts">{text(facts)}</span></li>\n'.encode())
-        if concerns:
-            reasons = [linked(concern, anchor) for concern in concerns[:_REASONS_AT_THE_TOP]]
-            if more := len(concerns) - len(reasons):
-                reasons.append(linked(Concern(f"and {more:,} more"), anchor))
-            self._to_check.write(_entry(f"{table.source} · table {table.table}", title, reasons))
-        self._tables.write(f"{table_card(table, concerns, _ROWS_IN_A_REPORT, anchor)}\n".encode())
-
-    def _add_skipped(self, skipped: Skipped) -> None:
-        self._counts["skipped table"] += 1
-        anchor = f"skipped-{self._counts['skipped table']}"
-        region = skipped._region
-        if region and skipped.reason in KINDS and region.kind_confidence < DOUBTFUL_BELOW:
-            doubt = Concern(
-                f"it may hold data: it was read as {skipped.reason}, {region.kind_confidence:.0%} sure"
-            )
-            title = linked(Concern("A skipped table"), anchor)
-            self._to_check.write(
-                _entry(f"{skipped.source} · table {skipped.table}", title, [linked(doubt, anchor)])
-            )
-        heading = f"<p><b>Table {text(str(skipped.table))}</b>: {why_skipped(skipped)}</p>"
-        self._skipped.write(f'<div class="skip" id="{anchor}">{heading}{_sample(skipped)}</div>\n'.encode())
+        facts = text(f"{where} · {counted(len(table.rows), 'record')} · {columns}")
+        self._add(f"{verdict} items", f'<li>{badge(table)} {title} <span class="facts">{facts}</span></li>')
+        self._add(f"{verdict} cards", table_card(table, concerns, _ROWS_IN_A_REPORT, anchor))
+        if reasons := [linked(concern, anchor) for concern in concerns if concern.needs_check]:
+            self._to_check += 1
+            self._add("reasons", _entry(where, title, reasons))
 
 
-def _entry(where: str, title: str, reasons: list[str], kind: str = "doubted") -> bytes:
+def _entry(where: str, title: str, reasons: list[str], kind: str = "doubted") -> str:
     """An item of what needs a look. The title and the reasons are HTML."""
     heading = f'<p><b>{title}</b> <span class="facts">{text(where)}</span></p>'
-    return f'<li class="{kind}">{heading}{listing("reasons", reasons)}</li>\n'.encode()
+    return f'<li class="{kind}">{heading}{listing("reasons", reasons, _REASONS_AT_THE_TOP)}</li>'
 
 
-def _sample(skipped: Skipped) -> str:
-    """A few of its cells, by which a reader can tell whether it was right to skip the table."""
-    if skipped._region is None:
-        return ""
-    filled = (texts for row in skipped._region.grid.rows if not row.hidden and (texts := cells(row).values()))
-    lines = []
-    for texts in islice(filled, _SAMPLE_ROWS):
-        lines.append(
-            "".join(f"<span>{text(each, _LONGEST_SAMPLE)}</span>" for each in islice(texts, _SAMPLE_CELLS))
-        )
-    return listing("sample", lines)
+def _skip(skipped: Skipped) -> str:
+    """With a few of its cells, by which a reader can tell whether it was right to skip the table."""
+    region, lines = skipped._region, []
+    filled = (cells(row).values() for row in (region.grid.rows if region else ()) if not row.hidden)
+    for texts in islice(filter(None, filled), _SAMPLE_ROWS):
+        shown = islice(texts, _SAMPLE_CELLS)
+        lines.append("".join(f"<span>{text(each, _LONGEST_SAMPLE)}</span>" for each in shown))
+    sure = f", {region.kind_confidence:.0%} sure" if region and region.kind == skipped.reason else ""
+    heading = f"<p><b>Table {text(str(skipped.table))}</b>: {explained(skipped.reason)}{sure}</p>"
+    return f'<div class="skip">{heading}{listing("sample", lines)}</div>'

@@ -77,7 +77,7 @@ def legend() -> str:
         f"<b>{name}</b> {LABEL_MEANINGS[letter]}</span>"
         for letter, name in LABEL_NAMES.items()
     ]
-    doubt = '<span><b class="doubt">? 60%</b> a doubtful label, and how sure the model is of it</span>'
+    doubt = '<span><b class="doubt">? 60%</b> a row in doubt, and how sure the model is of its label</span>'
     return f'<p class="legend">{"".join(keys)}{doubt}</p>'
 
 
@@ -98,7 +98,8 @@ def _label_cell(region: Region, at: int, is_doubtful: bool, tie: Tie | None) -> 
         hint += ", hidden"
     content = f'<b class="badge">{label}</b>'
     if is_doubtful:
-        content += f' <b class="doubt">? {confidence:.0%}</b>'
+        chance = f" {confidence:.0%}".replace(" 100%", "")  # A check may doubt what the model is sure of.
+        content += f' <b class="doubt">?{chance}</b>'
     if tie:
         content += _tie_view(tie)
     return f'<th scope="row" title="{hint}">{content}</th>'

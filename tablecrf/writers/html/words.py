@@ -1,6 +1,5 @@
 """Labels and kinds in plain words, for someone who has not read the manual."""
 
-from tablecrf.table import Skipped
 from tablecrf.writers.html.markup import text
 
 LABEL_MEANINGS = {
@@ -25,7 +24,6 @@ KIND_MEANINGS = {
 }
 
 
-def why_skipped(skipped: Skipped) -> str:
-    """The reason as HTML, explained if it is a kind."""
-    meaning = KIND_MEANINGS.get(skipped.reason)
-    return f"{skipped.reason} ({meaning})" if meaning else text(skipped.reason)
+def explained(kind: str) -> str:
+    """A kind with its meaning, or any other reason to skip a table, as HTML."""
+    return f"{kind} ({KIND_MEANINGS[kind]})" if kind in KIND_MEANINGS else text(kind)
