@@ -2,7 +2,7 @@ PYTHON ?= python3
 CORPUS ?=
 IMTQA ?=
 BIN := .venv/bin
-CORPORA := $(addprefix $(CORPUS)/,web saus saus_csv troy statsheets fuste)
+CORPORA := $(addprefix $(CORPUS)/,web saus saus_csv troy statsheets fuste enron books)
 
 .PHONY: demo test lint notebooks bench model clean
 

@@ -1,6 +1,7 @@
 """What each part of the row labeller is worth: python benchmarks/ablation.py CORPUS...
 
-Each variant is trained on the train splits and scored on the dev splits, given each table's true kind.
+Each variant is trained on the train splits and scored on the dev splits, given each table's true kind
+and with no proofs.
 It prints a Markdown table of macro F1 and the share of tables wholly right.
 """
 
@@ -10,10 +11,11 @@ from tablecrf.corpus.examples import Example
 from tablecrf.corpus.load import read_corpora
 from tablecrf.evaluation.metrics import Outcome, row_scores
 from tablecrf.evaluation.predictions import Prediction
-from tablecrf.features.families import ALL_FEATURES, row_tokens
-from tablecrf.model.crf import Settings, fit_crf, training_chains
+from tablecrf.features.families import ALL_FEATURES, BLANK, row_tokens
+from tablecrf.model.crf import Settings, fit_crf
 from tablecrf.run.workers import collect_less_often
-from tablecrf.training.rows import training_tables
+from tablecrf.training.row_variants import row_variants
+from tablecrf.training.rows import training_rows
 
 
 def without(*families: str) -> tuple[str, ...]:
@@ -39,16 +41,18 @@ VARIANTS = {
 def outcomes(
     train: list[Example], dev: list[Example], families: tuple[str, ...], is_chain: bool
 ) -> list[Outcome]:
-    tables = training_tables(train, families, Settings())
+    labelled = [example for example in train if example.labels]
+    tables = [training_rows(example, families) for example in [*labelled, *row_variants(labelled)]]
     if not is_chain:
-        chains = (chain for table in tables for chain in training_chains(*table))
-        tables = [([item], label) for items, labels in chains for item, label in zip(items, labels)]
+        tables = [([item], label) for items, labels in tables for item, label in zip(items, labels)]
     crf = fit_crf(tables, Settings())
     found = []
     for example in dev:
-        items = list(row_tokens(example.grid, families, example.kind))
-        tagged = crf.tag(items) if is_chain else [crf.tag([item])[0] for item in items]
-        found.append(Outcome(example, Prediction("vertical", "".join(row.label for row in tagged))))
+        tokens = row_tokens(example.grid, families, example.kind)
+        items = [item for item in tokens if item != BLANK]
+        tagged = iter(crf.tag(items) if is_chain else [crf.tag([item])[0] for item in items])
+        labels = "".join("B" if item == BLANK else next(tagged).label for item in tokens)
+        found.append(Outcome(example, Prediction("vertical", labels)))
     return found
 
 

@@ -29,6 +29,8 @@ SHAPE_OF_KIND = dict.fromkeys(KINDS, "none") | {
 }
 """Kinds of one shape are extracted alike."""
 
+PROVED = 0.9999
+"""The confidence of a label that a proof has fixed. Only one that was given has 1."""
 DOUBTFUL_BELOW = 0.8
 """A row whose marginal probability is lower is shown, and warned of, as doubtful. Chosen by eye."""
 
@@ -84,8 +86,8 @@ class Region:
     confidence: list[float]
     placing: Placing = field(default_factory=Placing)
     kind_confidence: float = field(default=1.0, kw_only=True)
-    column_types: Mapping[str, str] = field(default_factory=dict, kw_only=True)
-    """The types that a person has chosen, by the column's exact name."""
+    is_cut: bool = field(default=False, kw_only=True)
+    """True if it is one of several tables that were found in one sheet."""
     continued_in: tuple[int | str, ...] = field(default=(), kw_only=True)
     """The ids of the later grids whose rows were joined to it."""
 

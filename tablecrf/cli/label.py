@@ -118,7 +118,7 @@ def _show(labellings: Iterable[Labelling]) -> bool:
 def _explain(labellings: Iterable[Labelling], model: Model, number: int, *, any_kind: bool) -> bool:
     """Explain the row with this number in each table that has one. False if none has."""
     from tablecrf.cli.label_views import open_console, show_explanation
-    from tablecrf.model.explanation import explain_row
+    from tablecrf.regions.rows import explain
 
     console = open_console()
     shown = False
@@ -128,7 +128,7 @@ def _explain(labellings: Iterable[Labelling], model: Model, number: int, *, any_
         grid = labelling.grid
         for at, row in enumerate(grid.rows):
             if row.index + 1 == number:
-                show_explanation(console, grid, number, explain_row(model, grid, labelling.kind, at))
+                show_explanation(console, grid, number, explain(labelling, model, at))
                 shown = True
     return shown
 

@@ -11,6 +11,7 @@ from tablecrf.cli.terminal import printable
 from tablecrf.grid import Grid, column_letters
 from tablecrf.labels import DOUBTFUL_BELOW, LABEL_NAMES, Labelling
 from tablecrf.model.explanation import Explanation
+from tablecrf.regions.rows import Decision
 
 _COLOURS = {"H": "bold blue", "D": "", "T": "magenta", "G": "green", "A": "yellow", "N": "cyan", "B": "dim"}
 
@@ -49,10 +50,14 @@ def _show_rows(console: Console, grid: Grid, labels: str, confidences: list[floa
     console.print(Text("\n").join(lines), no_wrap=True, overflow="ellipsis")
 
 
-def show_explanation(console: Console, grid: Grid, row: int, explanation: Explanation) -> None:
-    label = explanation.label
+def show_explanation(console: Console, grid: Grid, row: int, decision: Decision) -> None:
+    label, decided_by, explanation = decision
     title = f"{grid.source}, table {grid.id}, row {row}: {label} ({LABEL_NAMES[label]})"
     console.print(Text(printable(title), "bold"))
+    console.print(f"decided by {decided_by}")
+    if explanation is None:
+        return
+    console.print("the model gives ", end="")
     chances = sorted(explanation.marginals.items(), key=lambda chance: -chance[1])
     console.print("  ".join(f"{name} {chance:.1%}" for name, chance in chances), end="\n\n")
     cells = [(text[:_CELL_CHARACTERS_SHOWN], " ".join(attributes)) for text, attributes in explanation.cells]

@@ -1,6 +1,7 @@
 """The row features and the CRF as scikit-learn parts. A sample is a table, and its target its labels."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import starmap
 from os import PathLike
 from typing import Any, Self
 
@@ -62,6 +63,11 @@ def _with_extra(tokens: Sequence[str], extra: Iterable[str]) -> Sequence[str]:
     return (*tokens, *extra)
 
 
+def _filled_rows(table: TableTokens, labels: str) -> tuple[TableTokens, str]:
+    kept = [at for at, tokens in enumerate(table) if tokens != BLANK]
+    return [table[at] for at in kept], "".join(labels[at] for at in kept)
+
+
 class RowLabeller(BaseEstimator):  # type: ignore[misc]
     """The linear-chain CRF. `score` is macro F1, and `transitions_` and `weights_` are what it learnt."""
 
@@ -77,14 +83,20 @@ class RowLabeller(BaseEstimator):  # type: ignore[misc]
         self.max_iterations = max_iterations
 
     def fit(self, X: Sequence[TableTokens], y: Sequence[str]) -> Self:
-        self._crf = fit_crf(zip(X, y, strict=True), Settings(self.c1, self.c2, self.max_iterations))
+        self._crf = fit_crf(
+            starmap(_filled_rows, zip(X, y, strict=True)), Settings(self.c1, self.c2, self.max_iterations)
+        )
         return self
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_crf")
 
     def predict(self, X: Sequence[TableTokens]) -> list[str]:
-        return ["".join(row.label for row in self._crf.tag(table)) for table in X]
+        predicted = []
+        for table in X:
+            tagged = iter(self._crf.tag(tokens for tokens in table if tokens != BLANK))
+            predicted.append("".join("B" if tokens == BLANK else next(tagged).label for tokens in table))
+        return predicted
 
     def score(self, X: Sequence[TableTokens], y: Sequence[str]) -> Any:
         tables = [

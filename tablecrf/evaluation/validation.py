@@ -13,9 +13,9 @@ from tablecrf.evaluation.metrics import Outcome, row_scores
 from tablecrf.evaluation.predictions import Prediction, predict
 from tablecrf.evaluation.records import Verdict, check_records, with_fingerprints
 from tablecrf.evaluation.report import Report
-from tablecrf.features.families import row_tokens
-from tablecrf.model import Model
+from tablecrf.model import Model, shipped_model
 from tablecrf.model.crf import Settings
+from tablecrf.regions.rows import label_rows
 from tablecrf.training.rows import Progress, fit_rows, train_model
 
 # A small grid of round values, kept small because every candidate is trained once for each fold.
@@ -116,8 +116,8 @@ def _fold_results(
 def _macro_f1(folds: list[Fold], families: tuple[str, ...], settings: Settings) -> float:
     outcomes = []
     for train, test in folds:
-        crf = fit_rows(train, families, settings)
+        model = Model(families, (fit_rows(train, families, settings),), shipped_model().kinds, settings)
         for example in test:
-            labels = "".join(row.label for row in crf.tag(row_tokens(example.grid, families, example.kind)))
+            labels = label_rows(example.grid, example.kind or "vertical", model).labels
             outcomes.append(Outcome(example, Prediction("vertical", labels)))
     return float(row_scores(outcomes)["macro_f1"])

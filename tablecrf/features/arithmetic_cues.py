@@ -1,31 +1,27 @@
-"""Cues from arithmetic: what a row's figures add up to."""
+"""Cues from arithmetic: what a row's figures add up to, and how likely that is by chance."""
 
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
-from itertools import compress
 from math import log2
 from typing import NamedTuple
 
-from tablecrf.features.arithmetic import NO_MATCH, Match, Vector, means
-from tablecrf.features.content import TEXTS, broad_types, content_of
-from tablecrf.features.figures import Sums, find_sums
-from tablecrf.features.magnitudes import Magnitudes, Prominence
+from tablecrf.features.magnitudes import Magnitudes
 from tablecrf.features.profile import Profile, Tokens, share_bin, size_bin
+from tablecrf.figures import Sum
+from tablecrf.figures.looks import Look
+from tablecrf.values.content import TEXTS, broad_types, content_of
 
-MAY_ADD_UP = "may_add_up"
-
-_LEAST_BITS = 1.5
 _STRENGTH_BITS = (6, 11, 22)
-"""The evidence from which a match has the strength 2, 3 and 4."""
+"""The evidence from which a sum has the strength 2, 3 and 4."""
 
 
 class _Grade(NamedTuple):
-    """A match in bins."""
+    """A sum in bins."""
 
+    name: str
     strength: int
-    """From 1 to 4."""
     share: str
     """Of the figures, those that agree."""
     parts: int
@@ -33,121 +29,192 @@ class _Grade(NamedTuple):
     """Whether the row stands out `more` or `less` than its furthest part, or the `same`."""
 
 
+class _Setting(NamedTuple):
+    """What is known of a row of figures, beside its own sum."""
+
+    keyword: str
+    emphasis: str
+    place: str
+    is_part: bool
+    others: str
+    """The share of the table's rows that add up. `peers` and `twins` are those of its look and its label."""
+    peers: str
+    twins: str
+
+
 def arithmetic_cues(profile: Profile) -> Iterator[Tokens]:
-    sums = profile.shared(find_sums)
-    cues = dict(_figure_cues(profile, sums)) if sums.rows else {}
+    filled = set(profile.figures.numbers.filled_rows)
+    rows = [
+        at
+        for at, place in enumerate(profile.places)
+        if place in filled and not profile.makeups[at].names_years
+    ]
+    cues = dict(_SumCues(profile, rows).cues()) if len(rows) > 1 else {}
     for at in profile.described:
         yield cues.get(at) or (f"no_figures|{profile.keywords[at]}",)
 
 
-def _figure_cues(profile: Profile, sums: Sums) -> Iterator[tuple[int, Tokens]]:
-    rows, vectors, looks, found = sums
-    keywords = [profile.keywords[at] for at in rows]
-    short = not profile.is_long(rows)
-    starts = [at == 0 or rows[at - 1] + 1 < row or looks[at - 1].has_keyword for at, row in enumerate(rows)]
-    wants_means = short or "average" in "".join(set(keywords))
-    fold_sizes = [profile.fold_sizes.get(row, 1) for row in rows]
-    unfolded_rows = sum(fold_sizes)
-    averages = means(vectors, starts, fold_sizes) if wants_means else [NO_MATCH] * len(rows)
-    adds_up = [above.convincing or below.convincing for above, below in zip(found.above, found.below)]
-    density = share_bin(sum(adds_up), len(adds_up))
-    stubs = [profile.stubs[at] for at in rows]
-    peers, twins = _others_add_up(looks, adds_up), _others_add_up(stubs, adds_up)
-    sizes = Magnitudes(vectors, looks, starts)
-    described = set(profile.described)
-    for at, row in enumerate(rows):
-        if row not in described:
-            continue
-        matches = found.above[at], found.below[at], found.differences[at], averages[at]
-        place = _place(rows, starts, at)
-        setting = keywords[at], looks[at].emphasis, place
-        grades = [
-            _grade(match, looks[at], looks[match.far_end]) if match.parts else None for match in matches
+class _SumCues:
+    """The lists have an item for each row of figures."""
+
+    def __init__(self, profile: Profile, rows: list[int]) -> None:
+        self.profile, self.rows = profile, rows
+        self.places = [profile.places[at] for at in rows]
+        self.sums = list(map(profile.figures.sums.get, self.places))
+        self.looks = [profile.looks[at] for at in rows]
+        self.starts = [
+            number == 0 or rows[number - 1] + 1 < at or self.looks[number - 1].keyword != "none"
+            for number, at in enumerate(rows)
         ]
-        tokens = _evidence(*grades, *setting, found.is_part[at], density, peers(at), twins(at))
-        if any(grades):
-            match = max(matches)
-            covers = _coverage(match, starts, at)
-            tokens += _chance(profile, row, vectors[at], match, covers, unfolded_rows, looks[at], density)
-        if short or place != "inner" or looks[at].has_keyword:
-            tokens += sizes.cues(at, *setting)
-        yield row, tokens
+        self.adds_up = [found is not None and found.agreement.is_convincing for found in self.sums]
+        wholes = (
+            n
+            for n, found in enumerate(self.sums)
+            if found
+            and found.closes
+            and found.kind == "sum"
+            and len(found.parts) >= max(n - 1, len(rows) / 2)
+        )
+        self.last_subtotal = next(wholes, None)
+        self.density = share_bin(sum(self.adds_up), len(rows))
+
+    def cues(self) -> Iterator[tuple[int, Tokens]]:
+        profile, figures = self.profile, self.profile.figures
+        counted = {
+            p: found
+            for found in figures.sums.values()
+            if found.kind not in ("mean", "cross")
+            for p in found.parts
+        }
+        peers = self._others_add_up(
+            [(look.level, look.emphasis, look.keyword != "none") for look in self.looks]
+        )
+        twins = self._others_add_up([profile.stubs[at] for at in self.rows])
+        sizes = Magnitudes(list(map(figures.numbers.of, self.places)), self.looks, self.starts)
+        explained = share_bin(
+            sum(place in counted or adds_up for place, adds_up in zip(self.places, self.adds_up)) / 0.9,
+            len(self.rows),
+        )
+        described = set(profile.described)
+        for number, (at, found, look) in enumerate(zip(self.rows, self.sums, self.looks)):
+            if at not in described:
+                continue
+            place = self._place(number)
+            whole = counted.get(self.places[number])
+            is_part = whole is not None and whole.agreement.is_convincing
+            setting = _Setting(
+                look.keyword, look.emphasis, place, is_part, self.density, peers(number), twins(number)
+            )
+            tokens = _evidence(found and _grade(found, look, figures.looks[found.reach]), setting)
+            tokens += self._standing(number, whole if is_part else None, counted, explained)
+            tokens += self._among_totals(number)
+            if found:
+                tokens += self._chance(number, found)
+            yield at, tokens + sizes.cues(number, look.keyword, look.emphasis, place)
+
+    def _standing(self, number: int, whole: Sum | None, counted: dict[int, Sum], explained: str) -> Tokens:
+        """A row is a result, a leaf that a total counts, or free. In a table that adds up, few are free."""
+        look, found = self.looks[number], self.sums[number]
+        if found:
+            role = f"role={found.kind}"
+            return f"{role}|counted={whole is not None}", f"{role}|explained={explained}|{look.is_marked}"
+        if whole is None:
+            before = self.sums[number - 1] if number and self.adds_up[number - 1] else None
+            return (
+                f"role=free|explained={explained}|{look.is_marked}",
+                f"role=free|explained={explained}|{look.word}",
+                f"role=free|after_total={before is not None and before.closes}|{look.word}|{look.emphasis}",
+            )
+        # A leaf is a record, unless there are rows beside it that may be its own parts.
+        near = self.places[max(number - 1, 0) : number + 2]
+        leaf = (
+            f"role=leaf|room={any(at not in counted and at not in self.profile.figures.sums for at in near)}"
+        )
+        is_sure = whole.agreement.bits > _STRENGTH_BITS[-1]
+        return leaf, f"{leaf}|{look.word}", f"{leaf}|{look.emphasis}", f"{leaf}|sure={is_sure}|{whole.kind}"
+
+    def _among_totals(self, number: int) -> Tokens:
+        """Below the total of a whole list stand a tax, a balance, or other ways to count the same records."""
+        look = self.looks[number]
+        if self.last_subtotal is None or number <= self.last_subtotal:
+            return ()
+        is_beside = (
+            look.level == self.looks[self.last_subtotal].level != self.looks[self.last_subtotal - 1].level
+        )
+        below = f"below_list_total|{look.word}|sum={self.adds_up[number]}"
+        return (
+            below,
+            f"{below}|set_alike={is_beside}",
+            f"{below}|all_named={all(each.word == 'total' for each in self.looks[self.last_subtotal :])}",
+        )
+
+    def _others_add_up(self, keys: Sequence[Hashable]) -> Callable[[int], str]:
+        """A function that tells, for a row, how many of the other rows with its key are totals."""
+        rows, totals = Counter(keys), Counter(key for key, adds_up in zip(keys, self.adds_up) if adds_up)
+
+        def share(number: int) -> str:
+            others = rows[keys[number]] - 1
+            return (
+                share_bin(totals.get(keys[number], 0) - self.adds_up[number], others) if others else "alone"
+            )
+
+        return share
+
+    def _place(self, number: int) -> str:
+        """Where a row stands among the rows of figures, and in its block of them."""
+        if number == 0:
+            return "first"
+        if number == len(self.rows) - 1:
+            return "last"
+        if self.starts[number]:
+            return "opens"
+        return "closes" if self.rows[number + 1] > self.rows[number] + 1 else "inner"
+
+    def _coverage(self, found: Sum) -> str:
+        """Whether the parts are the whole `table`, reach the end of a `block`, or are just `some` rows."""
+        if (
+            len(found.parts) >= len(self.profile.figures.numbers.filled_rows) - 1
+            or len(found.parts) == len(self.rows) - 1
+        ):
+            return "table"
+        far_edge = bisect_right(self.places, found.reach) - found.closes
+        return "block" if not 0 < far_edge < len(self.rows) or self.starts[far_edge] else "some"
+
+    def _chance(self, number: int, found: Sum) -> Tokens:
+        """In a long list of few figures, some record is bound to equal a sum of others."""
+        profile, at, (bits, share) = self.profile, self.rows[number], found.agreement
+        numbers, covers = profile.figures.numbers, self._coverage(found)
+        agreeing = min(round(share * sum(map(bool, numbers.of(found.row)))), 4)
+        marked = self.looks[number].is_marked or len(set(profile.levels[max(at - 1, 0) : at + 2])) > 1
+        words = min(broad_types(profile.own_contents[at]).count(b"t"), 3)
+        surplus = max(min(int(bits - log2(len(numbers.filled_rows))) // 4, 6), -1)
+        return (
+            "may_add_up",
+            f"chance:agreeing={agreeing}|marked={marked}",
+            f"chance:all_agree={share == 1}|covers={covers}|marked={marked}",
+            f"chance:surplus={surplus}|marked={marked}",
+            f"chance:covers={covers}|agreeing={agreeing}|parts={min(len(found.parts), 3)}",
+            f"chance:covers={covers}|surplus={surplus}",
+            f"chance:named={content_of(profile.stubs[at]) in TEXTS}|marked={marked}",
+            f"chance:words={words}|marked={marked}",
+            f"chance:rows={size_bin(len(numbers.filled_rows))}|others={self.density}|marked={marked}",
+        )
 
 
-def _place(rows: list[int], starts: list[bool], at: int) -> str:
-    """Where a row stands among the rows of figures, and in its block of them."""
-    if at == 0:
-        return "first"
-    if at == len(rows) - 1:
-        return "last"
-    if starts[at]:
-        return "opens"
-    return "closes" if rows[at + 1] > rows[at] + 1 else "inner"
+def _grade(found: Sum, look: Look, far_end: Look) -> _Grade:
+    name = ("sum_above" if found.closes else "sum_below") if found.kind == "sum" else found.kind
+    strength = 1 + bisect_right(_STRENGTH_BITS, found.agreement.bits)
+    parts = size_bin(min(len(found.parts), 8))
+    return _Grade(name, strength, share_bin(found.agreement.share, 1), parts, _against(look, far_end))
 
 
-def _coverage(match: Match, starts: list[bool], at: int) -> str:
-    """Whether a match's parts are the whole `table`, reach the end of a `block`, or are just `some` rows."""
-    if match.parts == len(starts) - 1:
-        return "table"
-    far_edge = match.far_end + 1 if match.far_end > at else match.far_end
-    return "block" if far_edge == len(starts) or starts[far_edge] else "some"
-
-
-def _chance(
-    profile: Profile,
-    at: int,
-    vector: Vector,
-    match: Match,
-    covers: str,
-    rows: int,
-    look: Prominence,
-    density: str,
-) -> Tokens:
-    """In a long list of few figures, some record is bound to equal a sum of others."""
-    agreeing = min(round(match.share * (len(vector) - vector.count(0))), 4)
-    marked = (
-        look.has_keyword or look.emphasis != "plain" or len(set(profile.levels[max(at - 1, 0) : at + 2])) > 1
-    )
-    words = min(broad_types(profile.own_contents[at]).count(b"t"), 3)
-    surplus = max(min(int(match.bits - log2(rows)) // 4, 6), -1)
-    return (
-        MAY_ADD_UP,
-        f"chance:agreeing={agreeing}|marked={marked}",
-        f"chance:all_agree={match.share == 1}|covers={covers}|marked={marked}",
-        f"chance:surplus={surplus}|marked={marked}",
-        f"chance:covers={covers}|agreeing={agreeing}|parts={min(match.parts, 3)}",
-        f"chance:covers={covers}|surplus={surplus}",
-        f"chance:named={content_of(profile.stubs[at]) in TEXTS}|marked={marked}",
-        f"chance:words={words}|marked={marked}",
-        f"chance:rows={size_bin(rows)}|others={density}|marked={marked}",
-    )
-
-
-def _others_add_up(keys: Sequence[Hashable], adds_up: list[bool]) -> Callable[[int], str]:
-    """A function that tells, for a row, how many of the other rows with its key are totals."""
-    rows, totals = Counter(keys), Counter(compress(keys, adds_up))
-
-    def share(at: int) -> str:
-        others = rows[keys[at]] - 1
-        return share_bin(totals.get(keys[at], 0) - adds_up[at], others) if others else "alone"
-
-    return share
-
-
-def _grade(match: Match, look: Prominence, far_end: Prominence) -> _Grade | None:
-    if match.bits < _LEAST_BITS:
-        return None
-    strength = 1 + bisect_right(_STRENGTH_BITS, match.bits)
-    return _Grade(strength, share_bin(match.share, 1), size_bin(min(match.parts, 8)), _against(look, far_end))
-
-
-def _against(look: Prominence, other: Prominence) -> str:
-    """Which row stands out more. If a = b + c then c = a - b, so only that tells which is the total."""
-    lead = look.has_keyword - other.has_keyword
+def _against(look: Look, other: Look) -> str:
+    has_keyword = look.keyword != "none"
+    lead = has_keyword - (other.keyword != "none")
     lead += (look.emphasis != "plain") - (other.emphasis != "plain")
     if look.level < other.level:
         lead += 1
-    elif look.level > other.level and not look.has_keyword:  # a named total is often set in
+    elif look.level > other.level and not has_keyword:  # a named total is often set in
         lead -= 1
     if lead == 0:
         return "same"
@@ -155,50 +222,34 @@ def _against(look: Prominence, other: Prominence) -> str:
 
 
 @lru_cache(maxsize=1 << 12)
-def _evidence(
-    above: _Grade | None,
-    below: _Grade | None,
-    difference: _Grade | None,
-    mean: _Grade | None,
-    keyword: str,
-    emphasis: str,
-    place: str,
-    is_part: bool,
-    density: str,
-    peers: str,
-    twins: str,
-) -> Tokens:
-    grades = {"sum_above": above, "sum_below": below, "difference": difference, "mean": mean}
+def _evidence(grade: _Grade | None, setting: _Setting) -> Tokens:
+    keyword, emphasis, place, is_part, others, peers, twins = setting
     word = keyword.partition("_")[0]
-    tokens: list[str] = []
+    tokens: Tokens = ()
     overall = 0
-    for name, grade in grades.items():
-        if grade:
-            strength, share, parts, prominence = grade
-            # The strength, lowered where some of the figures disagree.
-            solid = strength - (share == "few") - (share != "all" and strength < 4)
-            doubted = prominence == "less" or (
-                name == "difference" and prominence == "same" and word == "none"
-            )
-            is_unnamed_mean = name == "mean" and word != "average"
-            if not doubted and not is_unnamed_mean:
-                overall = max(overall, solid)
-            tokens += (
-                f"{name}={strength},{share}",
-                f"{name}={solid}|parts={parts}",
-                f"{name}={solid}|{place}",
-                f"{name}={min(solid, 2)}|{prominence}",
-                f"{name}={min(solid, 2)}|{word}",
-                f"{name}={min(solid, 2)}|{emphasis}",
-            )
+    if grade:
+        name, strength, share, parts, prominence = grade
+        # The strength, lowered where some of the figures disagree.
+        solid = strength - (share == "few") - (share != "all" and strength < 4)
+        is_doubted = name == "copy" or (name == "mean" and word != "average")
+        overall = 0 if is_doubted else max(solid, 0)
+        tokens = (
+            f"{name}={strength},{share}",
+            f"{name}={solid}|parts={parts}",
+            f"{name}={solid}|{place}",
+            f"{name}={min(solid, 2)}|{prominence}",
+            f"{name}={min(solid, 2)}|{word}",
+            f"{name}={min(solid, 2)}|{emphasis}",
+        )
+    adds_up = f"adds_up={min(overall, 2)}"
     return (
         *tokens,
         f"adds_up={overall}",
-        f"adds_up={min(overall, 2)}|{keyword}",
-        f"adds_up={min(overall, 2)}|{word}|{place}",
-        f"adds_up={min(overall, 2)}|{emphasis}|{place}",
-        f"adds_up={min(overall, 2)}|is_part={is_part}|{word}",
-        f"adds_up={min(overall, 2)}|others={density}|{word}",
-        f"adds_up={min(overall, 2)}|peers={peers}",
-        f"adds_up={min(overall, 2)}|twins={twins}",
+        f"{adds_up}|{keyword}",
+        f"{adds_up}|{word}|{place}",
+        f"{adds_up}|{emphasis}|{place}",
+        f"{adds_up}|is_part={is_part}|{word}",
+        f"{adds_up}|others={others}|{word}",
+        f"{adds_up}|peers={peers}",
+        f"{adds_up}|twins={twins}",
     )

@@ -11,8 +11,8 @@ from itertools import chain, compress, repeat
 from operator import or_
 from struct import Struct
 
-from tablecrf.features import content
 from tablecrf.grid import Grid, Style
+from tablecrf.values import content
 
 LAYOUT_ATTRIBUTES = ("merged", "left", "center", "right")
 STYLE_ATTRIBUTES = ("bold", "italic", "underlined", "coloured", "font", "format")

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise, takewhile
 from statistics import mode
 
-from tablecrf.features.content import EMPTY, broad_types, content_of
-from tablecrf.features.frozen_words import keyword_classes, words_of
 from tablecrf.features.profile import Profile, Tokens, share_bin, size_bin
+from tablecrf.values.content import EMPTY, broad_types, content_of
+from tablecrf.values.keywords import keyword_classes, words_of
 
 _START_ROWS = 20
 """The rows in which a table's titles and header are looked for."""
@@ -24,9 +24,9 @@ def block_cues(profile: Profile) -> Iterator[Tokens]:
             lone_rows = lone_rows or _LoneRows(profile)
             rows_after = len(runs[number + 1]) if number + 1 < len(runs) else 0
             lone.update(zip(run, lone_rows.cues(run, rows_after)))
-    head, preamble, start = _head_cues(profile), _preamble_cues(profile), _start_cues(profile)
+    head, preamble = _head_cues(profile), _preamble_cues(profile)
     for at in profile.described:
-        tokens = lone.get(at, ()) + head.get(at, ()) + preamble.get(at, ()) + start.get(at, ())
+        tokens = lone.get(at, ()) + head.get(at, ()) + preamble.get(at, ())
         if profile.grid.is_transposed:
             tokens += (f"transposed|first={at == 0}",)
         yield tokens + _among_pairs(profile, at) if profile.holds_pairs else tokens
@@ -69,22 +69,6 @@ def _preamble_cues(profile: Profile) -> dict[int, Tokens]:
     return cues
 
 
-def _start_cues(profile: Profile) -> dict[int, Tokens]:
-    """A deep header may hold figures. Rows of words below, and a first cell unlike the records', tell."""
-    zones, makeups = profile.zones, profile.makeups
-    if "first" not in zones or len(zones) < _START_ROWS:
-        return {}
-    first = zones.index("first")
-    stubs = broad_types(bytes(map(content_of, profile.stubs[first : first + 3 * _START_ROWS])))
-    usual = mode(stubs)
-    unlike = stubs.index(usual) if usual in b"nd" else 0
-    cues: dict[int, Tokens] = {}
-    for at in range(first, min(first + unlike, len(zones))):
-        words_below = any(not o.numbers and o.filled > 1 for o in makeups[at : first + unlike])
-        cues[at] = (f"before_usual_stub|words_below={words_below}",)
-    return cues
-
-
 def _head_cues(profile: Profile) -> dict[int, Tokens]:
     """Above the records: where a row stands against the fullest row, which most likely names the columns."""
     if "first" not in profile.zones:
@@ -97,12 +81,33 @@ def _head_cues(profile: Profile) -> dict[int, Tokens]:
         offset = max(min(at - fullest, 2), -3)
         gap = abs(positions[at] - positions[fullest]) > abs(at - fullest)
         fullness = share_bin(makeup.filled, makeups[fullest].filled)
+        is_alike, is_styled = (
+            _setting(profile, at) == _setting(profile, fullest),
+            bool(profile.rows[at].styles),
+        )
         cues[at] = (
             f"from_fullest={offset},gap={gap}|{makeup.form}",
             f"from_fullest={max(offset, -1)},gap={gap}|{fullness}",
             f"to_body={size_bin(body - at)}|{makeup.form}",
+            f"set_like_fullest={is_alike}|{max(offset, -1)}|{min(makeup.filled, 2)}|styled={is_styled}",
+            f"head_start={_start(profile, at, fullest)}|{min(makeup.filled, 3)}|{max(offset, -2)},gap={gap}",
         )
     return cues
+
+
+def _setting(profile: Profile, at: int) -> tuple[object, ...]:
+    style = profile.stub_styles[at]
+    return style.bold, style.size, style.background, style.colour, style.italic
+
+
+def _start(profile: Profile, at: int, fullest: int) -> str:
+    """Whether a row's first text stands over the `labels`, a named `column`, a `gap` or the `last` column."""
+    first, names = profile.makeups[at].first, profile.rows[fullest].texts
+    if first <= profile.stub_column:
+        return "labels" if names[first] else "corner"
+    if not any(names[first + 1 :]):
+        return "last"
+    return "column" if names[first] else "gap"
 
 
 class _LoneRows:
@@ -172,6 +177,7 @@ class _LoneRows:
                 f"like_records={like_records}|{form}|stub={like_stub}",
                 f"division={self._pattern}|{zone}|like_records={like_records}",
                 f"division={self._pattern}|{form}|{profile.emphasis[at]}|{zone in ('head', 'body')}",
+                f"lone_stub={broad_types(bytes([content_of(profile.stubs[at])])).decode()}|like={like_stub}|{form}",
                 f"follows_note={follows_note}|{zone}",
                 f"runs_on={is_cut}|{zone}",
                 f"echoes_title={zone == 'body' and self._first_word(at) in self._first_words}",

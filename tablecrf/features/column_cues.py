@@ -5,11 +5,10 @@ from functools import lru_cache
 from itertools import compress
 from operator import eq
 
-from tablecrf.features import content
-from tablecrf.features.content import broad_types
-from tablecrf.features.long.abridged import AbridgedGrid
 from tablecrf.features.profile import Profile, Tokens, share_bin
 from tablecrf.grid import Row
+from tablecrf.values import content
+from tablecrf.values.content import broad_types
 
 _SAMPLE_ROWS = 200
 _HEADER_ROWS = 8
@@ -19,8 +18,6 @@ _NOTHING = bytes([content.EMPTY, content.SIGN, content.MISSING])
 def column_cues(profile: Profile) -> Iterator[Tokens]:
     contents = [*map(profile.contents.__getitem__, profile.positions), b""]
     body = [at for at, zone in enumerate(profile.zones) if zone in ("first", "body", "last", "list")]
-    if isinstance(profile.grid, AbridgedGrid):  # Its odd rows are many, and would pass for usual.
-        body = sorted(set(body).intersection(profile.sample)) or body
     sample = body[:: len(body) // _SAMPLE_ROWS + 1]
     usual = usual_contents([profile.own_contents[at] for at in sample])
     repeated = [_repeated(column) for column in zip(*(profile.rows[at].texts for at in sample))]

@@ -2,25 +2,23 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import repeat
-from typing import NamedTuple
 
 from tablecrf.errors import UsageError
 from tablecrf.features.arithmetic_cues import arithmetic_cues
 from tablecrf.features.block_cues import block_cues
 from tablecrf.features.column_cues import column_cues
+from tablecrf.features.export_cues import export_cues
 from tablecrf.features.layout_cues import position_cues, shape_cues
 from tablecrf.features.markup_cues import markup_cues
-from tablecrf.features.profile import Groups, Profile, Tokens
+from tablecrf.features.profile import Profile, Tokens
 from tablecrf.features.published import published_tokens, raw_count_tokens
-from tablecrf.features.structure.exports import export_cues, plain_record_tokens, plain_records
-from tablecrf.features.structure.refining import refine
-from tablecrf.features.structure.tree_cues import tree_cues
+from tablecrf.features.tree_cues import tree_cues
 from tablecrf.features.word_cues import word_cues
+from tablecrf.figures import Figures
 from tablecrf.grid import Grid
 
 Family = Callable[[Profile], Iterator[Tokens]]
-_Counts = Callable[[Profile, Sequence[int]], Iterator[Groups]]
+_Counts = Callable[[Profile, Sequence[int]], Iterator[Tokens]]
 
 # Counts can describe any row; cues only the rows that are not blank.
 _COUNTS: dict[str, _Counts] = {"published": published_tokens, "raw-counts": raw_count_tokens}
@@ -38,22 +36,11 @@ _CUES: dict[str, Family] = {
 FAMILIES = (*_COUNTS, *_CUES)
 ALL_FEATURES = ("published", *_CUES)
 
+_COPIES = {medium: lru_cache(maxsize=1 << 14)(f"{medium}:".__add__) for medium in ("html", "csv")}
+"""Pages, CSV files and workbooks differ in their habits, so the first two's cues count again, renamed."""
+
 BLANK: Tokens = ("blank",)
-"""The only token of a blank row, wherever cues are in use. Its neighbours' cues tell of the gap."""
-HTML_PREFIX = "html:"
-
-
-class RowGroups(NamedTuple):
-    plain: Groups
-    copied: Groups = ()
-    """Pages and sheets differ in their habits, so a page's cues count again, each with `HTML_PREFIX`."""
-
-    def tokens(self) -> Tokens:
-        cues = sum(self.copied, ())
-        return cues + tuple(map(_html_copy, cues)) + sum(self.plain, ())
-
-
-BLANK_ROW = RowGroups((BLANK,))
+"""The only token of a blank row. Its neighbours' cues tell of the gap."""
 
 
 def parse_families(names: str | Sequence[str]) -> tuple[str, ...]:
@@ -65,44 +52,26 @@ def parse_families(names: str | Sequence[str]) -> tuple[str, ...]:
     return tuple(family for family in FAMILIES if family in chosen)
 
 
-def row_tokens(
-    grid: Grid, families: Sequence[str] = ALL_FEATURES, kind: str | None = None
+def row_tokens(grid: Grid, families: Sequence[str] = ALL_FEATURES, kind: str | None = None) -> list[Tokens]:
+    """The tokens of every row, in display order."""
+    figures = Figures.of(grid)
+    tokens = tokens_of(grid, figures, range(len(figures.rows)), families, kind)
+    return [BLANK if row.blank else next(tokens) for row in grid.rows]
+
+
+def tokens_of(
+    grid: Grid, figures: Figures, wanted: Sequence[int], families: Sequence[str], kind: str | None
 ) -> Iterator[Tokens]:
-    """The tokens of each row, in display order."""
-    for row in grouped_tokens(grid, families, kind):
-        yield row.tokens()
-
-
-def grouped_tokens(grid: Grid, families: Sequence[str], kind: str | None) -> Iterator[RowGroups]:
-    """The same tokens as `row_tokens`, before each row's groups are joined."""
-    profile = Profile(grid, kind == "attribute_value")
-    if all(name in _COUNTS for name in families):
-        yield from map(RowGroups, _counts(profile, families, range(len(grid.rows))))
+    """The tokens of the `wanted` rows, which are counted without the blank ones, as in `figures`."""
+    if not wanted:
         return
-    if "tree" in families:
-        refine(profile)
-    is_plain = profile.shared(plain_records) if "exports" in families else [False] * len(profile.rows)
-    profile.described = [at for at, is_plain_record in enumerate(is_plain) if not is_plain_record]
-    cues = zip(*(_CUES[name](profile) for name in families if name in _CUES))
-    counts = _counts(profile, families, [profile.positions[at] for at in profile.described])
-    is_page = grid.medium.feature == "html"
-    done = 0
-    for position, stub, is_plain_record in zip(profile.positions, profile.stubs, is_plain):
-        if position > done:
-            yield from repeat(BLANK_ROW, position - done)
-        done = position + 1
-        if is_plain_record:
-            yield RowGroups((plain_record_tokens(stub),))
-        elif is_page:
-            yield RowGroups(next(counts, ()), copied=next(cues))
-        else:
-            yield RowGroups(next(cues) + next(counts, ()))
-    yield from repeat(BLANK_ROW, len(grid.rows) - done)
-
-
-def _counts(profile: Profile, families: Sequence[str], positions: Sequence[int]) -> Iterator[Groups]:
-    for groups in zip(*(_COUNTS[name](profile, positions) for name in families if name in _COUNTS)):
-        yield sum(groups, ())
-
-
-_html_copy = lru_cache(maxsize=1 << 14)(HTML_PREFIX.__add__)
+    profile = Profile(grid, figures, wanted, holds_pairs=kind == "attribute_value")
+    positions = [profile.positions[at] for at in profile.described]
+    cues = [_CUES[name](profile) for name in families if name in _CUES]
+    counts = [_COUNTS[name](profile, positions) for name in families if name in _COUNTS]
+    copy = _COPIES.get(grid.medium.feature)
+    for _ in wanted:
+        tokens = sum(map(next, cues), ())
+        if copy:
+            tokens += tuple(map(copy, tokens))
+        yield sum(map(next, counts), tokens)

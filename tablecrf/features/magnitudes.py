@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from operator import gt
-from typing import NamedTuple
 
-from tablecrf.features.arithmetic import Vector
 from tablecrf.features.profile import Tokens, share_bin
+from tablecrf.figures.looks import Look
+from tablecrf.figures.numbers import Vector
 
 _LONGEST_BLOCK = 120
 _FAR_UNDER = 0.8
@@ -14,18 +14,8 @@ _RATIO_BINS = (("under", 0.98), ("near", 1.02), ("over", 1.35))
 """Names for a row's size against the sum of a block, each with the ratio at which it ends."""
 
 
-class Prominence(NamedTuple):
-    """What may set a total apart from its parts, beside its figures."""
-
-    level: float
-    emphasis: str
-    has_keyword: bool
-
-
 class Magnitudes:
-    def __init__(
-        self, vectors: list[Vector], looks: Sequence[Prominence], block_starts: Sequence[bool]
-    ) -> None:
+    def __init__(self, vectors: list[Vector], looks: Sequence[Look], block_starts: Sequence[bool]) -> None:
         self._vectors, self._looks, self._starts = vectors, looks, block_starts
         self._largest = tuple(map(max, zip(*vectors)))
 
@@ -54,10 +44,10 @@ class Magnitudes:
         for other in range(first, min(max(at + step * _LONGEST_BLOCK, -1), len(looks)), step):
             if looks[other] == looks[at] != looks[first] or looks[other].level < looks[first].level:
                 break
-            if looks[other].level == looks[first].level and not looks[other].has_keyword:
+            if looks[other].level == looks[first].level and looks[other].keyword == "none":
                 block.append(self._vectors[other])
             boundary = other + (step > 0)
-            if boundary < len(looks) and self._starts[boundary] and not looks[boundary - 1].has_keyword:
+            if boundary < len(looks) and self._starts[boundary] and looks[boundary - 1].keyword == "none":
                 break
         return block
 

@@ -1,33 +1,28 @@
 """What several feature families need to know about a grid, worked out once."""
 
 import re
-from collections.abc import Callable, Sequence, Sized
+from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from statistics import mode
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar
 
-from tablecrf.features import content
-from tablecrf.features.content import broad_types, content_of
-from tablecrf.features.frozen_words import summary_keyword
-from tablecrf.features.long.abridged import AbridgedGrid
+from tablecrf.figures import Figures
 from tablecrf.grid import PLAIN, Grid, Row, Style
+from tablecrf.values import content
+from tablecrf.values.content import broad_types, content_of
 
 Tokens = tuple[str, ...]
-Groups = tuple[Tokens, ...]
-"""A row's tokens, in the groups that they were made in. A group comes again far more often than a row."""
 _Item = TypeVar("_Item")
 
-LONG_TABLE = 2000
-"""In rows."""
-SAMPLE_ROWS = 1000
+_SURROUNDINGS, _SAMPLE_ROWS = 3, 100
 _HEAD_ROWS = 40
 """So far down, a row of numbers is looked at again, since it may name the columns."""
 _DEEPEST_HEADER = 12
 _LEAST_FIGURE_ROWS = 0.4
 """With a smaller share of rows of figures, a table is one of words, whose body starts in its second row."""
-_LEVELS_A_COLUMN = 100
-"""Starting a column later sets a row further in than any indentation does."""
+_YEARS_APART = 30
 _WIDE_SHARE = 0.6
 _COUNTING_SHARE = 0.6
 _MOST, _ABOUT_HALF = 0.7, 0.35
@@ -57,35 +52,26 @@ class Makeup(NamedTuple):
 class Profile:
     """Every list but `contents` and `described` has an item for each row that is not blank."""
 
-    def __init__(self, grid: Grid, holds_pairs: bool = False) -> None:
-        self.grid = grid
-        self.holds_pairs = holds_pairs
-        shared: dict[bytes, bytes] = {}
-        rows = (_contents(row.texts) for row in grid.rows)
-        self.contents = [shared.setdefault(sorts, sorts) for sorts in rows]
+    def __init__(self, grid: Grid, figures: Figures, wanted: Sequence[int], *, holds_pairs: bool) -> None:
+        """Of a long table, only the `wanted` rows are read, with their surroundings and a sample."""
+        self.figures, self.holds_pairs = figures, holds_pairs
+        self.places = _excerpt(wanted, len(figures.rows)) if figures.is_long else range(len(figures.rows))
+        """Where each row stands among those of the figures."""
+        self.is_excerpt = len(self.places) < len(figures.rows)
+        self.grid = grid = _with_filled_rows(grid, self.places) if self.is_excerpt else grid
+        self.contents = [_contents(row.texts) for row in grid.rows]
         self.positions = [at for at, row in enumerate(grid.rows) if not row.blank]
         self.rows = [grid.rows[at] for at in self.positions]
-        self.described: Sequence[int] = range(len(self.rows))
+        self.looks = [figures.looks[place] for place in self.places]
+        self.keywords = [look.keyword for look in self.looks]
+        self.levels = [look.level for look in self.looks]
+        self.emphasis = [look.emphasis for look in self.looks]
+        self.described = [bisect_left(self.places, place) for place in wanted]
         """The rows that each family of cues gives tokens for, in order. The others are only their context."""
-        self.height = grid.height if isinstance(grid, AbridgedGrid) else len(self.rows)
-        """How many rows there were, before a long grid was abridged."""
-        self.sample = grid.sample if isinstance(grid, AbridgedGrid) else even_sample(self.height)
-        self.fold_sizes = grid.fold_sizes if isinstance(grid, AbridgedGrid) else {}
-        self._shared: dict[object, Any] = {}
-
-    def is_long(self, rows: Sized) -> bool:
-        """True if these rows are too many to examine thoroughly, or were before the grid was abridged."""
-        return len(rows) > LONG_TABLE or isinstance(self.grid, AbridgedGrid)
 
     def touches_row_above(self, at: int) -> bool:
         """True if no blank row lies between this row and the one before it."""
         return self.positions[at] == self.positions[at - 1] + 1
-
-    def shared(self, work_out: "Callable[[Profile], _Item]") -> _Item:
-        """The result of a function that several families need, worked out for the first of them."""
-        if work_out not in self._shared:
-            self._shared[work_out] = work_out(self)
-        return cast("_Item", self._shared[work_out])
 
     @cached_property
     def own_contents(self) -> list[bytes]:
@@ -103,7 +89,30 @@ class Profile:
         for at, makeup in enumerate(makeups):
             if makeup.names_years or (makeup.has_figures and (at < _HEAD_ROWS or not makeup.numbers)):
                 makeups[at] = _refined(makeup, self.rows[at].own_texts(), stub)
+        for at in range(1, len(makeups)):
+            if makeups[at].form == "years" and self._are_amounts(at, makeups[at], makeups[at - 1]):
+                makeups[at] = makeups[at]._replace(form=makeups[at - 1].form)
         return makeups
+
+    def _are_amounts(self, at: int, makeup: Makeup, above: Makeup) -> bool:
+        """In a column of amounts, one that happens to be 1,984 does not make its row a header of years."""
+        texts, contents = self.rows[at].texts, self.own_contents
+        years = [
+            int(t[:4]) for t, sort in zip(texts, contents[at]) if sort == content.YEAR and t[:4].isdecimal()
+        ]
+        # Several years that name columns lie close together.
+        if makeup.numbers > 1 and not (
+            makeup.numbers == len(years) == 2 and abs(years[0] - years[1]) > _YEARS_APART
+        ):
+            return False
+        slot = contents[at].rfind(content.YEAR)
+        is_among_amounts = content.INTEGER in (sorts[slot] for sorts in contents[max(at - 2, 0) : at])
+        return (
+            self.touches_row_above(at)
+            and is_among_amounts
+            and above.has_figures
+            and above.filled == makeup.filled
+        )
 
     @cached_property
     def forms(self) -> list[str]:
@@ -119,34 +128,6 @@ class Profile:
         return [row.styles[o.first] if row.styles else PLAIN for row, o in zip(self.rows, self.makeups)]
 
     @cached_property
-    def keywords(self) -> list[str]:
-        """The strongest summary keyword among each row's first cells, and where it stands."""
-        return [
-            summary_keyword(row.texts[max(sorts.find(content.TOTAL, 0, o.first + 4), o.first)])
-            for row, sorts, o in zip(self.rows, self.own_contents, self.makeups)
-        ]
-
-    @cached_property
-    def levels(self) -> list[float]:
-        """How far each row is set in, by indentation or by starting in a later column."""
-        return [makeup.first * _LEVELS_A_COLUMN + row.indent for row, makeup in zip(self.rows, self.makeups)]
-
-    @cached_property
-    def emphasis(self) -> list[str]:
-        """`bold` or `caps` where a row's first text stands out so from most others, else `plain`."""
-        looks = [(style.bold, stub.isupper()) for style, stub in zip(self.stub_styles, self.stubs)]
-        usually_bold, usually_caps = mode(looks or [(False, False)])
-        emphasis = []
-        for bold, caps in looks:
-            if bold and not usually_bold:
-                emphasis.append("bold")
-            elif caps and not usually_caps:
-                emphasis.append("caps")
-            else:
-                emphasis.append("plain")
-        return emphasis
-
-    @cached_property
     def zones(self) -> list[str]:
         """Where each row lies, as a first guess from the rows of figures.
 
@@ -159,16 +140,42 @@ class Profile:
         body = [at for at in several if self.makeups[at].has_figures]
         if len(body) < _LEAST_FIGURE_ROWS * len(several) or body[0] > several[0] + _DEEPEST_HEADER:
             body = several[1:] or several
+        start = self._below_deep_header(body[0])
+        body = [at for at in body if at >= start] or body
         zones = ["top"] * several[0] + ["head"] * (body[0] - several[0]) + ["body"] * (body[-1] + 1 - body[0])
         zones[body[-1]], zones[body[0]] = "last", "first"
         if several[0] < body[0]:
             zones[several[0]] = "opening"
         return zones + ["foot"] * (len(self.rows) - len(zones))
 
+    def _below_deep_header(self, first: int) -> int:
+        """A header may hold figures, if the records open with dates or numbers and a row of words ends it."""
+        stubs = broad_types(bytes(map(content_of, self.stubs[first : first + 5 * _DEEPEST_HEADER])))
+        usual = mode(stubs)
+        unlike = stubs.index(usual) if usual in b"nd" else 0
+        for at in reversed(range(first + 1, first + min(unlike, _DEEPEST_HEADER))):
+            if (
+                self.forms[at].startswith("words")
+                and 2 * self.makeups[at].filled > self.makeups[first + unlike].filled
+            ):
+                return at + 1
+        return first
 
-def even_sample(height: int) -> range:
-    """Rows from all over a table, but not its first."""
-    return range(1, height, height // SAMPLE_ROWS + 1)
+
+def _excerpt(wanted: Sequence[int], height: int) -> Sequence[int]:
+    places = {near for at in wanted for near in range(at - _SURROUNDINGS, at + _SURROUNDINGS + 1)}
+    places.update(
+        range(_HEAD_ROWS), range(0, height, height // _SAMPLE_ROWS), range(height - _HEAD_ROWS, height)
+    )
+    return sorted(place for place in places if 0 <= place < height)
+
+
+def _with_filled_rows(grid: Grid, places: Sequence[int]) -> Grid:
+    """Those of the grid's filled rows, each with the blank rows above it."""
+    positions = [-1, *(at for at, row in enumerate(grid.rows) if not row.blank)]
+    return grid.select(
+        [at for place in places for at in range(positions[place] + 1, positions[place + 1] + 1)]
+    )
 
 
 def shifted(items: Sequence[_Item], by: int, edge: _Item) -> list[_Item]:
@@ -203,12 +210,22 @@ def _contents(texts: list[str]) -> bytes:
 
 def _own_contents(row: Row, sorts: bytes) -> bytes:
     if not row.spans:
-        return sorts
+        return _without_copies(row.texts, sorts)
     own = bytearray(sorts)
     for slot, span in row.spans.items():
         if span.across and slot:
             own[slot] = content.EMPTY
     return bytes(own)
+
+
+def _without_copies(texts: list[str], sorts: bytes) -> bytes:
+    """A program that saves a sheet as CSV may copy a merged title into each cell that it covered."""
+    first = _first_filled(sorts)
+    copies = texts.count(texts[first])
+    is_one_text = copies > 1 and copies + texts.count("") == len(texts) and sorts[first] in content.TEXTS
+    if not is_one_text or any(texts[first + copies :]):
+        return sorts
+    return sorts[: first + 1].ljust(len(sorts), b"\0")
 
 
 def _first_filled(sorts: bytes) -> int:
@@ -260,7 +277,7 @@ def _refined(makeup: Makeup, texts: list[str], stub: int) -> Makeup:
     numbers = [int(match[1]) for match in map(_WHOLE_NUMBER.match, cells) if match]
     steps = [after - before for before, after in pairwise(numbers)]
     form = makeup.form.rstrip("-")
-    if has_stub and not "".join(texts).strip("-_=─ "):
+    if not "".join(texts).strip("-_=─ ") and (has_stub or len("".join(texts)) > 2 * len(cells)):
         form = "rule"
     elif form == "years":
         orderly = min(steps, default=0) >= 0 or max(steps) <= 0 or len(set(numbers)) < len(numbers)

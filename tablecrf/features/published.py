@@ -11,7 +11,7 @@ from operator import getitem, xor
 from typing import NamedTuple
 
 from tablecrf.features.attributes import attribute_rows, counts_of, known_attributes
-from tablecrf.features.profile import Groups, Profile, Tokens
+from tablecrf.features.profile import Profile, Tokens
 
 Binning = Callable[[int, int], object]
 
@@ -34,12 +34,12 @@ def log_bin(c: int, r: int) -> Bin:
     return Bin((r - c).bit_length(), True, b)
 
 
-def published_tokens(profile: Profile, positions: Sequence[int]) -> Iterator[Groups]:
+def published_tokens(profile: Profile, positions: Sequence[int]) -> Iterator[Tokens]:
     """Tokens such as `bold=(0⁻, 2)` and `bold:same_above=(1, 2)`, for the grid's rows at these positions."""
     return _row_tokens(profile, positions, log_bin)
 
 
-def raw_count_tokens(profile: Profile, positions: Sequence[int]) -> Iterator[Groups]:
+def raw_count_tokens(profile: Profile, positions: Sequence[int]) -> Iterator[Tokens]:
     """The same counts without binning, to measure what binning is worth."""
     return _row_tokens(profile, positions, _unbinned)
 
@@ -48,18 +48,19 @@ def _unbinned(c: int, r: int) -> str:
     return f"{c}/{r}"
 
 
-def _row_tokens(profile: Profile, positions: Sequence[int], binning: Binning) -> Iterator[Groups]:
+def _row_tokens(profile: Profile, positions: Sequence[int], binning: Binning) -> Iterator[Tokens]:
     grid = profile.grid
     attributes, r = known_attributes(grid), max(grid.width, 1)
     wanted = set(positions)
     read = sorted({near for at in wanted for near in (at - 1, at, at + 1)} - {-1, len(grid.rows)})
     for at, (masks, above, below) in zip(read, with_neighbours(attribute_rows(grid, profile.contents, read))):
         if at in wanted:
-            yield (
-                _tokens(attributes, "", sum(masks), r, binning),
-                () if above is None else _tokens(attributes, ":same_above", above, r, binning),
-                () if below is None else _tokens(attributes, ":same_below", below, r, binning),
-            )
+            tokens = _tokens(attributes, "", sum(masks), r, binning)
+            if above is not None:
+                tokens += _tokens(attributes, ":same_above", above, r, binning)
+            if below is not None:
+                tokens += _tokens(attributes, ":same_below", below, r, binning)
+            yield tokens
 
 
 @lru_cache(maxsize=1 << 14)

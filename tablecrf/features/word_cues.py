@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from functools import lru_cache
 from statistics import mode
 
-from tablecrf.features.content import content_of
-from tablecrf.features.frozen_words import FIELD_WORDS, keyword_classes, words_of
 from tablecrf.features.profile import Profile, Tokens, share_bin, size_bin
+from tablecrf.values.content import content_of
+from tablecrf.values.keywords import keyword_classes, words_of
+from tablecrf.values.vocabulary import words_for
 
 _OPENINGS = re.compile(
     r"(?P<footnote>(?:[*†‡§\\¹²³]|[(\[]\w{1,2}[)\]]|\w\)|\d\d?/? ?(?=[^\W\d_])))|(?P<bracket>[(\[（])"
     r"|(?P<numbered>(?:\d[\d.]*|[IVX]+|[A-Z])(?:\.| -) )|(?P<rule>[-_=.─]{3})|(?P<digit>\d)|(?P<sign>\W)"
 )
+_FIELD_WORDS = frozenset(words_for("field"))
 _ARROW = re.compile(r"[←→«»‹›◄►]|<<|>>|1 2 3 ")
 _ENDINGS = {":": "colon", "：": "colon", ".": "stop", "。": "stop", ")": "bracket", "?": "question"}
 
@@ -55,6 +57,8 @@ def _stub(text: str, alone: bool) -> Tokens:
         tokens.append("arrow")
     if words:
         tokens += (f"first_word={words[0][:16]}", f"last_word={words[-1][:16]}")
+        # Each word is rare, and the penalty on weights would leave it no say unless it counted double.
+        tokens += [f"label={' '.join(words)[:30]}", *(f"word={word[:7]}|{alone}" for word in words[:8])] * 2
         if ": " in text[:40] or "：" in text[:20]:
             tokens.append(f"colon_inside|{alone}")
         if any(classes):
@@ -102,7 +106,7 @@ def _cells(texts: list[str], zone: str) -> Tokens:
 
 @lru_cache(maxsize=1 << 12)
 def _is_field_name(text: str) -> bool:
-    return len(text) < 30 and not FIELD_WORDS.isdisjoint(words_of(text.lower()))
+    return len(text) < 30 and not _FIELD_WORDS.isdisjoint(words_of(text.lower()))
 
 
 @lru_cache(maxsize=1 << 12)

@@ -1,15 +1,16 @@
 """Why a row got its label: its cells' attributes, its tokens, and the weights that decided."""
 
+from collections import Counter, defaultdict
 from itertools import compress
 from typing import NamedTuple
 
 from tablecrf.features.attributes import attribute_rows, counts_of, known_attributes
-from tablecrf.features.families import BLANK
 from tablecrf.features.profile import Profile
 from tablecrf.features.published import published_tokens
+from tablecrf.figures import Figures
 from tablecrf.grid import Grid
-from tablecrf.model.crf import Crf, Item, Tagged
-from tablecrf.model.model import Model
+from tablecrf.model.crf import Crf, Fixed, Item, Tagged
+from tablecrf.model.model import Model, chain_of
 
 
 class Weight(NamedTuple):
@@ -31,48 +32,43 @@ class Explanation(NamedTuple):
     """Of tokens and of the steps from and to the neighbouring rows, the most decisive first."""
 
 
-def explain_row(model: Model, grid: Grid, kind: str, at: int) -> Explanation:
-    abridged = model.abridge(grid)
-    if abridged and at in abridged.positions:
-        grid, at = abridged, abridged.positions.index(at)
-    profile, crf = Profile(grid), model.stages[-1]
-    masks = next(attribute_rows(grid, profile.contents, [at]))
+def explain_row(model: Model, grid: Grid, figures: Figures, kind: str, fixed: str, at: int) -> Explanation:
+    """What the model makes of a row, given the `fixed` labels of the others. Blank rows are not counted."""
+    fixed = f"{fixed[:at]}?{fixed[at + 1 :]}"
+    profile, crf = Profile(grid, figures, [at], holds_pairs=False), model.stages[-1]
+    position = profile.positions[profile.described[0]]
+    masks = next(attribute_rows(profile.grid, profile.contents, [position]))
     attributes = [list(compress(known_attributes(grid), counts_of(mask))) for mask in masks]
-    bins = sum(next(published_tokens(profile, [at])), ())
-    items = list(model.items(grid, kind, model.stages[:-1]))
-    tagged = crf.tag(items, marginals=True)
-    label, marginals = tagged[at].label, tagged[at].marginals or {}
-    rival = max((other for other in marginals if other != label), key=marginals.__getitem__, default=label)
+    bins = next(published_tokens(profile, [position]))
 
-    weights = _token_weights(crf, items[at], label, rival)
-    if items[at] != BLANK:
-        weights += _step_weights(crf, items, tagged, at, rival)
+    items = list(model.items(grid, figures, kind, fixed, model.stages[:-1]))
+    tagged, place = crf.tag(items, marginals=True), chain_of(fixed).index(at)
+    label, marginals = tagged[place].label, tagged[place].marginals or {}
+    rival = max((other for other in marginals if other != label), key=marginals.__getitem__, default=label)
+    weights = _token_weights(crf, items[place], label, rival) + _step_weights(crf, tagged, place, rival)
     weights = [weight for weight in weights if weight.for_label != weight.for_rival]
     weights.sort(key=lambda weight: -abs(weight.for_label - weight.for_rival))
-    return Explanation(list(zip(grid.rows[at].texts, attributes)), bins, label, marginals, rival, weights)
+    return Explanation(list(zip(figures.rows[at].texts, attributes)), bins, label, marginals, rival, weights)
 
 
-def _token_weights(crf: Crf, item: Item, label: str, rival: str) -> list[Weight]:
+def _token_weights(crf: Crf, item: Item | Fixed, label: str, rival: str) -> list[Weight]:
+    assert not isinstance(item, Fixed)
     states = crf.state_weights()
-    values = item if isinstance(item, dict) else dict.fromkeys(item, 1.0)
+    values = item if isinstance(item, dict) else Counter(item)
     return [
         Weight(token, value * states.get((token, label), 0), value * states.get((token, rival), 0))
         for token, value in values.items()
     ]
 
 
-def _step_weights(crf: Crf, items: list[Item], tagged: list[Tagged], at: int, rival: str) -> list[Weight]:
-    """Of the steps from the row above and to the row below. Blank rows are not in the chain."""
-    steps, label = crf.transition_weights(), tagged[at].label
-    above = [tagged[other].label for other in range(at) if items[other] != BLANK]
-    below = [tagged[other].label for other in range(at + 1, len(items)) if items[other] != BLANK]
+def _step_weights(crf: Crf, tagged: list[Tagged], at: int, rival: str) -> list[Weight]:
+    """Of the steps from the row above and to the row below."""
+    steps, label = defaultdict(float, crf.transition_weights()), tagged[at].label
     weights = []
-    if above:
-        before = above[-1]
-        weights.append(
-            Weight(f"after {before}", steps.get((before, label), 0), steps.get((before, rival), 0))
-        )
-    if below:
-        after = below[0]
-        weights.append(Weight(f"before {after}", steps.get((label, after), 0), steps.get((rival, after), 0)))
+    if at > 0:
+        before = tagged[at - 1].label
+        weights.append(Weight(f"after {before}", steps[before, label], steps[before, rival]))
+    if at + 1 < len(tagged):
+        after = tagged[at + 1].label
+        weights.append(Weight(f"before {after}", steps[label, after], steps[rival, after]))
     return weights

@@ -25,6 +25,8 @@ CONSTANT = "constant"
 """The name of an input that is always 1, whose weights are the intercepts."""
 _SURE = 0.95
 """A shape that is this probable needs no further step."""
+_LEAST_LAYOUT = 0.7
+"""To skip a data table loses its records in silence, while layout that is kept is only marked `check`."""
 _UNSEEN_SHAPE = 1e-3
 """The trees' probability for a shape that they were not trained on."""
 
@@ -72,8 +74,7 @@ def _by_shape(chances: dict[str, float]) -> dict[str, float]:
 
 
 def _likeliest(chances: dict[str, float], shapes: dict[str, float]) -> tuple[str, float]:
-    # Data of a doubtful shape is still data, so layout has to beat all the other shapes together.
-    if shapes["none"] > 0.5:
+    if shapes["none"] > _LEAST_LAYOUT:
         shape = "none"
     else:
         shape = max((name for name in shapes if name != "none"), key=shapes.__getitem__)

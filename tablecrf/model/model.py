@@ -1,21 +1,21 @@
 """A trained model: a CRF for the rows and a classifier for the kind of table."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from importlib import import_module
 from math import log
 from os import PathLike
 from pathlib import Path
 
-from tablecrf.features.families import BLANK, grouped_tokens, parse_families, row_tokens
-from tablecrf.features.long.abridged import AbridgedGrid
-from tablecrf.features.profile import LONG_TABLE
-from tablecrf.features.structure.exports import PLAIN_RECORD
+from tablecrf.features.families import parse_families, tokens_of
+from tablecrf.features.profile import Tokens
+from tablecrf.figures import Figures
 from tablecrf.grid import Grid
-from tablecrf.labels import DOUBTFUL_BELOW
-from tablecrf.model.crf import Crf, Item, Settings
+from tablecrf.labels import UNKNOWN
+from tablecrf.model.crf import Crf, Fixed, Item, Settings, Tagged
 from tablecrf.model.file import damaged, read_model_file, write_model_file
 from tablecrf.model.kinds import KindClassifier
 
@@ -66,48 +66,28 @@ class Model:
         """The kind of table, and its probability."""
         return self.kinds.classify(grid)
 
-    def tag(self, grid: Grid, kind: str | None = None) -> tuple[str, list[float]]:
-        """The label of each row, and its marginal probability."""
-        if abridged := self.abridge(grid):
-            labels, confidence = self.tag_every_row(abridged, kind)
-            if abridged.folds_records(labels):
-                return abridged.unfolded(labels, confidence)
-        return self.tag_every_row(grid, kind)
+    def tag(self, grid: Grid, figures: Figures, kind: str | None, fixed: str) -> dict[int, Tagged]:
+        """The labels of the rows that are `?` in `fixed`, given the others. Blank rows are not counted."""
+        chain = chain_of(fixed)
+        tagged = self.stages[-1].tag(self.items(grid, figures, kind, fixed, self.stages[:-1]))
+        return {at: row for at, row in zip(chain, tagged) if fixed[at] == UNKNOWN}
 
-    def tag_every_row(self, grid: Grid, kind: str | None) -> tuple[str, list[float]]:
-        *earlier, last = self.stages
-        if earlier:
-            tagged = last.tag(self.items(grid, kind, earlier))
-        else:
-            tagged = last.tag_groups(grouped_tokens(grid, self.families, kind))
-        return "".join(row.label for row in tagged), [row.confidence for row in tagged]
-
-    def abridge(self, grid: Grid) -> AbridgedGrid | None:
-        """A long grid without the rows that need no labelling, or None if all do."""
-        if len(grid.rows) <= LONG_TABLE:
-            return None
-        from tablecrf.features.long.shortening import abridge
-
-        return abridge(grid, self._taught_names)
-
-    @cached_property
-    def _taught_names(self) -> set[str]:
-        """The tokens of names, such as `EU27`, that make this model doubt what is else a plain record."""
-        tokens = {token for stage in self.stages for token in stage.vocabulary}
-        names = sorted(token for token in tokens if token.startswith(f"{PLAIN_RECORD}="))
-        rows = [row for name in names for row in ([PLAIN_RECORD], [PLAIN_RECORD, name], [PLAIN_RECORD])]
-        chances: list[dict[str, float]] = []
-        for stage in self.stages:
-            tagged = stage.tag(_with_marginals(rows, chances) if chances else rows, marginals=True)
-            chances = [row.marginals or {} for row in tagged]
-        return {name for name, chance in zip(names, chances[1::3]) if chance.get("D", 0) < DOUBTFUL_BELOW}
-
-    def items(self, grid: Grid, kind: str | None, earlier_stages: Sequence[Crf]) -> Iterable[Item]:
-        """What the stage after `earlier_stages` reads for each row."""
+    def items(
+        self, grid: Grid, figures: Figures, kind: str | None, fixed: str, earlier_stages: Sequence[Crf]
+    ) -> Iterable[Item | Fixed]:
+        """What the stage after `earlier_stages` reads, for each row of `chain_of(fixed)`."""
+        chain = chain_of(fixed)
+        tokens = tokens_of(grid, figures, [at for at in chain if fixed[at] == UNKNOWN], self.families, kind)
+        rows: Iterable[Tokens | Fixed] = (
+            next(tokens) if fixed[at] == UNKNOWN else Fixed(fixed[at]) for at in chain
+        )
         if not earlier_stages:
-            return row_tokens(grid, self.families, kind)
-        tagged = earlier_stages[-1].tag(self.items(grid, kind, earlier_stages[:-1]), marginals=True)
-        return _with_marginals(row_tokens(grid, self.families, kind), (row.marginals or {} for row in tagged))
+            return rows
+        rows = list(rows)
+        items: Sequence[Item | Fixed] = rows
+        for stage in earlier_stages:
+            items = list(map(_with_marginals, rows, stage.tag(items, marginals=True)))
+        return items
 
     def __repr__(self) -> str:
         return (
@@ -119,18 +99,22 @@ def _as_json(value: object) -> bytes:
     return json.dumps(value, separators=(",", ":")).encode()
 
 
-def _with_marginals(rows: Iterable[Sequence[str]], marginals: Iterable[dict[str, float]]) -> Iterator[Item]:
+def chain_of(fixed: str) -> list[int]:
+    """The rows that the CRF reads: those that have no label yet, and their neighbours."""
+    unknown = [match.start() for match in re.finditer(re.escape(UNKNOWN), fixed)]
+    return sorted({near for at in unknown for near in (at - 1, at, at + 1)} - {-1, len(fixed)})
+
+
+def _with_marginals(row: Tokens | Fixed, earlier: Tagged) -> Item | Fixed:
     """Marginals are scaled up, so that regularisation makes trusting them cheaper than relearning."""
-    for tokens, chances in zip(rows, marginals):
-        if tokens == BLANK:
-            yield tokens
-            continue
-        base = {
-            f"base={label}": _BASE_SCALE * log(chance / _LEAST_MARGINAL)
-            for label, chance in chances.items()
-            if chance > _LEAST_MARGINAL
-        }
-        yield dict.fromkeys(tokens, 1.0) | base
+    if isinstance(row, Fixed):
+        return row
+    base = {
+        f"base={label}": _BASE_SCALE * log(chance / _LEAST_MARGINAL)
+        for label, chance in (earlier.marginals or {}).items()
+        if chance > _LEAST_MARGINAL
+    }
+    return dict.fromkeys(row, 1.0) | base
 
 
 @cache

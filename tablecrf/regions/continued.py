@@ -15,6 +15,7 @@ from tablecrf.grid import Gap, Grid, Row, cells
 from tablecrf.labels import SHAPE_OF_KIND, Placing, Region
 from tablecrf.model import Model
 from tablecrf.regions.detached_header import is_marked_header
+from tablecrf.regions.rows import label_rows
 from tablecrf.tree.headers import Header, LaterHeader
 from tablecrf.values.lines import line_text
 from tablecrf.values.shapes import Shape, usual_shape
@@ -135,7 +136,9 @@ def _repeats_header(header: list[Row], later: Region) -> bool:
 def _labelled_under(first: Region, later: Region, model: Model) -> Region:
     """Labelled below the first piece, since alone its first record may look like a header."""
     start = len(first.grid.rows)
-    labels, confidence = model.tag(replace(first.grid, rows=first.grid.rows + later.grid.rows), first.kind)
+    labels, confidence = label_rows(
+        replace(first.grid, rows=first.grid.rows + later.grid.rows), first.kind, model
+    )
     return replace(later, labels=labels[start:], confidence=confidence[start:])
 
 

@@ -8,16 +8,19 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from itertools import groupby, takewhile, zip_longest
-from math import isclose
 
+from tablecrf.figures.looks import Look
+from tablecrf.figures.numbers import Numbers
+from tablecrf.figures.sums import find_sums
 from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
 from tablecrf.schema.draft import Draft, Field, gathered
 from tablecrf.schema.names import column_names
 from tablecrf.schema.types.evidence import is_about
 from tablecrf.tidy.grammar import Quantity, read_cell
-from tablecrf.values import Shape, classify, loose_number
+from tablecrf.values import Shape, classify
 from tablecrf.values.dates import YEAR
+from tablecrf.values.keywords import summary_keyword
 from tablecrf.values.lines import comparable
 from tablecrf.values.locales import month_names, name_key, weekday_names
 from tablecrf.values.shapes import is_year_or_date, usual_shape
@@ -32,8 +35,6 @@ _SAMPLE = 50
 _FEWEST_ALIKE = 3
 """Two columns of words, or two headers that begin alike, are too often just two attributes."""
 _FEWEST_ROWS_THAT_ADD_UP = 3
-_MOST_PARTS = 12
-"""Of a subtotal among the columns: the months of a year."""
 
 
 def unpivoted(draft: Draft, options: Options) -> Draft:
@@ -232,17 +233,21 @@ def _with_shared_words(fields: Sequence[Field], records: int) -> list[Field]:
 def _total_columns(inner: Sequence[Field], records: int) -> set[int]:
     """The positions of the inner columns that add up others, by their headers or by their figures."""
     totals = {at for at, field in enumerate(inner) if _is_headed_as_total(field, inner)}
-    # A column with no such header may add up the parts just before it (`H1`, `Year`), or all those after it.
-    for at, field in enumerate(inner):
-        if at in totals or _continues_series(field, inner, totals):
-            continue
-        before = [inner[other] for other in range(at) if other not in totals]
-        runs = [before[start:] for start in range(max(len(before) - _MOST_PARTS, 0), len(before) - 1)]
-        after = [inner[other] for other in range(1, len(inner)) if other not in totals]
-        if any(
-            _adds_up_the_others(0, [field, *run], records) for run in ([*runs, before] if at else [after])
+    # Turned on its side, a column with no such header may be a sum like any row's: `H1`, or `Year`.
+    rest = [at for at in range(len(inner)) if at not in totals]
+    lines = list(zip(*(inner[at].texts[: min(records, _SAMPLE)] for at in rest)))
+    looks = [Look(0, "plain", summary_keyword(" ".join(inner[at].levels[-1:]))) for at in rest]
+    tried = [place for place, at in enumerate(rest) if not _continues_series(inner[at], inner, totals)]
+    numbers = Numbers(lines, range(len(lines)))
+    for place, found in find_sums(numbers, looks, tried).items():
+        is_sum = found.kind == "sum" or (found.kind == "mean" and looks[place].word == "average")
+        holds = found.agreement.share == 1 and len(numbers.columns) >= _FEWEST_ROWS_THAT_ADD_UP
+        if (
+            is_sum
+            and holds
+            and not _are_different_amounts([inner[rest[each]] for each in (place, *found.parts)])
         ):
-            totals.add(at)
+            totals.add(rest[place])
     return totals
 
 
@@ -285,19 +290,3 @@ def _are_different_amounts(fields: Sequence[Field]) -> bool:
     headers = [field.levels[-1].lower() if field.levels else "" for field in fields]
     shared = set.intersection(*(set(_WORDS(header)) for header in headers))
     return not shared and all(is_about(header, "amount") for header in headers)
-
-
-def _adds_up_the_others(total: int, inner: Sequence[Field], records: int) -> bool:
-    if _are_different_amounts(inner):
-        return False
-    # Among columns that are no series, `Media` is an average only if its figures are.
-    is_mean = any(map(_SAYS_AVERAGE, inner[total].levels[-1:]))
-    telling = 0
-    for row in zip(*(field.texts[: min(records, _SAMPLE)] for field in inner)):
-        numbers = [number[0] if (number := loose_number(text)) else 0.0 for text in row]
-        whole = numbers.pop(total)
-        is_their_mean = is_mean and isclose(whole, sum(numbers) / len(numbers), abs_tol=0.5)
-        if not is_their_mean and not isclose(whole, sum(numbers)):
-            return False
-        telling += sum(map(bool, numbers)) > 1
-    return telling >= _FEWEST_ROWS_THAT_ADD_UP

@@ -4,8 +4,7 @@
 classifier of kinds.
 
 Public corpora lean to large, richly styled tables, while most users' tables are small and plain. So both
-parts also learn from variants: edited copies of the examples, whose labels follow from the edit. The
-`augment_*` modules make them, from the pieces in `edits`. Their probabilities and sizes only set the mix of
-variants, and none was fitted. They stand where they are used, since the order of the random draws is what
-makes training repeatable.
+parts also learn from variants: edited copies of the examples, whose labels follow from the edit. Only the
+copies of workbooks as CSV raise the folds. The others, and the few tables of `rare_kinds`, hold documented
+kinds that the corpora lack. Their probabilities only set the mix, and none was fitted.
 """

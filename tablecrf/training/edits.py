@@ -6,8 +6,8 @@ from random import Random
 
 from tablecrf.corpus.examples import Example
 from tablecrf.features.column_cues import usual_contents
-from tablecrf.features.content import broad_types, content_of
 from tablecrf.grid import PLAIN, Grid, Row
+from tablecrf.values.content import broad_types, content_of
 
 
 def seeded(example: Example) -> Random:

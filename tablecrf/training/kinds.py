@@ -9,7 +9,7 @@ from tablecrf.features.kinds import Measures, Sample, quick_measures, table_meas
 from tablecrf.features.kinds.direction import NAME
 from tablecrf.labels import DOUBTFUL_BELOW, KINDS, SHAPE_OF_KIND
 from tablecrf.model.kinds import CONSTANT, KindClassifier, Tree, Weights, linear_inputs
-from tablecrf.training.augment_kinds import kind_variants
+from tablecrf.training.kind_variants import kind_variants
 
 _LEAST_GROUPS_A_MEASURE = 3
 """A word or class name that fewer sites use would only teach those sites."""

@@ -6,9 +6,9 @@ from functools import cache
 from random import Random
 
 from tablecrf.corpus.examples import Example
-from tablecrf.features.frozen_words import summary_keyword
 from tablecrf.grid import Format, Grid, Row, Span, Style
 from tablecrf.training.edits import columns_of_type, has_one_header
+from tablecrf.values.keywords import summary_keyword
 
 Figures = list[float]
 
@@ -113,7 +113,3 @@ class MadeUpTable:
             texts[start:] = [texts[start]] * (width - start)
             spans = {slot: Span(1, width - start, 0, slot - start) for slot in range(start, width)}
         return replace(row, texts=texts, spans=spans, styles=[row.styles[0]] * width if row.styles else None)
-
-
-def added_up(rows: Sequence[Figures]) -> Figures:
-    return [sum(column) for column in zip(*rows)]

@@ -10,16 +10,17 @@ The features use `arrange` too, on guessed labels, so that the model knows of pa
 from collections.abc import Sequence
 from itertools import groupby
 
+from tablecrf.figures import Figures
+from tablecrf.figures.agreement import Relation
+from tablecrf.figures.columns import Columns, find_columns
 from tablecrf.grid import Row, cells
 from tablecrf.labels import Region
 from tablecrf.tree.children import find_children, layout_evidence
-from tablecrf.tree.columns import Columns, find_columns
 from tablecrf.tree.continuations import Entry, Joins, find_joins, joined
 from tablecrf.tree.corrections import corrected_joins, move_corrected_rows
-from tablecrf.tree.figures import Figures, Relation
 from tablecrf.tree.frame import SECTION, UNITS, frame_of, visible_entries
 from tablecrf.tree.groups import group_paths
-from tablecrf.tree.lines import Line, Role, is_below_merged_label, read_line
+from tablecrf.tree.lines import Line, Lines, Role, is_below_merged_label, read_line
 from tablecrf.tree.nesting import nest
 from tablecrf.tree.remarks import without_remarks
 from tablecrf.tree.result import Parts, Tree
@@ -43,7 +44,7 @@ def build_tree(region: Region, include_hidden: bool = False) -> Tree:
 
     joins = corrected_joins(find_joins(frame.body, frame.header, columns), frame.body, region.placing)
     entries, remarks = without_remarks(with_joins(frame.body, joins), columns)
-    lines, figures = arrange(entries, columns, are_labels_final=True)
+    lines, with_figures = _arrange_labelled(entries, columns)
     chosen_parents = move_corrected_rows(lines, region.placing)
 
     rows = region.grid.rows.copy()
@@ -61,7 +62,7 @@ def build_tree(region: Region, include_hidden: bool = False) -> Tree:
         second_lines={record: at for at, record in joins.second_lines.items()},
         second_header=[frame.header.pop()] if joins.has_second_header else [],
         groups=group_paths(lines, columns, chosen_parents),
-        parts={line.at: _parts(line, len(records), figures) for line in lines if line.parts},
+        parts={line.at: _parts(line, len(records), with_figures) for line in lines if line.parts},
     )
     used = {group.at for path in set(tree.groups.values()) for group in path}
     frame.notes += remarks
@@ -70,26 +71,36 @@ def build_tree(region: Region, include_hidden: bool = False) -> Tree:
     return tree
 
 
+def _arrange_labelled(entries: Sequence[Entry], columns: Columns) -> tuple[list[Line], Lines]:
+    totals = [place for place, entry in enumerate(entries) if entry.label == "A"]
+    figures = Figures([entry.row for entry in entries], columns, totals)
+    return arrange(entries, range(len(entries)), figures, columns)
+
+
 def arrange(
-    entries: Sequence[Entry], columns: Columns, *, are_labels_final: bool = False
-) -> tuple[list[Line], Figures]:
-    """The body's lines, each with its parent, its children and its parts."""
+    entries: Sequence[Entry], places: Sequence[int], figures: Figures, columns: Columns
+) -> tuple[list[Line], Lines]:
+    """The body's lines, each with its parent, its children and its parts: all, and those that are no units.
+
+    `places` says where each entry stands among the rows of `figures`.
+    """
     has_operators = any(entry.row.texts[0].startswith(("+ ", "= ")) for entry in entries)
-    every_line = [
-        read_line(entry.at, entry.row, _role(entry, columns), columns, has_operators=has_operators)
-        for entry in entries
-    ]
-    lines = _under_units(every_line, columns)
-    figures = Figures(lines, columns.figures)
+    every_line = []
+    for entry, place in zip(entries, places):
+        every_line.append(
+            read_line(entry.at, entry.row, _role(entry, columns), columns, has_operators=has_operators)
+        )
+        every_line[-1].place = place
+    lines = Lines(_under_units(every_line, columns), figures)
     layout = list(layout_evidence(lines, columns))
-    find_children(lines, layout, figures)
+    find_children(lines, layout)
     if any(line.is_total for line in lines):
-        find_closing_totals(lines, figures, are_labels_final=are_labels_final)
+        find_closing_totals(lines)
         # Again, now that a total of the rows above is known to have no children.
-        find_children(lines, layout, figures)
-        find_summed_children(lines, figures)
-    nest(lines, figures)
-    return every_line, figures
+        find_children(lines, layout)
+        find_summed_children(lines)
+    nest(lines)
+    return every_line, lines
 
 
 def with_joins(entries: Sequence[Entry], joins: Joins) -> list[Entry]:
@@ -174,14 +185,14 @@ def _is_flat_list(body: list[Entry], header: list[Row], columns: Columns) -> boo
     return (
         not joins.texts
         and not joins.second_lines
-        and not any(line.end for line in arrange(probe, columns)[0])
+        and not any(line.end for line in _arrange_labelled(probe, columns)[0])
     )
 
 
-def _parts(line: Line, records: int, figures: Figures) -> Parts:
+def _parts(line: Line, records: int, lines: Lines) -> Parts:
     if line.parent and line.closes:
         records = sum(child.role is Role.RECORD for child in line.parent.children)
     is_whole_group = records == len(line.parts) and not any(part.is_total for part in line.parts)
     is_one_level = len({part.indent for part in line.parts}) == 1
     rows = sorted(part.at for part in line.parts)
-    return Parts(rows, figures.relation(line, line.parts), is_whole_group and is_one_level)
+    return Parts(rows, lines.relation(line, line.parts), is_whole_group and is_one_level)

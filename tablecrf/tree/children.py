@@ -11,10 +11,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from tablecrf.figures.agreement import ADDS_UP, Relation
+from tablecrf.figures.columns import Columns
 from tablecrf.grid import cells
-from tablecrf.tree.columns import Columns
-from tablecrf.tree.figures import ADDS_UP, Figures, Relation
-from tablecrf.tree.lines import Line, Role
+from tablecrf.tree.lines import Line, Lines, Role
 from tablecrf.values import split_marks
 from tablecrf.values.lines import comparable
 from tablecrf.values.shapes import is_figure, is_year_or_date
@@ -52,12 +52,12 @@ class Evidence(NamedTuple):
     """True for evidence that chance often gives, so that some parent must plainly be a sum."""
 
 
-def find_children(lines: Sequence[Line], layout: Sequence[Evidence], figures: Figures) -> None:
+def find_children(lines: Lines, layout: Sequence[Evidence]) -> None:
     """Set `end` and `evidence` on each parent. `lines` has no lines of units."""
     for line in lines:
         line.end, line.evidence = 0, ""
     for evidence in layout:
-        for parent, end in _borne_out(evidence, lines, figures):
+        for parent, end in _borne_out(evidence, lines):
             is_weaker = parent.end and (evidence.name != "emphasis" or _has_plainer_child(parent, lines))
             if not is_weaker and end > parent.end:
                 parent.end, parent.evidence = end, evidence.name
@@ -83,15 +83,18 @@ def layout_evidence(lines: Sequence[Line], columns: Columns) -> Iterator[Evidenc
             yield Evidence("columns", staggered, None)
     yield from _coded(lines)
     if len({line.emphasis for line in lines}) > 1:
-        yield Evidence("emphasis", _emphasised(lines), _TOTAL_OR_RATE, least=3)
+        # Many names are typed in capitals, so those alone need a sum.
+        has_bold = any(line.emphasis > 1 for line in lines)
+        expected = _TOTAL_OR_RATE if has_bold else ADDS_UP
+        yield Evidence("emphasis", _emphasised(lines), expected, least=3, needs_sum=not has_bold)
     yield from _repeated(lines, columns, _DEEPEST_REPEAT)
 
 
-def _borne_out(evidence: Evidence, lines: Sequence[Line], figures: Figures) -> list[_Family]:
+def _borne_out(evidence: Evidence, lines: Lines) -> list[_Family]:
     families = [(parent, _trimmed(parent, end, lines)) for parent, end in evidence.families]
     families = [(parent, end) for parent, end in families if end > parent.number + 1]
     if evidence.name == "emphasis":
-        families = [family for family in families if not _is_only_highlighted(*family, lines, figures)]
+        families = [family for family in families if not _is_only_highlighted(*family, lines)]
     if evidence.expected is None or all(parent.is_total for parent, _ in families):
         return families
     ends = dict(families)
@@ -99,26 +102,31 @@ def _borne_out(evidence: Evidence, lines: Sequence[Line], figures: Figures) -> l
     has_sum = False
     for parent, end in families:
         children = list(outermost(lines, parent.number + 1, end, ends))
-        if len(children) > 1 and figures.agreement(parent, children).is_convincing:
+        if len(children) > 1 and lines.agreement(parent, children).is_convincing:
             has_sum = True
             votes[True] += 2
-        elif (relation := figures.relation(parent, children)) is not Relation.UNKNOWN:
+        elif (relation := lines.relation(parent, children)) is not Relation.UNKNOWN:
             votes[relation in evidence.expected] += 2 if len(children) >= _LARGE_FAMILY else 1
     if votes[True] >= max(evidence.least, 2 * votes[False]) and (has_sum or not evidence.needs_sum):
         return families
     return [(parent, end) for parent, end in families if parent.is_total]
 
 
-def _is_only_highlighted(row: Line, end: int, lines: Sequence[Line], figures: Figures) -> bool:
+def _is_only_highlighted(row: Line, end: int, lines: Lines) -> bool:
     """True for a bold row in its place in a ranking, such as an average, or with its neighbours' figures."""
     if not row.number or end - row.number <= _SHORTEST_RANKING:
         return False
     before, *after = (lines[row.number - 1], *lines[row.number + 1 : end][:_LONGEST_RANKING])
     if before.is_total or not all(line.has_figures for line in (before, *after)):
         return False
-    if all(figures.of(line) == figures.of(row) for line in after):
+    if all(lines.figures_of(line) == lines.figures_of(row) for line in after):
         return True
-    return figures.are_ranked([before, row, *after]) and figures.relation(row, after) not in ADDS_UP
+    columns = zip(*map(lines.figures_of, (before, row, *after)))
+    return any(map(_is_ranking, columns)) and lines.relation(row, after) not in ADDS_UP
+
+
+def _is_ranking(column: Sequence[float]) -> bool:
+    return len(set(column)) == len(column) and list(column) in (sorted(column), sorted(column, reverse=True))
 
 
 def outermost(

@@ -12,8 +12,8 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+from tablecrf.figures.columns import Columns
 from tablecrf.grid import Extra, Row, cells, continues
-from tablecrf.tree.columns import Columns
 from tablecrf.values import Shape, classify, split_marks
 from tablecrf.values.shapes import is_figure
 from tablecrf.values.vocabulary import any_of, mention_of, words_for
@@ -57,6 +57,9 @@ def find_joins(entries: Sequence[Entry], header: Sequence[Row], columns: Columns
     records = [entry for entry in entries if entry.label == "D"]
     if second_lines := _second_lines(records, header, filled):
         return Joins({}, second_lines, has_second_header=True)
+    if shares := _lines_of_shares(records, filled, columns):
+        is_named = len(header) > 1 and cells(header[-1]).keys() == filled[min(shares)].keys()
+        return Joins({}, shares, has_second_header=is_named)
     descriptions = _descriptions(entries, filled)
     rest = [entry for entry in entries if entry.at not in descriptions]
     texts = _run_ons(rest, header, filled, columns)
@@ -95,6 +98,22 @@ def _second_lines(records: Sequence[Entry], header: Sequence[Row], filled: _Fill
     for slot in lower:
         upper_words, lower_words = _words(firsts, slot), _words(seconds, slot)
         if len(upper_words) == 1 == len(lower_words) or not upper_words.isdisjoint(lower_words):
+            return {}
+    return {second.at: first.at for first, second in pairs}
+
+
+def _lines_of_shares(records: Sequence[Entry], filled: _Filled, columns: Columns) -> dict[int, int]:
+    """Under each record's figures stand their percentages, with no label of their own."""
+    pairs = list(zip(records[::2], records[1::2]))
+    if len(pairs) < 2 or len(records) % 2:
+        return {}
+    for first, second in pairs:
+        upper, lower = filled[first.at], filled[second.at]
+        if not lower or min(lower) in columns.labels or min(upper, default=-1) not in columns.labels:
+            return {}
+        if not all("%" in text for text in lower.values()) or any(
+            "%" in upper.get(slot, "") for slot in lower
+        ):
             return {}
     return {second.at: first.at for first, second in pairs}
 
@@ -193,14 +212,14 @@ def _wrapped_labels(entries: Sequence[Entry], filled: _Filled, columns: Columns)
     candidates = [entry for entry in entries if columns.figures or entry.label == "G"]
     lone = {entry.at for entry in candidates if _is_lone_label(filled[entry.at], columns)}
     found: dict[int, int] = {}
-    if not lone:
+    # Free text in lower case may end with any word, and begins no differently where it goes on.
+    if not lone or not _are_capitalised([_label(entry) for entry in entries]):
         return found
-    case_tells = _are_capitalised([_label(entry) for entry in entries])
     chain: list[Entry] = []
     for entry, after in pairwise([*entries, None, None]):
         # Several rows of figures in lower case are the items under a heading.
         opens_list = after is not None and after.at not in lone and _label(after)[:1].islower()
-        if entry and chain and _goes_on(chain, entry, lone, case_tells=case_tells and not opens_list):
+        if entry and chain and _goes_on(chain, entry, lone, case_tells=not opens_list):
             chain.append(entry)
             continue
         owner = next((link for link in chain if link.at not in lone), None)

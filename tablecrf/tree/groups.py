@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from tablecrf.figures.columns import Columns
 from tablecrf.grid import cells
-from tablecrf.tree.columns import Columns
 from tablecrf.tree.lines import Line, Role, name_slot
 from tablecrf.tree.result import Group
 from tablecrf.values import split_marks
@@ -16,10 +16,14 @@ def group_paths(lines: Sequence[Line], columns: Columns, chosen: set[Line]) -> d
     """For each row of figures that is in a group, its groups. A parent that a person has `chosen` is one."""
     top = [line for line in lines if line.parent is None and (line.has_figures or line.children)]
     named_parents = {line.parent for line in lines if _is_named_parent(line)}
+    parents = {line.parent for line in lines if line.role is Role.RECORD}
+    over_records = {above for parent in parents if parent for above in (parent, *parent.ancestors())}
+    over_records.update(line for line in lines if not line.has_figures)
     groups = {
         line: _group(line, columns)
         for line in lines
-        if line.children and (line in chosen or _is_group(line, top, named_parents))
+        if line.children
+        and (line in chosen or (line in over_records and _is_group(line, top, named_parents)))
     }
     paths = {}
     known: dict[tuple[Line | None, Line | None], tuple[Group, ...]] = {}

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cached_property
 
+from tablecrf.figures.columns import find_columns
 from tablecrf.grid import Row, cells
-from tablecrf.tree.columns import find_columns
 from tablecrf.values import currencies, split_marks
 from tablecrf.values.lines import comparable, holds_amounts, line_text
 from tablecrf.values.shapes import is_amount

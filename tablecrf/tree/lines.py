@@ -1,12 +1,15 @@
 """A Line is one row of a table's body, with what the steps of the tree have found out about it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import compress, count
 
+from tablecrf.figures import Figures, Sum
+from tablecrf.figures.agreement import Agreement, Relation, relation, sum_agreement
+from tablecrf.figures.columns import Columns
 from tablecrf.grid import PLAIN, Row
-from tablecrf.tree.columns import Columns
 from tablecrf.values import Shape, classify
 from tablecrf.values.lines import line_text
 from tablecrf.values.words import says_of_which
@@ -42,6 +45,8 @@ class Line:
     """Higher for a label that stands out more: 2 for bold, and 1 for capitals."""
     number: int = 0
     """Its position among the lines."""
+    place: int = 0
+    """Its position among the rows of the table's `Figures`."""
     end: int = 0
     """For a row of figures that has children, the number of the first line after them."""
     evidence: str = ""
@@ -68,6 +73,30 @@ class Line:
             found.append(line)
             line = line.parent
         return found[::-1]
+
+
+class Lines(list[Line]):
+    """The lines of a body but for those of units, with what their figures say."""
+
+    def __init__(self, lines: Sequence[Line], figures: Figures) -> None:
+        super().__init__(lines)
+        self._figures = figures
+        self._by_place = {line.place: line for line in lines}
+
+    def at_place(self, place: int) -> Line | None:
+        return self._by_place.get(place)
+
+    def figures_of(self, line: Line) -> list[float]:
+        return self._figures.numbers.of(line.place)
+
+    def sum_of(self, total: Line) -> Sum | None:
+        return self._figures.sums.get(total.place)
+
+    def agreement(self, whole: Line, parts: Sequence[Line]) -> Agreement:
+        return sum_agreement(self._figures.numbers, whole.place, [part.place for part in parts])
+
+    def relation(self, whole: Line, parts: Sequence[Line]) -> Relation:
+        return relation(self._figures.numbers, whole.place, [part.place for part in parts])
 
 
 def read_line(at: int, row: Row, role: Role, columns: Columns, *, has_operators: bool) -> Line:

@@ -4,14 +4,13 @@ By now a row of figures knows where its children end. A heading does not: its gr
 of its level, to its own total, or to where the indentation returns to the margin.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby, islice
+from itertools import groupby, islice, takewhile
 
 from tablecrf.tree.children import LEAST_STEP
-from tablecrf.tree.figures import NO_RUN, Figures, Run
 from tablecrf.tree.headings import HeadingLevels, own_totals
-from tablecrf.tree.lines import Line, Role, is_below_merged_label
+from tablecrf.tree.lines import Line, Lines, Role, is_below_merged_label
 from tablecrf.values import split_marks
 from tablecrf.values.lines import comparable
 from tablecrf.values.shapes import is_figure
@@ -32,10 +31,10 @@ class _Group:
     inner_totals: int = 0
 
 
-def nest(lines: Sequence[Line], figures: Figures) -> None:
+def nest(lines: Lines) -> None:
     """Set each line's `parent` and `children`, and the `parts` of parents and totals."""
     runs = [list(run) for _, run in groupby(lines, lambda line: line.has_figures)]
-    walk = _Walk(lines, figures, HeadingLevels([run for run in runs if not run[0].has_figures]))
+    walk = _Walk(lines, HeadingLevels([run for run in runs if not run[0].has_figures]))
     for run in runs:
         if not run[0].has_figures:
             walk.open_headings(run)
@@ -46,8 +45,8 @@ def nest(lines: Sequence[Line], figures: Figures) -> None:
 
 
 class _Walk:
-    def __init__(self, lines: Sequence[Line], figures: Figures, levels: HeadingLevels) -> None:
-        self._lines, self._figures, self._levels = lines, figures, levels
+    def __init__(self, lines: Lines, levels: HeadingLevels) -> None:
+        self._lines, self._levels = lines, levels
         self._open = [_Group(None)]
         self._just_ended: list[Line] = []
         """Headings that a total has just ended. They still show which level the next heading is of."""
@@ -113,11 +112,11 @@ class _Walk:
             line.parent.children.append(line)
 
     def _add_closing_total(self, total: Line) -> None:
-        depth, run = self._group_of(total)
+        depth, summed = self._group_of(total)
         self.close(depth + 1)
         group = self._open[depth]
-        length = run.length or _usual_length(group.uncounted)
-        is_average = not run.length and says_rate(total.label) and not mentions_total(total.label)
+        length = summed or _usual_length(group.uncounted)
+        is_average = not summed and says_rate(total.label) and not mentions_total(total.label)
         total.parts = group.uncounted[-length:]
         covers_group = length == len(group.uncounted)
         self._attach(total)
@@ -125,28 +124,27 @@ class _Walk:
             group.uncounted[-length:] = [total]
         if group.head and not group.head.has_figures:
             self._open[depth - 1].inner_totals += 1
-            if self._ends_group(total, group.head, adds_up_all=covers_group and run.length > 1):
+            if self._ends_group(total, group.head, adds_up_all=covers_group and summed > 1):
                 self._just_ended.insert(0, group.head)
                 self.close(depth)
 
-    def _group_of(self, total: Line) -> tuple[int, Run]:
-        """The depth of the open group that a total is of, and the run of its rows that it adds up, if any."""
-        depths = range(len(self._open) - 1, -1, -1)
+    def _group_of(self, total: Line) -> tuple[int, int]:
+        """The depth of the open group that a total is of, and how many of its last rows it adds up, or 0."""
         innermost = self._open[-1].head
         if innermost and not innermost.children:
-            return depths[0], NO_RUN
+            return len(self._open) - 1, 0
         named = self._named_depth(total)
-        runs = {
-            depth: self._figures.best_run(total, self._rows_above(depth))
-            for depth in (depths if named is None else [named])
-        }
-        runs = {depth: run for depth, run in runs.items() if run.fits_a_total or run.share == 1}
         usual = self._usual_depth(total) if named is None else named
-        if not runs:
-            return usual, NO_RUN
-        # Of equals, which are the same rows seen from several depths, the one nearest to the usual.
-        depth = max(runs, key=lambda depth: (runs[depth].bits, -abs(depth - usual)))
-        return depth, runs[depth]
+        found = self._lines.sum_of(total)
+        if found is None or not found.closes or found.kind not in ("sum", "copy"):
+            return usual, 0
+        # The same rows may be seen from several depths.
+        depths = sorted(range(len(self._open)), key=lambda depth: (abs(depth - usual), -depth))
+        for depth in depths if named is None else [named]:
+            summed = list(takewhile(lambda line: line.place >= found.reach, self._rows_above(depth)))
+            if summed and summed[-1].place == found.reach:
+                return depth, len(summed)
+        return usual, 0
 
     def _rows_above(self, depth: int) -> Iterator[Line]:
         """What would be uncounted in a group if those inside it ended now, nearest first."""

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from tablecrf.figures.columns import Columns
 from tablecrf.grid import Extra, Row, cells
-from tablecrf.tree.columns import Columns
 from tablecrf.tree.continuations import Entry
 from tablecrf.values import Shape, classify
 

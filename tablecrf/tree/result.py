@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tablecrf.figures.agreement import Relation
 from tablecrf.grid import Row
-from tablecrf.tree.figures import Relation
 from tablecrf.tree.frame import Frame
 
 

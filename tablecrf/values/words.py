@@ -16,6 +16,7 @@ _TOTAL = re.compile(
     mention_of([word for word in words_for("total", "total_compound") if len(word) > 1]), re.IGNORECASE
 )
 _OF_WHICH = re.compile(rf"\W*{any_of(words_for('of_which'))}(?![a-zà-я])", re.IGNORECASE)
+_CARRIED = re.compile(rf"(?:\w+ )?{any_of(words_for('carried'))}(?![^\W\d_])", re.IGNORECASE)
 _GRAND = re.compile(mention_of(words_for("grand")), re.IGNORECASE)
 _RATE = re.compile("%|" + mention_of(words_for("average", "rate")), re.IGNORECASE)
 # It ends the text, or a part of it: no word may follow but `from the previous page` and the like.
@@ -44,6 +45,11 @@ def says_of_which(text: str, *, alone: bool = False) -> bool:
     if alone:
         return _OF_WHICH.fullmatch(text.rstrip(" :：")) is not None
     return _OF_WHICH.match(text) is not None
+
+
+def says_carried(text: str) -> bool:
+    """True if the text opens with words such as `Opening balance` or `Total carried forward`."""
+    return _CARRIED.match(text) is not None
 
 
 def says_rate(text: str) -> bool:

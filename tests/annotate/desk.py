@@ -11,6 +11,7 @@ from tablecrf.annotate.session import Session
 from tablecrf.annotate.store import Corpus
 from tablecrf.corpus.corrections import load_corrections
 from tablecrf.model import shipped_model
+from tablecrf.model.crf import Tagged
 from tablecrf.options import Options
 from tablecrf.pipeline import extract_document
 from tablecrf.sources.files import read_file
@@ -70,10 +71,10 @@ class UnsureModel:
     def classify(self, grid):
         return "vertical", 1.0
 
-    def tag(self, grid, kind=None):
-        count = len(grid.rows)
-        labels = "".join("N" if at in self._doubted else "D" for at in range(1, count))
-        return "H" + labels, [0.4 if at in self._doubted else 0.99 for at in range(count)]
+    def tag(self, grid, figures, kind, fixed):
+        """It overrules the proofs too."""
+        rows = [Tagged("N", 0.4) if at in self._doubted else Tagged("D", 0.99) for at in range(len(fixed))]
+        return dict(enumerate(rows)) | {0: Tagged("H", rows[0].confidence)}
 
 
 def lines():

@@ -7,6 +7,7 @@ import pytest
 
 import tablecrf
 from tablecrf.model import shipped_model
+from tablecrf.regions.rows import label_rows
 from tests.grids import as_csv, as_html, grid_of
 
 FORMATS = pytest.mark.parametrize(
@@ -101,7 +102,7 @@ LABELLED = {
 @pytest.mark.parametrize("name", LABELLED)
 def test_labels(name, saved):
     text, labels = LABELLED[name]
-    assert shipped_model().tag(grid_of(saved(text)), "vertical")[0] == labels
+    assert label_rows(grid_of(saved(text)), "vertical", shipped_model()).labels == labels
 
 
 @FORMATS
@@ -146,6 +147,6 @@ def test_a_long_table_is_tagged_across_windows():
         *(f"Shop {at}|{each}" for at, each in enumerate(amounts)),
         f"Total|{sum(amounts)}",
     ]
-    labels, confidence = shipped_model().tag(grid_of(as_csv("\n".join(lines))))
+    labels, confidence = label_rows(grid_of(as_csv("\n".join(lines))), "vertical", shipped_model())
     assert labels == "H" + "D" * 4500 + "A"
     assert len(confidence) == 4502

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 import tablecrf
-from tablecrf.model.crf import training_chains
+from tablecrf.model.crf import Settings, fit_crf
 from tests.corpora import small_corpus, write_labels
 from tests.grids import as_csv
 from tests.support import ROOT, run_cli
@@ -38,8 +38,9 @@ def test_search_reports_each_candidate_and_keeps_the_best(tmp_path):
 
 
 def test_unknown_rows_break_the_chain_and_teach_nothing():
-    chains = training_chains([("a",), ("b",), ("c",), ("d",)], "HD?A")
-    assert list(chains) == [([("a",), ("b",)], ["H", "D"]), ([("d",)], ["A"])]
+    crf = fit_crf([([("a",), ("b",), ("c",), ("d",)], "HD?A")], Settings(c1=0))
+    assert set(crf.vocabulary) == {"a", "b", "d"}
+    assert crf.transition_weights()["H", "D"] > 0 >= crf.transition_weights().get(("D", "A"), 0)
 
 
 def house_report(seed):

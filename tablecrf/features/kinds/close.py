@@ -8,16 +8,23 @@ from math import log2, sqrt
 from operator import eq
 from typing import NamedTuple
 
-from tablecrf.features.content import MISSING, broad_types, content_of
-from tablecrf.features.frozen_words import NAMING_CLASSES, words_of
 from tablecrf.features.kinds.direction import direction_measures
 from tablecrf.features.kinds.sample import LINKS, Measures, Sample, trait_shares
+from tablecrf.values.content import MISSING, broad_types, content_of
+from tablecrf.values.keywords import words_of
+from tablecrf.values.vocabulary import words_for
 
 _COMPARED_ROWS, _COMPARED_COLUMNS = 12, 8
 _WORD_EMPHASIS = 8
 """Makes a word's measure large, so that its weight can be small and escapes the penalty on weights."""
 _PLAIN_BELOW, _LINKED_ABOVE = 0.3, 0.7
 """Shares of a column's cells that are links."""
+_NAMING_CLASSES = {
+    "field": frozenset(words_for("field")),
+    "property": frozenset(words_for("property")),
+    "comparison": frozenset(words_for("comparison")),
+}
+"""Words that tell which edge of a table names its fields."""
 _DIGITS = re.compile(r"\d[\d.,]*")
 _SMALL_NUMBER = re.compile(r"\d{1,3}(?![.,:/]?\d)")
 _CONTRASTS = [
@@ -64,7 +71,7 @@ def with_close_measures(sample: Sample, quick: Measures) -> Measures:
     for part, edge in ("corner", block[0][:1]), ("top", block[0][1:]), ("side", [x[0] for x in block[1:]]):
         measures |= _wording(part, list(filter(None, edge)))
     title = f"{sample.grid.caption[:100]} {sample.grid.heading[:100]}".lower()
-    measures["title:comparison"] = not NAMING_CLASSES["comparison"].isdisjoint(words_of(title))
+    measures["title:comparison"] = not _NAMING_CLASSES["comparison"].isdisjoint(words_of(title))
     measures |= trait_shares("last", [line[-1] for line in sample.traits[1:]])
     measures |= _orientation([line[1:] for line in block[1:]]) | _sequences(block) | _alternation(block)
     measures |= direction_measures([[cell.text if cell else "" for cell in line] for line in block])
@@ -103,7 +110,7 @@ def _wording(part: str, cells: list[_Cell]) -> Measures:
     words = [word for cell in cells for word in cell.words[:3]]
     weight = _WORD_EMPHASIS / sqrt(len(words) or 1)
     measures = {f"word:{part}:{word}": weight for word in words}
-    for name, known in NAMING_CLASSES.items():
+    for name, known in _NAMING_CLASSES.items():
         measures[f"{part}:{name}"] = sum([not known.isdisjoint(cell.words) for cell in cells]) / len(cells)
     measures[f"{part}:distinct"] = len(set(cells)) / len(cells)
     return measures | _agreement(f"{part}:same_", [cells])

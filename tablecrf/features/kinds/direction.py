@@ -12,10 +12,10 @@ from math import log2, sqrt
 from statistics import fmean
 from typing import NamedTuple
 
-from tablecrf.features import content
-from tablecrf.features.content import content_of
-from tablecrf.features.frozen_words import words_of
 from tablecrf.features.kinds.sample import Measures
+from tablecrf.values import content
+from tablecrf.values.content import content_of
+from tablecrf.values.keywords import words_of
 
 NAME = "name:"
 """Begins the measure of each word that may name a field."""

@@ -10,9 +10,9 @@ from itertools import compress, islice
 from operator import add
 from struct import Struct
 
-from tablecrf.features import content
-from tablecrf.features.content import content_of
 from tablecrf.grid import Extra, Grid, Row, Style
+from tablecrf.values import content
+from tablecrf.values.content import content_of
 
 Measures = dict[str, float]
 

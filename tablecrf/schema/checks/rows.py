@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from heapq import nlargest
 from typing import NamedTuple
 
+from tablecrf.figures.agreement import ADDS_UP, Relation
 from tablecrf.grid import Grid, Row, cells, column_letters
 from tablecrf.labels import DOUBTFUL_BELOW, LABEL_NAMES, Region, record_doubt
 from tablecrf.messages import Caution, Harm
 from tablecrf.tree import Tree
-from tablecrf.tree.figures import ADDS_UP, Relation
 from tablecrf.tree.frame import start_of_body
 from tablecrf.tree.headers import Header, LaterHeader
 from tablecrf.values import Shape, classify

@@ -10,11 +10,12 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
+from tablecrf.figures.agreement import tolerance
+from tablecrf.figures.numbers import NOTHING, rounding_step
 from tablecrf.grid import Value
 from tablecrf.messages import Caution, Harm
 from tablecrf.schema.draft import Draft, Field
 from tablecrf.table import Column
-from tablecrf.tree.figures import NOTHING, rounding_slack, rounding_step
 from tablecrf.tree.result import Parts
 from tablecrf.values.shapes import is_figure
 from tablecrf.values.words import is_only_sum, mentions_total, says_rate
@@ -40,7 +41,7 @@ class _NumericColumn:
     @cached_property
     def _step(self) -> float:
         sample = [value for value in self.values[:_SAMPLE_CELLS] if value is not None]
-        return rounding_step([(float(value), -int(value.as_tuple().exponent)) for value in sample])
+        return rounding_step(list(map(float, sample)))
 
     def sum_of(self, parts: Parts) -> Decimal:
         return Decimal(sum(self.values[at] or 0 for at in parts.rows))
@@ -53,7 +54,7 @@ class _NumericColumn:
         error = abs(float(expected) - total)
         if error <= abs(total) * _TRIFLE:  # Most totals are exact, and need no rounding step worked out.
             return True
-        return error <= self._step * rounding_slack(total / self._step, count)
+        return error <= self._step * tolerance(total / self._step, count)
 
     def is_plainly_wrong(self, at: int, parts: Parts) -> bool:
         """False if a part is withheld, or if the figure may be a mean, a ratio or a difference."""

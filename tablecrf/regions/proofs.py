@@ -1,0 +1,200 @@
+"""The few rules that fix a row's label before the model is asked. The model labels the rest, given these.
+
+A rule belongs here only if it is right in at least 99 of 100 rows where it applies in the corpus, which
+`tests/regions/test_proofs.py` measures. Anything less is a cue, whose worth the model learns.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
+from itertools import compress, count, pairwise
+from typing import NamedTuple
+
+from tablecrf.features.kinds.sample import SAMPLE_ROWS
+from tablecrf.figures import Figures
+from tablecrf.figures.bulk import DATE, FIELD_NAMES
+from tablecrf.grid import Grid, Row, parse_cell_name
+from tablecrf.labels import DATA_KINDS, SHAPE_OF_KIND
+from tablecrf.values.keywords import keyword_classes, words_of
+from tablecrf.values.shapes import Shape, classify, is_amount, is_figure, usual_shape
+from tablecrf.values.vocabulary import words_for
+from tablecrf.values.words import says_carried
+
+# In bits beyond chance. With less, more than 1 in 100 such rows of the corpus are records.
+_SUM_WITH_A_NAME, _SUM_WITH_A_MARK, _SUM_ALONE = 4, 16, 22
+
+_SUM_THAT_COUNTS = 8
+
+_SHORTEST_SERIES = 10
+"""So many rows that begin with a date or a number are records, not fields."""
+
+_NAMES_OF_COLUMNS = frozenset(words_for("field", "property")) - frozenset(words_for("value"))
+_AREA = re.compile(r"([A-Z]{1,3}[1-9][0-9]{0,6})(?::([A-Z]{1,3}[1-9][0-9]{0,6}))?")
+_ONLY_ADDING = re.compile(r"(?:SUM\(|AVERAGE\(|SUBTOTAL\((?:1|9|101|109),|[=+\-,() ])*")
+"""What may stand between a formula's references. Codes 1 and 101 of SUBTOTAL average, and 9 and 109 add."""
+
+
+class Proof(NamedTuple):
+    label: str
+    reason: str
+    """Completes `this row is a total, because ...`."""
+    rows: Callable[[Grid, Figures], Iterable[int]]
+    """The rows that it holds for, by their positions in the figures."""
+
+
+def _plain_records(grid: Grid, figures: Figures) -> Iterable[int]:
+    return compress(count(), figures.plain_records)
+
+
+def _header_of_an_export(grid: Grid, figures: Figures) -> Iterable[int]:
+    bulk = figures.bulk
+    if (
+        bulk.top == 0
+        and bulk.has_header
+        and (bulk.has_typed_column or bulk.has_field_names)
+        and any(figures.plain_records[1:3])
+    ):
+        yield 0
+
+
+def _first_record(grid: Grid, figures: Figures) -> Iterable[int]:
+    """`Tea, free` under `Item, Price`. A second row of the header has units, or no name like the records'."""
+    if len(figures.rows) < 3 or not figures.plain_records[2]:
+        return
+    bulk = figures.bulk
+    if not list(_header_of_an_export(grid, figures)) or 1 in bulk.oddities["setting"] | bulk.oddities["name"]:
+        return
+    (name, *others), following = figures.rows[1].texts, figures.rows[2].texts[0]
+    words = [
+        text
+        for text, below in zip(others, figures.rows[2].texts[1:])
+        if classify(text) is Shape.TEXT and is_figure(below)
+    ]
+    is_named_alike = (
+        classify(name) is classify(following) is Shape.TEXT and name[0].isupper() == following[0].isupper()
+    )
+    if (
+        len(words) == 1
+        and is_named_alike
+        and all(others)
+        and not any(keyword_classes(words_of(f"{name} {words[0]}".lower())))
+        and words[0][0].isalpha()
+    ):
+        yield 1
+
+
+def _balances(grid: Grid, figures: Figures) -> Iterable[int]:
+    bulk = figures.bulk
+    named = [
+        at for at in bulk.oddities["name"] if at > bulk.top and any(map(says_carried, figures.rows[at].texts))
+    ]
+    if bulk.columns_of(DATE):
+        yield from (at for at in named if any(map(is_amount, figures.rows[at].texts)))
+
+
+def _certain_sums(grid: Grid, figures: Figures) -> Iterable[int]:
+    for at, found in figures.sums.items():
+        look = figures.looks[at]
+        if look.word == "total" or look.keyword == "all_only":
+            needed = _SUM_WITH_A_NAME
+        elif look.is_marked or at in figures.bulk.odd_rows:
+            needed = _SUM_WITH_A_MARK
+        else:
+            needed = _SUM_ALONE
+        if found.kind == "sum" and figures.surplus(found) >= needed:
+            yield at
+
+
+def _counted_records(grid: Grid, figures: Figures) -> Iterable[int]:
+    """A part that stands next to another has no room for parts of its own between them."""
+    sums, looks = figures.sums, figures.looks
+    for found in sums.values():
+        if found.kind == "sum" and figures.surplus(found) >= _SUM_THAT_COUNTS:
+            parts = found.parts if found.closes else found.parts[::-1]
+            for before, part in pairwise(parts):
+                is_alike = (
+                    abs(part - before) == 1
+                    and before not in sums
+                    and looks[part].level == looks[before].level
+                )
+                if is_alike and part not in sums and looks[part].keyword == "none":
+                    yield part
+
+
+def _formula_totals(grid: Grid, figures: Figures) -> Iterable[int]:
+    if grid.format != "sheet" or grid.is_transposed:
+        return
+    filled = [row.index for row in figures.rows]
+    for at, row in enumerate(figures.rows):
+        if row.extras and _is_made_of_sums(row, grid, filled):
+            yield at
+
+
+def _is_made_of_sums(row: Row, grid: Grid, filled: list[int]) -> bool:
+    """A record may have a scratch sum beside it, and a total may have rates among its figures."""
+    sums = sum(
+        _adds_other_rows(extra.formula, row.index, grid.columns[slot], filled)
+        for slot, extra in (row.extras or {}).items()
+        if extra.formula
+    )
+    return sums > 0 and 2 * sums >= sum(map(is_amount, row.own_texts()))
+
+
+def _adds_other_rows(formula: str, row: int, column: int, filled: list[int]) -> bool:
+    """True if the formula does nothing but add two or more other rows, in its own column.
+
+    That leaves out a sum across the row, a running balance, a moving average and a tax on a sum.
+    """
+    formula = formula.upper().replace("$", "")
+    if not _ONLY_ADDING.fullmatch(_AREA.sub("", formula)):
+        return False
+    parts = 0
+    for first, last in _AREA.findall(formula):
+        top, left = parse_cell_name(first)
+        bottom, right = parse_cell_name(last or first)
+        if left != column or right != column or top <= row <= bottom:
+            return False
+        parts += bisect_right(filled, bottom) - bisect_left(filled, top)
+    return parts > 1
+
+
+PROOFS = (
+    Proof("D", "it is like the bulk of a plain list", _plain_records),
+    Proof("H", "it opens a plain list, with words over its numbers or dates", _header_of_an_export),
+    Proof("D", "it opens the records of a plain list, with a word in place of one value", _first_record),
+    Proof("D", "a total counts it, and it has no parts of its own", _counted_records),
+    Proof("A", "it brings a balance into a list of dated entries, or carries one out", _balances),
+    Proof("A", "it is the sum of other rows, far too exactly for chance", _certain_sums),
+    Proof("A", "its formulas add up other rows", _formula_totals),
+)
+"""Where two hold for one row, the later wins."""
+
+
+def proved_rows(grid: Grid, figures: Figures) -> list[Proof | None]:
+    """For each row that is not blank, the proof that fixes its label, if there is one."""
+    proved: list[Proof | None] = [None] * len(figures.rows)
+    for proof in PROOFS if len(figures.rows) > 1 else ():
+        for at in proof.rows(grid, figures):
+            proved[at] = proof
+    return proved
+
+
+def proved_kind(grid: Grid, guess: str) -> str | None:
+    """`vertical`, where the classifier's `guess` is another kind and cannot be right."""
+    if not grid.medium.may_hold_several or not grid.rows or SHAPE_OF_KIND[guess] == "records":
+        return None
+    # A lone row of a page is usually layout, but that of a CSV file is a record or a header.
+    if guess not in DATA_KINDS and grid.format == "csv" and len(grid.rows) == 1 < grid.width:
+        return "vertical"
+    if guess not in DATA_KINDS and grid.width == 1 and grid.rows[0].texts[0].lower() in FIELD_NAMES:
+        return "vertical"
+    # A value is seldom a word that names a field, so `Plot | Fee` is a header and not the first pair.
+    if guess == "attribute_value" and grid.width == 2 and grid.rows[0].texts[1].lower() in _NAMES_OF_COLUMNS:
+        return "vertical"
+    # The classifier sees only the first rows, which in a time series may all be a header of descriptions.
+    later_names = [row.texts[0] for row in grid.rows[SAMPLE_ROWS : 10 * SAMPLE_ROWS] if row.texts[0]]
+    is_series = len(later_names) >= _SHORTEST_SERIES and usual_shape(later_names) in (
+        Shape.NUMBER,
+        Shape.DATE,
+    )
+    return "vertical" if guess == "horizontal" and is_series else None

@@ -1,0 +1,88 @@
+import io
+from collections import Counter
+
+import pytest
+from openpyxl import Workbook
+
+import tablecrf
+from tablecrf.corpus.load import read_corpora
+from tablecrf.model import shipped_model
+from tablecrf.regions.proofs import PROOFS
+from tablecrf.regions.rows import Evidence, label_rows
+from tests.grids import as_csv, grid_of
+from tests.support import require_corpus, run_cli
+
+
+def proved(content):
+    return Evidence(grid_of(content), "vertical").fixed
+
+
+def workbook(rows):
+    book, content = Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(content)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("Name|Age \n Ann|31 \n Bob|45 \n Cy|28", "HDDD"),
+        ("Item|Price \n Tea|free \n Coffee|2.50 \n Cake|3.00", "HDDD"),
+        ("Item|Weight \n |kg \n Coffee|2.50 \n Cake|3.00", "H?DD"),
+        ("Item|Qty|Cost \n Pens|112|13.50 \n Paper|309|412.07 \n Total|421|425.57", "HDDA"),
+        ("Item|Qty \n Pens|12 \n Paper|30 \n Total Care|85", "HDD?"),
+        (
+            "Date|Text|Amount \n 2024-03-01|Opening balance|70.10"
+            " \n 2024-03-02|Tea|3.20 \n 2024-03-05|Bus|2.10",
+            "HADD",
+        ),
+    ],
+)
+def test_what_is_proved_and_what_is_left_to_the_model(text, labels):
+    assert proved(as_csv(text)) == labels
+
+
+@pytest.mark.parametrize(
+    ("formula", "is_total"),
+    [("=SUM(B2:B3)", True), ("=B2+B3", True), ("=B3*2", False), ("=SUM(B3)", False), ("=SUM(C2:C3)", False)],
+)
+def test_a_formula_proves_a_total_only_if_it_adds_up_its_own_column(formula, is_total):
+    rows = [["Shop", "Vans", "Bikes"], ["Ely", 2, 5], ["Ayr", 1, 4], ["Fleet", formula]]
+    assert (proved(workbook(rows))[-1] == "A") == is_total
+
+
+def test_the_model_labels_the_other_rows_given_a_correction():
+    grid = grid_of(as_csv("Stock of the shop \n North \n Tea \n Coffee \n Cake"))
+    alone = label_rows(grid, "vertical", shipped_model())
+    given = label_rows(grid, "vertical", shipped_model(), "?A???")
+    assert (given.labels[1], given.confidence[1]) == ("A", 1)
+    assert given.confidence[0] != pytest.approx(alone.confidence[0])
+
+
+def test_a_correction_goes_before_a_proof(tmp_path):
+    (tmp_path / "a.csv").write_bytes(as_csv("Name|Age \n Ann|31 \n Bob|45 \n Cy|28"))
+    (tmp_path / "labels.jsonl").write_text('{"document": "a.csv", "table": 0, "rows": "???N"}')
+    (table,) = tablecrf.extract(tmp_path / "a.csv", labels=tmp_path)
+    assert (len(table.rows), table.notes) == (2, ["Cy 28"])
+    explained = [
+        run_cli("label", tmp_path / "a.csv", "--labels", tmp_path, "--explain", row) for row in (3, 4)
+    ]
+    assert "decided by a proof: it is like the bulk" in explained[0].stdout
+    assert "decided by a correction" in explained[1].stdout
+
+
+def test_each_proof_is_right_in_99_of_100_rows_of_the_corpus():
+    corpora = [require_corpus() / name for name in ("saus", "troy", "enron", "books")]
+    rows, right = Counter(), Counter()
+    for example in read_corpora(corpora):
+        evidence = Evidence(example.grid, "vertical")
+        for at, proof in zip(evidence.positions, evidence.proofs):
+            if proof and example.labels[at] != "?":
+                rows[proof] += 1
+                right[proof] += example.labels[at] == proof.label
+    assert len(rows) >= len(PROOFS) - 2
+    assert {
+        proof.reason: right[proof] / count for proof, count in rows.items() if right[proof] < 0.99 * count
+    } == {}
