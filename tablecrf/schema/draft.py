@@ -1,10 +1,11 @@
 """A Draft is a table whose structure is settled and whose cells are still text. A Field is its column."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from tablecrf.corpus.annotations import ColumnSetting
-from tablecrf.grid import Extra, Value
+from tablecrf.grid import Extra, Value, parse_cell_name
 from tablecrf.labels import Region
 from tablecrf.schema.types.document import DocumentEvidence
 from tablecrf.tree.result import Parts
@@ -13,6 +14,8 @@ ADDED_COLUMN = "added to hold"
 """Begins the first step of a column that holds what came off the cells of another."""
 ROW_SCALES = f"{ADDED_COLUMN} what each row's amounts are to be multiplied by"
 """The step of the column `scale`."""
+_MOST_ROWS_NAMED = 100
+"""By one warning, which may be about every cell of a long column."""
 
 
 @dataclass
@@ -69,6 +72,11 @@ class Field:
             values=values and [values[at] for at in positions],
             extras={new: extras[old] for new, old in enumerate(positions) if old in extras} if extras else {},
         )
+
+
+def source_rows(cells: Iterable[str]) -> list[int]:
+    """The rows, from 1, of source positions such as `B4`, for a warning."""
+    return sorted({parse_cell_name(cell)[0] + 1 for cell in islice(filter(None, cells), _MOST_ROWS_NAMED)})
 
 
 Pick = tuple[Field, int] | None

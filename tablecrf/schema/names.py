@@ -9,6 +9,7 @@ from os.path import commonprefix
 from pathlib import PurePosixPath
 
 from tablecrf.grid import Grid
+from tablecrf.schema.draft import Draft, Field
 from tablecrf.table import LONGEST_NAME, TOTALS_SUFFIX, Table
 from tablecrf.values import split_marks
 from tablecrf.values.vocabulary import any_of, words_for
@@ -108,6 +109,15 @@ def column_names(wanted: Sequence[str]) -> list[str]:
     shortened = _shortened(names)
     taken = UniqueNames(LONGEST_NAME)
     return [taken.claim(shortened.get(name, name)) for name in names]
+
+
+def field_names(fields: Sequence[Field]) -> list[str]:
+    return column_names([field.wanted_name for field in fields])
+
+
+def name_of(field: Field, draft: Draft) -> str:
+    """The name that a field has among those of its draft."""
+    return next(name for name, other in zip(field_names(draft.fields), draft.fields) if other is field)
 
 
 def _shortened(names: list[str]) -> dict[str, str]:

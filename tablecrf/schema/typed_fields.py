@@ -6,11 +6,12 @@ from itertools import chain, pairwise, permutations
 from operator import itemgetter
 
 from tablecrf.grid import Value
-from tablecrf.messages import Caution, Harm
+from tablecrf.messages import Harm
 from tablecrf.options import Options
 from tablecrf.schema.draft import Draft, Field
-from tablecrf.schema.names import column_names
-from tablecrf.schema.types.infer import RawColumn, TypedColumn, type_columns
+from tablecrf.schema.names import field_names
+from tablecrf.schema.types.cells import Doubt, refusal
+from tablecrf.schema.types.infer import RawColumn, TypedColumn, as_text, type_columns
 from tablecrf.schema.whitespace import restore_whitespace
 from tablecrf.table import Column, Conventions, Mark
 from tablecrf.values import Shape, classify
@@ -35,59 +36,62 @@ class TypedFields:
 
 
 def type_fields(draft: Draft, options: Options, conventions: Conventions | None = None) -> TypedFields:
-    names = column_names([field.wanted_name for field in draft.fields])
-    units_by_field = [_format_units(field) for field in draft.fields]
-    raw = [
-        RawColumn(
-            name,
-            field.header,
-            field.texts,
-            field.values,
-            _only_unit(units),
-            draft.records,
-            chosen_type=field.chosen_type,
-        )
-        for name, field, units in zip(names, draft.fields, units_by_field)
-        if not field.is_verbatim
-    ]
+    names = field_names(draft.fields)
+    raw = [_raw_column(name, field, draft.records) for name, field in zip(names, draft.fields)]
     # All columns are typed in one call, since one column's decimal mark or date order settles another's.
-    language = draft.region.grid.language
-    inferred = iter(
-        type_columns(
-            raw, language=language, options=options, conventions=conventions, document=draft.document
-        )
+    inferred = type_columns(
+        [column for column, field in zip(raw, draft.fields) if not field.is_verbatim],
+        language=draft.region.grid.language,
+        options=options,
+        conventions=conventions,
+        document=draft.document,
     )
     typed = TypedFields([], [])
-    for name, field, units in zip(names, draft.fields, units_by_field):
+    for column, field in zip(raw, draft.fields):
         if field.is_verbatim:
             cells = TypedColumn("text", [text or None for text in field.texts])
         else:
-            cells = next(inferred)
-        is_set = field.chosen_type or name in options.types
+            cells = inferred.pop(0)
+        is_set = field.chosen_type or column.name in options.types
         if cells.type in ("integer", "decimal") and not is_set and (stacked := _stacked_figures(field)):
-            text = f"column {name} stays text: {stacked!r} is two numbers on two lines, or one is struck out"
-            warning = Caution(Harm.FORM, "columns that stay text", text)
-            cells = TypedColumn("text", [text or None for text in field.texts], warnings=[warning])
-        _mark_mixed_currencies(name, units, cells)
+            cells = as_text(column, refusal(stacked, "is two numbers on two lines, or one is struck out"))
+        _mark_mixed_currencies(column, _format_units(field), cells)
         if options.keep_whitespace:
             restore_whitespace(field, cells)
         if field.powers and cells.type in ("integer", "decimal"):
             _multiply(cells, field.powers, draft.records)
+        unit = field.unit or cells.unit
         typed.columns.append(
-            Column(name, field.header, cells.type, field.unit or cells.unit, field.levels, steps=field.steps)
+            Column(column.name, field.header, cells.type, unit, field.levels, steps=field.steps)
         )
         typed.cells.append(cells)
     return typed
 
 
-def _stacked_figures(field: Field) -> str:
-    """A text such as `12 300` whose space parts no thousands, but two lines or an old and a new value."""
+def _raw_column(name: str, field: Field, records: int) -> RawColumn:
+    units = set(_format_units(field).values())
+    unit = units.pop() if len(units) == 1 else None
+    return RawColumn(
+        name,
+        field.header,
+        field.texts,
+        field.values,
+        unit,
+        records,
+        chosen_type=field.chosen_type,
+        cell=field.cell,
+    )
+
+
+def _stacked_figures(field: Field) -> list[str]:
+    """The texts such as `12 300` whose space parts no thousands, but two lines or an old and a new value."""
+    stacked = []
     for at, extra in field.extras.items():
         corrected = permutations((extra.struck, extra.unstruck)) if extra.struck else ()
         for upper, lower in chain(pairwise(extra.parts), corrected):
             if upper[-1:].isdigit() and lower[:3].isdigit() and f"{upper[-1]} {lower[:3]}" in field.texts[at]:
-                return field.texts[at]
-    return ""
+                stacked.append(field.texts[at])
+    return stacked
 
 
 def _multiply(column: TypedColumn, powers: dict[int, int], records: int) -> None:
@@ -111,12 +115,7 @@ def _format_units(field: Field) -> dict[int, str]:
     return {at: extra.unit for at, extra in field.extras.items() if extra.unit}
 
 
-def _only_unit(units: dict[int, str]) -> str | None:
-    distinct = set(units.values())
-    return distinct.pop() if len(distinct) == 1 else None
-
-
-def _mark_mixed_currencies(name: str, units: dict[int, str], column: TypedColumn) -> None:
+def _mark_mixed_currencies(raw: RawColumn, units: dict[int, str], column: TypedColumn) -> None:
     """Where number formats show different units, a currency is its cell's mark and not the column's unit."""
     distinct = set(units.values())
     if len(distinct) < 2 or column.type == "text":
@@ -124,8 +123,9 @@ def _mark_mixed_currencies(name: str, units: dict[int, str], column: TypedColumn
     column.marks += [(at, unit) for at, unit in units.items() if unit != "%"]
     currencies = sorted(distinct - {"%"})
     if len(currencies) > 1:
-        text = f"column {name} mixes currencies: {', '.join(currencies)}"
-        column.warnings.append(Caution(Harm.WRONG, "mixed currencies", text))
+        texts = [raw.texts[at] for at, unit in units.items() if unit != "%"]
+        doubt = Doubt(Harm.WRONG, "mixed currencies", f"mixes currencies: {', '.join(currencies)}", texts)
+        column.warnings.append(raw.caution(doubt, " "))
 
 
 def move_total_labels(draft: Draft, typed: TypedFields) -> None:

@@ -12,8 +12,8 @@ from decimal import Decimal
 
 from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
-from tablecrf.schema.draft import Draft, Field
-from tablecrf.schema.names import column_names
+from tablecrf.schema.draft import Draft, Field, source_rows
+from tablecrf.schema.names import field_names
 from tablecrf.schema.types.cells import distinct_texts, quote
 from tablecrf.schema.types.evidence import is_about
 from tablecrf.tidy.fields import beside, each_field, language_of, rewritten, typed_alone
@@ -26,7 +26,7 @@ from tablecrf.values.marks import split_value_marks
 from tablecrf.values.missing import is_missing
 from tablecrf.values.numbers import read_numeral
 from tablecrf.values.scales import scale_statements
-from tablecrf.values.signs import says_change
+from tablecrf.values.signs import DOWN_ARROWS, says_change
 from tablecrf.values.vocabulary import any_of, words_for
 
 # These were chosen by eye on the corpus.
@@ -68,7 +68,7 @@ def read_values(draft: Draft, options: Options) -> Draft:
     language = language_of(draft, options)
     label = _label_column(draft)
     warnings: list[str] = []
-    names = dict(zip(map(id, draft.fields), column_names([field.wanted_name for field in draft.fields])))
+    names = dict(zip(map(id, draft.fields), field_names(draft.fields)))
 
     def is_text(field: Field, name: str) -> bool:
         """Under its own name, since the user may have set the type of `price_2`."""
@@ -78,7 +78,8 @@ def read_values(draft: Draft, options: Options) -> Draft:
         records = field.texts[: draft.records]
         if field.is_verbatim or not _may_hold_values(records):
             return [field]
-        if not is_text(field, names[id(field)]):
+        name = names[id(field)]
+        if not is_text(field, name):
             return [field]
         reading = read_column(
             field, draft.records, language, is_label=field is label, wants_flags=options.flags
@@ -86,11 +87,12 @@ def read_values(draft: Draft, options: Options) -> Draft:
         if not reading or not (options.tidy or _has_only_flags(reading)):
             return [field]
         fields = _taken_apart(field, reading, draft, options)
-        if is_text(fields[0], names[id(field)]):
+        if is_text(fields[0], name):
             return [field]
         if reading.guess:
-            text = f"column {names[id(field)]}: an arrow down is read as {reading.guess}, which is a guess"
-            warnings.append(Caution(Harm.WRONG, "guessed sign", text))
+            text = f"column {name}: an arrow down is read as {reading.guess}, which is a guess"
+            falls = (field.cell(at) for at, each in enumerate(field.texts) if set(each) & set(DOWN_ARROWS))
+            warnings.append(Caution(Harm.WRONG, "guessed sign", text, source_rows(falls), [name]))
         return fields
 
     read = each_field(draft, take_apart)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from tablecrf.options import Options
 from tablecrf.schema.draft import Draft, Field
-from tablecrf.schema.names import column_names, slug
+from tablecrf.schema.names import field_names, slug
 from tablecrf.schema.types.cells import distinct_texts
 from tablecrf.schema.types.evidence import is_about
 from tablecrf.tidy.fields import with_fields
@@ -53,7 +53,7 @@ def _with_types_set(draft: Draft, options: Options) -> set[int]:
     chosen = {name.casefold() for name in options.types}
     if not chosen:
         return set()
-    names = column_names([field.wanted_name for field in draft.fields])
+    names = field_names(draft.fields)
     return {at for at, name in enumerate(names) if name in chosen}
 
 

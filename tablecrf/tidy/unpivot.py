@@ -15,7 +15,7 @@ from tablecrf.figures.sums import find_sums
 from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
 from tablecrf.schema.draft import Draft, Field, gathered
-from tablecrf.schema.names import column_names
+from tablecrf.schema.names import field_names
 from tablecrf.schema.types.evidence import is_about
 from tablecrf.tidy.grammar import Quantity, read_cell
 from tablecrf.values import Shape, classify
@@ -73,7 +73,7 @@ def _among(field: Field, fields: Sequence[Field]) -> bool:
 
 def _all_but(ids: Sequence[str], own: Sequence[Field]) -> list[Field] | str:
     """The columns that `--id` does not name, or why there are none."""
-    names = column_names([field.wanted_name for field in own])
+    names = field_names(own)
     spellings = [{name, comparable(field.header or "")} for name, field in zip(names, own)]
     wanted = set(map(comparable, ids))
     for name in ids:

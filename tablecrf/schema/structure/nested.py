@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from tablecrf.messages import Caution, Harm
-from tablecrf.schema.draft import Draft, Field, Pick, gathered
+from tablecrf.messages import Caution, Harm, as_caution
+from tablecrf.schema.draft import Draft, Field, Pick, gathered, source_rows
 from tablecrf.values.lines import line_text
 
 GridId = int | str
@@ -84,16 +84,17 @@ def _with_columns(draft: Draft, column: int, children: _Children) -> Draft:
     fields += _child_fields(outer, children, rows)
     fields += [field.take(outer_rows) for field in draft.fields[column + 1 :]]
     lines = [line for _, child in sorted(children.items()) for line in (child.title, *child.notes) if line]
-    warnings = [warning for child in children.values() for warning in child.warnings]
+    # The rows that a nested table's warnings name are its own, so they give way to the one that holds it.
+    warnings = [
+        Caution(each.harm, each.cause, each, source_rows([outer.cell(at)]))
+        for at, child in children.items()
+        for each in map(as_caution, child.warnings)
+    ]
     extra_records = len(rows) - draft.height
     if extra_records:
-        warnings.append(
-            Caution(
-                Harm.WRONG,
-                "repeated records",
-                "records repeat, once for each record of the table nested in them: take care with sums",
-            )
-        )
+        text = "records repeat, once for each record of the table nested in them: take care with sums"
+        repeated = source_rows(outer.cell(at) for at in sorted(children) if children[at].records > 1)
+        warnings.append(Caution(Harm.WRONG, "repeated records", text, repeated))
     return replace(
         draft,
         fields=fields,

@@ -6,9 +6,9 @@ An arrow beside a change is its sign: `▼ 1.9%` under `Change` is -1.9. Beside 
 
 import re
 
-from tablecrf.messages import Caution, Harm, amended
-from tablecrf.schema.draft import Draft, Field
-from tablecrf.schema.names import column_names
+from tablecrf.messages import Caution, Harm
+from tablecrf.schema.draft import Draft, Field, source_rows
+from tablecrf.schema.names import name_of
 from tablecrf.schema.types.evidence import is_about
 from tablecrf.values import currencies
 from tablecrf.values.signs import is_unsigned_figure, says_change
@@ -21,34 +21,26 @@ def add_signs(draft: Draft, *, will_tidy: bool) -> None:
     """`--tidy` reads the pictures that are left as arrows, and reports that itself."""
     marked = [field for field in draft.fields if any(extra.minus for extra in field.extras.values())]
     for field in marked:
-        for warning in _add_sign(field, stands_alone=draft.region.holds_pairs, will_tidy=will_tidy):
-            _warn(draft, field, _figures_with(field, "picture"), warning)
+        draft.warnings += _add_sign(draft, field, will_tidy=will_tidy)
     for field in _signed_by_style(marked, draft):
-        cells = _figures_with(field, "style")
-        _warn(draft, field, cells, _kept_as_printed(field, cells, "its colour or an arrow"))
+        draft.warnings.append(_kept_as_printed(draft, field, "style"))
 
 
-def _warn(draft: Draft, field: Field, cells: list[int], warning: str) -> None:
-    names = column_names([each.wanted_name for each in draft.fields])
-    columns = [name for name, each in zip(names, draft.fields) if each is field]
-    rows = [draft.region.grid.line_of(field.cell(at)) + 1 for at in cells]
-    draft.warnings.append(amended(warning, rows=rows, columns=columns))
-
-
-def _add_sign(field: Field, *, stands_alone: bool, will_tidy: bool) -> list[str]:
+def _add_sign(draft: Draft, field: Field, *, will_tidy: bool) -> list[str]:
     """Put a minus before the figures that a picture gives one, and return warnings."""
     falls = _figures_with(field, "picture")
     is_change, prints_minus = says_change(field.header or ""), _prints_minus(field)
     if not falls or (prints_minus and not is_change):
         return []  # The pictures are decoration.
     if prints_minus or not is_change:
-        return [] if will_tidy else [_kept_as_printed(field, falls, "the picture beside it")]
-    guess = f"{_example(field, falls)} is read as negative, from the picture beside it, which is a guess"
+        return [] if will_tidy else [_kept_as_printed(draft, field, "picture")]
+    text = "is read as negative, from the picture beside it, which is a guess"
+    guess = _caution(draft, field, falls, "guessed sign", text)
     texts = field.texts = list(field.texts)
     for at in falls:
         texts[at] = "-" + texts[at]
     # In a box of facts, an arrow beside `Growth` may say only that growth has slowed.
-    return [Caution(Harm.WRONG, "guessed sign", guess)] if stands_alone else []
+    return [guess] if draft.region.holds_pairs else []
 
 
 def _signed_by_style(marked: list[Field], draft: Draft) -> list[Field]:
@@ -87,11 +79,12 @@ def _are_amounts(field: Field, cells: list[int]) -> bool:
     return all(_DECIMALS_OR_PERCENT.search(text) or currencies.has_sign(text) for text in texts)
 
 
-def _kept_as_printed(field: Field, cells: list[int], shown_by: str) -> str:
-    text = f"{_example(field, cells)} is kept as printed, but {shown_by} may mean a minus"
+def _kept_as_printed(draft: Draft, field: Field, minus: str) -> Caution:
+    shown_by = "the picture beside it" if minus == "picture" else "its colour or an arrow"
+    text = f"is kept as printed, but {shown_by} may mean a minus"
     if field.header:
         text += f" under {field.header!r}"
-    return Caution(Harm.WRONG, "sign that is not printed", text)
+    return _caution(draft, field, _figures_with(field, minus), "sign that is not printed", text)
 
 
 def _figures_with(field: Field, minus: str) -> list[int]:
@@ -102,6 +95,7 @@ def _figures_with(field: Field, minus: str) -> list[int]:
     ]
 
 
-def _example(field: Field, cells: list[int]) -> str:
+def _caution(draft: Draft, field: Field, cells: list[int], cause: str, text: str) -> Caution:
     more = f" (and {len(cells) - 1:,} more)" if len(cells) > 1 else ""
-    return f"{field.texts[cells[0]]!r} in {field.cell(cells[0])}{more}"
+    text = f"{field.texts[cells[0]]!r} in {field.cell(cells[0])}{more} {text}"
+    return Caution(Harm.WRONG, cause, text, source_rows(map(field.cell, cells)), [name_of(field, draft)])

@@ -7,9 +7,10 @@ from decimal import Decimal
 from functools import lru_cache
 from itertools import compress
 from operator import call
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from tablecrf.grid import Value
+from tablecrf.messages import Harm
 from tablecrf.table import ColumnType
 from tablecrf.values import currencies
 from tablecrf.values.booleans import TICKS
@@ -29,9 +30,20 @@ _PLAIN_PATTERN = re.compile(rf"[-+({currencies.SIGNS}]?1[1.,:/ -]*%?")
 class StaysText(Exception):
     """The column cannot have the type. The reason becomes a warning; there is none for evident text."""
 
-    def __init__(self, reason: str = "") -> None:
+    def __init__(self, reason: str = "", texts: Sequence[str] = ()) -> None:
+        """`texts` are those of the cells that are to blame."""
         super().__init__(reason)
-        self.reason = reason
+        self.reason, self.texts = reason, texts
+
+
+class Doubt(NamedTuple):
+    """A warning, before it is told the name of its column and the rows of its cells."""
+
+    harm: Harm
+    cause: str
+    text: str
+    texts: Sequence[str] = ()
+    """Those of the cells that it is about."""
 
 
 def _read_plain_number(bare: str) -> tuple[Value, Marks]:
@@ -51,7 +63,7 @@ class Reading:
     read_aggregate: Callable[[str], tuple[Value, Marks]] = _read_plain_number
     """Reads one more bare text in the same way. Raises ValueError."""
     unit: str | None = None
-    warnings: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
 
 
 Reader = Callable[[], Reading]
@@ -80,9 +92,9 @@ class Cells:
         self._take_marks()
         self._take_flags()
 
-    def example(self, patterns: Iterable[str]) -> str:
-        """The first text that has the first of the patterns, quoted."""
-        return quote(self.texts[self.patterns.index(next(iter(patterns)))])
+    def printed(self, forms: Iterable[str]) -> list[str]:
+        """The texts that have some patterns, as the source has them."""
+        return list(compress(self.texts, map(set(forms).__contains__, self.patterns)))
 
     def of_forms(self, forms: Iterable[str]) -> list[str]:
         """The bare texts that have some patterns."""
@@ -209,8 +221,17 @@ def quote(text: str) -> str:
     return repr(text)
 
 
+def refusal(texts: Sequence[str], fault: str) -> StaysText:
+    """The refusal that quotes the first of some texts: `'12E3' may be a code`."""
+    return StaysText(f"{quote(texts[0])} {fault}", texts)
+
+
+def clash(one: str, other: str, what: str) -> StaysText:
+    """The refusal of two texts that differ in, say, their `units`."""
+    return StaysText(f"{quote(one)} and {quote(other)} have different {what}", [one, other])
+
+
 def odd_values(odd: Sequence[str], noun: str) -> StaysText:
     """The refusal that quotes the first of some texts which are not, say, `a number`."""
-    if len(odd) == 1:
-        return StaysText(f"{quote(odd[0])} is not {noun}")
-    return StaysText(f"{quote(odd[0])} is not {noun} ({len(odd):,} such values)")
+    count = f" ({len(odd):,} such values)" if len(odd) > 1 else ""
+    return refusal(odd, f"is not {noun}{count}")

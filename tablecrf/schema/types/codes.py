@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from itertools import pairwise
 from typing import Literal
 
-from tablecrf.messages import Caution, Harm
-from tablecrf.schema.types.cells import Cells, StaysText
+from tablecrf.messages import Harm
+from tablecrf.schema.types.cells import Cells, Doubt, StaysText, quote, refusal
 from tablecrf.schema.types.evidence import Setting
 from tablecrf.values.dates import POSSIBLE_YEAR
 from tablecrf.values.numbers import Numeral
@@ -38,7 +38,7 @@ def refuse_codes(cells: Cells, numerals: Numerals, setting: Setting) -> None:
     if exponents and all(map(_CODE_WITH_E.fullmatch, exponents)):
         if len(exponents) == len(numerals):
             raise StaysText
-        raise StaysText(f"{cells.example(exponents)} may be a code or a power of ten")
+        raise refusal(cells.printed(exponents), "may be a code or a power of ten")
 
 
 def are_named_codes(forms: Collection[str], setting: Setting) -> bool:
@@ -94,9 +94,9 @@ def refuse_false_negatives(cells: Cells, numerals: Numerals, setting: Setting) -
     if not signs:
         return
     if all(map(_YEAR.fullmatch, cells.bare)):
-        raise StaysText(f"{cells.example(signs)} may be a year or a negative number")
+        raise refusal(cells.printed(signs), "may be a year or a negative number")
     if "triangle" in signs.values() and not _is_japanese(setting):
-        raise StaysText(f"{cells.example(signs)} may be a rise or a negative number")
+        raise refusal(cells.printed(signs), "may be a rise or a negative number")
 
 
 def meaning_of_brackets(cells: Cells, numerals: Numerals) -> Brackets:
@@ -115,17 +115,17 @@ def meaning_of_brackets(cells: Cells, numerals: Numerals) -> Brackets:
 
 def check_doubtful_brackets(
     cells: Cells, numerals: Numerals, brackets: Brackets, setting: Setting
-) -> list[str]:
+) -> list[Doubt]:
     """Warnings about brackets that may be no minus, or StaysText. Another column's minus ends the doubt."""
     if brackets not in ("aside", "footnote") or setting.table.has_bracketed_minus:
         return []
-    example = cells.example(_bracketed(numerals))
+    texts = cells.printed(_bracketed(numerals))
     if brackets == "aside" or (setting.about("count") and not says_change(setting.header)):
-        raise StaysText(f"the brackets of {example} may not be a minus")
+        raise StaysText(f"the brackets of {quote(texts[0])} may not be a minus", texts)
     if says_change(setting.header):
         return []
-    text = f"{example} is read as a negative number, but may point to a footnote"
-    return [Caution(Harm.WRONG, "doubtful brackets", text)]
+    text = f"{quote(texts[0])} is read as a negative number, but may point to a footnote"
+    return [Doubt(Harm.WRONG, "doubtful brackets", text, texts)]
 
 
 def _bracketed(numerals: Numerals) -> list[str]:

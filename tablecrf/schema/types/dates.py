@@ -9,8 +9,8 @@ from functools import partial
 from typing import cast
 
 from tablecrf.grid import Value
-from tablecrf.messages import Caution, Harm
-from tablecrf.schema.types.cells import Cells, Reader, Reading, StaysText, odd_values, quote
+from tablecrf.messages import Harm
+from tablecrf.schema.types.cells import Cells, Doubt, Reader, Reading, StaysText, clash, odd_values, quote
 from tablecrf.schema.types.evidence import Setting, TableEvidence, leader
 from tablecrf.table import ColumnType
 from tablecrf.values import currencies
@@ -81,28 +81,29 @@ def _separator(cells: Cells) -> str:
 
 
 def _read_moments(cells: Cells, layouts: Layouts, candidates: _Candidates, setting: Setting) -> Reading:
-    warnings: list[str] = []
-    order = _choose_order(cells, candidates.by_order, setting, warnings)
+    doubts: list[Doubt] = []
+    order = _choose_order(cells, candidates.by_order, setting, doubts)
     moments = candidates.by_order[order]
     if _with_short_years(layouts):
-        warnings.append(_about_centuries(cells, layouts, moments, candidates.pivot))
-    zone = _settle_zones(cells, layouts, moments, warnings)
+        doubts.append(_about_centuries(cells, layouts, moments, candidates.pivot))
+    zone = _settle_zones(cells, layouts, moments, doubts)
     values = cast("list[Value]", moments)
     if candidates.kind == "timestamp" and not all(layout.clock for layout in layouts.values()):
         values = [fit(value, "timestamp") for value in values]
     read_aggregate = partial(_read_aggregate, reader=partial(candidates.reader, order=order), zone=zone)
-    return Reading(candidates.kind, values, read_aggregate, zone, warnings)
+    return Reading(candidates.kind, values, read_aggregate, zone, doubts)
 
 
-def _about_centuries(cells: Cells, layouts: Layouts, moments: list[Moment], pivot: int) -> Caution:
+def _about_centuries(cells: Cells, layouts: Layouts, moments: list[Moment], pivot: int) -> Doubt:
     short = _with_short_years(layouts)
     years = {
         day.year for day, form in zip(moments, cells.patterns) if form in short and isinstance(day, date)
     }
     safe = _SAFE_YEARS_OF_BIRTH if pivot == _BIRTH_PIVOT else _SAFE_YEARS
     harm = Harm.FORM if years.issubset(safe) else Harm.WRONG
-    text = f"two-digit years, as in {cells.example(short)}, are read as {1900 + pivot} to {1999 + pivot}"
-    return Caution(harm, "two-digit years", text)
+    texts = cells.printed(short)
+    text = f"two-digit years, as in {quote(texts[0])}, are read as {1900 + pivot} to {1999 + pivot}"
+    return Doubt(harm, "two-digit years", text, texts)
 
 
 def _with_short_years(layouts: Layouts) -> list[str]:
@@ -114,7 +115,7 @@ def _kind(cells: Cells, layouts: Layouts) -> ColumnType:
     if len(times) == len(layouts):
         return "time"
     if times:
-        raise odd_values(cells.of_forms(times), "a date")
+        raise odd_values(cells.printed(times), "a date")
     return "timestamp" if any(clock for _, clock in layouts.values()) else "date"
 
 
@@ -160,9 +161,8 @@ def _language_of_months(cells: Cells, layouts: Layouts, setting: Setting) -> str
         return locale.language
     meanings = {tuple(named[form][language] for form in disputed) for language in languages}
     if len(meanings) != 1:
-        raise StaysText(
-            f"the month of {cells.example(disputed)} depends on the language; --locale settles it"
-        )
+        texts = cells.printed(disputed)
+        raise StaysText(f"the month of {quote(texts[0])} depends on the language; --locale settles it", texts)
     return languages[0]
 
 
@@ -224,7 +224,7 @@ def _plausible_orders(readings: dict[str, list[Moment]], setting: Setting) -> li
 
 
 def _choose_order(
-    cells: Cells, readings: dict[str, list[Moment]], setting: Setting, warnings: list[str]
+    cells: Cells, readings: dict[str, list[Moment]], setting: Setting, doubts: list[Doubt]
 ) -> str:
     """The order: by the header, else by the values, else by `--locale`, else the likeliest."""
     if stated := _stated_order(readings, setting):
@@ -240,11 +240,11 @@ def _choose_order(
     if not is_sure:
         values = readings[order]
         rivals = next(readings[other] for other in orders if readings[other] != values)
-        at = next(at for at, value in enumerate(values) if value != rivals[at])
-        reading = f"{quote(cells.texts[at])} is read {_ORDER_NAMES[order]}, as {values[at]}"
-        warnings.append(
-            Caution(Harm.WRONG, "guessed date order", f"{reading}, which is a guess; --locale settles it")
-        )
+        open_to_doubt = [(text, one) for text, one, other in zip(cells.texts, values, rivals) if one != other]
+        texts, (example, value) = [text for text, _ in open_to_doubt], open_to_doubt[0]
+        reading = f"{quote(example)} is read {_ORDER_NAMES[order]}, as {value}"
+        text = f"{reading}, which is a guess; --locale settles it"
+        doubts.append(Doubt(Harm.WRONG, "guessed date order", text, texts))
     return order
 
 
@@ -291,7 +291,7 @@ def _is_sorted(values: list[Moment]) -> bool:
     return len(days) >= _FEWEST_TO_BE_SORTED and days in (sorted(days), sorted(days, reverse=True))
 
 
-def _settle_zones(cells: Cells, layouts: Layouts, values: list[Moment], warnings: list[str]) -> str | None:
+def _settle_zones(cells: Cells, layouts: Layouts, values: list[Moment], doubts: list[Doubt]) -> str | None:
     """The zone of all the values. Timestamps with several offsets are moved to UTC, in place."""
     places = {form: clock.zone if clock else slice(0) for form, (_, clock) in layouts.items()}
     if not any(form[place] for form, place in places.items()):
@@ -301,14 +301,15 @@ def _settle_zones(cells: Cells, layouts: Layouts, values: list[Moment], warnings
     if len(offsets) == 1:
         return _zone_name(zones[0])
     other = next(text for text, zone in zip(cells.texts, zones) if zone != zones[0])
-    difference = f"{quote(cells.texts[0])} and {quote(other)} have different time zones"
+    difference = clash(cells.texts[0], other, "time zones")
     for at, (value, zone) in enumerate(zip(values, zones)):
         offset = offsets[zone]
         if offset is None or not isinstance(value, datetime) or not MINYEAR < value.year < MAXYEAR:
-            raise StaysText(difference)
+            raise difference
         values[at] = value - offset
         cells.add_mark(cells.texts[at], zone)
-    warnings.append(Caution(Harm.FORM, "mixed time zones", f"{difference}, so every value is moved to UTC"))
+    text = f"{difference}, so every value is moved to UTC"
+    doubts.append(Doubt(Harm.FORM, "mixed time zones", text, difference.texts))
     return "UTC"
 
 

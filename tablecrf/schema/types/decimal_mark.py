@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import cached_property
 
-from tablecrf.messages import Caution, Harm
-from tablecrf.schema.types.cells import Cells, StaysText, odd_values, quote
+from tablecrf.messages import Harm
+from tablecrf.schema.types.cells import Cells, Doubt, StaysText, clash, odd_values, quote, refusal
 from tablecrf.schema.types.codes import Numerals
 from tablecrf.schema.types.evidence import DECIMAL_MARK, Setting, leader
 from tablecrf.values.characters import fold, pattern_of
@@ -38,7 +38,7 @@ class DecimalMark:
         self._ambiguous = [form for form, numeral in numerals.items() if numeral.ambiguous]
         with_point, with_comma = self._proof("."), self._proof(",")
         if with_point and with_comma:
-            raise StaysText(f"{quote(with_point)} and {quote(with_comma)} have different decimal marks")
+            raise clash(with_point, with_comma, "decimal marks")
         self._proven = ""
         """The mark that some value can only be read with."""
         if with_point or with_comma:
@@ -57,16 +57,15 @@ class DecimalMark:
         if self._ambiguous or any(numeral.ambiguous for numeral in totals):
             table.points.update({numeral.points for numeral in totals if len(numeral.points) == 1})
 
-    def decide(self, warnings: list[str]) -> str:
+    def decide(self, doubts: list[Doubt]) -> str:
         """The mark: by a value that proves it, else by `--locale`, else by the weight of the evidence."""
         table = self._setting.table
         if self._proven:
             if self._typing_error and leader(table.points) != self._proven:
                 raise self._typing_error
             if self._may_be_lists and table.points["."] and not table.points[","]:
-                raise StaysText(
-                    f"{quote(self._proof(',') or '')} may be a list, as the table has decimal points"
-                )
+                lists = self._cells.printed(form for form in self._numerals if "," in form)
+                raise refusal(lists, "may be a list, as the table has decimal points")
             return self._proven
         if not self._ambiguous:
             return "."
@@ -74,7 +73,7 @@ class DecimalMark:
             return table.chosen.point
         if self._setting.forced == "integer":
             return _OTHER[self._separator]
-        return self._weigh_evidence(warnings)
+        return self._weigh_evidence(doubts)
 
     @property
     def _separator(self) -> str:
@@ -83,11 +82,12 @@ class DecimalMark:
 
     def _proof(self, point: str) -> str | None:
         """A value that makes sense with this decimal mark only."""
+        cells = self._cells
         for form, numeral in self._numerals.items():
             if numeral.points == point:
-                return self._cells.bare[self._cells.patterns.index(form)]
-        if any(point in form for form in self._ambiguous):
-            return _below_one(self._cells.bare, point)
+                return cells.texts[cells.patterns.index(form)]
+        if any(point in form for form in self._ambiguous) and (bare := _below_one(cells.bare, point)):
+            return cells.texts[cells.bare.index(bare)]
         return None
 
     @cached_property
@@ -98,7 +98,7 @@ class DecimalMark:
         expected = locale.point if locale else "."
         if not others or point == expected:
             return None
-        few = self._cells.of_forms(form for form, numeral in numerals.items() if numeral.points == point)
+        few = self._cells.printed(form for form, numeral in numerals.items() if numeral.points == point)
         many = self._cells.of_forms(others)
         if len(few) * _OUTNUMBERED > len(many) or _below_one(many, point):
             return None
@@ -119,7 +119,7 @@ class DecimalMark:
         are_digits = max(map(max, lists)) < 10
         return are_digits and len(pairs) < len(lists) and all(first != second for first, second in pairs)
 
-    def _weigh_evidence(self, warnings: list[str]) -> str:
+    def _weigh_evidence(self, doubts: list[Doubt]) -> str:
         """For a column in which every separator stands before three digits."""
         table, votes = self._setting.table, self._votes()
         point = leader(votes)
@@ -130,13 +130,13 @@ class DecimalMark:
         # A comma that seems to group thousands nearly always does. A dot is too often a decimal point.
         is_well_founded = bool(table.points or table.usual_point) or point == "."
         if not (is_undisputed and is_well_founded):
-            form = self._ambiguous[0]
+            form, texts = self._ambiguous[0], self._cells.printed(self._ambiguous)
             sample = self._cells.bare[self._cells.patterns.index(form)]
             value = self._numerals[form].plain(sample, point)
             role = "the decimal mark" if point == self._separator else "a thousands separator"
             reading = f"{quote(sample)} is read as {value}, taking the {_NAMES[self._separator]} as {role}"
             text = f"{reading}, which is a guess; --locale settles it"
-            warnings.append(Caution(Harm.WRONG, "guessed decimal mark", text))
+            doubts.append(Doubt(Harm.WRONG, "guessed decimal mark", text, texts))
         return point
 
     def _votes(self) -> Counter[str]:

@@ -4,7 +4,7 @@ The records decide. A column is typed only if every one of its values fits, so n
 and whatever comes off a cell is kept as a mark or as the unit. Each distinct text is read once.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, time
 from decimal import Decimal
@@ -13,9 +13,10 @@ from itertools import compress
 from typing import NamedTuple, cast
 
 from tablecrf.grid import Value
-from tablecrf.messages import Caution, Harm, placed
+from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
-from tablecrf.schema.types.cells import Cells, Reader, Reading, StaysText, distinct_texts
+from tablecrf.schema.draft import source_rows
+from tablecrf.schema.types.cells import Cells, Doubt, Reader, Reading, StaysText, distinct_texts
 from tablecrf.schema.types.document import DocumentEvidence
 from tablecrf.schema.types.evidence import Setting, TableEvidence
 from tablecrf.schema.types.reading import is_evident_text, survey_cells
@@ -44,6 +45,14 @@ class RawColumn:
     """This many of the texts are records, and the rest aggregates."""
     chosen_type: str | None = field(default=None, kw_only=True)
     """From a labels file. `--type` overrules it."""
+    cell: Callable[[int], str] = field(default=lambda _: "", kw_only=True)
+    """The source position of a text."""
+
+    def caution(self, doubt: Doubt, link: str = ": ") -> Caution:
+        """The warning that names this column, and the source rows of the cells in doubt."""
+        in_doubt = compress(range(len(self.texts)), map(set(doubt.texts).__contains__, self.texts))
+        rows = source_rows(map(self.cell, in_doubt))
+        return Caution(doubt.harm, doubt.cause, f"column {self.name}{link}{doubt.text}", rows, [self.name])
 
 
 @dataclass
@@ -105,7 +114,7 @@ def _forced_type(column: RawColumn, options: Options) -> ColumnType | None:
 def _survey(column: RawColumn, table: TableEvidence, forced: ColumnType | None) -> _Survey | TypedColumn:
     """Add what a column shows to the table's evidence. A column that is plainly text is finished at once."""
     if forced == "text":
-        return _as_text(column, "")
+        return as_text(column, StaysText())
     # A column that is filled only in the totals is typed by those.
     records = column.records if any(column.texts[: column.records]) else len(column.texts)
     texts = column.texts[:records]
@@ -152,7 +161,7 @@ def _read(survey: _Survey) -> TypedColumn:
         return _refused(column, setting, refusal)
     if not setting.forced:
         _notice_dates(cells.column, reading, setting)
-    warnings: list[str] = [placed(f"column {column.name}", warning) for warning in reading.warnings]
+    warnings: list[str] = list(map(column.caution, reading.doubts))
     marks = _positions(cells.column, cells.marks)
     typed = TypedColumn(reading.type, reading.values.copy(), reading.unit, marks, warnings)
     for at in range(len(cells.column), len(column.texts)):
@@ -173,7 +182,7 @@ def _notice_dates(texts: Sequence[str], reading: Reading, setting: Setting) -> N
         numbers = (value for value in reading.values if isinstance(value, int | Decimal))
         if all(_FIRST_SERIAL <= number <= _LAST_SERIAL for number in numbers) and setting.about("date"):
             text = "these may be a spreadsheet's day numbers; --type COLUMN=date reads them"
-            reading.warnings.append(Caution(Harm.FORM, "day numbers", text))
+            reading.doubts.append(Doubt(Harm.FORM, "day numbers", text))
 
 
 def _aggregate(text: str, stored: Value, reading: Reading) -> tuple[Value, Marks]:
@@ -198,20 +207,20 @@ def _aggregate(text: str, stored: Value, reading: Reading) -> tuple[Value, Marks
 
 def _refused(column: RawColumn, setting: Setting, refusal: StaysText) -> TypedColumn:
     if setting.forced and not refusal.reason:
-        return _as_text(column, f"its values do not fit the type {setting.forced}")
-    return _as_text(column, refusal.reason)
+        refusal = StaysText(f"its values do not fit the type {setting.forced}")
+    return as_text(column, refusal)
 
 
-def _as_text(column: RawColumn, reason: str) -> TypedColumn:
+def as_text(column: RawColumn, refusal: StaysText) -> TypedColumn:
     texts = column.texts
     split = split_all_marks(texts)
     marks = _positions(texts, {text: taken for text, (_, taken) in split.items()})
     if split:
         texts = [split[text][0] if text in split else text for text in texts]
     typed = TypedColumn("text", [text or None for text in texts], column.unit, marks)
-    if reason:
-        text = f"column {column.name} stays text: {reason}"
-        typed.warnings.append(Caution(Harm.FORM, "columns that stay text", text))
+    if refusal.reason:
+        doubt = Doubt(Harm.FORM, "columns that stay text", refusal.reason, refusal.texts)
+        typed.warnings.append(column.caution(doubt, " stays text: "))
     return typed
 
 

@@ -7,8 +7,8 @@ from functools import cache, lru_cache, partial
 from typing import cast
 
 from tablecrf.grid import Value
-from tablecrf.messages import Caution, Harm
-from tablecrf.schema.types.cells import Cells, Reader, Reading, StaysText, quote
+from tablecrf.messages import Harm
+from tablecrf.schema.types.cells import Cells, Doubt, Reader, Reading, StaysText, clash, refusal
 from tablecrf.schema.types.codes import (
     Brackets,
     Numerals,
@@ -51,9 +51,9 @@ def survey_numbers(cells: Cells, numerals: Numerals, setting: Setting) -> Reader
 def _read_numbers(
     cells: Cells, numerals: Numerals, brackets: Brackets, mark: DecimalMark, setting: Setting
 ) -> Reading:
-    warnings = check_doubtful_brackets(cells, numerals, brackets, setting)
-    point = mark.decide(warnings)
-    unit = _choose_unit(cells, {form: numeral.unit for form, numeral in numerals.items()}, setting, warnings)
+    doubts = check_doubtful_brackets(cells, numerals, brackets, setting)
+    point = mark.decide(doubts)
+    unit = _choose_unit(cells, {form: numeral.unit for form, numeral in numerals.items()}, setting, doubts)
     whole = not any(point in numeral.separators or numeral.exponent for numeral in numerals.values())
     values = cells.convert({form: _reader(numeral, point, whole) for form, numeral in numerals.items()})
     if whole and setting.forced != "decimal" and max(map(len, cells.forms)) > _SAFE_DIGITS:
@@ -65,7 +65,7 @@ def _read_numbers(
         _read_aggregate, span=span, point=point if shows_point else None, unit=unit, setting=setting
     )
     kind: ColumnType = "integer" if whole else "decimal"
-    return Reading(kind, cast("list[Value]", values), read_aggregate, unit, warnings)
+    return Reading(kind, cast("list[Value]", values), read_aggregate, unit, doubts)
 
 
 @lru_cache(maxsize=1024)
@@ -96,7 +96,7 @@ def _refuse_long_integers(cells: Cells, values: list[int | Decimal], setting: Se
             )
             if are_identifiers and not setting.forced:
                 raise StaysText  # Nobody expects these to be numbers, so there is no warning.
-            raise StaysText(f"{quote(text)} is too large for a 64-bit integer")
+            raise refusal([text], "is too large for a 64-bit integer")
 
 
 def _read_aggregate(
@@ -114,7 +114,7 @@ def _read_aggregate(
     return value, ()
 
 
-def _choose_unit(cells: Cells, units: dict[str, str], setting: Setting, warnings: list[str]) -> str | None:
+def _choose_unit(cells: Cells, units: dict[str, str], setting: Setting, doubts: list[Doubt]) -> str | None:
     """The column's unit, given that of each pattern. A unit that only some values have is also their mark."""
     distinct = list(dict.fromkeys(filter(None, units.values())))
     if not distinct:
@@ -127,12 +127,12 @@ def _choose_unit(cells: Cells, units: dict[str, str], setting: Setting, warnings
         distinct[0] not in _PROPORTIONS or _stands_for_all(cells, units, setting)
     )
     if not shared:
-        one = cells.example(form for form, unit in units.items() if unit == distinct[0])
-        other = cells.example(form for form, unit in units.items() if unit != distinct[0])
-        differ = f"{one} and {other} have different units"
+        one = cells.printed(form for form, unit in units.items() if unit == distinct[0])
+        other = cells.printed(form for form, unit in units.items() if unit != distinct[0])
+        differ = clash(one[0], other[0], "units")
         if not setting.forced:
-            raise StaysText(differ)
-        warnings.append(Caution(Harm.WRONG, "mixed units", f"{differ}, which are kept as marks"))
+            raise differ
+        doubts.append(Doubt(Harm.WRONG, "mixed units", f"{differ}, which are kept as marks", differ.texts))
     for text, pattern in zip(cells.texts, cells.patterns):
         if units[pattern]:
             cells.add_mark(text, units[pattern])

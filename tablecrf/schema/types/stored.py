@@ -7,8 +7,17 @@ from functools import partial
 from itertools import compress
 
 from tablecrf.grid import Value
-from tablecrf.messages import Caution, Harm
-from tablecrf.schema.types.cells import Cells, Reader, Reading, StaysText, distinct_texts, odd_values, quote
+from tablecrf.messages import Harm
+from tablecrf.schema.types.cells import (
+    Cells,
+    Doubt,
+    Reader,
+    Reading,
+    StaysText,
+    distinct_texts,
+    odd_values,
+    quote,
+)
 from tablecrf.schema.types.codes import are_named_codes
 from tablecrf.schema.types.evidence import Setting
 from tablecrf.schema.types.reading import survey_cells
@@ -37,7 +46,7 @@ def stored_type(texts: Sequence[str], values: Sequence[Value]) -> ColumnType | N
         if type(value) in TYPE_OF:
             examples.setdefault(widest(TYPE_OF[type(value)]), text)
     one, other, *_ = examples.values()
-    raise StaysText(f"{quote(one)} and {quote(other)} are stored as different types")
+    raise StaysText(f"{quote(one)} and {quote(other)} are stored as different types", [one, other])
 
 
 def survey_stored(
@@ -111,7 +120,7 @@ def _refuse_other_unit(cells: Cells, printed: Reading, unit: str | None) -> None
     """A currency may be left off some numbers, but a percent sign may not. Zero is the same in any unit."""
     units = {printed.unit, unit}
     if len(units) == 2 and ("%" in units or None not in units) and any(printed.values):
-        raise StaysText(f"{quote(cells.texts[0])} and the stored numbers have different units")
+        raise StaysText(f"{quote(cells.texts[0])} and the stored numbers have different units", cells.texts)
 
 
 def _mark_stray_percentages(
@@ -130,8 +139,9 @@ def _mark_stray_percentages(
         # Beside 5%, a bare 0.05 may be the same rate without its format. Amounts are just other rows.
         bare = (value for text, value in zip(texts, stored) if not text.endswith("%"))
         are_rates = all(-1 <= value <= 1 for value in bare if isinstance(value, int | Decimal))
+        harm = Harm.WRONG if are_rates else Harm.FORM
         warning = f"only some values are percentages, such as {quote(percentages[0])}"
-        reading.warnings.append(Caution(Harm.WRONG if are_rates else Harm.FORM, "mixed percentages", warning))
+        reading.doubts.append(Doubt(harm, "mixed percentages", warning, percentages))
         for text in percentages:
             cells.add_mark(text, "%")
 
