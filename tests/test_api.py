@@ -1,4 +1,5 @@
 import doctest
+import gc
 import inspect
 import pydoc
 
@@ -73,3 +74,13 @@ def test_search_and_joins_are_keywords_too():
     assert names(joins="staff_by_region") == ["sales_by_region"]
     with pytest.raises(tablecrf.TablecrfError, match="not both"):
         names(search="sales", joins="staff_by_region")
+
+
+def test_extracting_leaves_the_garbage_collector_as_it_was():
+    before = gc.get_threshold()
+    gc.set_threshold(701, 11, 12)
+    try:
+        tablecrf.extract(b"Town,Price\nUlm,12\nJena,9\n")
+        assert gc.get_threshold() == (701, 11, 12)
+    finally:
+        gc.set_threshold(*before)

@@ -37,10 +37,15 @@ def _attempt(function: Callable[[Document], _Result], document: Document) -> Out
     if new_objects > _OBJECTS_BETWEEN_DOCUMENTS:
         # A full collection walks every cache too, so it is done seldom.
         gc.collect(2 if young_collections >= _GC_THRESHOLDS[1] else 0)
+    thresholds = gc.get_threshold()
+    collect_less_often()  # In a user's process, only for this long.
     try:
         return function(document)
     except Exception as error:
         return failure_of(document, as_source_error(document.location, error))
+    finally:
+        if thresholds != _GC_THRESHOLDS:  # Else the process is ours, or another thread will restore them.
+            gc.set_threshold(*thresholds)
 
 
 def apply_to_batch(function: Callable[[Document], _Result], batch: list[Item]) -> list[Outcome[_Result]]:
@@ -50,7 +55,7 @@ def apply_to_batch(function: Callable[[Document], _Result], batch: list[Item]) -
 def collect_less_often() -> None:
     """Grids are millions of small objects without cycles, which the collector would walk again and again.
 
-    This changes the whole process, so it is only for processes that are ours.
+    This changes the whole process, so it is for good only in processes that are ours.
     """
     gc.set_threshold(*_GC_THRESHOLDS)
 

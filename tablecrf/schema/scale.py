@@ -11,7 +11,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import islice, repeat
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from tablecrf.schema.titles import title_and_notes
 from tablecrf.schema.typed_fields import TypedFields, type_fields
 from tablecrf.table import Column
 from tablecrf.values import currencies
+from tablecrf.values.characters import pattern_of
 from tablecrf.values.conversion import widest
 from tablecrf.values.lines import begins_with_mark
 from tablecrf.values.scales import Rule, counts_shares, names_other_measure, read_rule, scale_statements
@@ -40,6 +41,9 @@ _NO_RATE = re.compile(r"\b(?:cumulative|media|change in|share of|rate \w+)\b", r
 """Over whole numbers, these head amounts, though they hold a word for a rate."""
 _BRACKETS = frozenset("([（")
 _COUNT = re.compile(r"^(?:total |average )?(?:number|no\.) of\b|\b(?:headcount|count)$", re.IGNORECASE)
+_NUMBERS = (int, Decimal)
+_SAMPLE = 1000
+"""So many rows show whether a table's figures are rounded."""
 _MOST_ROUNDING = 10
 """A stored number that is this many times the printed one was scaled by its number format, not rounded."""
 
@@ -116,6 +120,11 @@ class _Row(NamedTuple):
     excepted: int | None
 
 
+def _without_numbering(label: str) -> str:
+    """Outside brackets, the digits of a label do not matter. So `Item 17` and `Item 18` are read once."""
+    return pattern_of(label) if _BRACKETS.isdisjoint(label) else label
+
+
 def _read_row(labels: tuple[str, ...], rule: Rule | None) -> _Row:
     """`labels` has the nearest first."""
     own = labels[0] if labels else ""
@@ -141,10 +150,14 @@ class _Scales:
         texts = [field for field, column in zip(draft.fields, typed.columns) if column.type == "text"]
         own = [field for field in texts if field.holds_labels or field is draft.fields[0]]
         groups = [field for field in texts if field.made_name and field.made_name != "variable"]
-        labels = zip(*(field.texts for field in [*own, *reversed(groups)])) if own or groups else repeat(())
-        self._rows = [_read_row(tuple(filter(None, each)), rule) for each in islice(labels, draft.height)]
-        self._variables = [field for field in reversed(draft.fields) if field.made_name == "variable"]
-        numbers = [value for values in typed.values for value in values if isinstance(value, int | Decimal)]
+        columns = [map(_without_numbering, field.texts) for field in [*own, *reversed(groups)]]
+        read_row = cache(lambda labels: _read_row(tuple(filter(None, labels)), rule))
+        self._rows = list(map(read_row, islice(zip(*columns) if columns else repeat(()), draft.height)))
+        variables = [field.texts for field in reversed(draft.fields) if field.made_name == "variable"]
+        self._variables = list(zip(*variables)) or [()] * draft.height
+        """For each row, the levels of the header that `--unpivot` has made into cells."""
+        sample = (value for values in typed.values for value in values[:_SAMPLE])
+        numbers = [value for value in sample if isinstance(value, int | Decimal)]
         self._is_rounded = 2 * sum(map(_has_cents, numbers)) < len(numbers)
         """Most figures have no cents, so one that has is a price or a rate."""
         self._is_printed = not any(field.values for field in draft.fields)
@@ -163,24 +176,39 @@ class _Scales:
         # A currency shows that the figures are amounts, even in the place of the row labels.
         if column.unit == "%" or (is_label and not currencies.has_sign(column.unit or "")):
             return {}
-        rows = {row: value for row, value in enumerate(cells.values) if isinstance(value, int | Decimal)}
+        rows = {row: value for row, value in enumerate(cells.values) if isinstance(value, _NUMBERS)}
         if field.powers or _is_stored_in_full(field):
             return dict.fromkeys(rows, 1)
         units = {row: mark for row, mark in cells.marks if mark == "%"}
         for other in self._draft.fields[at + 1 : at + 2]:
             if other.given_name == f"{field.wanted_name} unit":
                 units = dict(enumerate(other.texts))
-        return {row: self._of_figure(row, column, value, units.get(row, "")) for row, value in rows.items()}
+        scales, of_figure = {}, cache(partial(self._of_figure, column))
+        for row, value in rows.items():
+            said = self._rows[row]
+            is_ratio = said.is_quotient and value != round(value)
+            scales[row] = of_figure(
+                said, self._variables[row], units.get(row, ""), _has_cents(value), is_ratio
+            )
+        return scales
 
-    def _of_figure(self, row: int, column: Column, value: int | Decimal, own_unit: str) -> int:
+    def _of_figure(
+        self,
+        column: Column,
+        said: _Row,
+        variables: tuple[str, ...],
+        own_unit: str,
+        has_cents: bool,
+        is_ratio: bool,
+    ) -> int:
         is_money = currencies.has_sign(own_unit or column.unit or "")
         if own_unit and not is_money:
             return 1
-        levels = (*reversed(column.levels), *(field.texts[row] for field in self._variables))
+        levels = (*reversed(column.levels), *variables)
         of_header = _scale_of_header(levels, is_money=is_money, is_whole=column.type == "integer")
         if of_header == 1:
             return 1
-        said, rule, has_cents = self._rows[row], self._rule, _has_cents(value)
+        rule = self._rule
         if said.is_other_measure or (said.may_be_other_measure and (has_cents or not self._is_rounded)):
             return 1
         if said.stated:
@@ -193,7 +221,7 @@ class _Scales:
         # The `$` of a column stands over its rows of shares too.
         if (said.is_of_shares and not own_unit) or (of_shares and not is_money):
             return rule.of_shares
-        if said.is_quotient and value != round(value):
+        if is_ratio:
             return 1
         return said.excepted or excepted or rule.factor
 
@@ -207,6 +235,8 @@ def _column_under(rule: Rule, header: str) -> tuple[bool, int | None]:
 @lru_cache(maxsize=1024)
 def _stated_in_label(label: str) -> Rule | None:
     """Only in brackets after a name: not `Mill Lane` or `Ely, MN`, nor `(millions)` alone."""
+    if _BRACKETS.isdisjoint(label):
+        return None
     if not all(_NAME_AND_BRACKET.search(each.subject) for each in scale_statements(label)):
         return None
     return read_rule(label, (), is_heading=True)

@@ -1,5 +1,6 @@
 """A Table's records as a pandas DataFrame."""
 
+from datetime import date
 from operator import itemgetter
 from typing import Any
 
@@ -7,9 +8,12 @@ import numpy
 import pandas
 
 from tablecrf.table import ColumnType, Table
-from tablecrf.writers.cells import fits_double, has_zone
+from tablecrf.writers.cells import are_short_decimals, fits_double, has_zone
 
 _DTYPES = {"text": "string", "integer": "Int64", "boolean": "boolean"}
+_EPOCH = date(1970, 1, 1).toordinal()
+_NO_DAY = numpy.iinfo("int64").min
+"""How numpy stores NaT."""
 
 
 def to_frame(table: Table) -> pandas.DataFrame:
@@ -17,7 +21,7 @@ def to_frame(table: Table) -> pandas.DataFrame:
         column.name: _series(column.type, list(map(itemgetter(at), table.rows)))
         for at, column in enumerate(table.columns)
     }
-    frame = pandas.DataFrame(columns)
+    frame = pandas.DataFrame(columns, copy=False)
     frame.attrs = {
         "title": table.title,
         "units": {column.name: column.unit for column in table.columns if column.unit},
@@ -30,9 +34,14 @@ def to_frame(table: Table) -> pandas.DataFrame:
 def _series(type: ColumnType, values: list[Any]) -> "pandas.Series[Any]":
     if type in _DTYPES:
         return pandas.Series(values, dtype=_DTYPES[type])
-    if type == "decimal" and all(value is None or fits_double(value) for value in values):
-        return pandas.Series([None if value is None else float(value) for value in values], dtype="Float64")
-    if type == "date" or (type == "timestamp" and not has_zone(values)):
-        # Nanoseconds, the default before pandas 3, reach only from 1677 to 2262.
+    if type == "decimal":
+        texts = ["nan" if value is None else str(value) for value in values]
+        if are_short_decimals(texts) or all(value is None or fits_double(value) for value in values):
+            return pandas.Series(numpy.fromiter(map(float, texts), float, len(texts)), dtype="Float64")
+    # Microseconds, since nanoseconds, the default before pandas 3, reach only from 1677 to 2262.
+    if type == "date":  # numpy takes ten times as long to read date objects.
+        days = [_NO_DAY if day is None else day.toordinal() - _EPOCH for day in values]
+        return pandas.Series(numpy.array(days, dtype="int64").view("datetime64[D]").astype("datetime64[us]"))
+    if type == "timestamp" and not has_zone(values):
         return pandas.Series(numpy.array(values, dtype="datetime64[us]"))
     return pandas.Series(values, dtype=object)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from typing import cast
 
 from tablecrf.grid import Value
@@ -55,7 +55,7 @@ def _read_numbers(
     point = mark.decide(doubts)
     unit = _choose_unit(cells, {form: numeral.unit for form, numeral in numerals.items()}, setting, doubts)
     whole = not any(point in numeral.separators or numeral.exponent for numeral in numerals.values())
-    values = cells.convert({form: _reader(numeral, point, whole) for form, numeral in numerals.items()})
+    values = _values(cells, numerals, point, int if whole else Decimal)
     if whole and setting.forced != "decimal" and max(map(len, cells.forms)) > _SAFE_DIGITS:
         _refuse_long_integers(cells, values, setting)
     # Records without a separator say nothing of the decimal mark.
@@ -68,24 +68,29 @@ def _read_numbers(
     return Reading(kind, cast("list[Value]", values), read_aggregate, unit, doubts)
 
 
-@lru_cache(maxsize=1024)
-def _reader(numeral: Numeral, point: str, whole: bool) -> Callable[[str], int | Decimal]:
-    """The quickest function from a text of this pattern to its value."""
-    build: Callable[[str], int | Decimal] = int if whole else Decimal
-    if numeral.exponent:
-        return lambda text: Decimal(f"{Decimal(numeral.plain(text, point)):f}")
-    groups = numeral.separators.replace(point, "")
-    digits, minus = slice(numeral.start, numeral.end), "-" * numeral.negative
-    if len(groups) > 1:
-        return lambda text: build(numeral.plain(text, point))
-    # The rest do what `plain` does, several times as fast.
-    if point == "," and "," in numeral.separators:
-        return lambda text: build(minus + text[digits].replace(groups, "").replace(",", "."))
-    if groups:
-        return lambda text: build(minus + text[digits].replace(groups, ""))
-    if numeral.bare:
-        return build
-    return lambda text: build(minus + text[digits])
+def _values(
+    cells: Cells, numerals: Numerals, point: str, build: Callable[[str], int | Decimal]
+) -> list[int | Decimal]:
+    """Most columns need only lose some characters, which is done for all the texts at once."""
+    ornaments = set("".join(numerals)) - {"1", "-", "(", point}
+
+    def stripped(texts: list[str]) -> list[str]:
+        plain = joined = "\n".join(texts)
+        for character in ornaments:
+            plain = plain.replace(character, "")
+        plain = plain.replace("(", "-").replace(",", ".")
+        return texts if plain == joined else plain.split("\n")
+
+    # What holds for a pattern holds for all its texts.
+    if stripped(list(numerals)) == [numeral.plain(form, point) for form, numeral in numerals.items()]:
+        return list(map(build, stripped(cells.bare)))
+    return [build(_plain(numerals[form], bare, point)) for bare, form in zip(cells.bare, cells.patterns)]
+
+
+def _plain(numeral: Numeral, bare: str, point: str) -> str:
+    """The number as Python writes it, and without an exponent."""
+    plain = numeral.plain(bare, point)
+    return f"{Decimal(plain):f}" if numeral.exponent else plain
 
 
 def _refuse_long_integers(cells: Cells, values: list[int | Decimal], setting: Setting) -> None:
@@ -108,7 +113,7 @@ def _read_aggregate(
     if not numeral.ambiguous:
         point = numeral.points[0]
     point = point or decimal_mark_of_aggregate(bare, numeral, span, setting)
-    value = _reader(numeral, point, whole=False)(bare)
+    value = Decimal(_plain(numeral, bare, point))
     if numeral.unit and not unit:
         return value, (numeral.unit,)
     return value, ()
