@@ -1,6 +1,6 @@
 """What one cell says, taken apart. Nothing here decides a value: `columns` does, for a whole column.
 
-    cell      = (quantity | date) [± margin] [(aside) | / quantity] [marks] | date words
+    cell      = (quantity | date) [± margin] [(aside)] [marks] | date words
     quantity  = [roughly] [lead] [sign] [currency] number [magnitude] [currency | unit] [letters] [arrow]
     lead      = an arrow, a rank's `#` or `=`, `±`, or an exporter's apostrophe
     number    = digits | fraction | digits spelt with 万 | digits out of a maximum
@@ -53,7 +53,6 @@ _BACKSLASH_MARK = re.compile(r" ?\\\d{1,2}\\?(?:,? ?\\?\d{1,2}\\)*$")
 _POWER_BASE = re.compile(r"(?:[^\W\d_]|^10|^2)$")
 """After these a raised digit is no footnote: `km²`, `10⁶`."""
 _BRACKETS = re.compile(r"(?:(?:\([^()]*\)|\[[^\[\]]*\]) ?)+")
-_OTHER_UNITS = re.compile(r"(?<=[^\d ]) ?[/|] ?(?=\d)")
 _AGED = rf"{any_of(words_for('age'))}:? (\d{{1,3}})"
 _YEARS_OLD = rf"(\d{{1,3}}) ?{any_of(words_for('years_old'))}"
 _AGE = re.compile(rf"\((?:{_AGED}|{_YEARS_OLD})\)(?P<rest>.*)", re.IGNORECASE)
@@ -109,7 +108,7 @@ def read_cell(text: str, language: str = "") -> Cell | None:
         return None
     folded = fold(text)
     bare, marks = _split_marks(folded)
-    for read in (_read_alone, _read_with_margin, _read_with_aside, _read_in_two_units, _read_date_and_words):
+    for read in (_read_alone, _read_with_margin, _read_with_aside, _read_date_and_words):
         if cell := read(bare, language):
             cell.marks += marks
             if cell.aside:
@@ -182,20 +181,6 @@ def _read_with_aside(bare: str, language: str) -> Cell | None:
     if is_one_aside:
         cell.second = read_quantity(inner, language)
     return cell
-
-
-def _read_in_two_units(bare: str, language: str) -> Cell | None:
-    """`30 ft / 9 m`"""
-    first, *others = _OTHER_UNITS.split(bare)
-    if len(others) != 1:
-        return None
-    one, other = read_quantity(first, language), read_quantity(others[0], language)
-    if not one or not other:
-        return None
-    units = {one.unit or one.letters, other.unit or other.letters}
-    if len(units) < 2 or "" in units or not (one.unit or other.unit):
-        return None
-    return Cell(one, second=other, aside=others[0])
 
 
 def _read_date_and_words(bare: str, language: str) -> Cell | None:

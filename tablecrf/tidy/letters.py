@@ -29,8 +29,10 @@ _STATISTICAL_FLAG = re.compile(r"[A-Za-z]|be?p?|ep|de")
 _USUAL_FLAGS = frozenset("perPER")
 """Provisional, estimated and revised."""
 _DEBIT, _CREDIT = "dr", "cr"
-_OPPOSITES = (set("DC"), set("SH"), set("NS"), set("EW"), set("WL"))
+_OPPOSITES = (set("DC"), set("dc"), set("SH"), set("NS"), set("EW"), set("WL"))
 """Debit and credit, Soll and Haben, the compass, and wins and losses. These are neither flags nor units."""
+_MINUS_LETTERS = ({"D"}, {"S"}, {"W"})
+"""Where only one of two opposites is printed, it is the negative one."""
 _SMALL_CHANGE = {"p": "£", "c": "$€"}
 """Pence and cents, and what they are hundredths of."""
 _DENOMINATORS = (2, 3, 4, 8, 16, 32, 64)
@@ -127,7 +129,7 @@ class Letters:
 
     @cached_property
     def _may_have_flags(self) -> bool:
-        if self._letters in _OPPOSITES:
+        if self._letters in _OPPOSITES or self._letters in _MINUS_LETTERS:
             return False
         return len(self._lettered) < len(self._all) or (len(self._letters) > 1 and self._has_separators)
 
@@ -165,6 +167,8 @@ class Letters:
             return False  # Metres, a clause, tonnes, or a turbo.
         if kinds == {"K"} and all(_THOUSANDS.fullmatch(quantity.digits) for quantity in self._all):
             return False  # The kelvins of a lamp. Nobody shortens 2,700,000 to `2,700K`.
+        if kinds == {"M"} and any(quantity.digits.startswith("0") for quantity in self._lettered):
+            return False  # A solution of `0.1M`.
         if len(kinds) == 1 and all(quantity.is_spaced for quantity in self._all):
             return False  # Kelvins, or moles.
         # Shortened figures have decimals, as `1.2K` has. Seats, plans and races do not: `12K`, `401k`.

@@ -17,7 +17,6 @@ from tablecrf.values.dates import YEAR, read_layout
 from tablecrf.values.locales import known_names, month_names, name_key, weekday_names
 from tablecrf.values.shapes import usual_shape
 from tablecrf.values.signs import says_change
-from tablecrf.values.vocabulary import any_of, mention_of, words_for
 from tablecrf.values.words import says_rate
 
 _LABEL, _VALUE = "label", "value"
@@ -28,17 +27,10 @@ _MOST = 0.75
 """The share of its values that must be of one kind. Lists of countries also have regions and old names."""
 
 _YEAR = re.compile(rf"{YEAR}(?:\.0|年| ?\\.*)?")
-_HAS_YEAR = re.compile(YEAR).search
-_BY = re.compile(
-    rf"\b(?P<by>(?i:{any_of(words_for('by'))})) (?:(?:the|l[aeo]s?|el|[oa]) |l['’])?"
-    r"(?P<what>[^\W\d_]+(?: [^\W\d_]+){0,2}?)(?= ?[,:;(]|\.(?!\w)| [-–—\d]| (?:in|en|em|for) |$)"
-)
-_DIMENSION = re.compile(mention_of(words_for("dimension")))
-_JOINS_TWO = re.compile(r" (?:and|und|et|y|e|en|i|и) ")
 
 
 def name_columns(draft: Draft, options: Options) -> Draft:
-    """Name each column without a header: by its values, else by the title, else `label` or `value`."""
+    """Name each column without a header: by its values, else `label` or `value`."""
     fields, settled = list(draft.fields), _with_types_set(draft, options)
     for at, field in enumerate(fields):
         if slug(field.wanted_name) or at in settled:
@@ -66,8 +58,6 @@ def _name_of(field: Field, draft: Draft, *, is_first: bool) -> tuple[str, str]:
         if sample and sum(map(is_one, sample)) >= _MOST * len(sample):
             return name, "named for its values"
     holds_numbers = usual_shape(sample) is Shape.NUMBER
-    if is_first and not holds_numbers and (name := _rows_in_title(draft, sample)):
-        return name, "named from the title"
     return _VALUE if holds_numbers and not is_first else _LABEL, "named for want of a header"
 
 
@@ -96,45 +86,6 @@ _KINDS: dict[str, Callable[[str], bool]] = {
     "country": lambda text: name_key(text) in known_names("countries"),
     "currency": lambda text: name_key(text) in known_names("currencies"),
 }
-
-
-def _rows_in_title(draft: Draft, labels: Sequence[str]) -> str:
-    """`region` from `Sales by region, 2024`, if that is not what the columns are."""
-    grid = draft.region.grid
-    title = draft.title or grid.caption or grid.heading
-    found = list(_BY.finditer(title))
-    if len(found) != 1 or _JOINS_TWO.search(found[0]["what"]) or _has_second_dimension(draft):
-        return ""
-    if len(re.findall(rf"(?i)\b{found[0]['by']}\b", title)) > 1 or not found[0].start():
-        return ""
-    if _DIMENSION.search(title[: found[0].start()].lower()):
-        return ""  # In `Spending, performing sector, by province`, the rows may be either.
-    what = found[0]["what"]
-    is_across = any(what.lower() in field.wanted_name.lower() for field in draft.fields)
-    return what if not is_across and _may_name(what.lower(), labels) else ""
-
-
-def _may_name(what: str, labels: Sequence[str]) -> bool:
-    """False for `carried by rail` and `ranked by revenue`, and for `by sex` above a list of towns."""
-    words = set(what.split())
-    if not words.isdisjoint(words_for("sex")):
-        return len(labels) == 2
-    if not words.isdisjoint(words_for("age")):
-        return sum(any(map(str.isdigit, label)) for label in labels) > len(labels) / 2
-    # `by museum` is borne out by `City Museum`.
-    return bool(_DIMENSION.search(what)) or sum(what in label.lower() for label in labels) > 1
-
-
-def _has_second_dimension(draft: Draft) -> bool:
-    """True if the title may mean the groups, or the columns: several of numbers, which are not periods."""
-    if any(field.made_name and len(set(field.texts) - {""}) > 1 for field in draft.fields):
-        return True
-    others = [field for field in draft.fields[1:] if not field.made_name]
-    if not all(usual_shape(field.texts) is Shape.NUMBER for field in others):
-        return False
-    headings = {level for field in others for level in field.levels if not _HAS_YEAR(level)}
-    shared = {level for level in headings if all(level in field.levels for field in others)}
-    return len(headings - shared) > 2
 
 
 def explain_repeated_headers(draft: Draft, options: Options) -> Draft:

@@ -50,7 +50,14 @@ _VALUE_MARK = re.compile(
 _LEADING_MARK = re.compile(
     rf"([{STARS}]{{1,3}}|[{DAGGERS}§]{{1,2}}|\({FLAG_LETTER}\)|\[[a-z]\]|\\\d{{1,2}}(?= )) ?"
 )
-_FLAG = re.compile(rf"(?<=[\d%])(?: {SPACED_FLAG}| ?(?:{FLAG_LETTER}|{WORD_FLAG}))\Z")
+_ONE_FLAG = rf"(?:{SPACED_FLAG}|{FLAG_LETTER}|┴)"
+"""Portuguese statistics mark a break in the series with `┴`."""
+_FLAG = re.compile(
+    rf"(?<=[\d%])(?: {_ONE_FLAG}(?:,? {_ONE_FLAG})*| ?(?:{FLAG_LETTER}|{WORD_FLAG}|┴)"
+    rf"| ?\({_ONE_FLAG}(?:, ?{_ONE_FLAG})*\))\Z|(?<=,\d) Pr[eo]\Z"
+)
+_LEADING_FLAG = re.compile(rf"(?:┴ ?|(?:Pr[eo]|{WORD_FLAG}) (?=\d+(?:,\d|[. ]\d{{3}})))+")
+"""Only before a figure with separators: `Pro 12` is a product."""
 _LONE_MARK = re.compile(
     rf"(?:[{NOTE_SIGNS}]{{1,3}}|\[\w{{1,2}}\]|\([a-zA-Z1-9]\)|{_NUMBERED})(?:,? ?\([a-z1-9]\))*|{FLAG_LETTER}"
 )
@@ -178,5 +185,7 @@ def split_flag(folded: str) -> tuple[str, str]:
 
     They could be a unit or part of a code, which only the column can tell.
     """
+    if leading := _LEADING_FLAG.match(folded):
+        return folded[leading.end() :], leading[0].strip()
     found = _FLAG.search(folded)
     return (folded[: found.start()], found[0].strip()) if found else (folded, "")

@@ -135,6 +135,22 @@ def test_the_percentage_of_a_fall_is_negative():
     assert (shown(table), shown(table, 2)) == ("1.20|-2.10|-0.30", "0.5|-1.1|-0.2")
 
 
+def test_a_doubtful_arrow_names_its_rows_and_column():
+    (warning,) = tidied("1D", "▲ 3|▼ 2|▼ 1").warnings
+    assert (warning.rows, warning.columns) == ((3, 4), ("_1d",))
+
+
+@pytest.mark.parametrize(
+    "cells", ["120.50 D|300.00|45.10", "120,50 S|300,00|45,10", "12.5 W|3.1|4.5", "120.50 d|300.00 c|80.00"]
+)
+def test_a_letter_that_may_be_a_minus_is_no_flag(cells):
+    assert shown(tidied("Position", cells)) == cells
+
+
+def test_moles_are_not_millions():
+    assert shown(tidied("Solution", "0.1M|0.5M|2M")) == "0.1|0.5|2"
+
+
 def test_kelvins_are_not_thousands():
     table = tidied("Light", "2,700K|6,500K")
     assert (shown(table), table.columns[1].unit) == ("2700|6500", "K")
@@ -162,7 +178,6 @@ def test_units_that_differ_get_a_column():
         ("1,204 (41.3%)|877 (9.0%)", "1204|877", "percent", "41.3|9.0"),
         ("7.9 ± 0.4 kg|8.1 +/- 0.2 kg", "7.9|8.1", "margin", "0.4|0.2"),
         ("50 kg (110 lbs)|60 kg (132 lbs)", "50|60", "lbs", "110|132"),
-        ("30 ft / 9 m|90 ft / 27 m", "30|90", "m", "9|27"),
         ("24.0 (75.2)|−5.9 (21.4)", "24.0|-5.9", "second", "75.2|21.4"),
         ("8 May 1979 (age 35)|2 June 1984 (aged 29)", "1979-05-08|1984-06-02", "age", "35|29"),
         ("10,221 (2011 census)|4,100", "10221|4100", "note", "2011 census|"),

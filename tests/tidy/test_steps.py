@@ -148,31 +148,13 @@ def test_a_folded_list_may_run_across():
         ("Sales", "2020-01-05|2020-02-01", "date"),
         ("Sales", "Frankreich|Österreich|Japan", "country"),
         ("Rates", "USD|EUR|CHF", "currency"),
-        ("Sales by region, 2024", "North|South", "region"),
-        ("Einwohner nach Bezirk", "Mitte|Nord", "bezirk"),
-        ("Visits by museum", "City Museum|Toy Museum", "museum"),
-        ("People by age", "Under 18|18 and over", "age"),
-        ("Goods carried by rail", "Coal|Ore", "label"),
-        ("Films, ranked by revenue", "Up|Jaws", "label"),
-        ("Ventas por habitante", "Lugo|Vigo", "label"),
-        ("People by sex", "Leith|Hull|York", "label"),
-        ("Jobs by country", "Mining|Retail", "label"),
-        ("Spending, sector, by province", "Federal|Business", "label"),
-        ("Songs by Adele", "Hello|Skyfall", "label"),
-        ("Sales by region and sex", "North|South", "label"),
+        ("Sales", "North|South", "label"),
     ],
 )
 def test_a_column_without_a_header_is_named(title, values, name):
     lines = "".join(f"\nD {value}|{at}|7" for at, value in enumerate(values.split("|")))
     (table,) = from_csv(f"T {title}\nH |Sold|Kept{lines}", tidy=True)
     assert (names(table)[0], headers(table)[0]) == (name, None)
-
-
-def test_a_title_that_may_mean_the_columns_names_no_rows():
-    (table,) = from_csv(
-        "T Jobs by province\nH |Ontario|Quebec|Yukon\nD Mining|1|2|3\nD Retail|4|5|6", tidy=True
-    )
-    assert names(table)[0] == "label"
 
 
 def test_a_name_does_not_depend_on_the_other_tables_of_the_run():
@@ -209,7 +191,7 @@ def test_the_catalog_records_each_step():
     database = sqlite3.connect(":memory:")
     database.executescript(tablecrf.extract(KITES, tidy=True)[0].to_sql())
     steps = dict(database.execute("SELECT column_name, value FROM tablecrf_catalog WHERE entry = 'step'"))
-    assert list(steps) == ["model", "maker", "span", "sold", "sold_percent", "revenue", "since", "since_note"]
+    assert list(steps) == ["label", "maker", "span", "sold", "sold_percent", "revenue", "since", "since_note"]
     assert steps["span"] == "read as numbers, such as '90 cm'"
 
 

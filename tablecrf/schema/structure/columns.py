@@ -7,7 +7,7 @@ and no header tells them apart.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from tablecrf.grid import Extra, Row, Value, continues
 from tablecrf.schema.structure.affixes import fold_affixes
@@ -15,8 +15,6 @@ from tablecrf.schema.structure.header import Heads, header_cells
 from tablecrf.values import Shape
 from tablecrf.values.marks import is_mark
 from tablecrf.values.shapes import is_figure, usual_shape
-
-_OPERATORS = frozenset(("±", "+/-", "+", "−", "-", "–"))
 
 
 @dataclass
@@ -53,29 +51,7 @@ def fold_columns(
     strips = _without_spacers(strips)
     for left, right in pairwise(strips):
         _repeat_spans(left, right, continued.get(right.slot, set()), records)
-    return _with_expressions_whole(strips)
-
-
-def _with_expressions_whole(strips: list[Strip]) -> list[Strip]:
-    """`7.9 | ± | 0.4` under one header is one value, which was cut so that its signs align."""
-    kept: list[Strip] = []
-    for heads, run in groupby(strips, lambda strip: strip.heads):
-        parts = list(run)
-        if heads and len(parts) == 3 and _are_operands_and_sign(*parts):
-            texts = [" ".join(filter(None, row)) for row in zip(*(part.texts for part in parts))]
-            for part in parts[1:]:
-                _take_marks(parts[0], replace(part, texts=()))
-            parts = [replace(parts[0], texts=texts, values=None)]
-        kept += parts
-    return kept
-
-
-def _are_operands_and_sign(left: Strip, middle: Strip, right: Strip) -> bool:
-    """A value of one part, such as `0`, may stand alone in the middle."""
-    rows = list(zip(left.texts, middle.texts, right.texts))
-    if not any(map(all, rows)) or not all(row[1] in _OPERATORS for row in rows if row.count("") < 2):
-        return False
-    return usual_shape(left.texts) is Shape.NUMBER and all(text[0].isdigit() for text in right.texts if text)
+    return strips
 
 
 def _has_data(texts: Sequence[str]) -> bool:

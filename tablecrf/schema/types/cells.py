@@ -15,15 +15,16 @@ from tablecrf.table import ColumnType
 from tablecrf.values import currencies
 from tablecrf.values.booleans import TICKS
 from tablecrf.values.characters import fold_all, pattern_of, patterns_of
-from tablecrf.values.marks import SUPERSCRIPT_DIGITS, Marks, split_flag, split_value_marks
+from tablecrf.values.marks import SUPERSCRIPT_DIGITS, WORD_FLAG, Marks, split_flag, split_value_marks
 from tablecrf.values.missing import is_missing
 from tablecrf.values.numbers import read_numeral
 
 _Result = TypeVar("_Result")
 _LONGEST_QUOTE = 40
 _MOST_DIGITS_OF_A_SEAT = 3
-_SMALL_CHANGE = re.compile("1{1,3} ?[pc]")
+_SMALL_CHANGE = re.compile(r"1{1,3}(?:\.1| ?)[pc]")
 _PRICE = re.compile(r"[.,]11(?!1)")
+_DECIMALS = re.compile(r"[.,]11?(?!1)")
 _PLAIN_PATTERN = re.compile(rf"[-+({currencies.SIGNS}]?1[1.,:/ -]*%?")
 
 
@@ -133,7 +134,7 @@ class Cells:
         self._take(split)
 
     def _take_flags(self) -> None:
-        flagged = {form for form in self.forms if form[-1].isalpha() and split_flag(form)[1]}
+        flagged = {form for form in self.forms if split_flag(form)[1]}
         if not flagged or not (self._are_surely_flags(flagged) or self._are_likely_flags(flagged)):
             return
         split = {at: split_flag(self.bare[at]) for at in self._positions(flagged)}
@@ -145,15 +146,23 @@ class Cells:
             return False
         flags = {split_flag(form)[1] for form in flagged}
         has_several_letters = len(flags) > 1 and max(map(len, flags)) > 1
+        if flags <= set(WORD_FLAG.split("|")):
+            return True  # No unit is spelt so.
         return has_several_letters or any(text.startswith(":") for text in self.marks)
 
     def _are_likely_flags(self, flagged: set[str]) -> bool:
         if len(flagged) == len(self.forms) and not self.among_stored:
             return False  # On every value, a letter is a unit or part of a code.
         printed = "".join(self.forms)
-        if "£" in printed or may_be_small_change(flagged, self.forms):
+        if "£" in printed or may_be_small_change(flagged, self.forms) or self._may_change_values(flagged):
             return False
         return "." in printed or "," in printed or all(map(_is_flagged_whole_number, flagged))
+
+    def _may_change_values(self, flagged: set[str]) -> bool:
+        """True for debits beside credits, and for billions: `1.2 b` beside `950`."""
+        flags = {split_flag(form)[1] for form in flagged}
+        with_decimals = {form for form in self.forms if _DECIMALS.search(form)}
+        return flags == {"c", "d"} or (flags == {"b"} and with_decimals == flagged)
 
     def _positions(self, forms: set[str]) -> Iterable[int]:
         return compress(range(len(self.patterns)), map(forms.__contains__, self.patterns))

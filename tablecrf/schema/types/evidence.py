@@ -21,7 +21,8 @@ _IN_CONTEXT: dict[Topic, str] = {
     "version": r"^release$",
     "date": r"(?<!to )dates?|(?<!per )day|^data(?= d[aeio]\b|$)",
     "duration": r"(?<!h )mm ss",
-    "continental": r"^data$",
+    # English has these words too: `Grand Prix`, `Medal of Valor`, `Nom. size`.
+    "continental": r"^data$|(?<!grand )(?<!grands )prix|(?<!of )valor|^nom(?= d[eu]?\b|$)",
 }
 _ORDER_IN_HEADER = re.compile(r"\b(?:(?P<dmy>dd?|tt|jj|gg) mm?|(?P<mdy>mm?) dd?|(?P<ymd>yy|aa) mm dd)\b")
 DECIMAL_MARK = "decimal mark"

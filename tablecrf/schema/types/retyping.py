@@ -6,6 +6,7 @@ Converting the values would not do: `Yes`, `1,200` and `-` would become `true`, 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 from tablecrf.grid import Value
 from tablecrf.messages import as_caution
@@ -89,8 +90,9 @@ def _with_columns_of(table: Table, rebuilt: Table, changed: Mapping[str, int]) -
             for old_row, new_row in zip(old, new)
         ]
 
-    about_changed = re.compile(rf"\bcolumn ({'|'.join(map(re.escape, changed))})\b")
-    warnings = [warning for warning in table.warnings if not about_changed.search(warning)]
+    def is_about_changed(warning: str) -> bool:
+        return not changed.keys().isdisjoint(as_caution(warning).columns)
+
     return replace(
         table,
         columns=[column if at is None else rebuilt.columns[at] for column, at in zip(table.columns, places)],
@@ -98,5 +100,8 @@ def _with_columns_of(table: Table, rebuilt: Table, changed: Mapping[str, int]) -
         aggregates=mixed(table.aggregates, rebuilt.aggregates),
         marks=[mark for mark in table.marks if mark.column not in changed]
         + [mark for mark in rebuilt.marks if mark.column in changed],
-        warnings=warnings + [warning for warning in rebuilt.warnings if about_changed.search(warning)],
+        warnings=[
+            *filterfalse(is_about_changed, table.warnings),
+            *filter(is_about_changed, rebuilt.warnings),
+        ],
     )

@@ -116,14 +116,9 @@ def test_a_remark_in_an_unnamed_margin_is_a_note():
     assert (table.rows[2], table.notes) == (("Fiji", 2), [remark])
 
 
-def test_a_value_that_is_cut_at_its_sign_is_one_column():
-    (table,) = from_html("H Plot|<td colspan=3>Yield\nD North|7.9|±|0.4\nD South|12.1|±|1.3\nD East||0|")
-    assert table.rows == [("North", "7.9 ± 0.4"), ("South", "12.1 ± 1.3"), ("East", "0")]
-
-
-def test_figures_with_headers_of_their_own_stay_apart_beside_a_sign():
-    (table,) = from_html("H Plot|Mean||Error\nD North|7|±|4\nD South|12|±|3")
-    assert [(row[1], row[-1]) for row in table.rows] == [(7, 4), (12, 3)]
+def test_figures_stay_apart_beside_a_sign():
+    (table,) = from_html("H Plot|<td colspan=3>Yield\nD North|7|±|4\nD South|12|±|3")
+    assert table.rows == [("North", 7, "±", 4), ("South", 12, "±", 3)]
 
 
 def test_figures_with_no_sign_between_them_are_not_joined():

@@ -100,13 +100,3 @@ def test_a_merged_note_in_the_margin_is_said_once():
     body = "".join(f"D |Land {n}|{n}\n" for n in range(12))
     (table,) = from_html(f"H {caption}|Land|Rate\nD <td rowspan=2>{note}|Aland|4\nD Bland|5\n{body}")
     assert (headers(table), table.notes) == (["Land", "Rate"], [caption, note])
-
-
-def test_a_spanner_over_a_column_of_marks_covers_the_columns_after_it():
-    (table,) = from_csv(
-        r"""H Year|People||||Area
-            H ||Count||Density||Land
-            D 1990||410||4.5||91
-            D 2000|\1|530||6.1|\2|87"""
-    )
-    assert headers(table) == ["Year", "People Count", "People Density", "Area Land"]

@@ -221,3 +221,34 @@ def test_lists_of_codes_stay_text_where_the_table_has_decimal_points(codes):
 )
 def test_a_guess_names_the_separator_that_is_there(texts, message):
     assert message in typed(texts).warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("texts", "flags"),
+    [
+        ("12,5 Po|13,1 Po|14,2 Po", ["Po", "Po", "Po"]),
+        ("Pro 12,5|┴ 13,1|14,2", ["Pro", "┴"]),
+        ("12,5 Pre|13,1 Po ┴|14,2", ["Pre", "Po ┴"]),
+        ("12,5 (b,p)|13,1 (ep)|14,2", ["(b,p)", "(ep)"]),
+        ("12,5 e p|13,1 b, p|14,2", ["e p", "b, p"]),
+    ],
+)
+def test_flags_as_portuguese_tables_print_them(texts, flags):
+    column = typed(texts)
+    assert (shown(column), [mark for _, mark in column.marks]) == ("12.5|13.1|14.2", flags)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    ["99.5p|1.20|2.50", "1.2 b|950|2.5 b", "120.50 d|300.00 c|80.00", "Pro 12|11|13", "Pro 12,9|Pro 9,7"],
+)
+def test_letters_that_may_change_a_value_are_no_flags(texts):
+    assert shown(typed(texts)) == texts
+
+
+@pytest.mark.parametrize(
+    ("header", "value"),
+    [("Grand Prix Score", "60.125"), ("Nom. size", "60.125"), ("Prix", "60125"), ("Valor", "60125")],
+)
+def test_a_foreign_word_in_an_english_header_makes_no_thousands(header, value):
+    assert shown(typed(raw("60.125", header))) == value
