@@ -13,7 +13,8 @@ from tablecrf.values.marks import NOTE_SIGNS
 
 # Not numbered footnotes, nor a dash or `n/a`, which say nothing that NULL does not.
 _FLAG = re.compile(
-    rf"(?:: ?)?[(\[]?(?P<flag>[^\W\d_]{{1,3}}(?:,? ?[a-z]\b)*|┴|low|est\.?|prov\.?|rev\.?|[{NOTE_SIGNS}]{{1,3}})[)\]]?"
+    r"(?:: ?)?[(\[]?(?P<flag>[^\W\d_]{1,3}(?:,? ?[a-z]\b)*|┴"
+    rf"|low|est\.?|prov\.?|rev\.?|[{NOTE_SIGNS}]{{1,3}})[)\]]?"
     r"|(?P<dots>\.{2,3}|…|:)"
 )
 _NOT_FLAGS = currencies.SPELLINGS | {"na", "NA", "nan", "NaN"}

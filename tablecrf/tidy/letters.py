@@ -167,7 +167,8 @@ class Letters:
             return False  # Metres, a clause, tonnes, or a turbo.
         if kinds == {"K"} and all(_THOUSANDS.fullmatch(quantity.digits) for quantity in self._all):
             return False  # The kelvins of a lamp. Nobody shortens 2,700,000 to `2,700K`.
-        if kinds == {"M"} and any(quantity.digits.startswith("0") for quantity in self._lettered):
+        wholes = {quantity.digits.partition(".")[0] for quantity in self._lettered}
+        if kinds == {"M"} and "0" in wholes and max(map(len, wholes)) == 1:
             return False  # A solution of `0.1M`.
         if len(kinds) == 1 and all(quantity.is_spaced for quantity in self._all):
             return False  # Kelvins, or moles.
