@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from tablecrf.corpus.annotations import ColumnSetting
-from tablecrf.grid import Extra, Value, parse_cell_name
+from tablecrf.grid import Extra, Value
 from tablecrf.labels import Region
 from tablecrf.schema.types.document import DocumentEvidence
 from tablecrf.tree.result import Parts
@@ -74,11 +74,6 @@ class Field:
         )
 
 
-def source_rows(cells: Iterable[str]) -> list[int]:
-    """The rows, from 1, of source positions such as `B4`, for a warning."""
-    return sorted({parse_cell_name(cell)[0] + 1 for cell in islice(filter(None, cells), _MOST_ROWS_NAMED)})
-
-
 Pick = tuple[Field, int] | None
 """One cell of a field, or an empty one."""
 
@@ -139,3 +134,8 @@ class Draft:
     def height(self) -> int:
         """Records and aggregates together."""
         return len(self.fields[0].texts) if self.fields else 0
+
+    def rows_of(self, field: Field, positions: Iterable[int]) -> list[int]:
+        """The source rows, from 1, of some cells of a field, for a warning."""
+        cells = islice(filter(None, map(field.cell, positions)), _MOST_ROWS_NAMED)
+        return sorted({self.region.grid.line_of(cell) + 1 for cell in cells})

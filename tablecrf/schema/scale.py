@@ -25,7 +25,14 @@ from tablecrf.values import currencies
 from tablecrf.values.characters import pattern_of
 from tablecrf.values.conversion import widest
 from tablecrf.values.lines import begins_with_mark
-from tablecrf.values.scales import Rule, counts_shares, names_other_measure, read_rule, scale_statements
+from tablecrf.values.scales import (
+    Rule,
+    counts_shares,
+    names_other_measure,
+    read_rule,
+    rule_for_some,
+    scale_statements,
+)
 from tablecrf.values.shapes import is_figure, is_year_or_date, loose_number
 from tablecrf.values.words import says_rate
 
@@ -39,6 +46,7 @@ _SAYS_MORE = re.compile(r"\d|\b(?:for|used)\b")
 """Such a row holds amounts: `Dividends ($1.20 per share)`, `Income for diluted EPS`."""
 _NO_RATE = re.compile(r"\b(?:cumulative|media|change in|share of|rate \w+)\b", re.IGNORECASE)
 """Over whole numbers, these head amounts, though they hold a word for a rate."""
+_QUOTIENT = re.compile(r" / |\b(?:tax rate|ratio)$", re.IGNORECASE)
 _BRACKETS = frozenset("([（")
 _COUNT = re.compile(r"^(?:total |average )?(?:number|no\.) of\b|\b(?:headcount|count)$", re.IGNORECASE)
 _NUMBERS = (int, Decimal)
@@ -98,6 +106,10 @@ def _rule_of_table(draft: Draft, title: str, notes: Sequence[str], interprets: b
     corner = first.levels
     if any(map(scale_statements, corner)) and all(map(is_figure, filter(None, first.texts[: draft.records]))):
         corner = ()  # It speaks of its own column.
+    if rule := rule_for_some(
+        title, [field.header or "" for field in draft.fields[1:] if not field.made_name]
+    ):
+        return rule
     # A footnote speaks of the cells that carry its mark.
     rule = read_rule(title, [*corner, *(note for note in notes if not begins_with_mark(note))])
     if not interprets:
@@ -137,7 +149,7 @@ def _read_row(labels: tuple[str, ...], rule: Rule | None) -> _Row:
         is_other_measure=own in others and not _SAYS_MORE.search(own),
         may_be_other_measure=bool(others),
         is_of_shares=any(counts_shares(label, loosely=only_shares_are_scaled) for label in labels[:2]),
-        is_quotient=" / " in own,
+        is_quotient=bool(_QUOTIENT.search(own)),
         excepted=1 if _COUNT.search(own) else excepted,
     )
 

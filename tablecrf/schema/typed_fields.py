@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from itertools import chain, pairwise, permutations
 from operator import itemgetter
 
@@ -37,7 +38,7 @@ class TypedFields:
 
 def type_fields(draft: Draft, options: Options, conventions: Conventions | None = None) -> TypedFields:
     names = field_names(draft.fields)
-    raw = [_raw_column(name, field, draft.records) for name, field in zip(names, draft.fields)]
+    raw = [_raw_column(name, field, draft) for name, field in zip(names, draft.fields)]
     # All columns are typed in one call, since one column's decimal mark or date order settles another's.
     inferred = type_columns(
         [column for column, field in zip(raw, draft.fields) if not field.is_verbatim],
@@ -68,7 +69,7 @@ def type_fields(draft: Draft, options: Options, conventions: Conventions | None 
     return typed
 
 
-def _raw_column(name: str, field: Field, records: int) -> RawColumn:
+def _raw_column(name: str, field: Field, draft: Draft) -> RawColumn:
     units = set(_format_units(field).values())
     unit = units.pop() if len(units) == 1 else None
     return RawColumn(
@@ -77,9 +78,9 @@ def _raw_column(name: str, field: Field, records: int) -> RawColumn:
         field.texts,
         field.values,
         unit,
-        records,
+        draft.records,
         chosen_type=field.chosen_type,
-        cell=field.cell,
+        rows_of=partial(draft.rows_of, field),
     )
 
 

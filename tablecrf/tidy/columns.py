@@ -12,7 +12,7 @@ from decimal import Decimal
 
 from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
-from tablecrf.schema.draft import Draft, Field, source_rows
+from tablecrf.schema.draft import Draft, Field
 from tablecrf.schema.names import field_names
 from tablecrf.schema.types.cells import distinct_texts, quote
 from tablecrf.schema.types.evidence import is_about
@@ -91,8 +91,8 @@ def read_values(draft: Draft, options: Options) -> Draft:
             return [field]
         if reading.guess:
             text = f"column {name}: an arrow down is read as {reading.guess}, which is a guess"
-            falls = (field.cell(at) for at, each in enumerate(field.texts) if set(each) & set(DOWN_ARROWS))
-            warnings.append(Caution(Harm.WRONG, "guessed sign", text, source_rows(falls), [name]))
+            falls = (at for at, each in enumerate(field.texts) if set(each) & set(DOWN_ARROWS))
+            warnings.append(Caution(Harm.WRONG, "guessed sign", text, draft.rows_of(field, falls), [name]))
         return fields
 
     read = each_field(draft, take_apart)

@@ -145,8 +145,7 @@ def _shows_groups(field: Field, texts: Sequence[str], inner: Sequence[str], draf
     # A label that comes back names no group, and one last run of blanks is those who have none.
     if len(set(labels)) < len(labels) or starts[-1] == len(starts) - 1:
         return False
-    are_periods = all(is_year_or_date(label) or name_key(label) in month_names() for label in labels)
-    if are_periods or is_about(field.header or "", "dimension", "owner", "date", "year"):
+    if _are_periods(field, labels) or is_about(field.header or "", "dimension", "owner"):
         return True
     if not are_usual:
         return False
@@ -156,6 +155,16 @@ def _shows_groups(field: Field, texts: Sequence[str], inner: Sequence[str], draf
     return (
         len(texts) - len(starts) > _FEWEST_IN_ORDER and all(map(_is_sorted, long)) and not _is_sorted(inner)
     )
+
+
+def _are_periods(field: Field, labels: Sequence[str]) -> bool:
+    """Under `Date paid` or `Died`, a blank means "not yet". So the header may say no more than `Date`."""
+    if all(name_key(label) in month_names() for label in labels):
+        return True
+    if not field.header:
+        return all(map(is_year_or_date, labels))
+    is_bare = " " not in field.header and not is_about(field.header, "birth")
+    return is_bare and is_about(field.header, "date", "year", "period")
 
 
 def _have_the_same_members(groups: Sequence[Sequence[str]]) -> bool:

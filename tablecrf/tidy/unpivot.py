@@ -24,6 +24,7 @@ from tablecrf.values.keywords import summary_keyword
 from tablecrf.values.lines import comparable
 from tablecrf.values.locales import month_names, name_key, weekday_names
 from tablecrf.values.shapes import is_year_or_date, usual_shape
+from tablecrf.values.signs import says_change
 from tablecrf.values.vocabulary import mention_of, words_for
 from tablecrf.values.words import is_only_sum, mentions_total
 
@@ -126,6 +127,11 @@ def _under_a_series(fields: Sequence[Field], records: int) -> list[Field]:
 def _under_periods(fields: Sequence[Field]) -> list[Field]:
     """One period alone is no series, and may be a word: `Out` is October in Portuguese."""
     periods = {level for field in fields for level in field.levels if _is_period(level)}
+    # `Change 2021-2023` is not among the years, nor `Min` among the months: it is Sunday in Indonesian.
+    for is_of_other_kind in (says_change, _is_weekday):
+        others = set(filter(is_of_other_kind, periods))
+        if 2 * len(others) < len(periods):
+            periods -= others
     if len(periods) < 2:
         return []
     return [field for field in fields if not periods.isdisjoint(field.levels)]
@@ -135,6 +141,11 @@ def _is_period(header: str) -> bool:
     key = name_key(header.removesuffix("."))
     is_named = len(key) > 2 and (key in month_names() or key in weekday_names())
     return is_named or is_year_or_date(header) or bool(_HAS_YEAR(header))
+
+
+def _is_weekday(header: str) -> bool:
+    key = name_key(header.removesuffix("."))
+    return key in weekday_names() and key not in month_names()
 
 
 def _numbered_stem(field: Field) -> Hashable:

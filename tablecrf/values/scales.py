@@ -160,6 +160,17 @@ def read_rule(title: str, lines: Sequence[str], *, is_heading: bool = False) -> 
     return Rule(factor, of_shares or (1 if is_of_money else factor), has_exceptions, exceptions)
 
 
+def rule_for_some(title: str, headers: Sequence[str]) -> Rule | None:
+    """`Towns (population in thousands)` scales only the columns that it names, if it names any."""
+    statements = scale_statements(title)
+    if len(statements) != 1 or statements[0].leads or statements[0].is_general or not statements[0].is_plain:
+        return None
+    words = _stems(_CLAUSE_START.sub("", statements[0].subject))
+    if not 0 < sum(words <= _stems(header) for header in headers) < len(headers):
+        return None
+    return Rule(1, 1, has_exceptions=False, exceptions=((words, statements[0].factor),))
+
+
 def _stems(text: str) -> frozenset[str]:
     words = re.findall(r"[^\W\d_]+", text.lower())
     return frozenset(word.removesuffix("s") for word in words if word not in _FILLERS)

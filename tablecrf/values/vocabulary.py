@@ -85,6 +85,7 @@ Meaning = Literal[
     "rating",
     "remark",
     "year",
+    "period",
     "continental",  # Common in the headers of a language that has a decimal comma and puts the day first.
     # Hints for the model, which learns what each is worth. No rule rests on them alone.
     "whole",  # Names everything together, without saying `total`: `All`, `Overall`.
@@ -172,6 +173,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
             dnf, dns, dnq, dsq, dq, wd, nr, nc, cut""",
         "ditto": "ditto, do., idem, id., ibid., same as above",
         "age": "age, aged",
+        "period": "day, week, month, quarter, season, period",
         "dimension": """state, region, province, county, city, district, industry, sector, race, type,
             category, product, department, occupation, territory, town, municipality, borough, ward, area,
             branch, store, site, station, school, team, party, company, brand, model, segment, division,
@@ -334,6 +336,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "stand_in": "unbekannt, keine, offen, kostenlos",
         "ditto": "dito, dto., desgl.",
         "age": "alter",
+        "period": "tag, woche, monat, quartal, saison",
         "year": "jahr",
         "measure": """*höhe, *breite, *länge, *tiefe, *gewicht, entfernung, *leistung, spannung, *fläche,
             *dauer, menge, temperatur""",
@@ -424,6 +427,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "roughly": "aprox",
         "stand_in": "desconocido, ninguno, gratis",
         "age": "edad",
+        "period": "día, semana, mes, trimestre, temporada, periodo",
         "year": "año",
         "measure": """altura, altitud, ancho, longitud, distancia, peso, potencia, superficie, cantidad,
             temperatura""",
@@ -512,6 +516,7 @@ LANGUAGES: dict[str, dict[Meaning, str]] = {
         "roughly": "env, environ",
         "stand_in": "inconnu, inconnue, aucun, secret, gratuit",
         "age": "âge",
+        "period": "jour, semaine, mois, période",
         "year": "année",
         "measure": "hauteur, largeur, longueur, profondeur, poids, puissance, quantité",
         "amount": "recettes, ventes, prix, vues, abonnés",

@@ -179,3 +179,15 @@ def test_levels_and_scale_are_in_jsonl_and_the_catalog():
         ("level", "In"),
     ]
     database.close()
+
+
+def test_a_title_that_names_a_column_scales_only_that():
+    lines = "H Town|Population|Elevation\nD Ely|120|14\nD Rye|90|9"
+    (table,) = from_csv(f"T Towns (population in thousands)\n{lines}")
+    assert [column.scale for column in table.columns] == [None, 1000, None]
+
+
+def test_a_tax_rate_has_no_scale():
+    lines = "H |2024|2023\nD Revenue|1200|1100\nD Effective tax rate|21.5|22.4"
+    (table,) = from_csv(f"T Results (in millions)\n{lines}", tidy=True)
+    assert [row[-1] for row in table.rows] == [1_000_000, 1]

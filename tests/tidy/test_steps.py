@@ -226,3 +226,12 @@ def test_merged_tables_keep_their_units_and_their_printed_texts():
     table = merged(["1 kg", "2 kg"], ["3 kg", "500 g"])
     assert (column(table, 2), table.columns[1].unit) == (["kg", "kg", "kg", "g"], None)
     assert column(merged(["$4.2M", "$1K"], ["light", "heavy"]), 1) == ["$4.2M", "$1K", "light", "heavy"]
+
+
+@pytest.mark.parametrize(
+    ("header", "is_filled"), [("Date", True), ("Day", True), ("Date paid", False), ("Shipped", False)]
+)
+def test_a_blank_date_may_mean_not_yet(header, is_filled):
+    lines = "D 2024-01-05|Ash|3\nD |Yew|2\nD 2024-02-01|Oak|4\nD |Elm|1\nD |Fir|5\nD 2024-03-01|Box|2"
+    (table,) = from_csv(f"H {header}|Order|Sum\n{lines}", tidy=True)
+    assert (None not in column(table, 0)) == is_filled

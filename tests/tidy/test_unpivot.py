@@ -113,3 +113,9 @@ def test_with_tidy_and_flags():
 def test_neither_a_total_nor_a_label(headers, last):
     (table,) = from_csv(f"H Shop|{headers}\nD a|10|4|6\nD b|30|10|20\nD c|50|45|{last}", unpivot=True)
     assert [row[1] for row in table.rows] == headers.split("|") * 3
+
+
+@pytest.mark.parametrize("headers", ["2021|2022|2023|Change 2021-2023", "Jan|Feb|Mar|Min"])
+def test_a_column_that_only_looks_like_a_period_is_no_value(headers):
+    (table,) = from_csv(f"H Item|{headers}\nD Tea|1|2|4|3\nD Jam|2|2|7|5\nD Oil|3|2|9|6", unpivot=True)
+    assert [row[-1] for row in table.rows] == [1, 2, 4, 2, 2, 7, 3, 2, 9]

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from tablecrf.messages import Caution, Harm, as_caution
-from tablecrf.schema.draft import Draft, Field, Pick, gathered, source_rows
+from tablecrf.messages import Caution, Harm, amended
+from tablecrf.schema.draft import Draft, Field, Pick, gathered
 from tablecrf.values.lines import line_text
 
 GridId = int | str
@@ -86,14 +86,14 @@ def _with_columns(draft: Draft, column: int, children: _Children) -> Draft:
     lines = [line for _, child in sorted(children.items()) for line in (child.title, *child.notes) if line]
     # The rows that a nested table's warnings name are its own, so they give way to the one that holds it.
     warnings = [
-        Caution(each.harm, each.cause, each, source_rows([outer.cell(at)]))
+        amended(warning, rows=draft.rows_of(outer, [at]), columns=())
         for at, child in children.items()
-        for each in map(as_caution, child.warnings)
+        for warning in child.warnings
     ]
     extra_records = len(rows) - draft.height
     if extra_records:
         text = "records repeat, once for each record of the table nested in them: take care with sums"
-        repeated = source_rows(outer.cell(at) for at in sorted(children) if children[at].records > 1)
+        repeated = draft.rows_of(outer, (at for at in sorted(children) if children[at].records > 1))
         warnings.append(Caution(Harm.WRONG, "repeated records", text, repeated))
     return replace(
         draft,

@@ -3,8 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
-from tablecrf.grid import Extra, Grid, Row, continues, raised_marks
+from tablecrf.grid import PLAIN, Extra, Grid, Row, continues, raised_marks
 from tablecrf.labels import Region
 from tablecrf.schema.draft import Draft, Field, Order, gathered
 from tablecrf.schema.structure.columns import Strip, fold_columns
@@ -12,18 +13,12 @@ from tablecrf.schema.structure.header import levels_of
 from tablecrf.schema.structure.titles import title_and_notes
 from tablecrf.tree import Tree
 from tablecrf.tree.result import Group
-from tablecrf.values import Shape
 from tablecrf.values.marks import split_header_marks
-from tablecrf.values.shapes import is_figure, usual_shape
+from tablecrf.values.shapes import is_figure
 
 _GROUP_NAME = "row_group"
 _DESCRIPTION_NAME = "description"
 
-# These were chosen by eye on the corpus.
-_LONGEST_NAME = 90
-"""In characters. A longer text is taken for a sentence."""
-_SPARSE_BELOW = 0.25
-"""The share of its cells that a column of remarks in the margin may fill."""
 _SHORTEST_ECHO = 3
 """A header of fewer characters, or over fewer cells, could begin each cell by chance."""
 
@@ -33,13 +28,12 @@ def draft_records(region: Region, tree: Tree) -> Draft:
     grid, body = region.grid, tree.records + tree.totals
     header = _without_corner(tree.frame.header, tree.frame.section_corner)
     fields = body_fields(grid, header, [tree.rows[at] for at in body], len(tree.records))
-    fields, captions = _without_captions(fields)
     for field in fields:
         field.holds_labels = field.slot in tree.label_slots
     fields = _without_totals_only(fields, len(tree.records))
     fields += _second_line_fields(grid, tree, body) + _group_fields(grid, tree, body)
     title, notes = title_and_notes(tree.frame)
-    draft = Draft(region, fields, len(tree.records), title, captions + notes)
+    draft = Draft(region, fields, len(tree.records), title, notes)
     for piece, owner in sorted(tree.continues.items()):
         if piece < owner:
             draft.first_rows.setdefault(grid.rows[owner].index, grid.rows[piece].index)
@@ -105,35 +99,6 @@ def _second_line_fields(grid: Grid, tree: Tree, body: list[int]) -> list[Field]:
     return fields
 
 
-def _without_captions(fields: list[Field]) -> tuple[list[Field], list[str]]:
-    """A sentence over no values is a note, and so are scattered sentences to the left of a table."""
-    kept: list[Field] = []
-    captions: list[str] = []
-    for at, field in enumerate(fields):
-        neighbour = fields[1] if at == 0 and len(fields) > 1 else None
-        if _is_caption(field, neighbour):
-            captions += dict.fromkeys(filter(None, [field.header, *field.texts]))
-        else:
-            kept.append(field)
-    return kept, captions
-
-
-def _is_caption(field: Field, neighbour: Field | None) -> bool:
-    """`neighbour` is given for the first column only, which is a margin if the row labels come after it."""
-    is_under_sentence = len(field.header or "") > _LONGEST_NAME
-    if not is_under_sentence and (field.header or neighbour is None):
-        return False
-    filled = list(filter(None, field.texts))
-    if not filled:
-        return is_under_sentence
-    is_sparse = len(filled) < _SPARSE_BELOW * len(field.texts)
-    has_sentence = any(len(text) > _LONGEST_NAME for text in filled)
-    # With no header, the column may as well hold the outer labels of the rows, and those start at the top.
-    if not is_under_sentence and field.texts[0]:
-        return False
-    return is_sparse and has_sentence and neighbour is not None and usual_shape(neighbour.texts) is Shape.TEXT
-
-
 def body_fields(grid: Grid, header: Sequence[Row], body: Sequence[Row], records: int) -> list[Field]:
     """The table's own columns. The first `records` rows of the body are records, and the rest totals."""
     if not body:
@@ -142,7 +107,28 @@ def body_fields(grid: Grid, header: Sequence[Row], body: Sequence[Row], records:
     fields = [_field(grid, header, body, strip) for strip in strips]
     if grid.format == "html":
         _remove_echoed_headers(fields)
+        if _has_stray_header_cell(header, body) and len(fields) == grid.width:
+            return _with_names_moved_left(fields)
     return fields
+
+
+def _has_stray_header_cell(header: Sequence[Row], body: Sequence[Row]) -> bool:
+    """True if the header has an empty cell over figures, and every row has one cell fewer than it has."""
+    if len(header) != 1 or header[0].spans or header[0].texts.count("") != 1:
+        return False
+    gap = header[0].texts.index("")
+    # The reader pads a short row with `PLAIN`. An empty `td` has a style of its own.
+    are_short = all(row.styles and row.styles[-1] is PLAIN and not row.spans for row in body)
+    return gap > 0 and are_short and all(is_figure(row.texts[gap]) for row in body)
+
+
+def _with_names_moved_left(fields: list[Field]) -> list[Field]:
+    gap = next(at for at, field in enumerate(fields) if not field.levels)
+    moved = [
+        replace(field, levels=named.levels, header_marks=named.header_marks, header_cell=named.header_cell)
+        for field, named in pairwise(fields[gap:])
+    ]
+    return fields[:gap] + moved
 
 
 def _remove_echoed_headers(fields: list[Field]) -> None:

@@ -7,7 +7,7 @@ An arrow beside a change is its sign: `▼ 1.9%` under `Change` is -1.9. Beside 
 import re
 
 from tablecrf.messages import Caution, Harm
-from tablecrf.schema.draft import Draft, Field, source_rows
+from tablecrf.schema.draft import Draft, Field
 from tablecrf.schema.names import name_of
 from tablecrf.schema.types.evidence import is_about
 from tablecrf.values import currencies
@@ -20,6 +20,8 @@ _PRINTED_MINUS = re.compile(r"\D{0,4}[-−–(] ?\D{0,4}\d")
 def add_signs(draft: Draft, *, will_tidy: bool) -> None:
     """`--tidy` reads the pictures that are left as arrows, and reports that itself."""
     marked = [field for field in draft.fields if any(extra.minus for extra in field.extras.values())]
+    if not marked:
+        return
     for field in marked:
         draft.warnings += _add_sign(draft, field, will_tidy=will_tidy)
     for field in _signed_by_style(marked, draft):
@@ -98,4 +100,4 @@ def _figures_with(field: Field, minus: str) -> list[int]:
 def _caution(draft: Draft, field: Field, cells: list[int], cause: str, text: str) -> Caution:
     more = f" (and {len(cells) - 1:,} more)" if len(cells) > 1 else ""
     text = f"{field.texts[cells[0]]!r} in {field.cell(cells[0])}{more} {text}"
-    return Caution(Harm.WRONG, cause, text, source_rows(map(field.cell, cells)), [name_of(field, draft)])
+    return Caution(Harm.WRONG, cause, text, draft.rows_of(field, cells), [name_of(field, draft)])

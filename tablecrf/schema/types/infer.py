@@ -4,7 +4,7 @@ The records decide. A column is typed only if every one of its values fits, so n
 and whatever comes off a cell is kept as a mark or as the unit. Each distinct text is read once.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, time
 from decimal import Decimal
@@ -15,7 +15,6 @@ from typing import NamedTuple, cast
 from tablecrf.grid import Value
 from tablecrf.messages import Caution, Harm
 from tablecrf.options import Options
-from tablecrf.schema.draft import source_rows
 from tablecrf.schema.types.cells import Cells, Doubt, Reader, Reading, StaysText, distinct_texts
 from tablecrf.schema.types.document import DocumentEvidence
 from tablecrf.schema.types.evidence import Setting, TableEvidence
@@ -45,13 +44,13 @@ class RawColumn:
     """This many of the texts are records, and the rest aggregates."""
     chosen_type: str | None = field(default=None, kw_only=True)
     """From a labels file. `--type` overrules it."""
-    cell: Callable[[int], str] = field(default=lambda _: "", kw_only=True)
-    """The source position of a text."""
+    rows_of: Callable[[Iterable[int]], list[int]] = field(default=lambda _: [], kw_only=True)
+    """The source rows of the texts at some positions."""
 
     def caution(self, doubt: Doubt, link: str = ": ") -> Caution:
         """The warning that names this column, and the source rows of the cells in doubt."""
         in_doubt = compress(range(len(self.texts)), map(set(doubt.texts).__contains__, self.texts))
-        rows = source_rows(map(self.cell, in_doubt))
+        rows = self.rows_of(in_doubt)
         return Caution(doubt.harm, doubt.cause, f"column {self.name}{link}{doubt.text}", rows, [self.name])
 
 

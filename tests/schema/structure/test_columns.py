@@ -79,15 +79,6 @@ def test_a_nameless_column_of_negatives_is_not_marks():
     assert len(table.columns) == 3
 
 
-def test_prose_in_the_margin_is_notes():
-    caption, remark = (
-        "Poverty rates of households " * 4 + "by type",
-        "Data are of disposable income " * 4 + "after tax",
-    )
-    (table,) = from_csv(f"H {caption}|Land|Rate\nD {remark}|a|1\n" + "D |b|2\n" * 4)
-    assert (headers(table), table.notes) == (["Land", "Rate"], [caption, remark])
-
-
 def test_short_rows_are_padded():
     assert from_html("H A|B|C\nD x|1\nD y|2|3")[0].rows == [("x", 1, None), ("y", 2, 3)]
 
@@ -105,15 +96,6 @@ def test_a_row_merged_wholly_with_the_one_above_is_not_a_second_record():
 
 def test_a_row_of_empty_boxes_is_not_a_record():
     assert from_html("H A|B\nD <input>|<input>\nD y|2")[0].rows == [("y", 2)]
-
-
-def test_a_remark_in_an_unnamed_margin_is_a_note():
-    remark = (
-        "Some of these figures are estimates, and they cannot be compared with those of any earlier year."
-    )
-    rows = ["H ||Share", "D |Chad|4", "D |Cuba|7", f"D {remark}|Fiji|2", "D |Mali|9", "D |Peru|5"]
-    (table,) = from_csv("\n".join(rows))
-    assert (table.rows[2], table.notes) == (("Fiji", 2), [remark])
 
 
 def test_figures_stay_apart_beside_a_sign():

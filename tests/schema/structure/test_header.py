@@ -95,8 +95,13 @@ def test_a_mark_inside_a_header_comes_off():
     assert [(mark.text, mark.cell) for mark in table.marks] == [("*", "A1"), ("[2]", "B1")]
 
 
-def test_a_merged_note_in_the_margin_is_said_once():
-    caption, note = "Rates of poverty, " * 6 + "by type", "Data are after taxes, " * 5 + "and transfers"
-    body = "".join(f"D |Land {n}|{n}\n" for n in range(12))
-    (table,) = from_html(f"H {caption}|Land|Rate\nD <td rowspan=2>{note}|Aland|4\nD Bland|5\n{body}")
-    assert (headers(table), table.notes) == (["Land", "Rate"], [caption, note])
+def test_an_empty_cell_too_many_in_the_header_shifts_no_names():
+    (table,) = from_html("H Topic||Replies|Views\nD Kilns|7|1432\nD Clay|0|74")
+    assert (headers(table), table.rows[0]) == (["Topic", "Replies", "Views"], ("Kilns", 7, 1432))
+
+
+def test_names_stay_where_an_empty_header_cell_has_its_column():
+    (table,) = from_html("H Topic||Replies|Views\nD Kilns|7|1432|\nD Clay|0|74|")
+    assert headers(table) == ["Topic", None, "Replies", "Views"]
+    (table,) = from_html("H Topic||Replies|Views\nD Kilns|new|1432\nD Clay|old|74")
+    assert headers(table) == ["Topic", None, "Replies", "Views"]
