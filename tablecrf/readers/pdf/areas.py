@@ -1,11 +1,11 @@
 """Finds the runs of lines that may be a table without rules, among a page's prose."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
 from tablecrf.readers.pdf.captions import is_caption, is_caption_or_note
-from tablecrf.readers.pdf.lines import LIST_MARKER, Line, Phrase, line_of
+from tablecrf.readers.pdf.lines import LIST_MARKER, Line, line_of, only
 from tablecrf.readers.pdf.page import Box, Page, box_around
 from tablecrf.readers.pdf.prose import (
     FULL_LINE,
@@ -35,7 +35,7 @@ def find_areas(lines: list[Line], page: Page, obstacles: list[Box]) -> Iterator[
     paragraphs = find_paragraphs(lines, page)
     prose = {phrase for paragraph in paragraphs for phrase in paragraph}
     obstacles = obstacles + list(map(box_around, paragraphs))
-    all_lines, lines = lines, _staggered_as_one(_only(lines, lambda phrase: phrase not in prose))
+    all_lines, lines = lines, _staggered_as_one(only(lines, lambda phrase: phrase not in prose))
     start = floor = 0
     while start < len(lines):
         if not _is_tabular(lines[start]):
@@ -47,13 +47,8 @@ def find_areas(lines: list[Line], page: Page, obstacles: list[Box]) -> Iterator[
         below = _last_lines_below(lines[end:], lines[start:end], box, page)
         below = below or _rows_of_labels_below(lines[end:], lines[start:end], page)
         # What passed for a paragraph but lies inside the table is a long cell.
-        yield _only(all_lines, box_around([*above, box, *below]).holds)
+        yield only(all_lines, box_around([*above, box, *below]).holds)
         start = floor = end + len(below)
-
-
-def _only(lines: list[Line], is_wanted: Callable[[Phrase], bool]) -> list[Line]:
-    kept = (list(filter(is_wanted, line.phrases)) for line in lines)
-    return [line_of(phrases) for phrases in kept if phrases]
 
 
 def _staggered_as_one(lines: list[Line]) -> list[Line]:
@@ -74,11 +69,9 @@ def _staggered_as_one(lines: list[Line]) -> list[Line]:
 
 def _is_tabular(line: Line) -> bool:
     first, *others = line.phrases
-    if not others or _is_caption_or_note(line):
+    if not others or _is_caption_or_note(line) or _is_justified(line):
         return False
-    if len(others) == 1 and LIST_MARKER.fullmatch(first.text) and not others[0].is_figure:
-        return False
-    return not _is_justified(line)
+    return len(others) > 1 or others[0].is_figure or not LIST_MARKER.fullmatch(first.text)
 
 
 def _is_caption_or_note(line: Line) -> bool:
@@ -88,14 +81,13 @@ def _is_caption_or_note(line: Line) -> bool:
 
 
 def _is_justified(line: Line) -> bool:
-    """Whether the gaps are only spaces that were stretched to fill the line, or part two columns of prose."""
+    """Whether the gaps are only spaces that were stretched to fill the line."""
     words = line.words
-    lower_case = sum(word.text[0].islower() for word in words)
-    if lower_case <= WORDS_IN_LINE_OF_PROSE or 2 * lower_case <= len(words):
+    is_sentence = sum(word.text[0].islower() for word in words) > max(WORDS_IN_LINE_OF_PROSE, len(words) / 2)
+    if not is_sentence:
         return False
     gaps = [after.left - before.right for before, after in pairwise(words)]
-    is_wordy = all(len(phrase.words) >= WORDS_IN_LINE_OF_PROSE for phrase in line.phrases)
-    return max(gaps) < 2 * line.size and (is_wordy or max(gaps) < _MOST_STRETCH * median(gaps))
+    return max(gaps) < min(2 * line.size, _MOST_STRETCH * median(gaps))
 
 
 def _end_of_run(lines: list[Line], start: int, obstacles: list[Box], page: Page) -> int:
@@ -107,7 +99,7 @@ def _end_of_run(lines: list[Line], start: int, obstacles: list[Box], page: Page)
         gap = Box(box.left, lines[at - 1].bottom, box.right, line.top)
         if _ends_run(line, gap, obstacles) or _labels_among(between, run) > _MOST_LINES_BETWEEN_ROWS:
             break
-        if not (_is_tabular(line) or (len(line.phrases) > 1 and _fits(line, run))):
+        if not _is_tabular(line):
             continue
         is_interrupted = gap.height > line.size or any(
             _is_outside_columns(each, run[-1], box) for each in between
@@ -153,59 +145,37 @@ def _shares_columns(first: Line, second: Line) -> bool:
 
 def _starts_anew(run: list[Line], between: list[Line], following: list[Line], page: Page) -> bool:
     """After a gap or a line of prose: whether the lines that follow are another table."""
-    has_records = any(phrase.is_amount for line in run for phrase in line.phrases[1:])
+    has_records = any(line.has_amounts for line in run)
     is_announced = any(len(line.words) > _LONGEST_HEADING and line.text[-1] in ":." for line in between)
-    if is_announced and has_records and not any(map(_is_value, following[0].phrases[1:])):
+    if is_announced and has_records and not _has_values(following[0]):
         return True
-    if _is_new_header(run, following, page):
+    if len(following) > 1 and _is_new_header(run, following[0], following[1], page):
         return True
     tabular = [line for line in following if len(line.phrases) > 1]
     if not any(_fits(line, run) for line in tabular[:2]):
-        return has_records or not _is_header_of(run, tabular, page)
-    box = box_around(run)
-    return sum(line.width > FULL_LINE * box.width for line in between) > 1
+        # A header need not stand in the columns of the rows below it.
+        headings = [phrase for line in run for phrase in line.phrases if phrase.left > following[0].left]
+        return has_records or len(headings) < 2 or not all(phrase.font.bold for phrase in headings)
+    return sum(line.width > FULL_LINE * box_around(run).width for line in between) > 1
 
 
-def _is_header_of(run: list[Line], rows: list[Line], page: Page) -> bool:
-    """For lines in words that do not stand in the columns of the rows below them."""
-    first = rows[0]
-    headings = [phrase for line in run for phrase in line.phrases if phrase.left > first.left]
-    is_bold = len(headings) > 1 and all(phrase.font.bold for phrase in headings)
-    rules = wide_rules(page.horizontals, box_around(rows))
-    if any(run[-1].middle < rule.at < first.middle for rule in rules) and (is_bold or len(run) > 1):
-        return True
-    is_upper_tier = all(phrase.font == first.phrases[-1].font for phrase in headings)
-    return is_bold and (is_upper_tier or len(run[-1].phrases) == len(first.phrases))
-
-
-def _is_new_header(run: list[Line], following: list[Line], page: Page) -> bool:
-    """Whether, after some records, a line repeats the header's first cell, or is ruled or has no label."""
-    first = following[0]
-    if len(following) < 2:
-        return False
-    has_values = any(map(_is_value, first.phrases[1:]))
+def _is_new_header(run: list[Line], line: Line, following: Line, page: Page) -> bool:
+    """Whether the line repeats the header's first cell, or has only headings and a rule or no label."""
     rules = wide_rules(page.horizontals, box_around(run))
-    is_over_rule = any(first.middle < rule.at < following[1].middle for rule in rules)
-    is_bold = [all(phrase.font.bold for phrase in line.phrases) for line in (run[-1], first)]
-    if (
-        is_bold == [False, True]
-        and is_over_rule
-        and not has_values
-        and len(first.phrases) > len(run[-1].phrases)
-    ):
-        return True  # As under the addresses of an invoice.
-    if len(run) < LINES_IN_PARAGRAPH or not run[-1].phrases[-1].is_figure:
-        return False
-    label = first.phrases[0]
-    if label.text == run[0].phrases[0].text and not label.is_figure and not run[0].phrases[-1].is_amount:
-        return True
-    if not has_values and label.left > min(line.phrases[0].right for line in run) and not label.is_amount:
-        return True
-    return is_over_rule and (label.text == run[0].phrases[0].text or not has_values)
+    is_over_rule = any(line.middle < rule.at < following.middle for rule in rules)
+    if len(run) >= LINES_IN_PARAGRAPH and run[-1].phrases[-1].is_figure:
+        label = line.phrases[0]
+        if label.text == run[0].phrases[0].text and not label.is_figure and not run[0].phrases[-1].is_amount:
+            return True
+        is_unlabelled = label.left > min(each.phrases[0].right for each in run) and not label.is_amount
+        return (is_over_rule or is_unlabelled) and not _has_values(line)
+    # An invoice has its header under the addresses.
+    is_fuller = len(line.phrases) > len(run[-1].phrases)
+    return line.is_bold and not run[-1].is_bold and is_fuller and is_over_rule and not _has_values(line)
 
 
-def _is_value(phrase: Phrase) -> bool:
-    return phrase.is_amount or not any(map(str.isalnum, phrase.text))
+def _has_values(line: Line) -> bool:
+    return any(phrase.is_amount or not any(map(str.isalnum, phrase.text)) for phrase in line.phrases[1:])
 
 
 def _header_lines_above(before: list[Line], run: list[Line], box: Box, page: Page) -> list[Line]:
@@ -227,11 +197,9 @@ def _header_lines_above(before: list[Line], run: list[Line], box: Box, page: Pag
         is_over_values = line.left > first_column_end and not is_centred_title
         if is_over_values and (is_under_rule or not is_over_rule or not has_header):
             count, has_header = at, True
-        elif (_is_painted_within(line, run[:_LINES_COMPARED]) and not is_over_rule) or (
-            is_under_rule and not is_over_rule and line.width < box.width / 2
-        ):
+        elif is_under_rule and not is_over_rule and line.width < box.width / 2:
             count = at
-        elif has_header or line.right > fullest.phrases[1].left:
+        elif has_header:
             break
         elif any(len(row.phrases) == 1 and row.phrases[0].font == line.phrases[0].font for row in run):
             count = at  # It heads the first records, as others head the rest. A header may yet come.
@@ -249,11 +217,26 @@ def _last_lines_below(after: list[Line], run: list[Line], box: Box, page: Page) 
         if is_ruled_off or line.top - above.bottom > line.size / 2 or is_source_line(line.text):
             break
         is_over_rule = any(line.middle < at < line.bottom + line.size for at in rules)
-        if not (_is_painted_within(line, run) or _goes_on_in_cell(line, run[-1], is_over_rule)):
+        if not _goes_on_in_row(line, run, is_over_rule):
             break
         taken.append(line)
         above = line
     return taken
+
+
+def _goes_on_in_row(line: Line, run: list[Line], is_over_rule: bool) -> bool:
+    """Whether it is painted in the midst of the last lines, or is set like one cell of the last."""
+    phrase, *others = line.phrases
+    if (
+        min(each.order for each in run[0].phrases)
+        < phrase.order
+        < max(each.order for each in run[-1].phrases)
+    ):
+        return line.shared_width(box_around(run)) > 0
+    cells = [cell for cell in run[-1].phrases if cell.shared_width(phrase) > 0]
+    if others or len(cells) != 1 or cells[0].font != phrase.font:
+        return False
+    return is_over_rule or phrase.starts_in_lower_case or cells[0] is not run[-1].phrases[0]
 
 
 def _rows_of_labels_below(after: list[Line], run: list[Line], page: Page) -> list[Line]:
@@ -279,17 +262,3 @@ def _is_like_label(line: Line, run: list[Line]) -> bool:
     rows = [row.phrases for row in run[-_LINES_COMPARED:] if len(row.phrases) > 1]
     is_like = any(row[0].font == phrase.font and abs(row[0].left - phrase.left) < 1 for row in rows)
     return is_like and not others and all(phrase.right < row[1].left for row in rows)
-
-
-def _is_painted_within(line: Line, run: list[Line]) -> bool:
-    """Whether it is painted in the midst of the few lines beside it, as a part of one of their cells."""
-    orders = [phrase.order for each in run[-_LINES_COMPARED:] for phrase in each.phrases]
-    return line.shared_width(box_around(run)) > 0 and min(orders) < line.phrases[0].order < max(orders)
-
-
-def _goes_on_in_cell(line: Line, row: Line, is_over_rule: bool) -> bool:
-    phrase, *others = line.phrases
-    cells = [cell for cell in row.phrases if cell.shared_width(phrase) > 0]
-    if others or len(cells) != 1 or cells[0].font != phrase.font or cells[0].is_figure:
-        return False
-    return is_over_rule or phrase.starts_in_lower_case or cells[0] is not row.phrases[0]

@@ -12,10 +12,8 @@ from tablecrf.readers.pdf.page import TOUCHING, Box, Page, Rule, Word, box_aroun
 
 # Chosen by eye on government reports.
 _INSIDE = 10  # In points, from the border.
-_WIDEST_BREAK = 25  # In points, between two parts of one table.
 _FEWEST_RECORDS = 3
 _LEVEL_SHARE = 0.8
-_MOST_LINES_IN_BOXED_HEADER = 6
 _MOST_RULES_IN_BOXED_HEADER = 5
 _NEXT_ROW, _TALLEST_HEADER = 2.5, 7  # In ems.
 
@@ -41,7 +39,7 @@ def find_frames(page: Page) -> list[Frame]:
     """The frames, smallest first, so that a table gets its words before the border around it does."""
     frames: list[Frame] = []
     for net in sorted(_nets(page), key=lambda frame: frame.box.top):
-        above = next((frame for frame in reversed(frames) if _goes_on(frame, net, page)), None)
+        above = next((frame for frame in reversed(frames) if _goes_on(frame.box, net.box)), None)
         if above:
             above.box = box_around([above.box, net.box])
             above.horizontals += net.horizontals
@@ -81,33 +79,25 @@ def _nets(page: Page) -> Iterator[Frame]:
             yield Frame(box_around(boxes), sorted(horizontals), verticals)
 
 
-def _goes_on(upper: Frame, lower: Frame, page: Page) -> bool:
-    """A header, or each section of a table, may have a frame of its own, with the same columns."""
-    above, below = upper.box, lower.box
-    gap = Box(above.left, above.bottom, above.right, below.top)
-    is_in_line = max(abs(above.left - below.left), abs(above.right - below.right)) < 2 * TOUCHING
-    if not is_in_line or not 0 < gap.height < _WIDEST_BREAK or not upper.inner_verticals:
-        return False
-    fewer, more = sorted((upper.inner_verticals, lower.inner_verticals), key=len)
-    if gap.select(page.words) or not all(any(abs(x - other) < 2 * TOUCHING for other in more) for x in fewer):
-        return False
-    if gap.height < 2 * TOUCHING:
-        return True
-    # Across a wider gap, only a header goes on, or records that have none.
-    has_amounts = [
-        any(each.is_amount for each in line.phrases[1:]) for line in lines_of(above.select(page.words))
-    ]
-    first = lines_of(below.select(page.words), lower.verticals)[:1]
-    is_header = len(has_amounts) <= _MOST_LINES_IN_BOXED_HEADER and not any(has_amounts)
-    return bool(fewer) and (is_header or any(each.is_amount for line in first for each in line.phrases[1:]))
+def _goes_on(upper: Box, lower: Box) -> bool:
+    """A header, or each section of a table, may have a frame of its own."""
+    is_in_line = max(abs(upper.left - lower.left), abs(upper.right - lower.right)) < 2 * TOUCHING
+    return is_in_line and 0 < lower.top - upper.bottom < 2 * TOUCHING
 
 
-def take_in_columns(frame: Frame, lines: list[Line], words: list[Word], frames: list[Frame]) -> bool:
-    """Widen a frame that leaves out the labels on its left, or figures on its right. True if it did."""
-    box, width = frame.box, frame.box.width
+def take_in_surroundings(frame: Frame, lines: list[Line], words: list[Word], frames: list[Frame]) -> bool:
+    """Make the frame as large as its table. True if it grew."""
+    edges = frame.box.edges
+    _take_in_columns(frame.box, lines, words, frames)
+    _take_in_header(frame, lines, words)
+    return frame.box.edges != edges
+
+
+def _take_in_columns(box: Box, lines: list[Line], words: list[Word], frames: list[Frame]) -> None:
+    """A frame may leave out the labels on its left, or figures on its right."""
     records = [line for line in lines if any(phrase.is_amount for phrase in line.phrases)]
     if len(records) < _FEWEST_RECORDS or 2 * len(records) < len(lines):
-        return False
+        return
     beside = [word for word in words if box.top < word.middle < box.bottom and not word.is_turned]
     others = [other.box for other in frames if other.inner_verticals and other.box.shared_width(box) < 0]
     beside = [word for word in beside if not any(other.holds(word) for other in others)]
@@ -120,11 +110,10 @@ def take_in_columns(frame: Frame, lines: list[Line], words: list[Word], frames: 
     are_figures = 2 * sum(all(phrase.is_figure for phrase in line.phrases) for line in right) > len(right)
     if are_figures and _are_level(right, lines, records):
         box.right = max(line.right for line in right)
-    return box.width > width
 
 
-def take_in_header(frame: Frame, lines: list[Line], words: list[Word]) -> bool:
-    """Heighten a frame that holds only the records, with a heading above most columns. True if it did."""
+def _take_in_header(frame: Frame, lines: list[Line], words: list[Word]) -> None:
+    """A frame may hold only the records, with a heading above most columns."""
     box, walls = frame.box, sorted(frame.inner_verticals)
     size = lines[0].size
     header: list[Line] = []
@@ -138,11 +127,9 @@ def take_in_header(frame: Frame, lines: list[Line], words: list[Word]) -> bool:
         header.append(line)
     phrases = [phrase for line in header for phrase in line.phrases]
     columns = {bisect(walls, phrase.centre) for phrase in phrases}
-    opens_with_record = any(phrase.is_amount for phrase in lines[0].phrases[1:])
-    if len(columns) < max(2 if opens_with_record else 4, len(walls)) or any(p.is_amount for p in phrases):
-        return False
-    box.top = header[-1].top
-    return True
+    is_complete = len(columns) >= max(2 if lines[0].has_amounts else 4, len(walls))
+    if is_complete and not any(phrase.is_amount for phrase in phrases):
+        box.top = header[-1].top
 
 
 def _are_level(beside: list[Line], lines: list[Line], records: list[Line]) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from tablecrf.readers.pdf.layout import Cell
-from tablecrf.readers.pdf.lines import Line, Phrase, phrase_of
+from tablecrf.readers.pdf.lines import Line, Phrase
 from tablecrf.readers.pdf.page import TOUCHING, Box, Rule, box_around
 from tablecrf.readers.pdf.rows import Placed
 from tablecrf.values.missing import is_missing
@@ -37,7 +37,7 @@ def header_end(lines: list[Line], rules: list[Rule], wide: list[Rule]) -> tuple[
     # Numbers may head the columns too, if the first rule follows them and not the next line as well.
     if under_rule and under_rule[0] > end and under_rule[0] + 1 not in under_rule:
         labelled = [at for at in range(under_rule[0]) if has_label[at] and _is_record(top[at])]
-        is_first_record = end > 0 and _ends_bold(top[end - 1], top[end]) and _has_amount(top[end])
+        is_first_record = end > 0 and _ends_bold(top[end - 1], top[end]) and top[end].has_amounts
         if labelled in ([], [under_rule[0] - 1]) and not is_first_record:
             return under_rule[0], True
     while end > 1 and end not in under_rule and _is_painted_with(top[end - 1], lines[end:], first_column):
@@ -59,10 +59,6 @@ def _is_record(line: Line) -> bool:
     return 2 * sum(phrase.is_amount for phrase in values) >= len(values) > 0
 
 
-def _has_amount(line: Line) -> bool:
-    return any(phrase.is_amount for phrase in line.phrases[1:])
-
-
 def _ends_bold(above: Line, line: Line) -> bool:
     return above.phrases[-1].font.bold and not line.phrases[-1].font.bold
 
@@ -79,7 +75,7 @@ def _heads_amounts(line: Line, following: list[Line]) -> bool:
     amounts = [phrase for phrase in record.phrases[1:] if phrase.is_amount] if record else []
     headings = [phrase for phrase in line.phrases[1:] if _may_be_heading(phrase.text)]
     headed = sum(any(amount.shared_width(heading) > 0 for heading in headings) for amount in amounts)
-    return not _has_amount(line) and 2 * headed > len(amounts) > 1
+    return not line.has_amounts and 2 * headed > len(amounts) > 1
 
 
 def _opens_column_of_figures(lines: list[Line]) -> bool:
@@ -108,42 +104,7 @@ def _opens_body(lines: list[Line], at: int, has_label: list[bool], under_rule: l
     if not has_label[at]:
         return at in under_rule and _ends_bold(above, line) and not any(map(_is_record, lines))
     is_set_apart = at in under_rule or line.top - above.bottom > _WIDEST_LEADING * line.size
-    return _ends_bold(above, line) or (is_set_apart and (any(has_label[:at]) or _has_amount(line)))
-
-
-def with_wrapped_headings(lines: list[Line], rules: list[Rule]) -> list[Line]:
-    """Make one phrase, on its first line, of each heading whose lines are painted one after the other."""
-    texts: list[list[Phrase]] = []
-    phrases = sorted((phrase for line in lines for phrase in line.phrases), key=lambda phrase: phrase.order)
-    for phrase in phrases:
-        if texts and _is_next_line(texts[-1][-1], phrase, phrases, rules):
-            texts[-1].append(phrase)
-        else:
-            texts.append([phrase])
-    whole = {text[0]: phrase_of([word for phrase in text for word in phrase.words]) for text in texts}
-    kept = ([whole[phrase] for phrase in line.phrases if phrase in whole] for line in lines)
-    return [Line(*line.edges, own) for line, own in zip(lines, kept) if own]
-
-
-def _is_next_line(above: Phrase, phrase: Phrase, others: list[Phrase], rules: list[Rule]) -> bool:
-    size = phrase.font.size
-    offsets = (above.left - phrase.left, above.centre - phrase.centre, above.right - phrase.right)
-    if (
-        not -size / 2 < phrase.top - above.bottom < _WIDEST_LEADING * size
-        or min(map(abs, offsets)) > size / 2
-    ):
-        return False
-    under = [
-        each for each in others if each.shared_height(phrase) > size / 2 and each.shared_width(above) > 0
-    ]
-    over = [each for each in others if each.shared_height(above) > size / 2 and each.shared_width(phrase) > 0]
-    is_ruled = any(above.middle < rule.at < phrase.middle and rule.covers(above.centre) for rule in rules)
-    # A heading that starts over the first of its columns is followed by that one's, and then by the others'.
-    beside = [each for each in others if each.shared_height(phrase) > size / 2 and each.order > phrase.order]
-    is_painted_by_line = bool(beside) and above.right > phrase.right + size
-    return (
-        len(under) == len(over) == 1 and not is_ruled and not is_painted_by_line and above.font == phrase.font
-    )
+    return _ends_bold(above, line) or (is_set_apart and (any(has_label[:at]) or line.has_amounts))
 
 
 @dataclass
@@ -160,11 +121,10 @@ def header_cells(
     headings: list[_Heading] = []
     for at, placed in enumerate(lines):
         for span, phrases in _widened(placed, lines[at + 1 :], columns, rules, verticals, headings).items():
-            above = [
-                each for each in headings if each.columns.start < span.stop and span.start < each.columns.stop
-            ]
+            above = [each for each in headings if set(each.columns) & set(span)]
             last = above[-1] if above else None
-            if last and _wraps(last, span, phrases[0], rules):
+            is_alone = last is not None and sum(each.start in last.columns for each in placed.cells) == 1
+            if last and _wraps(last, span, phrases[0], rules, is_alone):
                 last.phrases += phrases
                 last.columns = span if len(span) > len(last.columns) else last.columns
             else:
@@ -174,22 +134,21 @@ def header_cells(
     height = max((heading.level + 1 for heading in headings), default=0)
     cells = []
     for heading in headings:
-        below = [
-            each.level
-            for each in headings
-            if each.level > heading.level and set(each.columns) & set(heading.columns)
-        ]
+        shared = [each.level for each in headings if set(each.columns) & set(heading.columns)]
+        below = [level for level in shared if level > heading.level]
         words = [word for phrase in heading.phrases for word in phrase.words]
         cells.append(Cell(range(heading.level, min(below, default=height)), heading.columns, words))
     return cells
 
 
-def _wraps(heading: _Heading, span: range, phrase: Phrase, rules: list[Rule]) -> bool:
+def _wraps(heading: _Heading, span: range, phrase: Phrase, rules: list[Rule], is_alone: bool) -> bool:
+    """`is_alone` if no other phrase of the line stands under the heading."""
     last = heading.phrases[-1]
     if any(last.middle < rule.at < phrase.middle and rule.covers(last.centre) for rule in rules):
         return False
     is_first_line_of_spanner = len(span) > 1 and set(heading.columns) <= set(span)
-    return heading.columns == span or is_first_line_of_spanner
+    is_centred_under = is_alone and abs(last.centre - phrase.centre) < phrase.font.size / 2
+    return heading.columns == span or is_first_line_of_spanner or is_centred_under
 
 
 def _widened(
@@ -288,9 +247,8 @@ def _repeating_groups(texts: list[str], count: int) -> list[range]:
 def _is_in_line(box: Box, span: range, columns: list[Box], below: list[Placed], size: float) -> bool:
     """Whether the heading is set as a part of one column's would be."""
     own = [phrase for each in below for phrase in each.cells.get(span, ())]
-    beside = [below[0].cells.get(range(at, at + 1)) for at in range(span.start - 1, span.stop + 1)]
-    if len(span) > 1 or all(each and each[0].is_figure and is_year_or_date(each[0].text) for each in beside):
-        return False  # What stands over the middle one of three years is about them all.
+    if len(span) > 1:
+        return False
     others = [columns[span.start], *own]
     offsets = [(box.left - each.left, box.centre - each.centre, box.right - each.right) for each in others]
     return any(abs(offset) < size / 2 for three in offsets for offset in three)
@@ -310,11 +268,8 @@ def _centred_under(
             left, right = extents[start].left, extents[stop - 1].right
             # Text that is flush with one side of its cell leaves room on the other, up to the next column.
             ends = [(left, right)]
-            ends += (
-                [(2 * extents[start].right - extents[start + 1].right + size, right)]
-                if stop > start + 1
-                else []
-            )
+            if stop > start + 1:
+                ends.append((2 * extents[start].right - extents[start + 1].right + size, right))
             ends += [(extents[start - 1].right + size, right)] if start > 1 else []
             ends += [(left, extents[stop].left - size)] if stop < len(extents) else []
             offset = min(abs(sum(both) / 2 - box.centre) for both in ends)

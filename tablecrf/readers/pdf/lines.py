@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby, pairwise
@@ -67,6 +67,15 @@ class Line(Box):
         return " ".join(phrase.text for phrase in self.phrases)
 
     @property
+    def has_amounts(self) -> bool:
+        """After its first phrase, which may be a label."""
+        return any(phrase.is_amount for phrase in self.phrases[1:])
+
+    @property
+    def is_bold(self) -> bool:
+        return all(phrase.font.bold for phrase in self.phrases)
+
+    @property
     def words(self) -> list[Word]:
         return [word for phrase in self.phrases for word in phrase.words]
 
@@ -81,6 +90,12 @@ def phrase_of(words: list[Word]) -> Phrase:
 
 def line_of(phrases: list[Phrase]) -> Line:
     return Line(*edges_around(phrases), phrases)
+
+
+def only(lines: Iterable[Line], is_wanted: Callable[[Phrase], bool]) -> list[Line]:
+    """The lines with just those phrases."""
+    kept = (list(filter(is_wanted, line.phrases)) for line in lines)
+    return [line_of(phrases) for phrases in kept if phrases]
 
 
 def runs_of(words: Sequence[Word]) -> list[tuple[str, bool]]:

@@ -13,13 +13,11 @@ WORDS_IN_LINE_OF_PROSE = 4
 LINES_IN_PARAGRAPH = 3
 WIDEST_LEADING = 1.3
 _FIRST_LINE_INDENT = 4
-_LEVEL = 0.1  # In points.
 _SAME_END = 4  # In points.
 _MOST_HEADER_LINES = 4
 # As shares of the width of a paragraph, and then of the page's text.
 FULL_LINE = 0.75
-_AT_MARGIN, _RIGHT_HALF = 0.1, 0.45
-_MOST_LINES_BESIDE_CELL = 0.6  # As a share of the cell's lines.
+_AT_MARGIN = 0.1
 
 
 def find_paragraphs(lines: list[Line], page: Page) -> list[list[Phrase]]:
@@ -33,20 +31,11 @@ def find_paragraphs(lines: list[Line], page: Page) -> list[list[Phrase]]:
     running = [
         (stack, box_around(stack)) for stack in _stacks(lines) if _is_running_text(stack, text, labels)
     ]
-    in_stacks = {phrase for stack, _ in running for phrase in stack}
     ruled_rows = list(_ruled_rows(lines, page)) if running else []
     running = [(stack, box) for stack, box in running if not any(row.holds(box) for row in ruled_rows)]
     at_margin = [box for _, box in running if box.left - text.left < _AT_MARGIN * text.width]
-    paragraphs = []
-    for stack, box in running:
-        # Away from the margin it may be a table's column of descriptions, unless it is a column of the page.
-        is_beside_prose = any(box.shared_height(other) > 0 for other in at_margin)
-        is_right_half = box.left - text.left > _RIGHT_HALF * text.width and box.width > text.width / 3
-        if box.width < _RIGHT_HALF * text.width and _opens_row(stack[0], lines, in_stacks):
-            continue
-        if is_beside_prose or (is_right_half and not _is_cell(stack, lines)):
-            paragraphs.append(stack)
-    return paragraphs
+    # Away from the margin it may be a table's column of descriptions, unless it is a column of the page.
+    return [stack for stack, box in running if any(box.shared_height(other) > 0 for other in at_margin)]
 
 
 def _stacks(lines: list[Line]) -> list[list[Phrase]]:
@@ -82,15 +71,6 @@ def _ruled_rows(lines: list[Line], page: Page) -> Iterator[Box]:
                 has_header &= len(inside) <= 1
 
 
-def _opens_row(phrase: Phrase, lines: list[Line], prose: set[Phrase]) -> bool:
-    """A long label is level with two or more cells. Prose beside a table is, too, only by chance."""
-    line = next(line for line in lines if phrase in line.phrases)
-    others = [
-        each for each in line.phrases[1:] if abs(each.bottom - phrase.bottom) < _LEVEL and each not in prose
-    ]
-    return line.phrases[0] is phrase and len(others) > 1 and len(others) == len(line.phrases) - 1
-
-
 def _is_wordy(phrase: Phrase) -> bool:
     return len(phrase.words) >= WORDS_IN_LINE_OF_PROSE
 
@@ -111,13 +91,3 @@ def _is_running_text(stack: list[Phrase], page: Box, labels: set[Phrase]) -> boo
         return False
     are_labels_of_records = 3 * sum(phrase in labels for phrase in stack) > len(stack)
     return not are_labels_of_records or 3 * runs_on >= 2 * len(stack)
-
-
-def _is_cell(stack: list[Phrase], lines: list[Line]) -> bool:
-    """A long description starts level with the short cells of its row, which leave white space below them."""
-    box = box_around(stack)
-    level = [line for line in lines if box.top < line.middle < box.bottom]
-    beside = [line for line in level if line.left < box.left - line.size and not _is_wordy(line.phrases[0])]
-    return (
-        bool(beside) and stack[0] in beside[0].phrases and len(beside) < _MOST_LINES_BESIDE_CELL * len(stack)
-    )

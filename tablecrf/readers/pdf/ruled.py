@@ -57,7 +57,7 @@ def _is_tiled(frame: Frame, xs: list[float], cells: list[Cell]) -> bool:
 
 def _rules_under_headings(frame: Frame, lines: list[Line], xs: list[float]) -> Iterator[Rule]:
     """A box of the header may hold one heading over those of several columns, with no rule between them."""
-    for above, below in pairwise(takewhile(_has_no_amounts, lines[:_MOST_HEADER_LINES])):
+    for above, below in pairwise(takewhile(lambda line: not line.has_amounts, lines[:_MOST_HEADER_LINES])):
         walls = [xs[0], *(r.at for r in frame.verticals if r.start < above.middle < r.end), xs[-1]]
         for left, right in pairwise(walls):
             box = Box(left, above.top, right, below.bottom)
@@ -73,10 +73,6 @@ def _rules_under_headings(frame: Frame, lines: list[Line], xs: list[float]) -> I
 def _is_first_line(phrase: Phrase, below: list[Phrase]) -> bool:
     """Whether it is painted in turn with the headings below, as the start of one of them."""
     return below[0].order < phrase.order < below[-1].order
-
-
-def _has_no_amounts(line: Line) -> bool:
-    return not any(phrase.is_amount for phrase in line.phrases)
 
 
 def rows_of_stacked_header(cells: list[Cell]) -> int:
@@ -155,8 +151,7 @@ def _unruled_row_boundaries(lines: list[Line], xs: list[float], ys: list[float])
 def _end_of_header(lines: list[Line]) -> Iterator[float]:
     """The rest of a cell that a page break has cut may follow the header without a rule."""
     for above, below in pairwise(lines):
-        is_bold = [all(phrase.font.bold for phrase in line.phrases) for line in (above, below)]
-        if is_bold == [True, False] and below.top - above.bottom > _BLANK_LINE / 2 * below.size:
+        if above.is_bold and not below.is_bold and below.top - above.bottom > _BLANK_LINE / 2 * below.size:
             yield (above.bottom + below.top) / 2
 
 

@@ -1,48 +1,43 @@
 """Parts what only stands side by side: two tables, a table and a chart, or the blocks of one long list."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 from tablecrf.readers.pdf.captions import is_caption_or_note
 from tablecrf.readers.pdf.layout import Cell, Layout
-from tablecrf.readers.pdf.lines import Line, line_of
-from tablecrf.readers.pdf.page import TOUCHING, Box, Page, box_around
+from tablecrf.readers.pdf.lines import Line, only
+from tablecrf.readers.pdf.page import Box, Page, box_around
 from tablecrf.values.shapes import loose_number
 
 # Chosen by eye.
 _FEWEST_ROWS = 3
 _MOST = 0.7
-_OFTEN = 0.15
 _MOST_OF_WIDTH = 0.85
 _MOST_HEADER_ROWS = 4
 
 
 def sides_of(lines: list[Line], layout: Layout, page: Page) -> tuple[list[Line], list[Line]] | None:
     """The lines left and right of a gap between the layout's columns that parts two things."""
-    walls = [rule.at for rule in page.verticals if rule.end - rule.start > _MOST * layout.box.height]
     amounts = Counter(cell.columns.start for cell in layout.cells if cell.phrase.is_amount)
-    rows = layout.full_rows
-    gaps = [
-        (before.right - TOUCHING, after.left + TOUCHING)
+    cuts = [
+        (before.right + after.left) / 2
         for at, (before, after) in enumerate(pairwise(layout.columns))
-        if min(amounts[at], amounts[at + 1]) < _MOST * rows  # Two full columns of amounts belong together.
+        # Two full columns of amounts belong together.
+        if min(amounts[at], amounts[at + 1]) < _MOST * layout.full_rows
     ]
-    cuts = [x for x in walls if layout.box.left < x < layout.box.right]
-    cuts += [(start + end) / 2 for start, end in gaps if not any(start < x < end for x in walls)]
     # The outermost first, so that what is cut off takes none of the table with it.
-    for x in sorted(cuts, key=lambda x: (x not in walls, -abs(x - layout.box.centre))):
-        left, right = _between(lines, page.box.left, x), _between(lines, x, page.box.right)
-        if left and right and _are_unrelated(left, right, len(lines), page, x in walls):
+    cuts.sort(key=lambda x: -abs(x - layout.box.centre))
+    walls = [rule.at for rule in page.verticals if rule.end - rule.start > _MOST * layout.box.height]
+    for x in walls + cuts:
+        left = only(lines, replace(layout.box, right=x).holds)
+        right = only(lines, replace(layout.box, left=x).holds)
+        if left and right and _are_unrelated(left, right, len(lines), page):
             return left, right
     return None
 
 
-def _between(lines: list[Line], start: float, end: float) -> list[Line]:
-    parts = ([phrase for phrase in line.phrases if start <= phrase.centre < end] for line in lines)
-    return [line_of(phrases) for phrases in parts if phrases]
-
-
-def _are_unrelated(left: list[Line], right: list[Line], count: int, page: Page, is_walled: bool) -> bool:
+def _are_unrelated(left: list[Line], right: list[Line], count: int, page: Page) -> bool:
     """`count` is the number of lines that the two have together."""
     tables = [side for side in (left, right) if _has_labelled_rows(side)]
     if not tables:
@@ -56,24 +51,13 @@ def _are_unrelated(left: list[Line], right: list[Line], count: int, page: Page, 
         return is_painted_apart and (is_out_of_step or (is_aside and len(other) < _MOST_OF_WIDTH * count))
     if is_painted_apart and all(map(_is_painted_by_row, tables)):
         return True
-    if any(sum(map(_is_record, side)) < _FEWEST_ROWS for side in tables):
-        return False
-    # Each has labels and figures of its own, and also its own rules, or its own headings beyond a rule.
-    headings = [
-        sum(len(line.phrases) == 1 and not line.phrases[0].is_figure for line in side) for side in tables
-    ]
-    is_panel = is_walled and min(headings) > _OFTEN * count
-    return is_panel or (is_ruled_apart and _has_own_rules(right, left, page))
+    return is_ruled_apart and _has_own_rules(right, left, page)
 
 
 def _has_labelled_rows(lines: list[Line]) -> bool:
     rows = [line for line in lines if len(line.phrases) > 1]
     labels = [first for line in rows if not (first := line.phrases[0]).is_amount and first.text[0].isalnum()]
     return len(rows) >= _FEWEST_ROWS and len(labels) > _MOST * len(rows)
-
-
-def _is_record(line: Line) -> bool:
-    return not line.phrases[0].is_figure and line.phrases[-1].is_figure
 
 
 def _is_painted_apart(table: list[Line], other: list[Line]) -> bool:
@@ -124,8 +108,12 @@ def stack_blocks(layout: Layout) -> None:
 
 
 def _are_keys(layout: Layout, depth: int, size: int) -> bool:
-    """Whether the first columns of the blocks name their rows: with words, or with numbers that rise."""
+    """Whether the first columns of the blocks name their rows: with words of their own, or sorted numbers."""
     cells = [cell for cell in layout.cells if cell.rows.start >= depth and cell.columns.start % size == 0]
     cells.sort(key=lambda cell: (cell.columns.start, cell.rows.start))
     numbers = [number[0] for cell in cells if (number := loose_number(cell.text))]
-    return 2 * len(numbers) < len(cells) or numbers in (sorted(numbers), sorted(numbers, reverse=True))
+    is_sorted = numbers in (sorted(numbers), sorted(numbers, reverse=True))
+    # Under `Team, Goals, Team, Goals` each row is one match, and the same teams stand on both sides.
+    first = {cell.text for cell in cells if cell.columns.start == 0}
+    shared = first & {cell.text for cell in cells if cell.columns.start}
+    return len(shared) <= 1 and (is_sorted or 2 * len(numbers) < len(cells))

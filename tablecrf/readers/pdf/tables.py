@@ -6,13 +6,7 @@ from statistics import median
 
 from tablecrf.readers.pdf.areas import find_areas
 from tablecrf.readers.pdf.captions import caption_of, is_caption, notes_of, paragraphs_above
-from tablecrf.readers.pdf.frames import (
-    Frame,
-    find_frames,
-    is_part_of_unruled_table,
-    take_in_columns,
-    take_in_header,
-)
+from tablecrf.readers.pdf.frames import Frame, find_frames, is_part_of_unruled_table, take_in_surroundings
 from tablecrf.readers.pdf.layout import Layout
 from tablecrf.readers.pdf.lines import Line, lines_of, tidy_typed_graphics
 from tablecrf.readers.pdf.page import Box, Page, Word, box_around
@@ -51,7 +45,7 @@ def _framed_tables(page: Page) -> tuple[list[Layout], list[Word]]:
         if len(inside) < 2:
             continue
         lines = lines_of(inside, frame.verticals)
-        if take_in_columns(frame, lines, free, frames) | take_in_header(frame, lines, free):
+        if take_in_surroundings(frame, lines, free, frames):
             lines = lines_of(frame.box.select(free), frame.verticals)
         if not is_part_of_unruled_table(frame, lines, free) and (found := _read_frame(frame, lines, page)):
             layouts += found

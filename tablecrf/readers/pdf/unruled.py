@@ -3,7 +3,7 @@
 from itertools import chain, pairwise
 
 from tablecrf.readers.pdf.columns import cut_under_headings, find_columns, place
-from tablecrf.readers.pdf.header import header_cells, header_end, with_wrapped_headings
+from tablecrf.readers.pdf.header import header_cells, header_end
 from tablecrf.readers.pdf.layout import Cell, Layout
 from tablecrf.readers.pdf.lines import Line
 from tablecrf.readers.pdf.page import TOUCHING, Box, Page, Rule, box_around
@@ -19,36 +19,23 @@ def read_unruled(lines: list[Line], page: Page) -> Layout | None:
         return None
     lines = _without_footer(lines, page)
     box = box_around(lines)
-    rules = [
-        r
-        for r in page.horizontals
-        if box.top < r.at < box.bottom and r.start < box.right and r.end > box.left
-    ]
+    rules = [rule for rule in page.horizontals if box.top < rule.at < box.bottom]
+    rules = [rule for rule in rules if rule.start < box.right and rule.end > box.left]
     wide = wide_rules(rules, box)
     end, is_header_ruled = header_end(lines, rules, wide)
     header, body = lines[:end], cut_under_headings(lines[end:], lines[:end])
     columns = find_columns(body, header)
     if len(columns) < 2:
         return None
-    cells = header_cells(
-        [place(line, columns) for line in with_wrapped_headings(header, rules)],
-        columns,
-        rules,
-        page.verticals,
-    )
+    cells = header_cells([place(line, columns) for line in header], columns, rules, page.verticals)
     header_rows = max((cell.rows.stop for cell in cells), default=0)
     between_rows = [rule for rule in wide_rules(rules, box, _ROW_RULE) if not _underlines_text(rule, body)]
     rows = group_into_rows([place(line, columns) for line in body], between_rows)
     by_row = [_body_cells(row, at, columns) for at, row in enumerate(rows, header_rows)]
     _span_down(by_row, [box_around(each.line for each in row) for row in rows])
     cells += chain.from_iterable(by_row)
-    return Layout(
-        box,
-        columns,
-        cells,
-        is_ruled=False,
-        header_rows=header_rows if is_header_ruled or header_rows > 1 else 0,
-    )
+    is_header_plain = is_header_ruled or header_rows > 1
+    return Layout(box, columns, cells, is_ruled=False, header_rows=header_rows if is_header_plain else 0)
 
 
 def _without_footer(lines: list[Line], page: Page) -> list[Line]:
@@ -98,13 +85,10 @@ def _span_down(rows: list[list[Cell]], boxes: list[Box]) -> None:
             mirrored_top = cell.phrase.bottom + (cell.phrase.top - boxes[at].top)
             for below, box in zip(rows[at + 1 :], boxes[at + 1 :]):
                 is_heading = len(below) == 1 and below[0].columns.start == 0
-                if is_heading or box.middle > mirrored_top or any(_meet(cell, other) for other in below):
+                is_taken = any(set(cell.columns) & set(other.columns) for other in below)
+                if is_heading or is_taken or box.middle > mirrored_top:
                     break
                 cell.rows = range(cell.rows.start, cell.rows.stop + 1)
-
-
-def _meet(cell: Cell, other: Cell) -> bool:
-    return cell.columns.start < other.columns.stop and other.columns.start < cell.columns.stop
 
 
 def _body_cells(row: list[Placed], at: int, columns: list[Box]) -> list[Cell]:

@@ -7,7 +7,7 @@ of two columns of prose. What passes here still goes to it.
 import re
 from collections import Counter, defaultdict
 
-from tablecrf.readers.pdf.layout import Cell, Layout
+from tablecrf.readers.pdf.layout import Layout
 from tablecrf.readers.pdf.lines import Phrase
 from tablecrf.readers.pdf.page import WHITE, Box, Page
 from tablecrf.readers.pdf.prose import WORDS_IN_LINE_OF_PROSE
@@ -27,7 +27,6 @@ _LEAST_ALIGNED = 0.8
 _FEWEST_BARS = 4
 _FEWEST_ROWS = 3
 _FEWEST_ROWS_OF_TWO_WORDS = 5
-_MOST_RUNNING_ON = 0.5  # The share of cells that begin in the middle of a sentence.
 
 _PAGE_NUMBER = re.compile(r"\d{1,4}")
 CHART, _PROSE, _CONTENTS = "a chart", "prose", "a table of contents"
@@ -42,7 +41,7 @@ def why_no_table(layout: Layout, page: Page) -> str:
         return CHART
     if layout.is_ruled:
         return ""
-    if _is_prose(layout) or not (is_called_table or _is_mostly_amounts(layout) or _is_aligned(layout)):
+    if not (is_called_table or _is_mostly_amounts(layout) or _is_aligned(layout)):
         return _PROSE
     if _is_contents(layout, page):
         return _CONTENTS
@@ -112,12 +111,6 @@ def _has_bars(box: Box, page: Page) -> bool:
     return False
 
 
-def _is_prose(layout: Layout) -> bool:
-    """Whether the first cells of the rows, or all the cells, mostly begin in the middle of a sentence."""
-    first = [cell for cell in layout.cells if cell.columns.start == 0]
-    return any(map(_mostly_run_on, (first, layout.cells))) and not _is_mostly_amounts(layout)
-
-
 def _is_aligned(layout: Layout) -> bool:
     """Whether most cells are in line with another of their column. The gaps in prose or formulas are not."""
     cells = [
@@ -152,12 +145,6 @@ def _is_contents(layout: Layout, page: Page) -> bool:
     return is_rising and 2 * leaders > len(numbers) > 2 * amounts
 
 
-def _mostly_run_on(cells: list[Cell]) -> bool:
-    lines = [cell.lines[0] for cell in cells]
-    running_on = sum(line.phrases[0].starts_in_lower_case and len(line.words) > 2 for line in lines)
-    return running_on > _MOST_RUNNING_ON * len(lines)
-
-
 def _is_mostly_amounts(layout: Layout) -> bool:
     values = [cell.phrase for cell in layout.cells if cell.columns.start]
     return 2 * sum(phrase.is_amount for phrase in values) >= len(values)
@@ -166,19 +153,14 @@ def _is_mostly_amounts(layout: Layout) -> bool:
 def _is_short_table(layout: Layout, rules: int) -> bool:
     """A header and one record need two signs of a table: rules, bold headings, or words over amounts."""
     top = [cell.phrase for cell in layout.cells if cell.rows.start == 0]
-    amounts = [cell for cell in layout.cells if cell.rows.start and cell.phrase.is_amount]
+    amounts = sum(cell.phrase.is_amount for cell in layout.cells if cell.rows.start)
     is_bold = len(top) > 1 and all(phrase.font.bold for phrase in top)
-    heads_amounts = len(amounts) > 1 and not any(phrase.is_amount for phrase in top)
-    is_ruled = rules > 1 or (rules > 0 and layout.header_rows > 0)
-    signs = is_ruled + (is_bold or (is_ruled and bool(amounts))) + heads_amounts
-    return signs > 1 and layout.filled > _LEAST_FILLED_WITH_WORDS
+    heads_amounts = amounts > 1 and not any(phrase.is_amount for phrase in top)
+    return (rules > 0) + is_bold + heads_amounts > 1 and layout.filled > _LEAST_FILLED_WITH_WORDS
 
 
 def _is_regular(layout: Layout, has_rule: bool) -> bool:
     """Text lines up by chance in lists, letterheads and legends, so a bare table must show more."""
-    spanning = sum(len(cell.columns) > 1 for cell in layout.cells)
-    if 2 * spanning > layout.full_rows + len(layout.columns):
-        return False
     if _is_mostly_amounts(layout):
         return layout.filled >= _LEAST_FILLED
     is_large = len(layout.columns) > 2 or layout.full_rows >= _FEWEST_ROWS_OF_TWO_WORDS

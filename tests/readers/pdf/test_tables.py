@@ -376,6 +376,28 @@ def test_a_list_in_blocks_is_one_table(style):
     assert cells_of(pdf_of(table(rows, style))) == [long_list(8)]
 
 
+def test_the_two_sides_of_each_match_stay_in_its_row():
+    rows = [
+        ["Team", "Goals"] * 2,
+        ["Ash", "1", "Elm", "2"],
+        ["Oak", "0", "Ash", "3"],
+        ["Elm", "2", "Oak", "2"],
+    ]
+    assert cells_of(pdf_of(table(rows, "grid"))) == [rows]
+
+
+def test_a_heading_of_two_lines_over_two_years():
+    rows = [
+        ["", "Three months ended\nJune 30,", "", "Six months ended\nJune 30,", ""],
+        ["", *["2025", "2024"] * 2],
+    ]
+    rows += [[name, "110", "120", "230", "240"] for name in ("Fees", "Rent", "Tax")]
+    commands = [("SPAN", (1, 0), (2, 0)), ("SPAN", (3, 0), (4, 0)), ("ALIGN", (1, 0), (-1, -1), "CENTER")]
+    (grid,) = grids_of(pdf_of(table(rows, "bare", *commands, colWidths=55)))
+    assert grid.rows[0].texts[1:] == ["Three months ended June 30,"] * 2 + ["Six months ended June 30,"] * 2
+    assert grid.rows[1].texts == rows[1]
+
+
 def test_a_bare_header_over_a_grid():
     grid = ("GRID", (0, 1), (-1, -1), 0.5, BLACK)
     assert cells_of(pdf_of(table(long_list(9), "bare", grid))) == [long_list(9)]
