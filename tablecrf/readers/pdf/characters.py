@@ -22,6 +22,7 @@ from tablecrf.readers.symbols import as_shown
 _TALLEST_LETTER = 3
 _FLATTEST_DIGIT = 0.15
 
+_MOST_SKEW = 5  # In degrees. OCR lays its text along the lines of a crooked scan.
 _SMALLEST_SIZE = 1  # In points. Lengths are divided by a size.
 _LONGEST_FONT_NAME = 256  # In bytes.
 _SAMPLE = 100  # Characters that decide which way a page reads.
@@ -153,8 +154,10 @@ def _size_and_angle(text_page: Any, index: int) -> tuple[float, int]:
     matrix = pdfium.FS_MATRIX()
     pdfium.FPDFText_GetMatrix(text_page, index, matrix)
     stated = pdfium.FPDFText_GetFontSize(text_page, index)
-    angle = round(math.degrees(math.atan2(matrix.b * stated, matrix.a * stated))) % _FULL_TURN
-    return abs(stated) * math.hypot(matrix.c, matrix.d), angle
+    angle = round(math.degrees(math.atan2(matrix.b * stated, matrix.a * stated)))
+    if abs(skew := math.remainder(angle, QUARTER_TURN)) <= _MOST_SKEW:
+        angle -= round(skew)
+    return abs(stated) * math.hypot(matrix.c, matrix.d), angle % _FULL_TURN
 
 
 def _run(text_page: Any, index: int, painted: Painted, order: int, upright: PdfMatrix) -> Run:

@@ -30,7 +30,7 @@ def header_end(lines: list[Line], rules: list[Rule], wide: list[Rule]) -> tuple[
     has_label = [line.left < first_column.right for line in top]
     end = next((at for at in range(len(top)) if _opens_body(top, at, has_label, under_rule)), None)
     if end is None:
-        return (under_rule[0], True) if under_rule else (first_full + 1, False)
+        return (under_rule[0], True) if under_rule else (min(first_full + 1, len(lines) - 1), False)
     is_plain = not top[first_full].phrases[-1].font.bold and end not in under_rule
     if is_plain and sum(len(line.phrases) == len(top[end].phrases) for line in top[:end]) > _FEWEST_ALIKE:
         end = first_full + 1  # So many full lines are records in words.

@@ -128,6 +128,7 @@ def rows_of(layout: Layout, page: Page) -> list[Row]:
     for cell in layout.cells:
         box = cell.phrase
         text, marks = text_of(cell)
+        parts = _separate_amounts(cell, text)
         is_header = cell.rows.start < layout.header_rows
         style = _style(box.font, shading.colour_at(box.centre, box.middle), is_header)
         if len(cell.columns) == width and box.left > layout.columns[0].right:
@@ -140,10 +141,17 @@ def rows_of(layout: Layout, page: Page) -> list[Row]:
                     len(cell.rows), len(cell.columns), at - cell.rows.start, column - cell.columns.start
                 )
                 row.spans = (row.spans or {}) | {column: span}
-            if marks:
-                row.extras = (row.extras or {}) | {column: Extra(marks=marks)}
+            if marks or parts:
+                row.extras = (row.extras or {}) | {column: Extra(marks=marks, parts=parts)}
     _set_indents(layout, rows)
     return rows
+
+
+def _separate_amounts(cell: Cell, text: str) -> tuple[str, ...]:
+    """`120` over `345` must not pass for the number `120 345`."""
+    phrases = [phrase for line in cell.lines for phrase in line.phrases] if " " in text else []
+    texts = tuple(phrase.text for phrase in phrases if phrase.is_amount)
+    return texts if len(texts) > 1 and " ".join(texts) == text else ()
 
 
 def _set_indents(layout: Layout, rows: list[Row]) -> None:

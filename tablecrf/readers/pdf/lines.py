@@ -22,7 +22,7 @@ _LONGEST_FIGURE = 25  # In characters. It saves parsing every line of prose.
 _AFTER_FIGURE = ("%", ")", ")%", "%)")
 _WHOLE_NUMBER = re.compile(r"\W?\d+(?:[.,]\d+)+%?")
 _LEADER = re.compile(r"[.·]{4,}|…[….]+")
-_TYPED_RULE = re.compile(r"[-_=─—–]{5,}")
+_TYPED_RULE = re.compile(r"[-_=─—–+]{5,}")
 _FEWEST_SPACED_DOTS = 4
 LIST_MARKER = re.compile(r"[^\w\s]|o|\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[ivx]+)[.)]|\[\d+\]")
 
@@ -197,9 +197,10 @@ def _is_amount(text: str) -> bool:
 
 
 def tidy_typed_graphics(page: Page) -> None:
-    """Make rules of typed dashes, drop dot leaders, and join turned words into lines."""
+    """Make rules of typed dashes and bars, drop dot leaders, and join turned words into lines."""
     kept: list[Word] = []
     typed_rules = []
+    is_typed = any(_TYPED_RULE.fullmatch(word.text) for word in page.words)
     for is_dot, words in groupby(page.words, key=lambda word: word.text == "."):
         run = list(words)
         if is_dot and _is_spaced_leader(run, kept[-1] if kept else None):
@@ -210,6 +211,10 @@ def tidy_typed_graphics(page: Page) -> None:
         for word in run:
             if _TYPED_RULE.fullmatch(word.text) and not word.is_turned:
                 typed_rules.append(Rule(word.middle, word.left, word.right))
+            elif is_typed and word.text in ("|", "│"):
+                page.verticals.append(
+                    Rule(word.centre, word.top - word.height / 2, word.bottom + word.height / 2)
+                )
             elif word.is_turned and kept and _reads_on(kept[-1], word):
                 last = kept[-1]
                 last.left, last.top, last.right, last.bottom = edges_around([last, word])
@@ -220,6 +225,7 @@ def tidy_typed_graphics(page: Page) -> None:
                 kept += parts
     page.words = kept
     page.horizontals = joined_rules(page.horizontals + typed_rules)
+    page.verticals = joined_rules(page.verticals)
 
 
 def _is_spaced_leader(dots: list[Word], before: Word | None) -> bool:

@@ -13,6 +13,7 @@ from tablecrf.values.shapes import loose_number
 # Chosen by eye.
 _FEWEST_ROWS = 3
 _MOST = 0.7
+_OFTEN = 0.15
 _MOST_OF_WIDTH = 0.85
 _MOST_HEADER_ROWS = 4
 
@@ -32,12 +33,12 @@ def sides_of(lines: list[Line], layout: Layout, page: Page) -> tuple[list[Line],
     for x in walls + cuts:
         left = only(lines, replace(layout.box, right=x).holds)
         right = only(lines, replace(layout.box, left=x).holds)
-        if left and right and _are_unrelated(left, right, len(lines), page):
+        if left and right and _are_unrelated(left, right, len(lines), page, x in walls):
             return left, right
     return None
 
 
-def _are_unrelated(left: list[Line], right: list[Line], count: int, page: Page) -> bool:
+def _are_unrelated(left: list[Line], right: list[Line], count: int, page: Page, is_walled: bool) -> bool:
     """`count` is the number of lines that the two have together."""
     tables = [side for side in (left, right) if _has_labelled_rows(side)]
     if not tables:
@@ -51,7 +52,15 @@ def _are_unrelated(left: list[Line], right: list[Line], count: int, page: Page) 
         return is_painted_apart and (is_out_of_step or (is_aside and len(other) < _MOST_OF_WIDTH * count))
     if is_painted_apart and all(map(_is_painted_by_row, tables)):
         return True
-    return is_ruled_apart and _has_own_rules(right, left, page)
+    is_panel = is_walled and all(map(_has_headings, tables))
+    return is_panel or (is_ruled_apart and _has_own_rules(right, left, page))
+
+
+def _has_headings(lines: list[Line]) -> bool:
+    """Whether it has records, and often a line that heads some of them."""
+    records = sum(not line.phrases[0].is_figure and line.phrases[-1].is_figure for line in lines)
+    headings = sum(len(line.phrases) == 1 and not line.phrases[0].is_figure for line in lines)
+    return records >= _FEWEST_ROWS and headings > _OFTEN * len(lines)
 
 
 def _has_labelled_rows(lines: list[Line]) -> bool:

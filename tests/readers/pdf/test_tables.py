@@ -1,6 +1,7 @@
 """Finding a page's tables and their cells."""
 
 import random
+from itertools import zip_longest
 
 import pytest
 from reportlab.graphics.charts.barcharts import VerticalBarChart
@@ -556,3 +557,40 @@ def test_a_figure_flush_right_beside_a_figure_flush_left():
     tight = [("RIGHTPADDING", (1, 1), (1, -1), 0.7), ("LEFTPADDING", (2, 0), (2, -1), 0.7)]
     right = ("ALIGN", (1, 1), (1, -1), "RIGHT")
     assert cells_of(pdf_of(table(rows, "bare", right, *tight, colWidths=70))) == [rows]
+
+
+def test_two_figures_in_a_cell_are_not_one_number():
+    rows = [["Branch", "Loans"], ["Ash", "120\n345"], ["Elm", "220\n111"], ["Oak", "320\n444"]]
+    (found,) = tablecrf.extract(pdf_of(table(rows, "grid")))
+    assert [row[1] for row in found.rows] == ["120 345", "220 111", "320 444"]
+    assert "two numbers" in found.warnings[0]
+
+
+def test_one_record_in_words_on_the_last_page():
+    rows = [["Name", "Town", "Role"], *([f"Person {n}", "Leeds", "Clerk"] for n in range(38))]
+    content = pdf_of(table(rows, "bare", rowHeights=18))
+    assert cells_of(content, pages=1) == [rows[:-1]]
+    assert cells_of(content) == [rows]
+
+
+def test_rules_that_are_typed():
+    rule, rows = "+-------+-------+-----+", [["Name", "Town", "Age"], ["Ann", "Leeds", "12"], ["Bo", "", "7"]]
+    lines = ["| {:5} | {:5} | {:3} |".format(*row) for row in rows]
+
+    def draw(canvas):
+        canvas.setFont("Courier", 8)
+        for at, line in enumerate([rule, lines[0], rule, *lines[1:], rule]):
+            canvas.drawString(72, 700 - 10 * at, line)
+
+    assert cells_of(drawn(draw)) == [rows]
+
+
+def test_panels_that_are_printed_line_by_line():
+    def panel(name, races):
+        race = [["Yes", "12"], ["No", "31"], ["Blank", "4"]]
+        return [row for n in range(races) for row in ([f"{name} question {'ABCDEF'[n]}", ""], *race)]
+
+    left, right = panel("Town", 6), panel("County", 2)
+    rows = [a + b for a, b in zip_longest(left, right, fillvalue=["", ""])]
+    found = cells_of(pdf_of(table(rows, "bare", NOT_BOLD, ("LINEAFTER", (1, 0), (1, -1), 0.5, BLACK))))
+    assert [own[-7:] for own in found] == [left[-7:], right[-7:]]

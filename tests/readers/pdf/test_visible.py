@@ -116,6 +116,14 @@ def test_text_under_a_scan_is_read_with_a_warning(is_in_group):
     assert [warning.cause for warning in grid.warnings] == ["text from OCR"]
 
 
+def test_the_lines_of_a_crooked_scan_are_kept():
+    def draw(canvas):
+        canvas.rotate(0.8)
+        draw_rows(canvas)
+
+    assert cells_of(drawn(draw)) == [ROWS]
+
+
 def test_letters_that_are_placed_singly_make_words():
     """Browsers print so. A space is then an object that holds nothing else."""
     rows = [["Branch name", "Loans"], ["Ash Road", "12"], ["Elm Park", "31"], ["Oak Hill", "7"]]
