@@ -13,15 +13,15 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
-from tablecrf.errors import SourceError, UsageError
+from tablecrf.errors import DoubtError, SourceError, UsageError
 from tablecrf.features.families import parse_families
 from tablecrf.finding import Query
 from tablecrf.model import Model, shipped_model
 from tablecrf.options import Options
 from tablecrf.result import Table, exportable
 from tablecrf.run import Source, extractions
+from tablecrf.run.results import doubts_in
 from tablecrf.run.settings import RunSettings
-from tablecrf.run.strict import Doubts
 from tablecrf.sources.context import is_url
 from tablecrf.sources.items import UNREADABLE, Notice
 from tablecrf.sources.settings import WebSettings
@@ -100,9 +100,9 @@ def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
     failures: list[SourceError] = []
     documents = 0
     sources = list(map(_markup_as_file, _as_list(source)))
-    doubts = Doubts()
+    doubt = ""
     for outcome in extractions(sources, keep_regions=True, **options):
-        doubts.add(outcome)
+        doubt = doubt or next(doubts_in(outcome), "")
         if isinstance(outcome, SourceError):
             failures.append(outcome)
         elif isinstance(outcome, Notice) and outcome.reason == UNREADABLE:
@@ -114,8 +114,8 @@ def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
                 warnings.warn(f"{outcome.source}: {warning}", stacklevel=2)
             for skipped in outcome.skipped:
                 _log.info("%s: skipped table %s: %s", skipped.source, skipped.table, skipped.reason)
-    if options.get("strict"):
-        doubts.stop()
+    if doubt and options.get("strict"):
+        raise DoubtError(doubt)
     if failures and not documents:
         raise failures[0]
     for failure in failures:

@@ -30,6 +30,9 @@ class DoubtError(TablecrfError):
 
     exit_code = 3
 
+    def __str__(self) -> str:
+        return f"--strict gives no result, because of {self.args[0]}"
+
 
 def install_command(extra: str) -> str:
     """The command that installs what an extra needs. It names the libraries: tablecrf is not on PyPI."""

@@ -110,6 +110,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{ending}"
 
 
+def first_few(items: Sequence[object], most: int = 5) -> str:
+    return ", ".join(map(str, items[:most])) + (", …" if len(items) > most else "")
+
+
 def rename_advice(new: Sequence[str], known: Sequence[str]) -> str:
     """The end of a message about columns that do not fit: the `--rename` that would probably join them.
 

@@ -57,7 +57,7 @@ def _row_edit(session: Session, edit: Edit, action: str, request: Request) -> Ed
         "label": lambda state: edits.with_label(state, first, last, request["label"]),
         "kind": lambda state: edits.with_kind(state, int(request["region"]), request["kind"], session.model),
         "ranges": lambda state: edits.with_ranges(state, str(request["ranges"]), session.model),
-        "accept": edits.accepted,
+        "accept": lambda state: edits.accepted(state, owners()),
         "parent": lambda state: edits.with_parent(state, range(first, last + 1), request["parent"], owners()),
         "join": lambda state: edits.with_join(state, first, int(request["step"]), owners()),
     }

@@ -4,6 +4,7 @@ Rows are known by the page's numbers, which `rows` explains.
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from tablecrf.annotate.ranges import parse_ranges
@@ -40,7 +41,11 @@ def with_label(state: TableState, first: int, last: int, label: str) -> TableSta
     return state.with_regions(regions)
 
 
-def accepted(state: TableState) -> TableState:
+def accepted(state: TableState, owners: Mapping[int, int]) -> TableState:
+    """Every label and every join becomes the person's own, and so is doubted no longer."""
+    for piece, owner in owners.items():
+        with suppress(UsageError):  # No link can say it, so it stays the tree's guess.
+            state = _with_link(state, "joins", piece, owner)
     for region in state.labelling.regions:
         if region.kind in DATA_KINDS:
             state = state.with_checked(region, range(len(region.labels)))

@@ -17,7 +17,6 @@ from tablecrf.grid import Grid
 from tablecrf.labels import Labelling
 from tablecrf.model import Model
 from tablecrf.options import Options
-from tablecrf.schema.titles import page_title
 from tablecrf.table import Extraction
 from tablecrf.writers.html.concerns import doubted_rows
 
@@ -49,6 +48,7 @@ class Entry:
         own = [table for table, region in regions if self.table in (table.table, *region.continued_in)]
         kinds = (each._region for each in result.skipped if each._region and each.table == self.table)
         headers = (column.header or "" for table in own for column in table.columns)
+        self.title = next((table.title for table in own if table.title), self.title)[:_LONGEST_TITLE]
         self.columns = " ".join(headers)[:_LONGEST_HEADER]
         self.confidence = min(
             [each.confidence for each in own] or [each.kind_confidence for each in kinds] or [1]
@@ -210,8 +210,6 @@ def layout(labelling: Labelling) -> str:
 
 
 def _title(grid: Grid) -> str:
-    """A first row of several texts is a header, which names the table only if the page does not."""
+    """For a table that has none of its own."""
     first = next((row for row in grid.rows if any(row.texts)), grid.rows[0])
-    texts = list(filter(None, first.own_texts()))
-    above = page_title(grid) if len(texts) > 1 else ""
-    return (grid.caption or above or " · ".join(texts))[:_LONGEST_TITLE]
+    return grid.caption or " · ".join(filter(None, first.own_texts()))

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from tablecrf.cli.flags import SCALAR_TYPES, Flag, Kind, Panel
-from tablecrf.cli.panels import EXTRACT, FINDING
+from tablecrf.cli.panels import EXTRACT, FINDING, MESSAGES, OF_THE_WRITER
 from tablecrf.errors import UsageError
 from tablecrf.messages import suggestion
+from tablecrf.run import Run
 
 VERSION = 1
 
@@ -38,6 +39,12 @@ def sources_and_settings(
     if not sources:
         raise UsageError("name at least one SOURCE: a file, a folder, a URL, or - for standard input")
     return sources, settings
+
+
+def open_run(sources: list[str], settings: dict[str, Any]) -> Run:
+    """With those of the settings that are a run's. One configuration file serves `list` and `extract`."""
+    others = {*OF_THE_WRITER, *(flag.name for flag in (*MESSAGES.flags, *FINDING.flags))}
+    return Run(sources, **{name: value for name, value in settings.items() if name not in others})
 
 
 def read_config(path: str, panels: Iterable[Panel]) -> dict[str, Any]:

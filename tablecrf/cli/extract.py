@@ -35,7 +35,4 @@ Config = Annotated[
 @with_flags(*panels.EXTRACT)
 def extract(sources: Sources = None, config: Config = None, **settings: Any) -> None:
     """Extract the data tables of pages, workbooks and CSV files. The default output is a SQLite script."""
-    sources, settings = sources_and_settings(sources, config, settings)
-    for flag in panels.FINDING.flags:  # One configuration file serves both `list` and `extract`.
-        settings.pop(flag.name, None)
-    raise typer.Exit(write_tables(sources, settings, config))
+    raise typer.Exit(write_tables(*sources_and_settings(sources, config, settings), config))

@@ -8,14 +8,13 @@ from typing import Annotated, Any, Literal
 import typer
 
 from tablecrf.cli import panels
-from tablecrf.cli.config import sources_and_settings
+from tablecrf.cli.config import open_run, sources_and_settings
 from tablecrf.cli.extract import Config, Sources
 from tablecrf.cli.flags import with_flags
 from tablecrf.cli.reporter import Reporter
 from tablecrf.cli.terminal import printable, say
 from tablecrf.finding import Query
 from tablecrf.messages import counted
-from tablecrf.options import Options
 from tablecrf.run import Run
 from tablecrf.table import Extraction, Table
 
@@ -51,15 +50,8 @@ def list_tables(
 ) -> None:
     """Show a line for each table that `extract` would give: its id, title, size, columns and verdict."""
     sources, settings = sources_and_settings(sources, config, settings)
-    for flag in panels.OUTPUT.flags:  # One configuration file serves both `list` and `extract`.
-        if not hasattr(Options, flag.name):
-            settings.pop(flag.name, None)
-    query = Query(search=settings.pop("search", None), joins=settings.pop("joins", None))
-    quiet, log = settings.pop("quiet", False), settings.pop("log", None)
-    with (
-        Run(sources, **settings) as run,
-        Reporter(run, settings, quiet=quiet, log=log, results_on_stdout=False, brief=True) as reporter,
-    ):
+    query = Query(search=settings.get("search"), joins=settings.get("joins"))
+    with open_run(sources, settings) as run, Reporter(run, settings, on_stdout=False, brief=True) as reporter:
         entries = [
             entry if join is None else entry | {"shared": join.shared, "join": join.sql}
             for entry, join in query.find(_tables(run, reporter), keep=_entry)
@@ -70,8 +62,9 @@ def list_tables(
         else:
             _show(entries, with_sources=reporter.summary.documents > 1)
         sys.stdout.flush()  # Before the summary, where both go to one pipe.
-        reporter.finish()
-    if not entries and reporter.summary.tables and not quiet:
+        if query.search is None and query.joins is None:  # The summary is of all tables.
+            reporter.finish()
+    if not entries and reporter.summary.tables and not settings.get("quiet"):
         wanted = f"has any of {query.search!r}" if query.joins is None else f"shares a key with {query.joins}"
         say(f"{counted(reporter.summary.tables, 'table')} read, and none {wanted}")
     raise typer.Exit(1 if reporter.summary.errors else 0)

@@ -1,37 +1,25 @@
 """Sends the tables of a run to the output that the flags name, and reports on the way."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tablecrf.atomic import is_stream
 from tablecrf.cli import panels
+from tablecrf.cli.config import open_run
 from tablecrf.cli.overwriting import Inputs, OverwriteGuard
 from tablecrf.cli.reporter import Reporter
 from tablecrf.document import Identity
 from tablecrf.errors import DoubtError, SourceError, UsageError
-from tablecrf.options import Options
-from tablecrf.run import Run
 from tablecrf.run.workers import Outcome
 from tablecrf.sources.items import Notice
 from tablecrf.sources.media import NO_TABLE
 from tablecrf.table import Extraction
 
-_WRITER_SETTINGS = [flag.name for flag in panels.OUTPUT.flags if not hasattr(Options, flag.name)]
-
 
 class _NothingRead(Exception):
     """Abandons the output, so that a mistyped source does not replace an earlier result with nothing."""
-
-
-class _Guard(OverwriteGuard):
-    def __init__(self, inputs: Inputs, reporter: Reporter, *, merges: bool) -> None:
-        super().__init__(inputs, merges=merges)
-        self._reporter = reporter
-
-    def check_result(self) -> None:
-        self._reporter.judge_waiting()
-        self._reporter.stop_on_doubt()
 
 
 def write_tables(sources: list[str], settings: dict[str, Any], config: str | None = None) -> int:
@@ -39,8 +27,7 @@ def write_tables(sources: list[str], settings: dict[str, Any], config: str | Non
     from tablecrf.writers import open_writer
     from tablecrf.writers.formats import choose_format
 
-    writing = {name: settings.pop(name) for name in _WRITER_SETTINGS if name in settings}
-    quiet, log = settings.pop("quiet", False), settings.pop("log", None)
+    writing = {name: value for name, value in settings.items() if name in panels.OF_THE_WRITER}
     output = None
     if writing.get("output", "-") != "-":
         output = Path(writing["output"])
@@ -49,21 +36,21 @@ def write_tables(sources: list[str], settings: dict[str, Any], config: str | Non
         settings["state"] = _default_state(output)
     other_inputs = [config, settings.get("labels"), settings.get("model")]
     inputs = Inputs([*sources, *filter(None, other_inputs)])
-    _check_destinations(inputs, output, writing.get("db"), log)
+    _check_destinations(inputs, output, writing.get("db"), settings.get("log"))
     if output is not None:
         inputs.refuse_to_mix(output, format)
     on_stdout = output is None and "db" not in writing
     # To append, a table may have to be read again in the types that the database stores.
     adds_rows = writing.get("if_exists", "fail") not in ("fail", "replace")
     updates = writing.get("if_exists") == "update"
-    with (
-        Run(sources, **settings) as run,
-        Reporter(run, settings, quiet=quiet, log=log, results_on_stdout=on_stdout) as reporter,
-    ):
+    with open_run(sources, settings) as run, Reporter(run, settings, on_stdout=on_stdout) as reporter:
         outcomes = run.extractions(keep_regions=format == "html" or adds_rows)
         merges = run.options.merge or run.options.name is not None
-        guard = _Guard(inputs, reporter, merges=merges and format != "html")  # A report lists what it lacks.
-        opened = open_writer(**writing, warn=reporter.warn, guard=guard, options=run.options)
+        guard = OverwriteGuard(inputs, merges=merges and format != "html")  # A report lists what it lacks.
+        check = partial(reporter.stop_on_doubt, is_loaded=True)
+        opened = open_writer(
+            **writing, warn=reporter.warn, guard=guard, options=run.options, last_check=check
+        )
         try:
             with opened as writer:
                 for outcome in outcomes:

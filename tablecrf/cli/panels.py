@@ -162,5 +162,6 @@ FINDING = Panel(
 )
 """Flags of `list` alone."""
 
+OF_THE_WRITER = [flag.name for flag in OUTPUT.flags if not hasattr(Options, flag.name)]
 ANNOTATE = (MODEL.only("model"), RECORDS.only("locale"), READING, FETCHING, LIMITS)
 EXTRACT = (OUTPUT, TABLES, RECORDS, READING, MODEL, FETCHING, CRAWLING, WORKERS, MESSAGES, LIMITS)

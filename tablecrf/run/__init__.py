@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import IO, TYPE_CHECKING, Any, TypeVar
@@ -126,9 +126,11 @@ class Run(ExitStack):
             items = read_ahead(items, self.context.stopping)
         if self.settings.jobs == 1 and self.settings.scheduler is None:
             return apply(function, items)
-        from tablecrf.run.parallel import map_in_order, open_pool
+        from tablecrf.run.parallel import Cluster, Processes, map_in_order
 
-        pool = self.enter_context(closing(open_pool(function, self.settings.jobs, self.settings.scheduler)))
+        address = self.settings.scheduler
+        pool = Processes(function, self.settings.jobs) if address is None else Cluster(function, address)
+        self.callback(pool.close)
         return map_in_order(pool, items)
 
     def _items(self) -> Iterator[Item]:

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Any, Protocol, cast
+from typing import Any, cast
 
 from tablecrf.document import Document
 from tablecrf.errors import SourceError, UsageError, install_command
@@ -33,23 +33,6 @@ _SECONDS_TO_QUEUE = 1
 _SECONDS_BETWEEN_LOOKS = 0.001
 _TRIES_ALONE = 2
 """For an item whose batch died. Another batch may kill the pool during the first try."""
-
-
-class Pool(Protocol):
-    """Workers that apply one function to batches of documents."""
-
-    size: int
-    deaths: tuple[type[BaseException], ...]
-    """What a result raises if its worker died."""
-
-    def submit(self, batch: list[Item]) -> Future[list[Any]]: ...
-    def close(self) -> None: ...
-
-
-def open_pool(function: Callable[[Document], Any], jobs: int, scheduler: str | None) -> Pool:
-    if scheduler is None:
-        return _Processes(function, jobs)
-    return _Cluster(function, scheduler)
 
 
 def map_in_order(pool: Pool, items: Iterable[Item]) -> Iterator[Any]:
@@ -97,7 +80,7 @@ def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
         yield batch
 
 
-class _Processes:
+class Processes:
     deaths: tuple[type[BaseException], ...] = (BrokenExecutor,)
 
     def __init__(self, function: Callable[[Document], Any], jobs: int) -> None:
@@ -154,7 +137,7 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-class _Cluster:
+class Cluster:
     def __init__(self, function: Callable[[Document], Any], address: str) -> None:
         try:
             distributed = import_module("distributed")
@@ -167,7 +150,7 @@ class _Cluster:
             raise UsageError(f"cannot reach the Dask scheduler at {address}: {error}") from None
         self.deaths: tuple[type[BaseException], ...] = (distributed.KilledWorker, CancelledError)
         # As a task, not scattered data: the scheduler can make it again if the workers that hold it die.
-        self._function = self._client.submit(_identity, function, pure=False)
+        self._function = self._client.submit(lambda given: given, function, pure=False)
         self.size = max(2, sum(self._client.nthreads().values()))
 
     def submit(self, batch: list[Item]) -> Future[list[Any]]:
@@ -178,5 +161,5 @@ class _Cluster:
         self._client.close()
 
 
-def _identity(function: Callable[[Document], Any]) -> Callable[[Document], Any]:
-    return function
+Pool = Processes | Cluster
+"""Workers that apply one function to batches. `deaths` are what a result raises if its worker died."""

@@ -5,6 +5,7 @@ from textwrap import shorten
 
 from tablecrf.document import Document
 from tablecrf.errors import UsageError
+from tablecrf.messages import first_few
 from tablecrf.options import Options
 from tablecrf.run.workers import Outcome
 from tablecrf.sources.items import Notice
@@ -78,8 +79,7 @@ def with_declared_columns(
         yield outcome
     if nearest and not is_found:
         table, _ = nearest
-        names = [column.name for column in table.columns]
-        has = ", ".join(names[:_MOST_LISTED]) + (", …" if len(names) > _MOST_LISTED else "")
+        has = first_few([column.name for column in table.columns], _MOST_LISTED)
         raise UsageError(
             f"no table has all of --columns {','.join(options.declared_columns)}. "
             f"The nearest is table {table.table!r} of {table.source}, which has: {has}"

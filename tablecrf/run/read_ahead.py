@@ -3,7 +3,6 @@
 import queue
 import threading
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from tablecrf.sources.items import Item
 
@@ -11,38 +10,28 @@ _ITEMS_AHEAD = 8
 _SECONDS_BETWEEN_CHECKS = 0.1
 
 
-@dataclass(frozen=True)
-class _End:
-    """The last thing in the queue, with what the thread raised, if anything."""
-
-    error: BaseException | None = None
-
-
 def read_ahead(items: Iterator[Item], stopping: threading.Event) -> Iterator[Item]:
     """The same items. The thread gives up once `stopping` is set."""
-    ready: queue.Queue[Item | _End] = queue.Queue(_ITEMS_AHEAD)
-
-    def put(entry: Item | _End) -> None:
-        while not stopping.is_set():
-            try:
-                ready.put(entry, timeout=_SECONDS_BETWEEN_CHECKS)
-            except queue.Full:
-                continue
-            return
+    ready: queue.SimpleQueue[Item | None] = queue.SimpleQueue()
+    room = threading.Semaphore(_ITEMS_AHEAD)
+    errors: list[BaseException] = []
 
     def fetch() -> None:
         try:
             for item in items:
-                put(item)
+                ready.put(item)
+                while not (stopping.is_set() or room.acquire(timeout=_SECONDS_BETWEEN_CHECKS)):
+                    pass
                 if stopping.is_set():
                     return
-            put(_End())
         except BaseException as error:
-            put(_End(error))
+            errors.append(error)
+        ready.put(None)
 
     # A daemon, so that Ctrl-C does not wait for a slow server.
     threading.Thread(target=fetch, name="tablecrf-fetch", daemon=True).start()
-    while not isinstance(entry := ready.get(), _End):
-        yield entry
-    if entry.error is not None:
-        raise entry.error
+    while (item := ready.get()) is not None:
+        room.release()
+        yield item
+    if errors:
+        raise errors[0]

@@ -1,11 +1,12 @@
-"""The steps that need to see the tables of every document: repeats, merging and names."""
+"""The steps that need to see the tables of every document: repeats, merging, names and `--strict`."""
 
 import hashlib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 
 from tablecrf.corpus.corrections import Corrections
-from tablecrf.messages import Caution, Harm
+from tablecrf.errors import SourceError
+from tablecrf.messages import Caution, Harm, as_caution
 from tablecrf.options import Options
 from tablecrf.run.workers import Outcome
 from tablecrf.sources.items import Notice
@@ -93,6 +94,20 @@ def each_table(
         if isinstance(outcome, Extraction):
             outcome.tables = list(map(change, outcome.tables))
         yield outcome
+
+
+def doubts_in(outcome: Outcome[Extraction]) -> Iterator[str]:
+    """The reasons for `--strict` to stop. What may be wrong in a document counts through its tables."""
+    if isinstance(outcome, SourceError):
+        yield str(outcome)
+    elif not isinstance(outcome, Notice):
+        yield from (
+            f"{each.source}: {each.findings[0].text}" for each in outcome.tables if each.verdict == "check"
+        )
+        lost = (each for each in map(as_caution, outcome.warnings) if each.harm is Harm.LOST)
+        yield from (f"{outcome.source}: {each}" for each in lost)
+    elif outcome.warning and as_caution(outcome.warning).harm <= Harm.WRONG:
+        yield f"{outcome.location}: {outcome.warning}"
 
 
 def named(outcomes: Iterable[Outcome[Extraction]], prefix: str) -> Iterator[Outcome[Extraction]]:

@@ -31,12 +31,18 @@ def open_writer(
     warn: Callable[[str], None],
     guard: Guard | None = None,
     options: Options | None = None,
+    last_check: Callable[[], None] = lambda: None,
 ) -> AbstractContextManager[Writer]:
     """A writer that commits on a clean exit, and leaves nothing half-written on an exception."""
     if if_exists not in IF_EXISTS:
         raise UsageError(f"unknown --if-exists {if_exists!r}: choose from {', '.join(IF_EXISTS)}")
     settings = Settings(
-        get_dialect(dialect or "sqlite").name, csv_escape, warn, guard or Guard(), options or Options()
+        get_dialect(dialect or "sqlite").name,
+        csv_escape,
+        warn,
+        guard or Guard(),
+        options or Options(),
+        last_check,
     )
     if db is not None:
         if output is not None or format not in (None, "sql"):

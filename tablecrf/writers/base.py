@@ -34,9 +34,6 @@ class Guard:
     def check_table(self, name: str, earlier_sources: Collection[tuple[str, str]]) -> None:
         """A database's table is about to be replaced. Its sources had these labels and veiled places."""
 
-    def check_result(self) -> None:
-        """All is written and every warning given, and the output is about to be committed."""
-
 
 @dataclass(frozen=True)
 class Settings:
@@ -47,6 +44,8 @@ class Settings:
     warn: Callable[[str], None]
     guard: Guard = field(default_factory=Guard)
     options: Options = field(default_factory=Options)
+    last_check: Callable[[], None] = lambda: None
+    """Is called once every warning is given, just before the output is committed. It raises to stop that."""
 
 
 class Encoder:

@@ -44,7 +44,7 @@ def open_file(path: Path | None, format: str, settings: Settings) -> Iterator[Wr
         with reporting(name):
             encoder.finish()
             file.flush()
-        settings.guard.check_result()
+        settings.last_check()
     totals.remove_stale()
 
 
@@ -58,7 +58,7 @@ def open_folder(path: Path, format: str, settings: Settings) -> Iterator[Writer]
         with reporting(path):
             for file in sorted(draft.iterdir()):
                 settings.guard.check_file(path / file.name)
-        settings.guard.check_result()
+        settings.last_check()
     totals.remove_stale()
 
 

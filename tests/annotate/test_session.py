@@ -11,7 +11,6 @@ import pytest
 
 import tablecrf
 from tablecrf.errors import SourceError, UsageError
-from tablecrf.model import shipped_model
 from tests.annotate.desk import LABELS, PLAIN, Desk, UnsureModel, extraction, lines, records
 from tests.cli.running import call_cli
 from tests.support import ROOT
@@ -221,8 +220,15 @@ def test_rows_are_saved_in_source_order_and_style_sheets_are_copied():
 def test_saved_corpus_trains():
     Desk("towns.csv", PLAIN).label("HDDD")
     Desk("across.csv", ACROSS).kind("horizontal")
-    model = tablecrf.train("corpus", base=shipped_model())
+    model = tablecrf.train("corpus")
     assert len(tablecrf.extract("towns.csv", model=model)[0].rows) == 3
+
+
+def test_accepting_a_table_settles_its_joins():
+    desk = Desk(str(ROOT / "examples/loans.csv"))
+    before, page = desk.previewed, desk.do("show")
+    assert (page["summary"]["verdict"], desk.do("accept")["summary"]["verdict"]) == ("check", "sure")
+    assert records(ROOT / "examples/loans.csv", strict=True) == before
 
 
 def test_column_is_renamed_retyped_and_put_back():

@@ -22,7 +22,7 @@ MANUAL = (ROOT / "docs" / "command-line.md").read_text("utf-8")
 def test_every_keyword_is_a_flag_and_every_flag_is_taken_by_something():
     keywords = set(inspect.signature(tablecrf.extract).parameters) - {"source"}
     of_list = [flag.name for flag in panels.FINDING.flags]
-    of_writers = set(inspect.signature(open_writer).parameters) - {"warn", "guard", "options"}
+    of_writers = set(inspect.signature(open_writer).parameters) - {"warn", "guard", "options", "last_check"}
     of_messages = {flag.name for flag in panels.MESSAGES.flags}
     assert sorted([*(flag.name for flag in FLAGS), *of_list]) == sorted(
         [*keywords, *of_writers, *of_messages]

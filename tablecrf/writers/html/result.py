@@ -71,7 +71,7 @@ def records_view(
 def _column_head(column: Column, is_key: bool) -> str:
     facts = " · ".join(filter(None, [column.type, column.unit, "key" if is_key else ""]))
     alignment = class_attribute("" if column.type == "text" else "right")
-    name = text(column.name).replace("_", "_<wbr>")
+    name = text(column.name[0]) + text(column.name[1:]).replace("_", "_<wbr>")
     header = text(column.header or "")
     return f'<th scope="col"{alignment} title="{header}">{name}<small>{text(facts)}</small></th>'
 

@@ -32,7 +32,7 @@ def open_database(database: Database, if_exists: str, settings: Settings) -> Ite
             loader = _Loader(changes, if_exists, settings)
             yield loader
             loader.finish()
-            settings.guard.check_result()
+            settings.last_check()
             changes.commit()
     finally:
         changes.clean_up(settings.warn)
