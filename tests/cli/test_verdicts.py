@@ -113,7 +113,15 @@ def test_findings_follow_their_columns():
     (table,) = tablecrf.extract(["eur.csv", "usd.csv"], name="all", rename={"sales": "takings"})
     assert [(each.code, each.columns) for each in table.findings] == [("merged_units", ["takings"])]
     (finding,) = tablecrf.extract("guessed.csv", rename={"day": "opened"})[0].findings
-    assert "column opened" in finding.text
+    assert finding.columns == ["opened"] and "column opened" in finding.text
+    assert verdicts("guessed.csv", "--columns", "shop,sales") == ["sure"]
+    assert verdicts("guessed.csv", "--columns", "day") == ["check"]
+
+
+def test_a_guess_about_a_dropped_column_stays_dropped_when_another_is_settled():
+    Path("guessed.csv").write_text(re.sub(r",(\d)\d\n", r',"\1,200"\n', GUESSED))
+    assert [each.code for each in tablecrf.extract("guessed.csv")[0].findings][1:] == ["guessed_decimal_mark"]
+    assert verdicts("sure.csv", "guessed.csv", "--merge", "--columns", "day,shop") == ["sure"]
 
 
 def test_a_merged_table_is_right_only_if_all_its_parts_are():
@@ -208,23 +216,33 @@ def causes_in(path):
     """Those of a module's warnings. One that is given by a name is each text that the name is set to."""
     nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
 
+    def calls_of(*names):
+        return [
+            each for each in nodes if isinstance(each, ast.Call) and getattr(each.func, "id", "") in names
+        ]
+
+    def values_of(name):
+        for each in nodes:
+            if isinstance(each, ast.Assign):
+                target, value = each.targets[0], each.value
+                pairs = zip(getattr(target, "elts", [target]), getattr(value, "elts", [value]))
+                yield from (given for named, given in pairs if getattr(named, "id", "") == name)
+            elif isinstance(each, ast.FunctionDef):
+                for at in (at for at, parameter in enumerate(each.args.args) if parameter.arg == name):
+                    yield from (call.args[at] for call in calls_of(each.name))
+
     def texts(node):
         if isinstance(node, ast.Constant):
             return [node.value]
         if isinstance(node, ast.IfExp):
             return texts(node.body) + texts(node.orelse)
-        assert isinstance(node, ast.Name), f"{path}:{node.lineno}: a cause must be fixed words"
-        found = []
-        for each in (each for each in nodes if isinstance(each, ast.Assign)):
-            target, value = each.targets[0], each.value
-            for name, given in zip(getattr(target, "elts", [target]), getattr(value, "elts", [value])):
-                found += texts(given) if getattr(name, "id", "") == node.id else []
-        assert found, f"{path}:{node.lineno}: set {node.id} to fixed words in this module"
-        return found
+        if getattr(node, "attr", "") == "cause":  # That of another warning.
+            return []
+        values = list(values_of(node.id)) if isinstance(node, ast.Name) else []
+        assert values, f"{path}:{node.lineno}: a cause must be fixed words of this module"
+        return [text for value in values for text in texts(value)]
 
-    for node in nodes:
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Caution" and node.args:
-            yield from texts(node.args[1])
+    return [text for call in calls_of("Caution", "Doubt") if call.args for text in texts(call.args[1])]
 
 
 def test_the_manual_lists_every_code():

@@ -35,9 +35,11 @@ def with_evidence(table: Table, proven: Answers) -> Table:
         if kinds.get(column.name) == widest(column.type)
     }
     warnings = [warning for warning in table.warnings if not _is_guess(warning)]
+    names = {column.name for column in table.columns}  # `--columns` may have dropped some.
+    guesses = [each for each in map(as_caution, rebuilt.warnings) if _is_guess(each)]
     return replace(
         _with_columns_of(table, rebuilt, changed),
-        warnings=[*warnings, *filter(_is_guess, rebuilt.warnings)],
+        warnings=[*warnings, *(guess for guess in guesses if names.issuperset(guess.columns))],
         _conventions=rebuilt._conventions,
         _parts=rebuilt._parts,
     )
