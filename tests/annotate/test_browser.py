@@ -1,6 +1,7 @@
 """The labelling page and the report, in real Chromium."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -73,6 +74,7 @@ def test_it_opens_on_the_tables_to_check_and_a_reason_leads_to_its_cell(page, se
     expect(page.locator("#progress")).to_contain_text("1 to check")
     click(page, "#warnings button")
     expect(page.locator("#regions .cursor .marked")).to_have_text("7.5%")
+    expect(page.locator("#regions .cursor .marked")).to_have_css("box-shadow", re.compile("224, 134, 0"))
     click(page, "#labels .label-B")
     expect(page.locator("#warnings")).not_to_contain_text("minus")
 
