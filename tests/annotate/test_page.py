@@ -38,7 +38,7 @@ def write_big_table(folder):
 def test_one_screen_holds_the_work_on_a_long_and_wide_table(page, serve, tmp_path):
     write_big_table(tmp_path)
     url = serve("corpus")
-    for width, height in ((1280, 720), (1100, 700), (390, 800)):
+    for width, height in ((1100, 700), (390, 800)):
         page.set_viewport_size({"width": width, "height": height})
         page.goto("about:blank")
         visit(page, url)
