@@ -14,15 +14,16 @@ from dataclasses import replace
 
 from tablecrf.corpus.annotations import Annotation
 from tablecrf.corpus.corrections import Corrections
-from tablecrf.corpus.matching import Matches, match_tables
+from tablecrf.corpus.matching import Matches, add_lessons, match_tables
 from tablecrf.document import Document
 from tablecrf.grid import Grid
-from tablecrf.labels import LABELS, Labelling, Region
+from tablecrf.labels import KINDS, LABELS, Labelling, Region
 from tablecrf.messages import amended, as_caution
 from tablecrf.model import Model
 from tablecrf.options import Options
 from tablecrf.readers import read
 from tablecrf.regions import find_regions, label_grid
+from tablecrf.regions.labelling import regions_of_grid
 from tablecrf.schema.build import build_tables
 from tablecrf.schema.picking import (
     candidates,
@@ -42,8 +43,7 @@ def label_document(
 ) -> list[Labelling]:
     """The kind and the row labels of every grid, layout tables too."""
     grids, _ = read(document, options)
-    lines = corrections.about(document) if corrections else []
-    given = _fitting(lines, document, grids, options, corrections).fitting
+    given = _fitting(document, grids, model, corrections).fitting
     return [label_grid(grid, model, given.get(grid.id)) for grid in grids]
 
 
@@ -57,18 +57,22 @@ def extract_document(
 ) -> Extraction:
     """The typed tables, with names that `schema.names.Namer` has yet to make unique."""
     lines = corrections.about(document) if corrections else []
-    # A correction may turn what looks like layout into a data table.
-    needs_layout = bool(lines) or "formatting" in options.kinds
-    grids, warnings = read(document, options, skip_layout=not needs_layout, short_gaps=not lines)
-    matches = _fitting(lines, document, grids, options, corrections)
+    # A correction or a lesson may turn what looks like layout into a data table, and labels every row.
+    may_correct = bool(lines or (corrections and corrections.lessons))
+    needs_layout = may_correct or "formatting" in options.kinds
+    grids, warnings = read(document, options, skip_layout=not needs_layout, short_gaps=not may_correct)
+    matches = _fitting(document, grids, model, corrections)
     extraction = extract_grids(
         document.location, grids, options, model, matches.fitting, keep_regions=keep_regions
     )
     add_document_warnings(extraction, warnings, matches, grids)
     extraction.identity = document.identity
+    extraction.lessons = {table: line.taught for table, line in matches.taught.items() if line.taught}
     for table in extraction.tables:
         table._identity = extraction.identity
-    extraction.corrected_by = list(dict.fromkeys(line.document for line in lines))
+        table._lesson = str(extraction.lessons.get(table.table, ""))
+    teachers = [name for taught in extraction.lessons.values() for name, _ in taught.tables]
+    extraction.corrected_by = list(dict.fromkeys([*(line.document for line in lines), *teachers]))
     return extraction
 
 
@@ -178,17 +182,21 @@ def _extract_picked(
     return extraction
 
 
-def _fitting(
-    lines: list[Annotation],
-    document: Document,
-    grids: list[Grid],
-    options: Options,
-    corrections: Corrections | None,
+def given_labels(
+    document: Document, grids: list[Grid], model: Model, corrections: Corrections | None
 ) -> Matches:
-    """The lines with their tables. One that does not fit fails the document, as records could be lost."""
-    if not lines or not corrections:
-        return Matches()
-    matches = match_tables(lines, document, grids, options, corrections.location)
+    """For each table its own line, and what the lessons say of the rest."""
+    matches = match_tables(document, grids, corrections) if corrections else Matches()
+    if corrections:
+        add_lessons(
+            matches, grids, [corrections.lessons], lambda grid: regions_of_grid(grid, model, None, KINDS)
+        )
+    return matches
+
+
+def _fitting(document: Document, grids: list[Grid], model: Model, corrections: Corrections | None) -> Matches:
+    """A line that does not fit its table fails the document, as records could be lost."""
+    matches = given_labels(document, grids, model, corrections)
     for error in matches.misfits.values():
         raise error
     return matches

@@ -11,6 +11,7 @@ from tablecrf.grid import Value
 from tablecrf.messages import Finding, as_caution, placed
 
 if TYPE_CHECKING:
+    from tablecrf.corpus.annotations import Taught
     from tablecrf.labels import Region
     from tablecrf.schema.column_settings import Choice
 
@@ -115,6 +116,8 @@ class Table:
     _conventions: Conventions = field(default_factory=Conventions, compare=False)
     _identity: Identity | None = field(default=None, compare=False)
     """Of the document that `source` names."""
+    _lesson: str = field(default="", compare=False)
+    """In words, which lesson applied to it and which rows that moved."""
     _parts: list[Table] = field(default_factory=list, compare=False)
     """The tables that were merged into this one, without their rows."""
     _origins: list[Origin] = field(default_factory=list, compare=False)
@@ -177,7 +180,9 @@ class Extraction:
     found_ids: list[str] = field(default_factory=list)
     """Those of the ids given with `--table` that this document has."""
     corrected_by: list[str] = field(default_factory=list)
-    """The `document` of each line of a labels file that is about this one."""
+    """The `document` of each line of a labels file that is about this one, or has taught it."""
+    lessons: dict[int | str, Taught] = field(default_factory=dict)
+    """By the id of the grid that learnt from one."""
     identity: Identity | None = None
     """None if the tables are merged from several documents."""
     failure: str | None = None

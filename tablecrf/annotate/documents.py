@@ -2,19 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
 
 from tablecrf.annotate.rows import RowNumbers
 from tablecrf.annotate.state import TableState, state_of, without_rows
 from tablecrf.annotate.store import Corpus, Snapshot
 from tablecrf.corpus.annotations import Annotation
-from tablecrf.corpus.fingerprints import TableId, TableIndex
-from tablecrf.corpus.matching import Matches, match_tables
+from tablecrf.corpus.matching import Matches, TableId, filled_in
 from tablecrf.errors import SourceError
 from tablecrf.labels import Region
 from tablecrf.model import Model
 from tablecrf.options import Options
-from tablecrf.pipeline import add_document_warnings, extract_grids
+from tablecrf.pipeline import add_document_warnings, extract_grids, given_labels
 from tablecrf.readers import read
 from tablecrf.regions.continued import may_continue
 from tablecrf.schema.names import Namer
@@ -37,10 +35,6 @@ class OpenDocument:
         self._states: dict[TableId, tuple[Annotation | None, TableState]] = {}
         self._extracted: dict[tuple[TableId | None, bool], tuple[_Lines, Extraction]] = {}
 
-    @cached_property
-    def index(self) -> TableIndex:
-        return TableIndex(list(self.grids.values()))
-
     @property
     def matches(self) -> Matches:
         if self._revision != self._corpus.revision:
@@ -48,12 +42,12 @@ class OpenDocument:
             document, corrections = self.snapshot.original, self._corpus.corrections
             grids = list(self.grids.values())
             self._lines = corrections.about(document)
-            self._matches = match_tables(self._lines, document, grids, self._options, corrections.location)
+            self._matches = given_labels(document, grids, self._model, corrections)
         return self._matches
 
     def state(self, table: TableId) -> TableState:
-        """By the table's line or, if that does not fit, by the model's guess."""
-        line = self.matches.lines.get(table)
+        """By the table's line and lessons or, if the line does not fit, by the model's guess."""
+        line = self.matches.taught.get(table) or self.matches.lines.get(table)
         if table not in self._states or self._states[table][0] != line:
             self._states[table] = line, self._state_by(table, line)
             if line is None or not (line.rows or line.regions or line.kind):
@@ -88,7 +82,18 @@ class OpenDocument:
         applied = self.matches.lines.get(table)
         if applied and applied.document == name:
             return applied
-        in_use = list(self.matches.lines.values())
+        # Where the corpus's own file was edited, a line may have followed its table to another place.
+        followed = {
+            each: lesson.line
+            for each, line in self.matches.taught.items()
+            for lesson in self.matches.earlier
+            if line.taught
+            and lesson.line.document == name
+            and (name, lesson.line.table) in line.taught.tables
+        }
+        if table in followed:
+            return followed[table]
+        in_use = [*self.matches.lines.values(), *followed.values()]
         spare = (line for line in reversed(self._lines) if line not in in_use)
         return next((line for line in spare if (line.document, line.table) == (name, table)), None)
 
@@ -97,11 +102,13 @@ class OpenDocument:
     ) -> Extraction:
         """What `extract --labels` gives, with `--table` for one grid. `trial` is an unsaved line."""
         lines = {}
-        for each, line in self.matches.lines.items():
+        for each, line in (self.matches.lines | self.matches.taught).items():
             self.state(each)  # Which may find that the line does not fit.
             lines[each] = without_rows(line) if each in self.matches.misfits else line
         if trial is not None and table is not None:
-            lines[table] = trial
+            # A line that only sets columns leaves the rows to the lesson.
+            taught = self.matches.taught.get(table)
+            lines[table] = (taught and filled_in(trial, taught)) or trial
         key = table, tidy
         if key not in self._extracted or self._extracted[key][0] != lines:
             options = replace(self._options, tidy=tidy, table=() if table is None else table)

@@ -56,7 +56,7 @@ class Entry:
         self.verdict = "sure" if own else "skipped"
         if self.table in matches.misfits or any(table.verdict == "check" for table in own):
             self.verdict = "check"
-        self.is_saved = self.table in matches.fitting
+        self.is_saved = self.table in matches.lines and self.table not in matches.misfits
 
     @property
     def id(self) -> str:
@@ -168,8 +168,9 @@ class Session:
         else:
             doubts = self.doubts(edit.number) if layout(after.labelling) == layout(before.labelling) else []
             line = line_of(after, set(doubts), line, self.model)
-        fingerprint = document.index.fingerprint(entry.table, line.regions)
-        line = self.corpus.signed(replace(line, document=entry.name), entry.snapshot, fingerprint)
+        line = self.corpus.signed(
+            replace(line, document=entry.name), entry.snapshot, document.grids[entry.table]
+        )
         if edit.check:
             edit.check(line)
         if line == applied:

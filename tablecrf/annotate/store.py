@@ -16,9 +16,10 @@ from filelock import FileLock, Timeout
 from tablecrf.atomic import reporting, write_atomically
 from tablecrf.corpus.annotations import Annotation, read_annotations
 from tablecrf.corpus.corrections import Corrections
-from tablecrf.corpus.fingerprints import Fingerprint
+from tablecrf.corpus.lessons import with_lesson
 from tablecrf.document import Document
 from tablecrf.errors import OutputError, UsageError
+from tablecrf.grid import Grid
 
 _PLAIN_SHEET = re.compile(r"(\w[\w .@-]{0,80}/){0,8}\w[\w .@-]{0,80}\.css")
 """A relative path that stays inside its folder, and that every file system takes."""
@@ -87,7 +88,9 @@ class Corpus:
             content = self.labels_file.read_bytes() if self.labels_file.is_file() else b""
         if content != self._content:
             self.lines = read_annotations(self.labels_file) if content else []
-            self.corrections = Corrections(self.lines, str(self.labels_file))
+            self.corrections = Corrections(
+                self.lines, str(self.labels_file), known=self.corrections.lessons.all
+            )
             self._content = content
             self.revision += 1
 
@@ -138,9 +141,9 @@ class Corpus:
             return f"docs/{unique}/{stem}{dot}{suffix}"
         return f"docs/{unique}{dot}{suffix}"
 
-    def signed(self, line: Annotation, snapshot: Snapshot, fingerprint: Fingerprint) -> Annotation:
-        """The line with the keys that say who made it, and for which document and table."""
-        other = {**line.other, "labelled_by": "people", "sha256": snapshot.digest, "made_for": fingerprint}
+    def signed(self, line: Annotation, snapshot: Snapshot, grid: Grid) -> Annotation:
+        """The line with the keys that say who made it and for which document, and with its lesson."""
+        other = {**line.other, "labelled_by": "people", "sha256": snapshot.digest}
         location = snapshot.original.location
         if self._is_the_copy(line.document, snapshot):
             # The line must still apply to the original, which the copy's other lines name.
@@ -149,7 +152,7 @@ class Corpus:
                     other.setdefault("source", sibling.other["source"])
         elif location != "-":  # Which would match whatever is piped in next.
             other["source"] = location
-        return replace(line, other=other)
+        return with_lesson(replace(line, other=other), grid)
 
     def save(self, line: Annotation, snapshot: Snapshot, old: Annotation | None, *, in_place: bool) -> Change:
         """Write `line` instead of `old`, where that stood or else last. Other lines stay byte for byte."""

@@ -111,6 +111,10 @@ class Reporter(ExitStack):
         summary.labels.update(extraction.label_counts)
         for warning in extraction.warnings:
             self._warn(placed(source, warning))
+        for grid, taught in extraction.lessons.items():
+            text = f"{source}: table {grid}: {taught}"
+            summary.add_lesson(text, taught)
+            self._tell(text)
         for table in extraction.tables:
             summary.tables += 1
             summary.records += len(table.rows)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from tablecrf.corpus.annotations import Taught
 from tablecrf.labels import LABEL_NAMES
 from tablecrf.messages import GENERAL_CAUSE, Caution, counted, first_few
 from tablecrf.sources.context import is_url
@@ -29,6 +30,9 @@ class Summary:
     skipped: Counter[str] = field(default_factory=Counter)
     passed_over: Counter[str] = field(default_factory=Counter)
     labels: Counter[str] = field(default_factory=Counter)
+    teachers: Counter[str] = field(default_factory=Counter)
+    taught: list[str] = field(default_factory=list)
+    """For the first few tables in which a lesson moved rows, which it moved."""
     to_check: list[str] = field(default_factory=list)
     """For the first few tables that are not sure, where to look."""
     _doubted_sources: dict[str, None] = field(default_factory=dict)
@@ -59,6 +63,11 @@ class Summary:
         if len(self.to_check) < _MOST_NAMED:
             self.to_check.append(f"check {table.source}: {table.name}: {_where(table)}")
 
+    def add_lesson(self, text: str, taught: Taught) -> None:
+        self.teachers[taught.teacher] += 1
+        if taught.moved and len(self.taught) < _MOST_NAMED:
+            self.taught.append(text)
+
     def counts(self, noun: str) -> Iterator[str]:
         yield (
             f"{counted(self.documents, noun)} read: {counted(self.tables, 'table')} kept with "
@@ -67,6 +76,10 @@ class Summary:
         )
         rows = ", ".join(f"{self.labels[letter]:,} {name} ({letter})" for letter, name in LABEL_NAMES.items())
         yield f"rows by label: {rows}"
+        if self.teachers:
+            shares = [f"{count:,} by {name}" for name, count in self.teachers.most_common()]
+            yield f"tables taught: {first_few(shares)}"
+            yield from self.taught
         if self.skipped:
             yield f"tables skipped: {by_reason(self.skipped)}"
         if self.passed_over:

@@ -6,7 +6,9 @@ One format serves both, so that what a person corrects for `extract --labels` ca
     annotations    a line of the file, checked and parsed
     regions        from a line to the labelled regions of a grid, and back
     corrections    which lines are about a document that is being extracted
-    matching       which of its tables each line is about, and whether it still fits
-    fingerprints   how a table is known again after its document has changed
+    matching       what decides each of its tables: a line about that very table, else a lesson
+    outline        a row's words and form, without its figures and dates
+    lessons        what a corrected table has to teach
+    teaching       from lessons to a line for another table; `ranges` finds that table's edges
     load           a folder of documents and their lines, read as `examples` for training and evaluation
 """

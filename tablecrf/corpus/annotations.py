@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tablecrf.corpus.json_lines import read_json_lines
 from tablecrf.grid import parse_cell_name
-from tablecrf.labels import KINDS, LABELS, UNKNOWN, Placing
+from tablecrf.labels import KINDS, LABEL_NAMES, LABELS, UNKNOWN, Placing
+from tablecrf.messages import Caution
 from tablecrf.table import COLUMN_TYPES
 
 FORMAT_VERSION = 1
@@ -61,6 +63,31 @@ class ColumnSetting:
     """Such as `C`: see `schema.column_settings`. Without it, the setting applies by `column`."""
 
 
+class Taught(NamedTuple):
+    """What a lesson has done to a table."""
+
+    teacher: str
+    """The corrected table, in words."""
+    tables: tuple[tuple[str, int | str], ...]
+    """The `document` and `table` of each line that had a say."""
+    moved: Mapping[int, str]
+    """The new label of each source row, from 1, that the model alone labels otherwise."""
+    warnings: tuple[Caution, ...]
+
+    def __str__(self) -> str:
+        """Such as `the lesson of may.csv, table 0 moved rows 2, 15-17 to aggregate`."""
+        moves = []
+        for label, name in LABEL_NAMES.items():
+            rows = sorted(row for row, new in self.moved.items() if new == label)
+            runs = [
+                [row for _, row in run] for _, run in groupby(enumerate(rows), lambda each: each[1] - each[0])
+            ]
+            names = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+            if rows:
+                moves.append(f"{'rows' if rows[1:] else 'row'} {names} to {name}")
+        return f"the lesson of {self.teacher} moved {'; '.join(moves) or 'no row'}"
+
+
 @dataclass(frozen=True)
 class Annotation:
     document: str
@@ -79,6 +106,12 @@ class Annotation:
     checked_rows: tuple[RegionAnnotation, ...] | None = field(default=None, kw_only=True)
     """The labels that a person gave, where the line has others. They outlast a change of kind or range."""
     column_settings: tuple[ColumnSetting, ...] = field(default=(), kw_only=True)
+    taught: Taught | None = field(default=None, kw_only=True)
+    """Only of a line that was made from a lesson. It is never saved."""
+
+    @property
+    def is_by_model(self) -> bool:
+        return self.other.get("labelled_by") == "model"
 
     @property
     def digest(self) -> str | None:
@@ -111,6 +144,7 @@ class Annotation:
             placing=_placing(line),
             checked_rows=_regions(line, "checked_rows"),
             column_settings=tuple(map(_column_setting, _optional_list(line, "column_settings") or ())),
+            taught=None,
             **texts,
         )
 

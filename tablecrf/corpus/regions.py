@@ -1,5 +1,6 @@
 """From a line of `labels.jsonl` to the regions of a grid, and back."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from tablecrf.corpus.annotations import Annotation, RegionAnnotation
@@ -37,6 +38,25 @@ def _annotated_region(grid: Grid, given: RegionAnnotation) -> Region:
     return region
 
 
+def check_fit(grid: Grid, line: Annotation) -> None:
+    """Raises SourceError unless the line has a label for each row."""
+    if line.rows and len(line.rows) != len(grid.rows):
+        raise labels_do_not_fit(grid, f"has {len(grid.rows)} rows, but {len(line.rows)} labels are given")
+    annotated_regions(grid, line)
+
+
+def cells_outside(grid: Grid, regions: Sequence[RegionAnnotation]) -> list[tuple[int, int]]:
+    """The source row and column of each filled cell that none of the ranges takes in."""
+    bounds = [region.bounds() for region in regions]
+    found = []
+    for row in grid.rows:
+        taken = [(left, right) for top, left, bottom, right in bounds if top <= row.index <= bottom]
+        for column, text in zip(grid.columns, row.own_texts()):
+            if text and not any(left <= column <= right for left, right in taken):
+                found.append((row.index, column))
+    return found
+
+
 def check_placing(grid: Grid, regions: list[Region], placing: Placing) -> None:
     """Raises SourceError unless each corrected row and the row that it is tied to are in one table."""
     tables = [{row.index for row in region.grid.rows} for region in regions]
@@ -60,13 +80,13 @@ def to_annotation(labelling: Labelling) -> dict[str, Any]:
     """The line of `labels.jsonl` for a labelling, which as a correction gives the same tables."""
     grid, regions = labelling.grid, labelling.regions
     is_plain = not grid.width or not grid.rows or (len(regions) == 1 and regions[0].grid is grid)
-    described = None if is_plain else tuple(map(_describe, regions))
+    described = None if is_plain else tuple(map(describe, regions))
     rows = "".join(grid.in_source_order(labelling.labels))
     placing = regions[0].placing if regions and is_plain else Placing()
     return Annotation(grid.source, grid.id, labelling.kind, rows, described, placing=placing).to_json()
 
 
-def _describe(region: Region) -> RegionAnnotation:
+def describe(region: Region) -> RegionAnnotation:
     by_index = {row.index: label for row, label in zip(region.grid.rows, region.labels)}
     # A hidden column is in the range, though not in the grid.
     labels = "".join(by_index.get(index, "B") for index in range(min(by_index), max(by_index) + 1))

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from tablecrf.annotate.store import Corpus, Snapshot
 from tablecrf.corpus.corrections import Corrections
-from tablecrf.corpus.fingerprints import TableId, TableIndex
-from tablecrf.corpus.matching import match_tables
+from tablecrf.corpus.matching import TableId, match_tables
 from tablecrf.document import Document
 from tablecrf.grid import Grid
 from tablecrf.labels import KINDS, Region
@@ -24,7 +23,6 @@ class Review:
     def __init__(self, document: Document, corpus: Corpus, options: Options, model: Model) -> None:
         self._snapshot, self._corpus, self._options, self._model = Snapshot(document), corpus, options, model
         self._grids = {grid.id: grid for grid in read(self._snapshot.document, options)[0]}
-        self._index = TableIndex(list(self._grids.values()))
         self._readings: dict[TableId, list[Region]] = {}
 
     def tables(self) -> dict[TableId, list[Table]]:
@@ -38,9 +36,8 @@ class Review:
 
     def labelled(self) -> Collection[TableId]:
         """Those that a person has labelled, or that a program has labelled in this very document."""
-        document, corrections = self._snapshot.original, self._corrections()
-        lines, grids = corrections.about(document), list(self._grids.values())
-        return match_tables(lines, document, grids, self._options, corrections.location).lines.keys()
+        matches = match_tables(self._snapshot.original, list(self._grids.values()), self._corrections())
+        return {*matches.lines, *(lesson.line.table for lesson in matches.earlier)}
 
     def question(self, parts: list[Table]) -> Question | None:
         """None if any saved labels would hide a doubt that they cannot settle, or drop a margin's notes."""
@@ -64,7 +61,7 @@ class Review:
                 start += len(grid.rows)
                 if grid.id not in labelled:
                     line = line_for(name, grid, self._readings.get(grid.id, []), labels)
-                    line = corpus.signed(line, self._snapshot, self._index.fingerprint(grid.id, line.regions))
+                    line = corpus.signed(line, self._snapshot, grid)
                     line = replace(line, other={**line.other, "labelled_by": "model"})
                     if sibling := next((each for each in corpus.lines if each.document == name), None):
                         line = replace(line, group=sibling.group, split=sibling.split)
@@ -76,13 +73,12 @@ class Review:
         outdated = [
             line
             for line in corrections.about(self._snapshot.original)
-            if line.other.get("labelled_by") == "model" and line.digest not in (None, self._snapshot.digest)
+            if line.is_by_model and line.digest not in (None, self._snapshot.digest)
         ]
         if not outdated:
             return corrections
-        return Corrections(
-            [line for line in self._corpus.lines if line not in outdated], corrections.location
-        )
+        lines = [line for line in self._corpus.lines if line not in outdated]
+        return Corrections(lines, corrections.location, known=corrections.lessons.all)
 
     def _pieces(self, parts: list[Table]) -> list[Grid]:
         later = parts[-1]._region.continued_in if parts[-1]._region else ()

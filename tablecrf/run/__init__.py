@@ -72,7 +72,7 @@ class Run(ExitStack):
 
     @cached_property
     def corrections(self) -> Corrections | None:
-        return None if self.settings.labels is None else load_corrections(self.settings.labels)
+        return None if self.settings.labels is None else load_corrections(self.settings.labels, self.options)
 
     @property
     def _drops_repeats(self) -> bool:

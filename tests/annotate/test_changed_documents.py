@@ -37,7 +37,7 @@ def without_copies():
     shutil.rmtree("corpus/docs")
 
 
-KNOWN = {"fingerprint": without_copies, "copy": lambda: as_released(with_copies=True)}
+KNOWN = {"lesson": without_copies, "copy": lambda: as_released(with_copies=True)}
 ANY = KNOWN | {"neither": lambda: as_released(with_copies=False)}
 known = pytest.mark.parametrize("age", KNOWN.values(), ids=KNOWN)
 any_line = pytest.mark.parametrize("age", ANY.values(), ids=ANY)
@@ -47,16 +47,27 @@ def firsts(source):
     return [rows[0][0] for rows in records(source)]
 
 
-@any_line
-@pytest.mark.parametrize(
-    "changed",
-    [BESIDE + "Yew,98,,,\n", BESIDE.replace("215,,,", "215,,Tay,188"), BESIDE.replace("\n", ",9\n")],
-    ids=["row", "gap filled", "column"],
-)
-def test_new_cells_outside_the_ranges_are_never_dropped(age, changed):
-    desk = Desk("t.csv", BESIDE)
-    desk.do("ranges", ranges="A1:B4, D1:E3")
+GROWN = {
+    "row": (BESIDE + "Yew,98,,,\n", ("Yew", 98)),
+    "gap filled": (BESIDE.replace("215,,,", "215,,Tay,188"), ("Tay", 188)),
+    "column": (BESIDE.replace("\n", ",9\n"), ("Wye", 250, 9)),
+}
+
+
+@known
+@pytest.mark.parametrize(("changed", "record"), GROWN.values(), ids=GROWN)
+def test_ranges_grow_over_new_cells(age, changed, record):
+    Desk("t.csv", BESIDE).do("ranges", ranges="A1:B4, D1:E3")
     age()
+    Path("t.csv").write_text(changed)
+    towns, rivers = records("t.csv")
+    assert record in towns + rivers
+
+
+@pytest.mark.parametrize("changed", [changed for changed, _ in GROWN.values()], ids=GROWN)
+def test_a_line_with_no_lesson_never_drops_new_cells(changed):
+    Desk("t.csv", BESIDE).do("ranges", ranges="A1:B4, D1:E3")
+    as_released(with_copies=False)
     Path("t.csv").write_text(changed)
     with pytest.raises(SourceError, match="labels do not fit"):
         records("t.csv")
@@ -103,18 +114,17 @@ def test_labels_follow_their_table(age):
 
 
 @any_line
-def test_labels_still_apply_to_new_names_with_a_warning(age):
+def test_labels_still_apply_to_new_names(age):
     Desk("t.csv", PLAIN).label("HDDN")
     age()
     Path("t.csv").write_text(PLAIN.replace("Ash", "Yew"))
     assert Desk("t.csv").previewed == records("t.csv") == [[("Yew", 120), ("Elm", 340)]]
-    assert "may have changed" in extraction("t.csv").warnings[0]
+    assert ("may have changed" in str(extraction("t.csv").warnings)) == (age is ANY["neither"])
 
 
-@any_line
-def test_a_file_that_has_grown_is_refused_until_it_is_labelled_again(age):
+def test_a_grown_file_with_no_lesson_is_refused_until_it_is_labelled_again():
     Desk("t.csv", PLAIN).label("HDDN")
-    age()
+    as_released(with_copies=False)
     desk = Desk("t.csv", PLAIN + "Yew,98\n")
     assert "extract refuses" in desk.do("show")["warnings"][0]["text"]
     with pytest.raises(SourceError, match="has 5 rows, but 4 labels"):

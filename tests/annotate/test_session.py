@@ -270,8 +270,7 @@ def test_a_setting_follows_its_source_column_and_warns_once_that_is_gone():
 def test_a_setting_goes_with_its_header_when_the_document_gains_a_column():
     Desk("t.csv", PLAIN).label("HDDD").do("column", table=0, column="people", name="heads")
     Path("t.csv").write_text("Town,Area,People\nAsh,3,120\nElm,9,340\nOak,4,215\n")
-    with pytest.warns(UserWarning, match="may have changed"):
-        assert names("t.csv") == ["town", "area", "heads"]
+    assert names("t.csv") == ["town", "area", "heads"]
 
 
 def test_the_column_of_scales_can_be_renamed():

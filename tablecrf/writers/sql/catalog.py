@@ -76,6 +76,8 @@ class Receipt:
 def catalog_rows(table: Table, stored_in: Sequence[str], warnings: Sequence[str]) -> list[Record]:
     """`stored_in` names the SQL tables that hold `table`, and `warnings` are those of storing it."""
     entries = [(table.source, entry) for entry in _entries(table, stored_in, warnings)]
+    for source, parts in parts_of(table).items():
+        entries += [(source, _Entry("lesson", part._lesson)) for part in parts if part._lesson]
     for source, share in by_source(table).items() if table.marks else ():
         entries += [(source, entry) for entry in _marks(share)]
     known = ((source, entry) for source, entry in entries if entry.value is not None)

@@ -1,0 +1,315 @@
+"""Applies lessons: from a grid that has the layout of a corrected one, to an ordinary line of labels for it.
+
+The header is looked for in the raw rows, and not in the model's labels, since it may be what was corrected.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from tablecrf.corpus.annotations import Annotation, RegionAnnotation, Taught
+from tablecrf.corpus.lessons import Lesson, Part, agreed, edges, headless_key, layout_key, outline_key
+from tablecrf.corpus.outline import Outline, digest, outlines, worded_cells
+from tablecrf.corpus.ranges import found_ranges
+from tablecrf.corpus.regions import annotated_regions, cells_outside, check_fit, describe
+from tablecrf.errors import SourceError
+from tablecrf.grid import Grid
+from tablecrf.labels import DATA_KINDS, DOUBTFUL_BELOW, UNKNOWN, Placing, Region
+from tablecrf.messages import Caution, Harm
+from tablecrf.values.lines import quoted
+from tablecrf.values.words import mentions_total
+
+Guess = Callable[[Grid], list[Region]]
+"""What the model makes of a grid by itself."""
+
+_ROWS_SEARCHED = 100
+"""A header is looked for in so many filled rows."""
+_COLUMNS_SEARCHED = 10
+_HEADER_HEIGHT = 8
+_DATED_LIST = re.compile(r"form (?=\S*d)\S{3}")
+"""Rows of three or more cells with a date among them, which is enough to know a list with no header by."""
+
+
+class Lessons:
+    """Indexed by layout, so that a table costs the same however many lessons are about others."""
+
+    def __init__(self, lessons: Iterable[Lesson] = ()) -> None:
+        self.all = list(lessons)
+        self._by_layout: dict[str, list[int]] = defaultdict(list)
+        for number, lesson in enumerate(self.all):
+            self._by_layout[lesson.layout].append(number)
+        self._has_turned = any(layout.startswith("column") for layout in self._by_layout)
+
+    def __bool__(self) -> bool:
+        return bool(self.all)
+
+    def for_layout_of(self, grid: Grid) -> list[Lesson]:
+        """Those that may apply to the grid, in the file's order."""
+        keys = layout_keys(grid, turned_too=self._has_turned) if self.all else ()
+        return [self.all[at] for at in sorted(at for key in keys for at in self._by_layout.get(key, ()))]
+
+
+def layout_keys(grid: Grid, *, turned_too: bool = True) -> set[str]:
+    """All that the `Lesson.layout` of a grid like this one may be."""
+    filled = list(islice((at for at, row in enumerate(grid.rows) if any(row.texts)), _ROWS_SEARCHED))
+    top = outlines(grid.select(filled))
+    keys = {layout_key(row.words) for row in top} | {f"form {row.form}" for row in top}
+    if turned_too:
+        columns = grid.select(None, range(min(grid.width, _COLUMNS_SEARCHED))).transposed()
+        keys |= {layout_key(worded_cells(column).values(), is_turned=True) for column in columns.rows}
+    return keys
+
+
+def teach(
+    grid: Grid, lessons: Sequence[Lesson], guess: Guess, earlier: Sequence[Lesson] = ()
+) -> Annotation | None:
+    """The line that these lessons give the grid, if any of them is of its layout.
+
+    `earlier` are those of an earlier version of this very document, which need less evidence.
+    """
+    rows = outlines(grid) if lessons or earlier else []
+    if not rows:
+        return None
+    outline, keys = outline_key(rows), {row.keys[1] for row in rows if row.words}
+    fitting = [each for each in lessons if each.outline == outline or _is_alike(each, rows, keys)]
+    fitting = fitting or [each for each in earlier if _is_later_version(each, grid, rows)]
+    # The best comes last: a person's, of the same words, and the latest.
+    fitting.sort(key=lambda each: (not each.line.is_by_model, each.outline == outline))
+    for best in reversed(fitting):
+        if best.outline == outline and _fits(best, grid):
+            return _reported(best.line, [*fitting, best], grid, guess(grid), [])
+        if (parts := found_ranges(best, grid) if best.frames else [grid]) is not None:
+            peers = [
+                each for each in fitting if (each.layout, len(each.parts)) == (best.layout, len(best.parts))
+            ]
+            return _taught_line(grid, rows, parts, best, peers, guess(grid))
+    return None
+
+
+def _is_alike(lesson: Lesson, rows: list[Outline], keys: set[str]) -> bool:
+    """The layout's key is the same. Where that says little, the words of the rows must agree too."""
+    first = lesson.parts[0]
+    if not lesson.frames and lesson.line.kind != "horizontal" and first.header and not _anchor(first, rows):
+        return False
+    is_data = lesson.line.kind in (None, *DATA_KINDS)
+    header = [words for part in lesson.parts for words in part.header]
+    # Two names over a row of dates are more likely `Three months ended` and the like.
+    if is_data and len({name for words in header for name in words}) > (2 if [] in header else 1):
+        return True
+    is_like_records = 2 * sum(row.form in first.forms for row in rows) > len(rows)
+    if is_data and not header:
+        top = next((row for row in rows if len(row.words) > 1 or row.has_figures), rows[0])
+        if top.form not in first.forms and top.keys[1] not in first.labels:  # It has a header, then.
+            return False
+        if is_like_records and _DATED_LIST.match(lesson.layout):
+            return True
+    known = [key for key in keys if any(part.labels.get(key, "H") != "H" for part in lesson.parts)]
+    return 2 * len(known) > max(len(keys), 2)
+
+
+def _is_later_version(lesson: Lesson, grid: Grid, rows: list[Outline]) -> bool:
+    """The same table of the same file, with most of the header's words: it may have gained a column."""
+    if lesson.line.table != grid.id or lesson.line.kind not in (None, *DATA_KINDS):
+        return False
+    if lesson.parts[0].header:
+        return _anchor(lesson.parts[0], rows, exactly=False) is not None
+    return headless_key(rows) == lesson.layout
+
+
+def _anchor(part: Part, rows: list[Outline], *, exactly: bool = True) -> Outline | None:
+    """The row that is the header's first, if the header's other rows are near it."""
+    wanted, *others = map(tuple, part.header)
+    for at, row in enumerate(rows[:_ROWS_SEARCHED]):
+        near = {each.words for each in rows[max(at - _HEADER_HEIGHT, 0) : at + _HEADER_HEIGHT]}
+        if row.words == wanted and (not exactly or near.issuperset(others)):
+            return row
+        if not exactly and 2 * len(set(row.words) & set(wanted)) > len(set(wanted)):
+            return row
+    return None
+
+
+def _fits(lesson: Lesson, grid: Grid) -> bool:
+    """Equal outlines may still differ in blank rows at the end, or in columns of figures."""
+    try:
+        check_fit(grid, lesson.line)
+    except SourceError:
+        return False
+    return not lesson.line.regions or len(cells_outside(grid, lesson.line.regions)) == lesson.left_out
+
+
+def _taught_line(
+    grid: Grid,
+    rows: list[Outline],
+    parts: list[Grid],
+    best: Lesson,
+    peers: list[Lesson],
+    guessed: list[Region],
+) -> Annotation:
+    line = replace(best.line, placing=Placing(), rows=None)
+    set_by = [each for each in peers if each.line.column_settings] or [best]
+    line = replace(line, column_settings=set_by[-1].line.column_settings)
+    warnings: list[Caution] = []
+    if not line.regions:
+        if best.line.rows and line.kind in (None, *DATA_KINDS) and line.kind != "horizontal":
+            labels, placing = _taught_rows(grid, rows, _merged(peers, best, 0), guessed, warnings)
+            line = replace(line, rows="".join(grid.in_source_order(labels)), placing=placing)
+        return _reported(line, [*peers, best], grid, guessed, warnings)
+    regions: list[RegionAnnotation] = []
+    for number, (given, cells) in enumerate(zip(line.regions, parts)):
+        labels, placing = _taught_rows(
+            cells, outlines(cells), _merged(peers, best, number), guessed, warnings
+        )
+        regions.append(describe(Region(cells, given.kind, labels, [], placing)))
+    if (outside := len(cells_outside(grid, regions))) > best.left_out:
+        text = (
+            f"{outside:,} cells are outside {', '.join(each.range for each in regions)}, the lesson's ranges"
+        )
+        if best.left_out:
+            warnings.append(Caution(Harm.LEFT_OUT, "cells outside the ranges", text))
+        else:
+            warnings.append(Caution(Harm.LOST, "cells new to the lesson", text))
+    return _reported(replace(line, regions=tuple(regions)), [*peers, best], grid, guessed, warnings)
+
+
+def _merged(peers: list[Lesson], best: Lesson, number: int) -> Part:
+    """What all the corrected tables of a layout agree on. What a person has said overrules a model."""
+    if len(peers) == 1:
+        return best.parts[number]
+    labels: dict[str, str] = {}
+    for is_by_model in True, False:
+        own = [each.parts[number].labels for each in peers if each.line.is_by_model == is_by_model]
+        labels |= agreed(said for each in own for said in each.items())
+        labels |= {key: label for each in own for key, label in each.items() if label == UNKNOWN}
+    parts = [each.parts[number] for each in peers]
+    among_records = {key for part in parts for key in part.labels if key not in part.at_edges}
+    at_edges = {
+        key: count for part in parts for key, count in part.at_edges.items() if key not in among_records
+    }
+    forms = list(dict.fromkeys(form for part in parts for form in part.forms))
+    return Part(
+        best.parts[number].header, labels, at_edges, forms, [each for part in parts for each in part.links]
+    )
+
+
+def _taught_rows(
+    grid: Grid, rows: list[Outline], part: Part, guessed: list[Region], warnings: list[Caution]
+) -> tuple[str, Placing]:
+    """A label or `?` for each row of the grid, and its links."""
+    guesses = _guesses(grid, guessed)
+    anchor = (_anchor(part, rows) or _anchor(part, rows, exactly=False)) if part.header else None
+    labels = {row.at: _by_words(row, part) for row in rows}
+    for row in rows:
+        # Far from the header, `Total, 12` is not its `Total, 2024`.
+        if labels[row.at] == "H" and len(row.words) < 2 and anchor and row.at > anchor.at + len(part.header):
+            labels[row.at] = UNKNOWN
+    doubted = _label_edges(rows, anchor, part, labels)
+    if anchor and labels[anchor.at] == UNKNOWN and "H" in part.labels.values():
+        labels[anchor.at] = "H"
+    forms = set(part.forms)
+    body = [row for row in rows if not anchor or row.at > anchor.at]
+    for row in (row for row in body if labels[row.at] == UNKNOWN):
+        if row.form in forms and _is_settled(row, row is body[0], *guesses[row.at]):
+            labels[row.at] = "D"
+        elif row.keys[0] not in part.labels and (by_form := part.labels.get(digest(row.form))) in ("A", "G"):
+            labels[row.at] = by_form
+            doubted.append(row)
+    doubted += _out_of_place(body, part, labels)
+    for row in doubted:
+        if guesses[row.at][0] == "D":
+            source = grid.rows[row.at]
+            text = f"row {source.index + 1} is no record by the lesson, but may be one: {quoted(source)}"
+            warnings.append(Caution(Harm.LOST, "doubtful lesson", text, [source.index + 1]))
+    letters = "".join(labels.get(at, "B" if row.blank else UNKNOWN) for at, row in enumerate(grid.rows))
+    return letters, _placing(grid, rows, part)
+
+
+def _guesses(grid: Grid, guessed: list[Region]) -> list[tuple[str, float]]:
+    """For each row, the model's label and confidence. A row that it does not extract this way has none."""
+    found: dict[int, tuple[str, float]] = {}
+    for region in guessed:
+        is_same_way = region.grid.is_transposed == grid.is_transposed and region.kind in DATA_KINDS
+        if is_same_way and not set(region.grid.columns).isdisjoint(grid.columns):
+            found |= dict(zip((row.index for row in region.grid.rows), zip(region.labels, region.confidence)))
+    return [found.get(row.index, (UNKNOWN, 0.0)) for row in grid.rows]
+
+
+def _by_words(row: Outline, part: Part) -> str:
+    label = part.labels.get(row.keys[0]) or part.labels.get(row.keys[1], UNKNOWN)
+    # Without words, a row that is only like the records may still be their sum.
+    return UNKNOWN if label == "D" and not row.words else label
+
+
+def _label_edges(
+    rows: list[Outline], anchor: Outline | None, part: Part, labels: dict[int, str]
+) -> list[Outline]:
+    """Label the rows that are still open by their place. Returns those that are just like records."""
+    doubted = []
+    for edge in edges(rows, anchor):
+        for row, key in edge.places:
+            if labels[row.at] == UNKNOWN and not (row.words and row.keys[0] in part.labels):
+                labels[row.at] = part.labels.get(key, UNKNOWN)
+                if edge.ends_at_records and labels[row.at] in "AGNT" and row.form in part.forms:
+                    doubted.append(row)
+            if edge.ends_at_records and labels[row.at] in ("D", UNKNOWN) and row is not anchor:
+                break
+    return doubted
+
+
+def _is_settled(row: Outline, is_first: bool, guess: str, confidence: float) -> bool:
+    """A row of the records' form is one, unless its name or the model says that it may be none."""
+    if mentions_total(" ".join(row.words)) or (guess == "H" and not is_first):
+        return False
+    if len(row.words) < 2 and not row.has_figures:  # Any line of text has that form.
+        return guess == "D"
+    return guess != "A" or confidence < DOUBTFUL_BELOW
+
+
+def _out_of_place(body: list[Outline], part: Part, labels: dict[int, str]) -> list[Outline]:
+    """Rows with words that stood only at the edges, and now stand among the records, or more often."""
+    records = [row.at for row in body if labels[row.at] == "D"]
+    taken = [row for row in body if labels[row.at] in "AGNT" and row.keys[1] in part.at_edges and row.words]
+    counts = Counter(row.keys[1] for row in taken)
+    return [
+        row
+        for row in taken
+        if (records and records[0] < row.at < records[-1]) or counts[row.keys[1]] > part.at_edges[row.keys[1]]
+    ]
+
+
+def _placing(grid: Grid, rows: list[Outline], part: Part) -> Placing:
+    """A row goes under the nearest row with its parent's words, and joins the neighbour that it joined."""
+    links: dict[str, dict[int, int | None]] = {"parents": {}, "joins": {}}
+    for name, key, other, distance in part.links:
+        for at in (at for at, row in enumerate(rows) if row.keys[0] == key):
+            onward = rows[at + 1 :] if distance > 0 else rows[:at][::-1]
+            if name == "joins":
+                onward = onward[abs(distance) - 1 : abs(distance)]
+            # A line of text may continue any record. Figures must not end in another one.
+            is_free = name == "joins" and not rows[at].has_figures
+            found = next((grid.rows[row.at].index for row in onward if is_free or row.keys[0] == other), None)
+            index = grid.rows[rows[at].at].index
+            if other is None:
+                links[name][index] = None
+            elif found is not None and Placing(joins=links[name]).owner_of(found) != index:
+                links[name].setdefault(index, found)
+    return Placing(**links)
+
+
+def _reported(
+    line: Annotation, lessons: list[Lesson], grid: Grid, guessed: list[Region], warnings: list[Caution]
+) -> Annotation:
+    """The line as one about this grid, with the rows that it takes from where the model had put them."""
+    given = [(region.grid, region.labels) for region in annotated_regions(grid, line)]
+    if line.rows and not given:
+        given = [(grid, "".join(grid.in_display_order(line.rows)))]
+    moved = {
+        row.index + 1: label
+        for cells, labels in given
+        for row, label, (guess, _) in zip(cells.rows, labels, _guesses(cells, guessed))
+        if label not in (guess, UNKNOWN) and not row.blank
+    }
+    tables = tuple((each.line.document, each.line.table) for each in lessons)
+    taught = Taught(lessons[-1].teacher, tables, moved, tuple(warnings))
+    return replace(line, document=grid.source, table=grid.id, other={}, checked_rows=(), taught=taught)
