@@ -74,6 +74,12 @@ class Field:
         )
 
 
+def add_marks(extras: dict[int, Extra], at: int, marks: tuple[str, ...]) -> None:
+    if marks:
+        extra = extras.get(at, Extra())
+        extras[at] = replace(extra, marks=extra.marks + marks)
+
+
 Pick = tuple[Field, int] | None
 """One cell of a field, or an empty one."""
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from tablecrf.grid import Extra, Value
+from tablecrf.grid import Value
 from tablecrf.options import Options
-from tablecrf.schema.draft import ADDED_COLUMN, Draft, Field
+from tablecrf.schema.draft import ADDED_COLUMN, Draft, Field, add_marks
 from tablecrf.schema.typed_fields import type_fields
 from tablecrf.schema.types.infer import TypedColumn
 from tablecrf.values.locales import find_locale
@@ -41,8 +41,7 @@ def rewritten(
             new_values[at] = values.get(at) if values else None
     extras = dict(field.extras)
     for at, taken in (marks or {}).items():
-        extra = extras.get(at, Extra())
-        extras[at] = replace(extra, marks=(*extra.marks, *taken))
+        add_marks(extras, at, taken)
     steps = (*field.steps, step) if step else field.steps
     return replace(field, texts=new_texts, values=new_values or None, extras=extras, steps=steps)
 

@@ -19,7 +19,7 @@ from tablecrf.values.characters import pattern_of
 from tablecrf.values.dates import POSSIBLE_YEAR
 from tablecrf.values.locales import month_names, name_key
 from tablecrf.values.shapes import is_year_or_date
-from tablecrf.values.signs import DOWN_ARROWS, LEVEL_ARROWS, UP_ARROWS, says_change
+from tablecrf.values.signs import DOWN_ARROWS, LEVEL_ARROWS, UP_ARROWS, says_change, triangle_is_minus
 
 _PLAIN_LETTER_UNITS = frozenset("gmlthLWV")
 """Seldom the end of a code."""
@@ -292,10 +292,8 @@ class Letters:
         """As in Japanese accounts, which have no sign for a rise."""
         if not {quantity.lead for quantity in self._all} <= {"", "▲", "△"}:
             return False
-        if self._language:
-            return self._language == "ja"
-        texts = self._header + "".join(quantity.full_unit for quantity in self._all)
-        return any("\u3040" <= character <= "\u9fff" for character in texts)
+        units = "".join(quantity.full_unit for quantity in self._all)
+        return triangle_is_minus(self._language, self._header + units)
 
     # Slashes
 

@@ -12,42 +12,30 @@ def shape(draft: Draft, options: Options) -> Draft:
     # A run without these options is spared loading the steps and compiling their grammar.
     from tablecrf.schema.reshape import split_cells, with_links
     from tablecrf.schema.scale import with_row_scales
-    from tablecrf.tidy.cells import (
-        drop_missing,
-        drop_struck_text,
-        part_list_items,
-        read_pictures,
-        take_stuck_marks,
-    )
-    from tablecrf.tidy.columns import read_values
-    from tablecrf.tidy.filling import fill_dittos, fill_outer_labels
-    from tablecrf.tidy.flags import with_flags
-    from tablecrf.tidy.folded import unfold_blocks
-    from tablecrf.tidy.naming import explain_repeated_headers, name_columns
-    from tablecrf.tidy.unpivot import unpivoted
+    from tablecrf.tidy import cells, columns, filling, flags, folded, naming, unpivot
 
     if options.tidy:
-        draft = take_stuck_marks(draft)
-        draft = unfold_blocks(draft)
-        draft = fill_outer_labels(draft)
-        draft = fill_dittos(draft)
+        draft = cells.take_stuck_marks(draft)
+        draft = folded.unfold_blocks(draft)
+        draft = filling.fill_outer_labels(draft)
+        draft = filling.fill_dittos(draft)
     if options.na:  # After the filling, or a missing label would take the one above it.
-        draft = drop_missing(draft, options.missing_marks)
+        draft = cells.drop_missing(draft, options.missing_marks)
     if options.tidy:
-        draft = drop_struck_text(draft)
-        draft = explain_repeated_headers(draft, options)
-        draft = name_columns(draft, options)
+        draft = cells.drop_struck_text(draft)
+        draft = naming.explain_repeated_headers(draft, options)
+        draft = naming.name_columns(draft, options)
     if options.unpivot:
-        draft = unpivoted(draft, options)
+        draft = unpivot.unpivoted(draft, options)
     if options.split_values or options.split_prefixes:
         draft = split_cells(draft, options)
     if options.tidy:
-        draft = part_list_items(draft)
-        draft = read_pictures(draft)
+        draft = cells.part_list_items(draft)
+        draft = cells.read_pictures(draft)
     if options.tidy or options.flags:
-        draft = read_values(draft, options)
+        draft = columns.read_values(draft, options)
     if options.flags:
-        draft = with_flags(draft, options)
+        draft = flags.with_flags(draft, options)
     if options.tidy:
         draft = with_row_scales(draft, options)
     if options.links:

@@ -40,5 +40,10 @@ def says_change(header: str) -> bool:
     return _CHANGE.search(_as_words(header)) is not None
 
 
+def triangle_is_minus(language: str, header: str) -> bool:
+    """Japanese accounts write `△` for a minus. Without a language, kana or kanji tell."""
+    return language == "ja" if language else any("\u3040" <= each <= "\u9fff" for each in header)
+
+
 def _as_words(text: str) -> str:
     return text.replace("İ", "i").lower().replace("_", " ")

@@ -6,10 +6,11 @@ and no header tells them apart.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from tablecrf.grid import Extra, Row, Value, continues
+from tablecrf.schema.draft import add_marks
 from tablecrf.schema.structure.affixes import fold_affixes
 from tablecrf.schema.structure.header import Heads, header_cells
 from tablecrf.values import Shape
@@ -141,8 +142,7 @@ def _take_marks(left: Strip, right: Strip) -> None:
     if any(right.texts):
         marks |= {at: (text, *marks.get(at, ())) for at, text in enumerate(right.texts) if text}
     for at, found in marks.items():
-        extra = left.extras.get(at, Extra())
-        left.extras[at] = replace(extra, marks=extra.marks + found)
+        add_marks(left.extras, at, found)
 
 
 def _take_values(left: Strip, right: Strip) -> None:

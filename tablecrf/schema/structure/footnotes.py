@@ -1,10 +1,8 @@
 """`(1)` after a text may be part of it. Where a note of the table begins with `(1)`, it is a mark."""
 
 import re
-from dataclasses import replace
 
-from tablecrf.grid import Extra
-from tablecrf.schema.draft import Draft, Field
+from tablecrf.schema.draft import Draft, Field, add_marks
 from tablecrf.values import currencies
 
 _NOTE_KEY = re.compile(r"\((?:\d{1,2}|[a-z])\)")
@@ -28,9 +26,7 @@ def _take_from(field: Field, keys: set[str]) -> None:
     for at, text in enumerate(texts):
         if text.endswith(")"):
             texts[at], marks = _split(text, keys)
-            if marks:
-                extra = field.extras.get(at, Extra())
-                field.extras[at] = replace(extra, marks=marks + extra.marks)
+            add_marks(field.extras, at, marks)
     field.texts = texts
 
 

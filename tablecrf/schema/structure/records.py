@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from tablecrf.grid import PLAIN, Extra, Grid, Row, continues, raised_marks
 from tablecrf.labels import Region
-from tablecrf.schema.draft import Draft, Field, Order, gathered
+from tablecrf.schema.draft import Draft, Field, Order, add_marks, gathered
 from tablecrf.schema.structure.columns import Strip, fold_columns
 from tablecrf.schema.structure.header import levels_of
 from tablecrf.schema.structure.titles import title_and_notes
@@ -81,9 +81,7 @@ def _move_labels(source: Field, target: Field) -> None:
             marks = (label, *marks)
         elif label:
             texts[at] = label
-        if marks:
-            extra = target.extras.get(at, Extra())
-            target.extras[at] = replace(extra, marks=extra.marks + marks)
+        add_marks(target.extras, at, marks)
     target.texts = texts
 
 

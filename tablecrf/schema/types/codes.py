@@ -10,7 +10,7 @@ from tablecrf.schema.types.cells import Cells, Doubt, StaysText, quote, refusal
 from tablecrf.schema.types.evidence import Setting
 from tablecrf.values.dates import POSSIBLE_YEAR
 from tablecrf.values.numbers import Numeral
-from tablecrf.values.signs import says_change
+from tablecrf.values.signs import says_change, triangle_is_minus
 
 Numerals = Mapping[str, Numeral]
 """How the numbers of each pattern are printed."""
@@ -95,7 +95,8 @@ def refuse_false_negatives(cells: Cells, numerals: Numerals, setting: Setting) -
         return
     if all(map(_YEAR.fullmatch, cells.bare)):
         raise refusal(cells.printed(signs), "may be a year or a negative number")
-    if "triangle" in signs.values() and not _is_japanese(setting):
+    language = setting.table.locale.language if setting.table.locale else ""
+    if "triangle" in signs.values() and not triangle_is_minus(language, setting.header):
         raise refusal(cells.printed(signs), "may be a rise or a negative number")
 
 
@@ -130,17 +131,6 @@ def check_doubtful_brackets(
 
 def _bracketed(numerals: Numerals) -> list[str]:
     return [form for form, numeral in numerals.items() if numeral.sign == "brackets"]
-
-
-def _is_japanese(setting: Setting) -> bool:
-    """Japanese accounts write a triangle for a minus."""
-    if setting.table.locale:
-        return setting.table.locale.language == "ja"
-    return any(map(_is_kana_or_kanji, setting.header))
-
-
-def _is_kana_or_kanji(character: str) -> bool:
-    return "\u3040" <= character <= "\u9fff"
 
 
 def _are_asides(cells: Cells, numerals: Numerals) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import MAXYEAR, MINYEAR, date, datetime, time
 from functools import partial
 from typing import cast
@@ -45,17 +44,6 @@ _FEWEST_TO_BE_SORTED = 4
 """Fewer dates are too often in order by chance."""
 
 
-@dataclass
-class _Candidates:
-    """A column's values under each order of day, month and year that gives every one of them."""
-
-    kind: ColumnType
-    by_order: dict[str, list[Moment]]
-    """The order is empty if the texts need none."""
-    reader: Callable[..., Callable[[str], Moment]]
-    pivot: int
-
-
 def survey_moments(cells: Cells, layouts: Layouts, setting: Setting) -> Reader:
     """Read the column in every order that it allows, and tell the table if that is only one."""
     kind = _kind(cells, layouts)
@@ -68,7 +56,21 @@ def survey_moments(cells: Cells, layouts: Layouts, setting: Setting) -> Reader:
     if len(orders) == 1 and orders[0] and not _stated_order(by_order, setting):
         setting.table.orders[orders[0]] += 1
         setting.table.prove(_question_of_order(cells), orders[0])
-    return partial(_read_moments, cells, layouts, _Candidates(kind, by_order, reader, pivot), setting)
+
+    def read() -> Reading:
+        doubts: list[Doubt] = []
+        order = _choose_order(cells, by_order, setting, doubts)
+        moments = by_order[order]
+        if _with_short_years(layouts):
+            doubts.append(_about_centuries(cells, layouts, moments, pivot))
+        zone = _settle_zones(cells, layouts, moments, doubts)
+        values = cast("list[Value]", moments)
+        if kind == "timestamp" and not all(layout.clock for layout in layouts.values()):
+            values = [fit(value, "timestamp") for value in values]
+        read_aggregate = partial(_read_aggregate, reader=partial(reader, order=order), zone=zone)
+        return Reading(kind, values, read_aggregate, zone, doubts)
+
+    return read
 
 
 def _question_of_order(cells: Cells) -> str:
@@ -78,20 +80,6 @@ def _question_of_order(cells: Cells) -> str:
 
 def _separator(cells: Cells) -> str:
     return next((sign for sign in "/.-" if any(sign in form for form in cells.forms)), "")
-
-
-def _read_moments(cells: Cells, layouts: Layouts, candidates: _Candidates, setting: Setting) -> Reading:
-    doubts: list[Doubt] = []
-    order = _choose_order(cells, candidates.by_order, setting, doubts)
-    moments = candidates.by_order[order]
-    if _with_short_years(layouts):
-        doubts.append(_about_centuries(cells, layouts, moments, candidates.pivot))
-    zone = _settle_zones(cells, layouts, moments, doubts)
-    values = cast("list[Value]", moments)
-    if candidates.kind == "timestamp" and not all(layout.clock for layout in layouts.values()):
-        values = [fit(value, "timestamp") for value in values]
-    read_aggregate = partial(_read_aggregate, reader=partial(candidates.reader, order=order), zone=zone)
-    return Reading(candidates.kind, values, read_aggregate, zone, doubts)
 
 
 def _about_centuries(cells: Cells, layouts: Layouts, moments: list[Moment], pivot: int) -> Doubt:
@@ -178,7 +166,10 @@ def _reader(form: str, layout: Layout, order: str, language: str, pivot: int) ->
 def _readings(
     cells: Cells, layouts: Layouts, reader: Callable[..., Callable[[str], Moment]], kind: ColumnType
 ) -> dict[str, list[Moment]]:
-    """The values under each order that gives every one of them. Raises StaysText if none does."""
+    """The values under each order that gives every one of them. Raises StaysText if none does.
+
+    The order is empty if the texts need none.
+    """
     choices = [calendar.orders for calendar, _ in layouts.values() if calendar and len(calendar.orders) > 1]
     orders = [""]
     if choices:

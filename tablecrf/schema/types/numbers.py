@@ -45,27 +45,27 @@ def survey_numbers(cells: Cells, numerals: Numerals, setting: Setting) -> Reader
     if brackets in ("none", "minus"):  # Otherwise the column may yet stay text.
         mark.tell_table()
     setting.table.units.update(numeral.unit for numeral in numerals.values() if numeral.unit)
-    return partial(_read_numbers, cells, numerals, brackets, mark, setting)
 
+    def read() -> Reading:
+        doubts = check_doubtful_brackets(cells, numerals, brackets, setting)
+        point = mark.decide(doubts)
+        unit = _choose_unit(
+            cells, {form: numeral.unit for form, numeral in numerals.items()}, setting, doubts
+        )
+        whole = not any(point in numeral.separators or numeral.exponent for numeral in numerals.values())
+        values = _values(cells, numerals, point, int if whole else Decimal)
+        if whole and setting.forced != "decimal" and max(map(len, cells.forms)) > _SAFE_DIGITS:
+            _refuse_long_integers(cells, values, setting)
+        # Records without a separator say nothing of the decimal mark.
+        shows_point = any(set(numeral.separators) & {".", ","} for numeral in numerals.values())
+        span = cache(lambda: (min(values), max(values)))
+        read_aggregate = partial(
+            _read_aggregate, span=span, point=point if shows_point else None, unit=unit, setting=setting
+        )
+        kind: ColumnType = "integer" if whole else "decimal"
+        return Reading(kind, cast("list[Value]", values), read_aggregate, unit, doubts)
 
-def _read_numbers(
-    cells: Cells, numerals: Numerals, brackets: Brackets, mark: DecimalMark, setting: Setting
-) -> Reading:
-    doubts = check_doubtful_brackets(cells, numerals, brackets, setting)
-    point = mark.decide(doubts)
-    unit = _choose_unit(cells, {form: numeral.unit for form, numeral in numerals.items()}, setting, doubts)
-    whole = not any(point in numeral.separators or numeral.exponent for numeral in numerals.values())
-    values = _values(cells, numerals, point, int if whole else Decimal)
-    if whole and setting.forced != "decimal" and max(map(len, cells.forms)) > _SAFE_DIGITS:
-        _refuse_long_integers(cells, values, setting)
-    # Records without a separator say nothing of the decimal mark.
-    shows_point = any(set(numeral.separators) & {".", ","} for numeral in numerals.values())
-    span = cache(lambda: (min(values), max(values)))
-    read_aggregate = partial(
-        _read_aggregate, span=span, point=point if shows_point else None, unit=unit, setting=setting
-    )
-    kind: ColumnType = "integer" if whole else "decimal"
-    return Reading(kind, cast("list[Value]", values), read_aggregate, unit, doubts)
+    return read
 
 
 def _values(

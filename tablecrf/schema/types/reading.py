@@ -82,13 +82,9 @@ def _recognised(cells: Cells, read: Callable[[str], _Form | None]) -> dict[str, 
     return {pattern: form for pattern in cells.forms if (form := read(pattern))}
 
 
-def _unrecognised(cells: Cells, recognised: Mapping[str, object]) -> list[str]:
-    return [text for text, pattern in zip(cells.texts, cells.patterns) if pattern not in recognised]
-
-
 def _refuse_with_odd_values(cells: Cells, recognised: Mapping[str, object], noun: str) -> None:
     """Name the odd values, if they are few enough for a reader to expect the type."""
-    odd = _unrecognised(cells, recognised)
+    odd = cells.printed(cells.forms - recognised.keys())
     if recognised and (len(odd) == 1 or len(odd) * 2 <= len(cells.texts)):
         raise odd_values(odd, noun)
 
@@ -99,7 +95,7 @@ def _survey_as_forced(cells: Cells, setting: Setting) -> Reader:
     if setting.forced in ("integer", "decimal"):
         numerals = _recognised(cells, read_numeral)
         if len(numerals) < len(cells.forms):
-            raise odd_values(_unrecognised(cells, numerals), "a number")
+            raise odd_values(cells.printed(cells.forms - numerals.keys()), "a number")
         return survey_numbers(cells, numerals, setting)
     if setting.forced != "time" and all(map(_DAY_NUMBER.fullmatch, cells.forms)):
         return partial(_read_day_numbers, cells)
@@ -107,7 +103,7 @@ def _survey_as_forced(cells: Cells, setting: Setting) -> Reader:
     if _COMPACT_DATE in cells.forms:
         layouts[_COMPACT_DATE] = COMPACT
     if len(layouts) < len(cells.forms):
-        raise odd_values(_unrecognised(cells, layouts), f"a {setting.forced}")
+        raise odd_values(cells.printed(cells.forms - layouts.keys()), f"a {setting.forced}")
     return survey_moments(cells, layouts, setting)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
-from functools import partial
 from itertools import compress
 
 from tablecrf.grid import Value
@@ -63,32 +62,24 @@ def survey_stored(
     if cells.texts:
         with _explaining_refusal(cells, kind):
             read_printed = survey_cells(cells, setting)
-    return cells, partial(_read_stored, cells, read_printed, stored, kind, unit, setting)
 
+    def read() -> Reading:
+        reading, values = Reading(kind, []), list(stored)
+        if read_printed:
+            with _explaining_refusal(cells, kind):
+                reading = read_printed()
+            reading.type = _type_of_both(cells, reading, kind)
+            if not setting.forced:
+                _refuse_other_unit(cells, reading, unit)
+            parsed = dict(zip(cells.texts, reading.values))
+            values = [parsed.get(text) if value is None else value for text, value in zip(texts, stored)]
+        reading.type = setting.forced or reading.type
+        reading.values = fit_all(texts, values, reading.type)
+        reading.unit = unit or reading.unit
+        _mark_stray_percentages(texts, stored, cells, reading)
+        return reading
 
-def _read_stored(
-    cells: Cells,
-    read_printed: Reader | None,
-    stored: Sequence[Value],
-    kind: ColumnType,
-    unit: str | None,
-    setting: Setting,
-) -> Reading:
-    texts = cells.column
-    reading, values = Reading(kind, []), list(stored)
-    if read_printed:
-        with _explaining_refusal(cells, kind):
-            reading = read_printed()
-        reading.type = _type_of_both(cells, reading, kind)
-        if not setting.forced:
-            _refuse_other_unit(cells, reading, unit)
-        parsed = dict(zip(cells.texts, reading.values))
-        values = [parsed.get(text) if value is None else value for text, value in zip(texts, stored)]
-    reading.type = setting.forced or reading.type
-    reading.values = fit_all(texts, values, reading.type)
-    reading.unit = unit or reading.unit
-    _mark_stray_percentages(texts, stored, cells, reading)
-    return reading
+    return cells, read
 
 
 @contextmanager
