@@ -44,6 +44,7 @@ def find_columns(body: list[Line], header: list[Line]) -> list[Box]:
             _take_in(columns, phrase)
     if header and columns:
         _take_in_header(columns, header)
+        _take_in_minus_signs(columns, body, header)
     columns = _without_false_gaps(columns, body, header)
     # Labels may all stand a little higher than their figures, and so alone on their lines.
     labels = [line for line in body if len(line.phrases) == 1 and columns and line.right < columns[0].left]
@@ -80,6 +81,15 @@ def _take_in_header(columns: list[Box], header: list[Line]) -> None:
             own[0].left, _, own[0].right, _ = edges_around([own[0], _core(phrase)])
         else:
             _take_in(columns, phrase)
+
+
+def _take_in_minus_signs(columns: list[Box], body: list[Line], header: list[Line]) -> None:
+    """Accounts may set a minus at the far left of its cell. Dashes for missing values have a heading."""
+    headed = {at for line in header for phrase in line.phrases for at in columns_of(columns, phrase)}
+    for at in sorted(set(range(1, len(columns) - 1)) - headed, reverse=True):
+        texts = {p.text for line in body for p in line.phrases if p.shared_width(columns[at]) > 0}
+        if texts == {"-"}:
+            columns[at : at + 2] = [box_around(columns[at : at + 2])]
 
 
 def _core(phrase: Phrase) -> Box:

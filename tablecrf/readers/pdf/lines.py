@@ -178,7 +178,8 @@ def _is_apart(before: Word, word: Word) -> bool:
 
 
 def _is_currency(text: str) -> bool:
-    return len(text) == 1 and unicodedata.category(text) == "Sc"
+    sign = text.removeprefix("-")
+    return len(sign) == 1 and unicodedata.category(sign) == "Sc"
 
 
 def _has_amount(text: str) -> bool:

@@ -594,3 +594,25 @@ def test_panels_that_are_printed_line_by_line():
     rows = [a + b for a, b in zip_longest(left, right, fillvalue=["", ""])]
     found = cells_of(pdf_of(table(rows, "bare", NOT_BOLD, ("LINEAFTER", (1, 0), (1, -1), 0.5, BLACK))))
     assert [own[-7:] for own in found] == [left[-7:], right[-7:]]
+
+
+@pytest.mark.parametrize("sign", ["-", "-£"])
+def test_a_minus_at_the_far_left_of_its_cell(sign):
+    rows = [["Branch", "Profit", "Loans"], ["Ash", "120", "-"], ["Elm", "31", "-"], ["Oak", "7", "-"]]
+
+    def draw(canvas):
+        for at, row in enumerate([*rows, ["Pier", "45", "-"]]):
+            for x, text in zip((100, 220, 280), row):
+                canvas.drawRightString(x, 700 - 14 * at, text)
+            canvas.drawString(340, 700 - 14 * at, str(at or "Rank"))
+        canvas.drawString(150, 672, sign)
+
+    (found,) = tablecrf.extract(drawn(draw))
+    assert [(row[1], row[-1]) for row in found.rows] == [(120, 1), (-31, 2), (7, 3), (45, 4)]
+
+
+def test_tables_side_by_side_that_only_their_rules_part():
+    left, right = long_list(4), [["Reason", "Count"], *([f"Reason {n}", str(n + 3)] for n in range(4))]
+    rules = [("LINEBELOW", (first, 0), (last, -1), 0.5, BLACK) for first, last in ((0, 2), (4, 5))]
+    rows = [[*a, "", *b] for a, b in zip(left, right)]
+    assert cells_of(pdf_of(table(rows, "bare", *rules))) == [left, right]
