@@ -35,6 +35,8 @@ def header_cells(rows: Sequence[Row], has_data: Sequence[bool], *, may_be_flatte
     if not rows:
         return [frozenset()] * len(has_data)
     levels = [_level(at, row) for at, row in enumerate(rows)]
+    if may_be_flattened:
+        _spread_from_gutters(levels, has_data)
     # A header with merged cells, or with a text written out over each of its columns, lost nothing.
     may_be_flattened = may_be_flattened and not any(map(_has_merges, rows))
     for at, row in enumerate(rows[:-1]):
@@ -53,6 +55,31 @@ def _spread_spanners(levels: list[_Level], at: int, has_data: Sequence[bool], ma
         return
     if may_be_flattened and not _spread_over_repeats(level, below, _LOWEST_LEVEL):
         _spread_right(level, levels[:at][-_LEVELS_IN_VIEW:], below, has_data)
+
+
+def _spread_from_gutters(levels: list[_Level], has_data: Sequence[bool]) -> None:
+    """A text over the empty column that is kept for footnote marks is a spanner of the columns after it.
+
+    It runs across further such gutters, until another text stands in its row or begins in a gutter.
+    """
+    columns = list(zip(*levels))
+    starts = []
+    for slot, column in enumerate(columns[:-1]):
+        own = [cell for cell in column if cell and cell.slot == slot]
+        is_gutter = not has_data[slot] and has_data[slot + 1] and len(own) == 1 and column[-1] is None
+        if not is_gutter:
+            continue
+        beside, *below = columns[slot + 1][own[0].level :]
+        if beside is None and any(below):
+            starts += own
+    for cell in starts:
+        levels[cell.level][cell.slot] = None
+        end = min((other.slot for other in starts if other.slot > cell.slot), default=len(columns))
+        for slot in range(cell.slot + 1, end):
+            if columns[slot][cell.level]:
+                break
+            if any(columns[slot][cell.level + 1 :]):
+                levels[cell.level][slot] = cell
 
 
 def _has_merges(row: Row) -> bool:

@@ -105,3 +105,13 @@ def test_names_stay_where_an_empty_header_cell_has_its_column():
     assert headers(table) == ["Topic", None, "Replies", "Views"]
     (table,) = from_html("H Topic||Replies|Views\nD Kilns|new|1432\nD Clay|old|74")
     assert headers(table) == ["Topic", None, "Replies", "Views"]
+
+
+def test_a_spanner_over_a_column_of_marks_covers_the_columns_after_it():
+    (table,) = from_csv(
+        r"""H Year|People||||Area
+            H ||Count||Density||Land
+            D 1990||410||4.5||91
+            D 2000|\1|530||6.1|\2|87"""
+    )
+    assert headers(table) == ["Year", "People Count", "People Density", "Area Land"]
