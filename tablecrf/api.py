@@ -135,9 +135,10 @@ def train(
 ) -> Model:
     """Train on one corpus or several, by default the bundled one.
 
-    With `base` (a model, its path, or "shipped"), the tables are added to what that model knows.
+    With `base` (a model, its path, or "shipped"), the result is that model with the tables' lessons.
     """
     from tablecrf.corpus.load import read_corpora
+    from tablecrf.evaluation.predictions import effect_of_teaching
     from tablecrf.evaluation.validation import search_settings
     from tablecrf.model.crf import Settings
     from tablecrf.training.rows import extend_model, train_model
@@ -148,7 +149,10 @@ def train(
             raise UsageError(
                 "--base keeps the base model's features and settings: leave out --features and --search"
             )
-        return extend_model(_model(base), _read(corpus, split, progress), read_corpora([]), progress)
+        before, own = _model(base), _read(corpus, split, progress)
+        after = extend_model(before, own)
+        progress(effect_of_teaching(before, after, own, read_corpora([])))
+        return after
     examples = _read(corpus, split, progress)
     settings = search_settings(examples, families, jobs, progress) if search else Settings()
     return train_model(examples, families, settings, progress)
@@ -182,7 +186,9 @@ def evaluate(
     needs_labels = cv is not None or set(wanted) != {"records"}
     examples = _read(corpus, split, progress) if needs_labels else []
     if cv is None:
-        return score_model(scored, examples, facts, wanted)
+        return score_model(
+            scored, examples, facts, wanted, None if scored is shipped_model() else shipped_model()
+        )
     families = scored.families if features is None else parse_families(features)
     return cross_validate(examples, cv, families, scored.settings, jobs, progress, facts, wanted)
 

@@ -114,3 +114,5 @@ class Labelling:
     confidence: list[float]
     regions: list[Region]
     """What extraction uses. A plain grid is its own only region."""
+    teachers: Mapping[int, str] = field(default_factory=dict)
+    """By `Row.index`, the lesson that a row's label is from, if it was given."""

@@ -11,19 +11,19 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from functools import partial
 
 from tablecrf.corpus.annotations import Annotation
 from tablecrf.corpus.corrections import Corrections
 from tablecrf.corpus.matching import Matches, add_lessons, match_tables
 from tablecrf.document import Document
 from tablecrf.grid import Grid
-from tablecrf.labels import KINDS, LABELS, Labelling, Region
+from tablecrf.labels import LABELS, Labelling, Region
 from tablecrf.messages import amended, as_caution
 from tablecrf.model import Model
 from tablecrf.options import Options
 from tablecrf.readers import read
-from tablecrf.regions import find_regions, label_grid
-from tablecrf.regions.labelling import regions_of_grid
+from tablecrf.regions import find_regions, guessed_regions, label_grid
 from tablecrf.schema.build import build_tables
 from tablecrf.schema.picking import (
     candidates,
@@ -43,8 +43,12 @@ def label_document(
 ) -> list[Labelling]:
     """The kind and the row labels of every grid, layout tables too."""
     grids, _ = read(document, options)
-    given = _fitting(document, grids, model, corrections).fitting
-    return [label_grid(grid, model, given.get(grid.id)) for grid in grids]
+    matches = _fitting(document, grids, model, corrections)
+    given = matches.fitting
+    return [
+        replace(label_grid(grid, model, given.get(grid.id)), teachers=matches.teachers(grid))
+        for grid in grids
+    ]
 
 
 def extract_document(
@@ -58,7 +62,7 @@ def extract_document(
     """The typed tables, with names that `schema.names.Namer` has yet to make unique."""
     lines = corrections.about(document) if corrections else []
     # A correction or a lesson may turn what looks like layout into a data table, and labels every row.
-    may_correct = bool(lines or (corrections and corrections.lessons))
+    may_correct = bool(lines or model.lessons or (corrections and corrections.lessons))
     needs_layout = may_correct or "formatting" in options.kinds
     grids, warnings = read(document, options, skip_layout=not needs_layout, short_gaps=not may_correct)
     matches = _fitting(document, grids, model, corrections)
@@ -187,10 +191,9 @@ def given_labels(
 ) -> Matches:
     """For each table its own line, and what the lessons say of the rest."""
     matches = match_tables(document, grids, corrections) if corrections else Matches()
-    if corrections:
-        add_lessons(
-            matches, grids, [corrections.lessons], lambda grid: regions_of_grid(grid, model, None, KINDS)
-        )
+    sources = [corrections.lessons, model.lessons] if corrections else [model.lessons]
+    if any(sources):
+        add_lessons(matches, grids, sources, partial(guessed_regions, model))
     return matches
 
 

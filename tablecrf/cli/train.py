@@ -33,7 +33,7 @@ def train(
     ] = Path("model.tcrf"),
     splits: Splits = None,
     base: Annotated[
-        str | None, typer.Option(metavar="FILE|shipped", help="Add the tables to what this model knows.")
+        str | None, typer.Option(metavar="FILE|shipped", help="Add the tables' lessons to this model.")
     ] = None,
     features: Annotated[
         str, typer.Option(metavar="NAME,...", help="all, published, or other families.")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tablecrf.corpus.annotations import Annotation
 from tablecrf.grid import Grid
 
 
@@ -20,3 +21,5 @@ class Example:
     """If so, a row labelled D may be a total."""
     is_region: bool = False
     """A part of a grid, which is learnt from but not scored."""
+    line: Annotation | None = None
+    """That which labels it, if it is from a corpus."""

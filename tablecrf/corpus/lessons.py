@@ -14,7 +14,7 @@ from tablecrf.labels import DATA_KINDS, UNKNOWN, Placing
 from tablecrf.values.words import mentions_total
 
 _VERSION = 1
-"""Goes up when `outline` changes. An older stored lesson is then made again from its document."""
+"""Goes up when `outline` changes. A line's lesson is then made anew, but a model's must be migrated."""
 _MOST_RECORDS = 300
 """The words of so many records are kept, the odd ones first. The others are known by their form."""
 

@@ -87,7 +87,8 @@ def _examples(annotation: Annotation, grid: Grid, labels_file: Path, document: D
         labels_file.resolve().parent.name,
         fingerprint(document, annotation.table),
         annotation.unmarked == "A",
+        line=annotation,
     )
     yield example
     for region in annotated_regions(grid, annotation) if annotation.regions else ():
-        yield replace(example, grid=region.grid, kind=None, labels=region.labels, is_region=True)
+        yield replace(example, grid=region.grid, kind=None, labels=region.labels, is_region=True, line=None)

@@ -41,6 +41,14 @@ class Matches:
         lines = self.lines | self.taught
         return {table: line for table, line in lines.items() if table not in self.misfits}
 
+    def teachers(self, grid: Grid) -> dict[int, str]:
+        """The name of the grid's lesson, if it has one, for each row that its own line leaves open."""
+        own, line = self.lines.get(grid.id), self.taught.get(grid.id)
+        if line is None or line.taught is None:
+            return {}
+        given = (own and own.rows) or UNKNOWN * len(grid.rows)
+        return {index: line.taught.teacher for index, label in enumerate(given) if label == UNKNOWN}
+
 
 def match_tables(document: Document, grids: Sequence[Grid], corrections: Corrections) -> Matches:
     """Each table's own line. A person's goes before a model's, and else the later counts."""

@@ -10,7 +10,16 @@ from dataclasses import replace
 from itertools import islice
 
 from tablecrf.corpus.annotations import Annotation, RegionAnnotation, Taught
-from tablecrf.corpus.lessons import Lesson, Part, agreed, edges, headless_key, layout_key, outline_key
+from tablecrf.corpus.lessons import (
+    Lesson,
+    Part,
+    agreed,
+    edges,
+    headless_key,
+    layout_key,
+    outline_key,
+    stored_lesson,
+)
 from tablecrf.corpus.outline import Outline, digest, outlines, worded_cells
 from tablecrf.corpus.ranges import found_ranges
 from tablecrf.corpus.regions import annotated_regions, cells_outside, check_fit, describe
@@ -41,6 +50,17 @@ class Lessons:
         for number, lesson in enumerate(self.all):
             self._by_layout[lesson.layout].append(number)
         self._has_turned = any(layout.startswith("column") for layout in self._by_layout)
+
+    @classmethod
+    def from_json(cls, lines: Iterable[object]) -> "Lessons":
+        """Raises ValueError."""
+        lessons = [stored_lesson(Annotation.from_json(line)) for line in lines]
+        if None in lessons:
+            raise ValueError("a line has no lesson")
+        return cls(filter(None, lessons))
+
+    def to_json(self) -> list[object]:
+        return [lesson.line.to_json() | {"lesson": lesson.to_json()} for lesson in self.all]
 
     def __bool__(self) -> bool:
         return bool(self.all)

@@ -1,11 +1,18 @@
 """What a model, and each rule-based baseline, says of a labelled table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
+from tablecrf.corpus.annotations import Annotation
+from tablecrf.corpus.examples import Example
+from tablecrf.corpus.teaching import teach
 from tablecrf.grid import Grid, Row
+from tablecrf.labels import DATA_KINDS, SHAPE_OF_KIND
+from tablecrf.messages import counted
 from tablecrf.model import Model
-from tablecrf.regions import label_grid
+from tablecrf.regions import guessed_regions, label_grid
+from tablecrf.regions.labelling import regions_of_grid
 
 _WT2SQL_LEAST_SIDE = 3
 """WT2SQL takes a table for data only if it has this many rows and this many columns."""
@@ -18,8 +25,39 @@ class Prediction(NamedTuple):
 
 
 def predict(grid: Grid, model: Model) -> Prediction:
-    labelling = label_grid(grid, model)
+    labelling = label_grid(grid, model, _taught(grid, model))
     return Prediction(labelling.kind, labelling.labels)
+
+
+def _taught(grid: Grid, model: Model) -> Annotation | None:
+    return teach(grid, model.lessons.for_layout_of(grid), partial(guessed_regions, model))
+
+
+def effect_of_teaching(
+    before: Model, after: Model, own: Sequence[Example], bundled: Sequence[Example]
+) -> str:
+    """In words, what `train --base` has done to the user's tables, and to the bundled ones."""
+    tables = {each.fingerprint: each for each in own if not each.is_region}
+    right = [0, 0]
+    for each in tables.values():
+        for at, model in enumerate((before, after)):
+            right[at] += _reading(each.grid, model) == _reading(each.grid, model, each.line)
+    others = [each.grid for each in bundled if not each.is_region and each.fingerprint not in tables]
+    changed = sum(_reading(grid, before) != _reading(grid, after) for grid in others if _taught(grid, after))
+    return (
+        f"your {counted(len(tables), 'table')}: {right[0]:,} right before, {right[1]:,} after; "
+        f"{counted(len(others), 'bundled table')}: {changed:,} changed"
+    )
+
+
+def _reading(grid: Grid, model: Model, line: Annotation | None = None) -> set[tuple[str, int, int, str]]:
+    """Each row that has a place in a table: the table's shape and first column, the row, and its label."""
+    return {
+        (SHAPE_OF_KIND[region.kind], region.grid.columns[0], row.index, label)
+        for region in regions_of_grid(grid, model, line or _taught(grid, model), DATA_KINDS)
+        for row, label in zip(region.grid.rows, region.labels)
+        if region.kind in DATA_KINDS and label in "HDGA" and not row.blank
+    }
 
 
 def markup_baseline(grid: Grid) -> Prediction:

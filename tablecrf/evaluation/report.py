@@ -52,12 +52,18 @@ class Report:
         trained_on: int = 0,
         verdicts: Sequence[Verdict] = (),
         metrics: Collection[str] = ("prf",),
+        shipped: "Report | None" = None,
     ) -> None:
         self._metrics = metrics
         self._scores: dict[str, Any] = _label_scores(outcomes, trained_on) if outcomes else {}
         if verdicts:
             self._scores["records"] = _record_scores(verdicts)
             self._scores.setdefault("trained_on", self._scores["records"]["trained_on"])
+        if shipped:
+            left_out = ("baselines", "confusion")
+            self._scores["shipped"] = {
+                key: each for key, each in shipped.to_dict().items() if key not in left_out
+            }
         self.macro_f1: float = self._scores.get("macro_f1", float("nan"))
         self.row_accuracy: float = self._scores.get("row_accuracy", float("nan"))
         self.whole_table: float = self._scores.get("whole_table", float("nan"))
@@ -137,7 +143,8 @@ def _errors(outcome: Outcome) -> Iterator[dict[str, Any]]:
 
 def as_text(scores: dict[str, Any], metrics: Collection[str]) -> str:
     """The scores of `Report.to_dict` as tables of plain text, for those of `METRICS` that are asked for."""
-    systems = {"tablecrf": scores} | scores.get("baselines", {})
+    shipped = {"shipped model": scores["shipped"]} if "shipped" in scores else {}
+    systems = {"this model" if shipped else "tablecrf": scores} | shipped | scores.get("baselines", {})
     blocks: list[str] = []
     if "prf" in metrics and "labels" in scores:
         blocks += _label_tables(scores, systems)
@@ -150,7 +157,7 @@ def as_text(scores: dict[str, Any], metrics: Collection[str]) -> str:
             rows = {name: each["extraction"].get(part, {}) for name, each in systems.items()}
             blocks.append(_table(part, rows, ["precision", "recall", "f1"]))
     if "records" in scores:
-        blocks.append(_records_table(scores["records"]))
+        blocks.append(_records_table(scores["records"], shipped))
     if scores["trained_on"]:
         blocks.append(
             f"The model was trained on {scores['trained_on']:,} of these tables, so the scores flatter it.\n"
@@ -169,10 +176,11 @@ def _label_tables(scores: dict[str, Any], systems: dict[str, dict[str, Any]]) ->
         yield _table("confusion: true \\ predicted", scores["confusion"], list(LABEL_NAMES))
 
 
-def _records_table(scores: dict[str, Any]) -> str:
+def _records_table(scores: dict[str, Any], others: dict[str, Any]) -> str:
     rows = dict(scores["corpora"])
     if len(rows) > 1:
         rows["all corpora"] = scores
+    rows |= {name: each["records"] for name, each in others.items()}
     return _table("records", rows, ["tables", "passed", "pass_rate", "facts", "facts_found"])
 
 

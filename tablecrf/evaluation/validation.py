@@ -31,11 +31,14 @@ def score_model(
     examples: Sequence[Example],
     facts: Sequence[TableFacts] = (),
     metrics: Collection[str] = ("prf",),
+    shipped: Model | None = None,
 ) -> Report:
+    """If the `shipped` model is given, it is scored beside the other."""
     outcomes = _outcomes(model, examples)
     seen = set(model.fingerprints.split())
     trained_on = sum(outcome.example.fingerprint in seen for outcome in outcomes)
-    return Report(outcomes, trained_on, check_records(model, facts), metrics)
+    beside = score_model(shipped, examples, facts, metrics) if shipped else None
+    return Report(outcomes, trained_on, check_records(model, facts), metrics, beside)
 
 
 def cross_validate(

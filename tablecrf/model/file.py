@@ -15,6 +15,8 @@ from tablecrf.atomic import write_atomically
 from tablecrf.errors import SourceError
 
 FORMAT_VERSION = 1
+FORMAT_WITH_LESSONS = 2
+"""So that a release that knows no lessons refuses such a model, and does not ignore them."""
 FEATURE_VERSION = 1
 
 _MANIFEST = "manifest.json"
@@ -44,7 +46,10 @@ def read_model_file(path: Path) -> tuple[dict[str, Any], dict[str, bytes]]:
             if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED_BYTES:
                 raise ValueError("too large")
             manifest = json.loads(archive.read(_MANIFEST))
-            if manifest["format_version"] > FORMAT_VERSION or manifest["feature_version"] > FEATURE_VERSION:
+            if (
+                manifest["format_version"] > FORMAT_WITH_LESSONS
+                or manifest["feature_version"] > FEATURE_VERSION
+            ):
                 raise SourceError(str(path), "this model was made by a newer tablecrf: upgrade to use it")
             members = {name: archive.read(name) for name in manifest["members"]}
             if any(_checksum(data) != manifest["members"][name] for name, data in members.items()):

@@ -10,13 +10,14 @@ from math import log
 from os import PathLike
 from pathlib import Path
 
+from tablecrf.corpus.teaching import Lessons
 from tablecrf.features.families import parse_families, tokens_of
 from tablecrf.features.profile import Tokens
 from tablecrf.figures import Figures
 from tablecrf.grid import Grid
 from tablecrf.labels import UNKNOWN
 from tablecrf.model.crf import Crf, Fixed, Item, Settings, Tagged
-from tablecrf.model.file import damaged, read_model_file, write_model_file
+from tablecrf.model.file import FORMAT_WITH_LESSONS, damaged, read_model_file, write_model_file
 from tablecrf.model.kinds import KindClassifier
 
 # A later stage reads an earlier one's marginal p as `_BASE_SCALE * log(p / _LEAST_MARGINAL)`.
@@ -31,11 +32,13 @@ class Model:
 
     families: tuple[str, ...]
     stages: tuple[Crf, ...]
-    """The first reads the row tokens. Each `train --base` adds one, which also reads earlier marginals."""
+    """The first reads the row tokens. Earlier releases added one for each `train --base`."""
     kinds: KindClassifier
     settings: Settings
     fingerprints: str = field(default="", compare=False)
     """Of the tables trained on, with spaces between."""
+    lessons: Lessons = field(default_factory=Lessons, compare=False, kw_only=True)
+    """What `train --base` has taught it. They go before the proofs and the CRF."""
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Model":
@@ -50,16 +53,24 @@ class Model:
                 KindClassifier(**json.loads(members["kinds.json"])),
                 Settings(**manifest["settings"]),
                 members["trained_on.txt"].decode(),
+                lessons=Lessons.from_json(json.loads(members.get("lessons.json", b"[]"))),
             )
         except (KeyError, TypeError, ValueError) as error:
             raise damaged(Path(path)) from error
 
     def save(self, path: str | PathLike[str]) -> None:
         stages = {f"rows-{number}": stage for number, stage in enumerate(self.stages, 1)}
-        description = {"features": self.families, "stages": list(stages), "settings": self.settings._asdict()}
+        description: dict[str, object] = {
+            "features": self.families,
+            "stages": list(stages),
+            "settings": self.settings._asdict(),
+        }
         members = {"kinds.json": _as_json(self.kinds._asdict()), "trained_on.txt": self.fingerprints.encode()}
         for name, stage in stages.items():
             members |= {f"{name}.crfsuite": stage.weights, f"{name}.json": _as_json(stage.vocabulary)}
+        if self.lessons:
+            description["format_version"] = FORMAT_WITH_LESSONS
+            members["lessons.json"] = _as_json(self.lessons.to_json())
         write_model_file(Path(path), description, members)
 
     def classify(self, grid: Grid) -> tuple[str, float]:

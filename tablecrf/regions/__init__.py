@@ -15,7 +15,7 @@ from dataclasses import replace
 
 from tablecrf.corpus.annotations import Annotation
 from tablecrf.grid import Grid
-from tablecrf.labels import Region
+from tablecrf.labels import KINDS, Region
 from tablecrf.model import Model
 from tablecrf.regions.continued import join_continued
 from tablecrf.regions.detached_header import detached_headers, joined, under_header
@@ -23,7 +23,12 @@ from tablecrf.regions.embedded import split_embedded
 from tablecrf.regions.gaps import with_short_gaps
 from tablecrf.regions.labelling import label_grid, regions_of_grid
 
-__all__ = ["find_regions", "label_grid"]
+__all__ = ["find_regions", "guessed_regions", "label_grid"]
+
+
+def guessed_regions(model: Model, grid: Grid) -> list[Region]:
+    """What the model makes of a grid with no correction and no lesson."""
+    return regions_of_grid(with_short_gaps(grid), model, None, KINDS)
 
 
 def find_regions(

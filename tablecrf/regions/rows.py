@@ -62,11 +62,17 @@ def explain(labelling: Labelling, model: Model, at: int) -> Decision:
     label, confidence = labelling.labels[at], labelling.confidence
     if labelling.grid.rows[at].blank:
         return Decision(label, "its being blank", None)
+    index = labelling.grid.rows[at].index
+    giver = f"the lesson of {labelling.teachers[index]}" if index in labelling.teachers else "a correction"
+    for region in labelling.regions:  # The labels of ranges are not among those of the whole grid.
+        for row, letter, sure in zip(region.grid.rows, region.labels, region.confidence):
+            if row.index == index and sure == 1 > confidence[at] and not region.grid.is_transposed:
+                return Decision(letter, giver, None)
     given = "".join(letter if sure == 1 else UNKNOWN for letter, sure in zip(labelling.labels, confidence))
     evidence = Evidence(labelling.grid, labelling.kind, given)
     number = evidence.positions.index(at)
     if given[at] != UNKNOWN:
-        decided_by = "a correction or a lesson"
+        decided_by = giver
     elif proof := evidence.proofs[number]:
         decided_by = f"a proof: {proof.reason}"
     else:

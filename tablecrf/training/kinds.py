@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tablecrf.corpus.examples import Example
-from tablecrf.features.kinds import Measures, Sample, quick_measures, table_measures, with_close_measures
+from tablecrf.features.kinds import Measures, Sample, quick_measures, with_close_measures
 from tablecrf.features.kinds.direction import NAME
-from tablecrf.labels import DOUBTFUL_BELOW, KINDS, SHAPE_OF_KIND
+from tablecrf.labels import SHAPE_OF_KIND
 from tablecrf.model.kinds import CONSTANT, KindClassifier, Tree, Weights, linear_inputs
 from tablecrf.training.kind_variants import kind_variants
 
@@ -23,11 +23,6 @@ _INVERSE_PENALTY = 3
 """The `C` of logistic regression."""
 _ROUNDS, _LEARNING_RATE = 60, 0.2
 """Few, large steps of boosting, since every tree is walked in Python."""
-
-# For `refit_kinds`.
-_ADJUSTING_PASSES, _ADJUSTING_STEP = 100, 0.03
-_UNKNOWN_KIND = -5.0
-"""The intercept that a kind starts from if the base model never saw it."""
 
 
 class MeasuredTable(NamedTuple):
@@ -126,36 +121,3 @@ def _as_lists(tree: Any, names: list[str], node: int = 0) -> Tree:
         return round(float(tree.value[node, 0, 0]) * _LEARNING_RATE, 3)
     threshold = round(float(tree.threshold[node]), 5)
     return [names[tree.feature[node]], threshold, _as_lists(tree, names, left), _as_lists(tree, names, right)]
-
-
-def refit_kinds(base: KindClassifier, own: Sequence[Example], others: Sequence[Example]) -> KindClassifier:
-    """Adjust the weights, as a perceptron does, until `own` tables are right and the `others` unchanged."""
-    if all(base.classify(each.grid)[0] == each.kind for each in own if each.kind):
-        return base
-    wanted = [(table_measures(each.grid), each.kind) for each in own if each.kind]
-    kept = [(table_measures(each.grid), base.classify(each.grid)[0]) for each in others]
-    kinds = [*base.kinds, *(kind for kind in KINDS if kind not in base.kinds)]
-    added = len(kinds) - len(base.kinds)
-    weights = {name: [0.0] * len(kinds) for measures, _ in wanted for name in measures}
-    for name, known in base.weights.items():
-        weights[name] = known + [_UNKNOWN_KIND if name == CONSTANT else 0.0] * added
-    classifier = KindClassifier(kinds, {}, weights, base.trees)
-    for _ in range(_ADJUSTING_PASSES):
-        steps = [_adjust_weights(classifier, *table, least_chance=0.0) for table in kept]
-        steps += (_adjust_weights(classifier, *table, least_chance=DOUBTFUL_BELOW) for table in wanted)
-        if not any(steps):
-            break
-    return classifier
-
-
-def _adjust_weights(classifier: KindClassifier, measures: Measures, kind: str, least_chance: float) -> bool:
-    """Move the weights one step towards `kind`. False if the table was right and sure already."""
-    guess, chance = classifier.classify_closely(measures)
-    if guess == kind and chance > least_chance:
-        return False
-    chances = classifier.linear_chances(measures, classifier.weights)
-    rival = max((other for other in chances if other != kind), key=chances.__getitem__)
-    for name, value in linear_inputs(measures, classifier.weights).items():
-        classifier.weights[name][classifier.kinds.index(kind)] += _ADJUSTING_STEP * value
-        classifier.weights[name][classifier.kinds.index(rival)] -= _ADJUSTING_STEP * value
-    return True

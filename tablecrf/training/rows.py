@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from tablecrf.corpus.examples import Example
+from tablecrf.corpus.lessons import lesson_of
+from tablecrf.corpus.teaching import Lessons
 from tablecrf.features.families import ALL_FEATURES, tokens_of
 from tablecrf.features.profile import Tokens
 from tablecrf.figures import Figures
 from tablecrf.labels import UNKNOWN
-from tablecrf.model.crf import Crf, Fixed, Settings, fit_crf
+from tablecrf.model.crf import Crf, Settings, fit_crf
 from tablecrf.model.model import Model
-from tablecrf.training.kinds import fit_kinds, refit_kinds
+from tablecrf.training.kinds import fit_kinds
 from tablecrf.training.row_variants import row_variants
 
 Progress = Callable[[str], None]
@@ -19,10 +21,6 @@ _RUN_ENDS = 4
 """Training keeps so many records at each end of a run of records."""
 _SAMPLED_EVERY, _SAMPLED_ROWS = 8, 200
 """Of the rest it keeps one in so many, among a table's first rows, so that odd records are seen too."""
-_OWN_TABLE_ROWS, _MOST_REPEATS = 1500, 12
-"""A user's tables are repeated until they have about this many rows, to count beside the bundled ones."""
-_LATER_STAGE_C1 = 0.3
-"""A stronger L1 penalty, so that a later stage keeps only the few tokens that correct the base model."""
 
 
 def silent(message: str) -> None:
@@ -79,37 +77,16 @@ def _is_deep_in_a_run(labels: str, at: int) -> bool:
     return around == "D" * (2 * _RUN_ENDS + 1) and not is_sampled
 
 
-def extend_model(
-    base: Model, own: Sequence[Example], bundled: Sequence[Example], progress: Progress
-) -> Model:
-    """Add a stage that learns `own` tables. The `bundled` ones teach it to trust `base` everywhere else."""
-    progress("fitting a second stage on top of the base model")
-    corrected = {example.fingerprint for example in own}
-    bundled = [example for example in bundled if example.fingerprint not in corrected]
-    labelled = [example for example in own if example.labels]
-    stages = base.stages
-    if labelled:
-        stages += (_fit_later_stage(base, labelled, bundled),)
-    kinds = refit_kinds(base.kinds, own, bundled)
-    return replace(base, stages=stages, kinds=kinds, fingerprints=f"{base.fingerprints} {_fingerprints(own)}")
-
-
-def _fit_later_stage(base: Model, own: Sequence[Example], bundled: Sequence[Example]) -> Crf:
-    own_rows = sum(len(example.grid.rows) for example in own)
-    repeats = min(max(_OWN_TABLE_ROWS // own_rows, 1), _MOST_REPEATS)
-    tables = []
-    for example in [*own, *bundled]:
-        figures = Figures.of(example.grid)
-        unknown = UNKNOWN * len(figures.rows)
-        items = base.items(example.grid, figures, example.kind, unknown, base.stages)
-        rows = [item for item in items if not isinstance(item, Fixed)]
-        if any(example is each for each in own):
-            tables += [(rows, _filled_labels(example, figures))] * repeats
-        else:
-            # The base model's own labels, so that what earlier stages learnt is not argued away.
-            tagged = base.tag(example.grid, figures, example.kind, unknown)
-            tables.append((rows, "".join(row.label for row in tagged.values())))
-    return fit_crf(tables, base.settings._replace(c1=_LATER_STAGE_C1))
+def extend_model(base: Model, own: Sequence[Example]) -> Model:
+    """The `base` with the lessons of `own` tables. Its weights stay, so no other layout changes."""
+    lines = [(each.line, each) for each in own if each.line]
+    lines.sort(key=lambda pair: not pair[0].is_by_model)
+    # Of two lines about one table a person's counts, and else the later.
+    new = {each.fingerprint: lesson_of(replace(line, checked_rows=None), each.grid) for line, each in lines}
+    relabelled = {(lesson.layout, lesson.outline) for lesson in new.values() if lesson}
+    kept = [lesson for lesson in base.lessons.all if (lesson.layout, lesson.outline) not in relabelled]
+    lessons = Lessons([*kept, *filter(None, new.values())])
+    return replace(base, lessons=lessons, fingerprints=f"{base.fingerprints} {_fingerprints(own)}")
 
 
 def _fingerprints(examples: Sequence[Example]) -> str:

@@ -10,6 +10,7 @@ from tablecrf.annotate.actions import answer
 from tablecrf.annotate.session import Session
 from tablecrf.annotate.store import Corpus
 from tablecrf.corpus.corrections import load_corrections
+from tablecrf.corpus.teaching import Lessons
 from tablecrf.model import shipped_model
 from tablecrf.model.crf import Tagged
 from tablecrf.options import Options
@@ -64,6 +65,8 @@ class Desk:
 
 class UnsureModel:
     """Finds a header and then records, and doubts the rows at these positions."""
+
+    lessons = Lessons()
 
     def __init__(self, *doubted):
         self._doubted = doubted

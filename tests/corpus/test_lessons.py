@@ -233,3 +233,11 @@ def test_the_summary_and_the_catalog_name_the_lesson_and_its_rows():
             (said,)
         ]
     database.close()
+
+
+def test_explain_says_who_decided():
+    correct(["Firm,Staff", "Acme,10", "Birch,20", "Memo,4"], "HDDN")
+    correct(["Firm,Staff", "Rest,1", "Acme,10", "Dale,3", "Memo,5"], "?A???", "next.csv")
+    for row, who in (2, "a correction"), (5, "the lesson of taught.csv, table 0"):
+        shown = run_cli("label", "next.csv", "--labels", "labels.jsonl", "--explain", row, cwd=Path.cwd())
+        assert f"decided by {who}" in shown.stdout

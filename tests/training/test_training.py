@@ -56,12 +56,21 @@ def test_a_few_tables_on_a_base_fix_their_layout_and_spare_the_rest(tmp_path):
     corpus = write_labels(tmp_path / "mine", lines)
     for seed in range(3):
         (corpus / f"{seed}.csv").write_bytes(house_report(seed))
-    assert run_cli("train", corpus, "--base", "shipped", "-o", tmp_path / "model").returncode == 0
+    said = run_cli("train", corpus, "--base", "shipped", "-o", tmp_path / "model").stderr
+    assert "your 3 tables: 0 right before, 3 after;" in said
+    assert "bundled tables: 0 changed" in said
+    report = tablecrf.evaluate(corpus, model=tmp_path / "model")
+    assert (report.whole_table, report.to_dict()["shipped"]["whole_table"]) == (1, 0)
+    assert "shipped model" in str(report)
     model = tablecrf.Model.load(tmp_path / "model")
 
     unseen = [house_report(seed) for seed in range(10, 15)]
     assert [len(table.rows) for table in tablecrf.extract(unseen)] == [5] * 5
     assert [len(table.rows) for table in tablecrf.extract(unseen, model=model)] == [4] * 5
+    long = as_csv(
+        "Depot|Loads|Hours\n" + "".join(f"Yard {at}|{at * 7 % 90}|8\n" for at in range(900)) + "Benchmark|5|6"
+    )
+    assert len(tablecrf.extract(long, model=model)[0].rows) == 900
     others = sorted((ROOT / "tests" / "cases").glob("*.html"))
     before, after = (tablecrf.extract(others, **options) for options in ({}, {"model": model}))
     assert [table.rows for table in after] == [table.rows for table in before]
