@@ -24,6 +24,8 @@ def answer(session: Session, action: str, request: Request) -> dict[str, Any]:
     number, row = int(request["number"]), int(request["row"])
     if number not in range(len(session.entries)):
         raise LookupError(f"table {number}")
+    if action == "mended":
+        return views.mended(session, number)
     tidy, tab = bool(request.get("tidy")), str(request.get("tab"))
     rows = int(request.get("first", row)), int(request.get("last", row))
     before = session.state(number).labelling

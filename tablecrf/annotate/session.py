@@ -1,7 +1,7 @@
 """The tables that are being corrected: their order, and the history to undo."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tablecrf.annotate.documents import OpenDocument
@@ -9,8 +9,9 @@ from tablecrf.annotate.edits import with_sources_of_columns
 from tablecrf.annotate.rows import RowNumbers
 from tablecrf.annotate.state import TableState, line_of
 from tablecrf.annotate.store import Change, Corpus, Snapshot
-from tablecrf.corpus.annotations import Annotation
+from tablecrf.corpus.annotations import Annotation, Taught
 from tablecrf.corpus.matching import Matches
+from tablecrf.corpus.teaching import layout_keys
 from tablecrf.document import Document
 from tablecrf.errors import UsageError
 from tablecrf.grid import Grid
@@ -20,6 +21,8 @@ from tablecrf.options import Options
 from tablecrf.table import Extraction
 from tablecrf.writers.html.concerns import doubted_rows
 
+_MOST_PUPILS = 50
+"""So many other tables are read again after a correction. The rest are when they are opened."""
 _LONGEST_TITLE = 120
 _LONGEST_HEADER = 1000
 _VERDICTS_IN_ORDER = ("check", "sure", "skipped")
@@ -42,6 +45,9 @@ class Entry:
     confidence: float = 1.0
     """Of its tables or, if it is skipped, of its kind."""
     is_saved: bool = False
+    layouts: set[str] = field(default_factory=set)
+    """Those of the lessons that could apply to it."""
+    taught: Taught | None = None
 
     def judge(self, result: Extraction, matches: Matches) -> None:
         regions = ((table, table._region) for table in result.tables if table._region)
@@ -57,6 +63,11 @@ class Entry:
         if self.table in matches.misfits or any(table.verdict == "check" for table in own):
             self.verdict = "check"
         self.is_saved = self.table in matches.lines and self.table not in matches.misfits
+        line = matches.taught.get(self.table)
+        self.taught = line.taught if line else None
+
+    def has_learnt_from(self, other: "Entry") -> bool:
+        return self.taught is not None and (other.name, other.table) in self.taught.tables
 
     @property
     def id(self) -> str:
@@ -107,6 +118,7 @@ class Session:
         for grid in opened.grids.values():
             if not all(row.blank for row in grid.rows):
                 self.entries.append(Entry(snapshot, name, given or document.location, grid.id, _title(grid)))
+                self.entries[-1].layouts = layout_keys(grid)
                 self.entries[-1].judge(result, opened.matches)
         return [f"{error}; the page shows the model's guess" for error in opened.matches.misfits.values()]
 
@@ -177,6 +189,29 @@ class Session:
             return []
         replaced = document.line_to_replace(entry.name, entry.table)
         return [Step(edit, self.corpus.save(line, entry.snapshot, replaced, in_place=replaced == applied))]
+
+    def pupils(self, number: int) -> list[int]:
+        """The other tables that this one's lesson may apply to, or has applied to."""
+        own, lessons = self.entries[number], self.corpus.corrections.lessons.all
+        layouts = {
+            each.layout for each in lessons if (each.line.document, each.line.table) == (own.name, own.table)
+        }
+        others = ((at, entry) for at, entry in enumerate(self.entries) if at != number)
+        return [at for at, entry in others if layouts & entry.layouts or entry.has_learnt_from(own)][
+            :_MOST_PUPILS
+        ]
+
+    def mended_by(self, number: int) -> list[int]:
+        """Judge its pupils anew, and give those in which its lesson moves a row."""
+        mended, opened, own = [], self.document(number), self.entries[number]
+        for at in self.pupils(number):
+            entry = self.entries[at]
+            if entry.snapshot is not opened.snapshot:
+                opened = OpenDocument(entry.snapshot, self.corpus, self.options, self.model)
+            entry.judge(opened.result(entry.table), opened.matches)
+            if entry.taught and entry.taught.moved and entry.has_learnt_from(own):
+                mended.append(at)
+        return mended
 
     def can_undo(self, tab: str) -> bool:
         return any(step.edit.tab == tab for step in self._history)

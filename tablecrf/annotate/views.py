@@ -36,6 +36,11 @@ def overview(session: Session) -> dict[str, Any]:
     }
 
 
+def mended(session: Session, number: int) -> dict[str, Any]:
+    pupils, numbers = session.pupils(number), session.mended_by(number)
+    return {"mended": numbers, "tables": [_summary(session, each) for each in pupils]}
+
+
 def table_page(session: Session, number: int, row: int, tidy: bool = False) -> dict[str, Any]:
     """One table, with a window of its rows round `row`, and the records that come from those."""
     state = session.state(number)
@@ -63,6 +68,7 @@ def table_page(session: Session, number: int, row: int, tidy: bool = False) -> d
         "window": [window.start, window.stop],
         "doubts": doubts,
         "warnings": warnings,
+        "hasPupils": bool(session.pupils(number)),
         "pieces": _other_pieces(session, number),
         "preview": "".join(previews) or "<h3>Not extracted alone: it is a part of the table next to it</h3>",
         "columns": [_columns(table) for table in result.tables],

@@ -185,3 +185,17 @@ def test_a_page_left_open_across_a_restart_is_told_to_open_the_new_address(page,
     assert (saved(tmp_path), shown(page)) == ([], "HDDD")
     visit(page, f"{new_url}#{urlsplit(page.url).fragment}")
     expect(page.locator("#source")).to_contain_text("a.csv")
+
+
+def test_the_page_says_which_other_tables_a_correction_has_mended(page, serve, tmp_path):
+    for name, more in ("a", ""), ("b", "Yew,98\n"), ("c", "Fir,77\n"):
+        (tmp_path / f"{name}.csv").write_text(PLAIN + more)
+    (tmp_path / "d.csv").write_text(PLAIN.replace("People", "Shops"))
+    visit(page, serve("corpus", "a.csv", "b.csv", "c.csv", "d.csv"))
+    click(page, "#tables button[title='a.csv']")
+    click(page, row(1))
+    press(page, "a")
+    expect(page.locator("#mended")).to_contain_text("mended 2 other tables")
+    click(page, "#mended button:has-text('b.csv')")
+    assert shown(page) == "HADDD"
+    expect(page.locator("#mended")).to_be_hidden()

@@ -1,13 +1,28 @@
 // What a person can do. Each action is a step for `enqueue`, whether a key or a click has asked for it.
 
-import { drawHeader, drawStatus } from "./header.js";
+import { drawHeader, drawMended, drawStatus } from "./header.js";
 import { drawResult, followSelection } from "./result.js";
 import { keepingPlace } from "./scrolling.js";
 import { drawSelection, drawSource, drawUnsaved, drawnRows, missingRowInView, revealCursor, rowNumber } from "./source.js";
 import { byId, call, inTurn, selectedRows, showError, state } from "./state.js";
 
+const PAUSE_MS = 400;
+let pause, teacher;
+
 function load(action, request) {
-  return inTurn(async () => draw(await call(action, request)));
+  return inTurn(async () => {
+    const page = await call(action, request);
+    draw(page);
+    if (action === "show") byId("mended").hidden ||= page.summary.number !== teacher;
+    else askWhatIsMended(page);
+  });
+}
+
+// Only once the person pauses, since the other tables have to be read again.
+function askWhatIsMended({ hasPupils, summary: { number } }) {
+  if (number === teacher) clearTimeout(pause);
+  teacher = number;
+  if (hasPupils) pause = setTimeout(() => call("mended", { number }).then(drawMended, () => {}), PAUSE_MS);
 }
 
 // The rows that were in view stay where they are. The server says if the selection has moved.
@@ -89,6 +104,7 @@ export async function label(letter, { advance, lost }) {
       const page = await call("label", given);
       state.unsaved.shift();
       draw(page);
+      askWhatIsMended(page);
       followSelection();
     } catch (error) {
       state.unsaved.shift();

@@ -2,6 +2,8 @@
 
 import { byId, element, state } from "./state.js";
 
+const MOST_MENDED = 4;
+
 // A table stays under its heading until the page is loaded again, so that the list does not jump.
 const HEADINGS = { check: "To check", sure: "Sure", skipped: "Not extracted" };
 
@@ -59,6 +61,22 @@ export function drawHeader() {
   const others = pieces.map(({ table, number }) => element("button", { value: number }, `table ${table}`));
   byId("pieces").replaceChildren("The result is the whole table. Its other rows are in", ...others);
   byId("warnings").replaceChildren(...warnings.map(warningItem));
+}
+
+// The other tables that have learnt from the one that was corrected, with their new verdicts.
+export function drawMended({ mended, tables }) {
+  for (const summary of tables) {
+    state.overview.tables[summary.number] = summary;
+    byId(`table-${summary.number}`).replaceWith(tableButton(summary));
+  }
+  drawHeader();
+  const buttons = mended.slice(0, MOST_MENDED).flatMap((number) => {
+    const { source, table } = state.overview.tables[number];
+    return [" ", element("button", { value: number }, `${source.split("/").findLast(Boolean)} · table ${table}`)];
+  });
+  const count = mended.length === 1 ? "1 other table" : `${mended.length} other tables`;
+  byId("mended").replaceChildren(`The correction has mended ${count}:`, ...buttons, mended.length > MOST_MENDED ? " …" : "");
+  byId("mended").hidden = !mended.length;
 }
 
 function tableButton({ number, title, source, table, verdict, saved }) {

@@ -61,7 +61,7 @@ function onClick(id, makeStep) {
 }
 
 onClick("labels", (button) => labelStep(button.value, false));
-onClick("pieces", (button) => () => actions.open(Number(button.value)));
+for (const id of ["pieces", "mended"]) onClick(id, (button) => () => actions.open(Number(button.value)));
 onClick("move", () => actions.toggleMove);
 onClick("lift", () => () => act("parent", { ...selectedRows(), parent: null }));
 onClick("join-up", () => () => act("join", { step: -1 }));
