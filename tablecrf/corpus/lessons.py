@@ -13,7 +13,7 @@ from tablecrf.grid import Grid
 from tablecrf.labels import DATA_KINDS, UNKNOWN, Placing
 from tablecrf.values.words import mentions_total
 
-_VERSION = 1
+_VERSION = 2
 """Goes up when `outline` changes. A line's lesson is then made anew, but a model's must be migrated."""
 _MOST_RECORDS = 300
 """The words of so many records are kept, the odd ones first. The others are known by their form."""
@@ -26,7 +26,7 @@ class Part:
     header: list[list[str]]
     """The words of each row of the header, the row with the most first. Empty if there is no header."""
     labels: dict[str, str]
-    """By a row's words, its place at an edge or, if it is bold or has no words, its form.
+    """By a row's words, its place at an edge, or its form.
 
     `?` where these had two labels.
     """
@@ -177,8 +177,13 @@ def _part(rows: list[Outline], labels: str) -> tuple[Part, Outline | None]:
             said.append((key, labels[row.at]))
             if edge.ends_at_records and labels[row.at] == "D":
                 break
-    bold = [(digest(row.form), labels[row.at]) for row in rows if row.words and " bold" in row.form]
-    taught = agreed(said + bold)
+    # One plain row says too little of its form: a record that lacks a value may have it too.
+    names = Counter(form for form, _ in {(row.form, row.keys[1]) for row in rows})
+    for row in rows:
+        is_telling = " bold" in row.form or (names[row.form] > 1 and row.has_figures)
+        if row.words and (is_telling or labels[row.at] == "D"):
+            said.append((row.form_key, labels[row.at]))
+    taught = agreed(said)
     inner = [row for row in rows if row.at in body and labels[row.at] not in ("D", "H", UNKNOWN)]
     # A total is told from the records by its name, so its form need not count against theirs.
     shared = {row.form for row in inner if not mentions_total(" ".join(row.words))}

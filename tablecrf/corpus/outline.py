@@ -15,6 +15,7 @@ _PART_OF_A_FIGURE = re.compile(r"(?<=\d)(?:[a-z]{1,2}(?![a-z])|[年月日년월�
 """As in `Q1`, `31st` and `FY24`."""
 _CODE = re.compile(r"[A-Z]{1,3}")
 """Such as `CR` or `EUR`, which may differ between two closing balances."""
+_LAST_FIGURES = re.compile(r"(?<=w)[.nd]+(?= |$)")
 _RUN_OF_FIGURES = re.compile(r"([nd])\1+")
 
 
@@ -32,6 +33,11 @@ class Outline(NamedTuple):
     """Digests that are equal for rows with the same words. The second leaves out codes and constants."""
 
     @property
+    def form_key(self) -> str:
+        """A digest of the form, without its indent and the gaps among its last figures, which vary."""
+        return digest(_LAST_FIGURES.sub("n", self.form.partition(" indent")[0]) + " of words")
+
+    @property
     def mark(self) -> str:
         """How the row begins, which with its place at the table's edge is enough to know it again."""
         start = len(self.form) - len(self.form.lstrip("."))
@@ -44,15 +50,23 @@ def outlines(grid: Grid) -> list[Outline]:
     counts = Counter(cell for row in worded.values() for cell in row.items())
     # Such as an account's name, which is the same all down one file and another in the next.
     constants = {cell for cell, count in counts.items() if count > max(len(worded) / 2, 2)}
-    return [_outline(at, grid.rows[at], words, constants) for at, words in worded.items()]
+    margin = min((grid.rows[at].indent for at in worded), default=0)
+    return [_outline(at, grid.rows[at], words, constants, margin) for at, words in worded.items()]
 
 
-def _outline(at: int, row: Row, worded: dict[int, str], constants: set[tuple[int, str]]) -> Outline:
+def _outline(
+    at: int, row: Row, worded: dict[int, str], constants: set[tuple[int, str]], margin: float
+) -> Outline:
     filled = cells(row)
     letters = ["."] * (max(filled, default=0) + 1)
     for slot, text in filled.items():
         letters[slot] = "w" if slot in worded else "d" if classify(text) is Shape.DATE else "n"
-    form = _RUN_OF_FIGURES.sub(r"\1", "".join(letters)) + _setting(row, min(filled, default=0))
+    marks = {
+        "bold": row.styles and row.styles[min(filled, default=0)].bold,
+        "formula": any(extra.formula for extra in (row.extras or {}).values()),
+        f"indent{round(row.indent - margin)}": round(row.indent - margin),
+    }
+    form = " ".join([_RUN_OF_FIGURES.sub(r"\1", "".join(letters)), *filter(marks.get, marks)])
     words, has_figures = tuple(worded.values()), len(filled) > len(worded)
     if not words:
         return Outline(at, words, form, has_figures, (digest(form),) * 2)
@@ -65,15 +79,6 @@ def _outline(at: int, row: Row, worded: dict[int, str], constants: set[tuple[int
         if (slot, text) not in constants and not _CODE.fullmatch(filled[slot])
     ]
     return Outline(at, words, form, has_figures, (key, digest(place + "\t".join(own)) if own else key))
-
-
-def _setting(row: Row, slot: int) -> str:
-    marks = {
-        " bold": row.styles and row.styles[slot].bold,
-        " formula": any(extra.formula for extra in (row.extras or {}).values()),
-        f" {row.indent:g}": row.indent,
-    }
-    return "".join(mark for mark, is_there in marks.items() if is_there)
 
 
 def worded_cells(row: Row) -> dict[int, str]:

@@ -17,6 +17,8 @@ class _Box:
     left: int
     bottom: int
     right: int
+    was: tuple[int, int, int]
+    """Its top, left and right in the corrected table."""
 
     def holds(self, row: int, column: int, seen_from: Grid) -> bool:
         if seen_from is not self.grid:
@@ -54,8 +56,11 @@ def _head(grid: Grid, region: RegionAnnotation, part: Part, frame: Frame, taken:
         top, left, right = left, top, bottom
     words = part.header[0] if part.header else []
     if not words:
-        return _Box(grid, top, left, top + frame.rows_above, right)
-    for row in grid.rows:
+        return _Box(grid, top, left, top + frame.rows_above, right, (top, left, right))
+    same_way = [box for box in taken if box.grid is grid]
+    above = [box for box in same_way if box.was[0] < top and box.was[1] <= left <= box.was[2]]
+    lowest = max((box.bottom for box in above), default=-1)
+    for row in (row for row in grid.rows if row.index > lowest):
         worded = worded_cells(row)
         slots, texts = list(worded), list(worded.values())
         for start in range(len(texts) - len(words) + 1):
@@ -64,7 +69,7 @@ def _head(grid: Grid, region: RegionAnnotation, part: Part, frame: Frame, taken:
             if texts[start : start + len(words)] == words and not is_taken:
                 first = column - frame.first_slot
                 last = max(first + right - left, grid.columns[slots[start + len(words) - 1]])
-                return _Box(grid, row.index - frame.rows_above, first, row.index, last)
+                return _Box(grid, row.index - frame.rows_above, first, row.index, last, (top, left, right))
     return None
 
 

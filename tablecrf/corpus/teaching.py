@@ -5,7 +5,7 @@ The header is looked for in the raw rows, and not in the model's labels, since i
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -20,7 +20,7 @@ from tablecrf.corpus.lessons import (
     outline_key,
     stored_lesson,
 )
-from tablecrf.corpus.outline import Outline, digest, outlines, worded_cells
+from tablecrf.corpus.outline import Outline, outlines, worded_cells
 from tablecrf.corpus.ranges import found_ranges
 from tablecrf.corpus.regions import annotated_regions, cells_outside, check_fit, describe
 from tablecrf.errors import SourceError
@@ -28,7 +28,7 @@ from tablecrf.grid import Grid
 from tablecrf.labels import DATA_KINDS, DOUBTFUL_BELOW, UNKNOWN, Placing, Region
 from tablecrf.messages import Caution, Harm
 from tablecrf.values.lines import quoted
-from tablecrf.values.words import mentions_total
+from tablecrf.values.words import is_only_sum, mentions_total
 
 Guess = Callable[[Grid], list[Region]]
 """What the model makes of a grid by itself."""
@@ -92,8 +92,9 @@ def teach(
     rows = outlines(grid) if lessons or earlier else []
     if not rows:
         return None
-    outline, keys = outline_key(rows), {row.keys[1] for row in rows if row.words}
-    fitting = [each for each in lessons if each.outline == outline or _is_alike(each, rows, keys)]
+    outline = outline_key(rows)
+    names = {row.keys[1]: len(row.words) == 1 and is_only_sum(row.words[0]) for row in rows if row.words}
+    fitting = [each for each in lessons if each.outline == outline or _is_alike(each, rows, names)]
     fitting = fitting or [each for each in earlier if _is_later_version(each, grid, rows)]
     # The best comes last: a person's, of the same words, and the latest.
     fitting.sort(key=lambda each: (not each.line.is_by_model, each.outline == outline))
@@ -108,25 +109,32 @@ def teach(
     return None
 
 
-def _is_alike(lesson: Lesson, rows: list[Outline], keys: set[str]) -> bool:
-    """The layout's key is the same. Where that says little, the words of the rows must agree too."""
-    first = lesson.parts[0]
-    if not lesson.frames and lesson.line.kind != "horizontal" and first.header and not _anchor(first, rows):
+def _is_alike(lesson: Lesson, rows: list[Outline], names: Mapping[str, bool]) -> bool:
+    """The layout's key is the same. The less that says, the more the rows must agree too.
+
+    `names` has the key of each row with words, and whether these only say that it is a total.
+    """
+    first, kind = lesson.parts[0], lesson.line.kind
+    if not lesson.frames and kind != "horizontal" and first.header and not _anchor(first, rows):
         return False
-    is_data = lesson.line.kind in (None, *DATA_KINDS)
     header = [words for part in lesson.parts for words in part.header]
-    # Two names over a row of dates are more likely `Three months ended` and the like.
-    if is_data and len({name for words in header for name in words}) > (2 if [] in header else 1):
+    # A name over a row of dates may be `Three months ended`, which says nothing of the table.
+    strength = len({name for words in header for name in words}) - ([] in header)
+    if kind in (None, *DATA_KINDS) and strength > 1:
         return True
-    is_like_records = 2 * sum(row.form in first.forms for row in rows) > len(rows)
-    if is_data and not header:
-        top = next((row for row in rows if len(row.words) > 1 or row.has_figures), rows[0])
-        if top.form not in first.forms and top.keys[1] not in first.labels:  # It has a header, then.
-            return False
-        if is_like_records and _DATED_LIST.match(lesson.layout):
-            return True
-    known = [key for key in keys if any(part.labels.get(key, "H") != "H" for part in lesson.parts)]
-    return 2 * len(known) > max(len(keys), 2)
+    labels = {key: part.labels[key] for part in lesson.parts for key in names.keys() & part.labels.keys()}
+    known = [key for key, label in labels.items() if label != "H"]
+    is_mostly_known = 2 * len(known) > max(len(names), 2)
+    if kind not in (None, *DATA_KINDS) or lesson.frames or not first.forms:
+        return is_mostly_known or (bool(header) and len(labels) == len(names))
+    if 2 * sum(row.form in first.forms or row.form_key in first.labels for row in rows) < len(rows):
+        return False
+    if header:
+        has_own_name = any(not names[key] for key in known) and [] not in header
+        return is_mostly_known or (any(header) and (has_own_name or len(labels) == len(names)))
+    top = next((row for row in rows if len(row.words) > 1 or row.has_figures), rows[0])
+    has_header = top.form not in first.forms and top.keys[1] not in first.labels
+    return not has_header and (is_mostly_known or bool(_DATED_LIST.match(lesson.layout)))
 
 
 def _is_later_version(lesson: Lesson, grid: Grid, rows: list[Outline]) -> bool:
@@ -232,9 +240,12 @@ def _taught_rows(
     for row in (row for row in body if labels[row.at] == UNKNOWN):
         if row.form in forms and _is_settled(row, row is body[0], *guesses[row.at]):
             labels[row.at] = "D"
-        elif row.keys[0] not in part.labels and (by_form := part.labels.get(digest(row.form))) in ("A", "G"):
+        elif row.keys[0] not in part.labels and (by_form := part.labels.get(row.form_key)) in (
+            "A",
+            "G",
+        ):
             labels[row.at] = by_form
-            doubted.append(row)
+            doubted += [] if mentions_total(" ".join(row.words)) else [row]
     doubted += _out_of_place(body, part, labels)
     for row in doubted:
         if guesses[row.at][0] == "D":

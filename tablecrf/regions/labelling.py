@@ -41,7 +41,8 @@ def regions_of_grid(
         raise labels_do_not_fit(grid, cause)
     regions = _regions(grid, model, correction, kinds)
     if correction.placing:
-        check_placing(grid, regions, correction.placing)
+        if not correction.taught:  # A lesson cannot know where this grid is cut.
+            check_placing(grid, regions, correction.placing)
         regions = [replace(region, placing=region.placing or correction.placing) for region in regions]
     return regions
 

@@ -14,7 +14,7 @@ from tablecrf.options import Options
 from tablecrf.pipeline import extract_document, label_document
 from tablecrf.sources.files import read_file
 from tests.annotate.desk import Desk, lines, records
-from tests.support import run_cli
+from tests.support import ROOT, run_cli
 
 SHOPS = ["Bakery", "Garage", "Chemist", "Grocer", "Florist", "Cinema", "Tailor", "Library"]
 
@@ -105,6 +105,13 @@ def test_a_header_of_dates_alone_needs_the_same_rows():
     correct([",2023,2024", "Rest,5,6", "Ash,1,9", "Elm,7,2", "Oak,3,3"], "HNDDD")
     assert labels([",2024,2025", "Rest,8,6", "Ash,1,9", "Elm,7,2"]) == "HNDD"
     assert not run(extract_document, [",2024,2025", "Rest,8,6", "Tea,1,9", "Rice,7,2", "Salt,4,4"]).lessons
+
+
+def test_a_header_of_one_name_needs_a_row_in_common_that_is_no_plain_total():
+    correct(["Branch,Jan 2024,Feb 2024", "Target,5,6", "Ash,1,9", "Elm,7,2", "Total,8,11"], "HNDDA")
+    later = ["Branch,Mar 2024,Apr 2024", "Target,4,4", "Yew,2,3", "Oak,5,9", "Fir,1,1", "Total,8,13"]
+    assert labels(later) == "HNDDDA"
+    assert not run(extract_document, [later[0], *later[2:]]).lessons
 
 
 def test_a_row_that_was_corrected_to_a_record_stays_one():
@@ -241,3 +248,27 @@ def test_explain_says_who_decided():
     for row, who in (2, "a correction"), (5, "the lesson of taught.csv, table 0"):
         shown = run_cli("label", "next.csv", "--labels", "labels.jsonl", "--explain", row, cwd=Path.cwd())
         assert f"decided by {who}" in shown.stdout
+
+
+def test_subtotals_of_other_names_are_known_by_how_they_are_filled():
+    def report(*names):
+        return [
+            "Date,Details,Amount",
+            *(row for name in names for row in (*payments(3), f"Due from {name},,1.00")),
+        ]
+
+    correct(report("Ash", "Elm"), "HDDDADDDA")
+    assert labels(report("Yew", "Oak", "Fir")) == "H" + "DDDA" * 3
+
+
+def test_a_link_that_would_cross_into_another_table_is_passed_over():
+    correct(["Item,Cost", "Fruit,50", "Pears,4", "Salt,9"], "HDDD", parents={"3": 2})
+    correct(["Item,Cost", "Rice,1", ",", "Prices abroad,", "Ware,Euros", "Tea,4"], "HDBTHD", "other.csv")
+    found = tables(["Item,Cost", "Fruit,50", "Salt,9", ",", "Prices abroad,", "Ware,Euros", "Pears,4"])
+    assert [table.rows for table in found] == [[("Fruit", 50), ("Salt", 9)], [("Pears", 4)]]
+
+
+def test_a_stored_lesson_still_teaches():
+    """If this fails, `outline` has changed, and the lessons in users' files and models need a migration."""
+    Path("labels.jsonl").write_bytes((ROOT / "tests/fixtures/lesson.jsonl").read_bytes())
+    assert labels(statement(5, 2, "February")) == "HADDDDDN"
