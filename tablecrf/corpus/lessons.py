@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
 from tablecrf.corpus.annotations import Annotation
@@ -67,8 +68,9 @@ class Lesson:
 
     @property
     def teacher(self) -> str:
-        """The corrected table, as messages name it."""
-        return f"{self.line.other.get('source', self.line.document)}, table {self.line.table}"
+        """The corrected table, as messages name it. The catalog does too, so it has no folders."""
+        name = PureWindowsPath(str(self.line.other.get("source", self.line.document))).name
+        return f"{name}, table {self.line.table}"
 
     def to_json(self) -> dict[str, Any]:
         keys = {"of": _labels_digest(self.line), "layout": self.layout, "outline": self.outline}

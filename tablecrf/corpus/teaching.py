@@ -5,11 +5,11 @@ The header is looked for in the raw rows, and not in the model's labels, since i
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from tablecrf.corpus.annotations import Annotation, RegionAnnotation, Taught
+from tablecrf.corpus.annotations import Annotation, ColumnSetting, RegionAnnotation, Taught
 from tablecrf.corpus.lessons import (
     Lesson,
     Part,
@@ -177,7 +177,7 @@ def _taught_line(
 ) -> Annotation:
     line = replace(best.line, placing=Placing(), rows=None)
     set_by = [each for each in peers if each.line.column_settings] or [best]
-    line = replace(line, column_settings=set_by[-1].line.column_settings)
+    line = replace(line, column_settings=tuple(_moved_settings(set_by[-1].line, parts)))
     warnings: list[Caution] = []
     if not line.regions:
         if best.line.rows and line.kind in (None, *DATA_KINDS) and line.kind != "horizontal":
@@ -199,6 +199,20 @@ def _taught_line(
         else:
             warnings.append(Caution(Harm.LOST, "cells new to the lesson", text))
     return _reported(replace(line, regions=tuple(regions)), [*peers, best], grid, guessed, warnings)
+
+
+def _moved_settings(line: Annotation, parts: list[Grid]) -> Iterator[ColumnSetting]:
+    """A setting's `cell` picks one of several tables, and may now lie in another."""
+    for setting in line.column_settings:
+        if setting.cell is None:
+            yield setting
+            continue
+        cell = RegionAnnotation(setting.cell, "vertical", "")
+        own = [part for given, part in zip(line.regions or (), parts) if given.overlaps(cell)]
+        if own:
+            yield replace(setting, cell=own[0].position(0, 0))
+        else:  # Only its name says which column is meant.
+            yield replace(setting, cell=None, source_column=None)
 
 
 def _merged(peers: list[Lesson], best: Lesson, number: int) -> Part:

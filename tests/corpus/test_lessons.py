@@ -199,11 +199,13 @@ def test_ranges_move_and_grow_but_stop_where_they_did():
     def sheet(towns, rivers):
         return ["Town,People", *towns, ",", "Rivers,", "River,Km", *rivers, "Scratch,1", "Junk,2"]
 
+    setting = {"column": "km", "name": "length", "cell": "A7", "source_column": "B"}
     ranges = [("A1:B3", "HDD"), ("A5:B7", "THD")]
     regions = [{"range": cells, "kind": "vertical", "labels": letters} for cells, letters in ranges]
-    correct(sheet(["Ash,1", "Elm,2"], ["Wye,250"]), regions=regions)
+    correct(sheet(["Ash,1", "Elm,2"], ["Wye,250"]), regions=regions, column_settings=[setting])
     towns, rivers = tables(sheet(["Ash,1", "Elm,2", "Oak,7", "Yew,4"], ["Wye,250", "Dee,113"]))
     assert (len(towns.rows), rivers.title, rivers.rows) == (4, "Rivers", [("Wye", 250), ("Dee", 113)])
+    assert (towns.columns[1].name, rivers.columns[1].name) == ("people", "length")
 
 
 def test_a_turned_range_grows_to_the_right():
