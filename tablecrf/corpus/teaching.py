@@ -357,4 +357,6 @@ def _reported(
     }
     tables = tuple((each.line.document, each.line.table) for each in lessons)
     taught = Taught(lessons[-1].teacher, tables, moved, tuple(warnings))
-    return replace(line, document=grid.source, table=grid.id, other={}, checked_rows=(), taught=taught)
+    # What a model's answer has taught is no more to be trusted than that answer.
+    other = {"labelled_by": "model"} if lessons[-1].line.is_by_model else {}
+    return replace(line, document=grid.source, table=grid.id, other=other, checked_rows=(), taught=taught)
