@@ -44,7 +44,9 @@ def sources_and_settings(
 def open_run(sources: list[str], settings: dict[str, Any]) -> Run:
     """With those of the settings that are a run's. One configuration file serves `list` and `extract`."""
     others = {*OF_THE_WRITER, *(flag.name for flag in (*MESSAGES.flags, *FINDING.flags))}
-    return Run(sources, **{name: value for name, value in settings.items() if name not in others})
+    keywords = {name: value for name, value in settings.items() if name not in others}
+    keywords.setdefault("jobs", "auto")
+    return Run(sources, **keywords)
 
 
 def read_config(path: str, panels: Iterable[Panel]) -> dict[str, Any]:

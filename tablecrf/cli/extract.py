@@ -15,7 +15,7 @@ EXAMPLES = """Examples:
 
 `tablecrf extract report.html --match "net income" --name income --totals inline`
 
-`tablecrf extract reports/ --jobs 2 --format csv -o tables/`
+`tablecrf extract reports/ --format csv -o tables/`
 
 `tablecrf extract budget.xlsx --db postgresql://localhost/news`
 

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from tablecrf.cli import panels
+from tablecrf.cli.config import open_run
 from tablecrf.cli.flags import with_flags
 from tablecrf.cli.terminal import say
 from tablecrf.errors import SourceError, UsageError
 from tablecrf.labels import DATA_KINDS
-from tablecrf.run import Run
 from tablecrf.sources.items import Notice
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def label(
     if explain is not None and output_format == "jsonl":
         raise UsageError("--explain prints for people: leave out --format jsonl and --cells")
     failures: list[SourceError] = []
-    with Run(sources, **settings) as run:
+    with open_run(sources, settings) as run:
         labeller = partial(label_document, options=run.options, model=run.model, corrections=run.corrections)
         if output_format == "jsonl":
             for line in _found(run.map(partial(_annotations, labeller, cells)), failures):

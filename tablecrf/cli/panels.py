@@ -125,7 +125,9 @@ CRAWLING = Panel(
 WORKERS = Panel(
     "Workers",
     [
-        Flag("-j --jobs N", "integer", "Worker processes; -1 for every core. Default: 1."),
+        Flag(
+            "-j --jobs N", "integer", "Processes; -1 for every core. Default: as many as the run gains from."
+        ),
         Flag("--scheduler ADDRESS", "text", "Run on the Dask cluster with this scheduler."),
     ],
 )

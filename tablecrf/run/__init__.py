@@ -21,6 +21,7 @@ from tablecrf.run.picking import if_picked, require_picks, with_declared_columns
 from tablecrf.run.read_ahead import read_ahead
 from tablecrf.run.results import drop_repeats, each_table, merged, named, with_unused_settings
 from tablecrf.run.settings import split_keywords
+from tablecrf.run.sizing import map_with_enough_workers
 from tablecrf.run.workers import Outcome, apply
 from tablecrf.sources.context import Context
 from tablecrf.sources.files import read_object
@@ -124,12 +125,29 @@ class Run(ExitStack):
         items = self._items()
         if self.context.start_urls:
             items = read_ahead(items, self.context.stopping)
-        if self.settings.jobs == 1 and self.settings.scheduler is None:
-            return apply(function, items)
-        from tablecrf.run.parallel import Cluster, Processes, map_in_order
+        if self.settings.scheduler is not None:
+            from tablecrf.run.parallel import Cluster, map_in_order
 
-        address = self.settings.scheduler
-        pool = Processes(function, self.settings.jobs) if address is None else Cluster(function, address)
+            cluster = Cluster(function, self.settings.scheduler)
+            self.callback(cluster.close)
+            return map_in_order(cluster, items)
+        if self.settings.jobs == "auto":
+            return map_with_enough_workers(function, items, partial(self._map_with, function))
+        return self._map_with(function, self.settings.jobs, items)
+
+    def _map_with(
+        self, function: Callable[[Document], _Result], jobs: int, items: Iterator[Item]
+    ) -> Iterator[Outcome[_Result]]:
+        if jobs == 1:
+            return apply(function, items)
+        from tablecrf.run.parallel import Processes, map_in_order
+
+        try:
+            pool = Processes(function, jobs)
+        except (OSError, NotImplementedError):  # Some sandboxes have no semaphores.
+            if self.settings.jobs != "auto":
+                raise
+            return apply(function, items)
         self.callback(pool.close)
         return map_in_order(pool, items)
 

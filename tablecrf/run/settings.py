@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from tablecrf.errors import UsageError
 from tablecrf.messages import suggestion
@@ -47,11 +47,12 @@ class RunSettings:
     labels: str | os.PathLike[str] | None = None
     dedupe: bool | None = None
     """By default, only in a crawl."""
-    jobs: int = 1
+    jobs: int | Literal["auto"] = 1
+    """The default of the command line is "auto": as many as the run gains from."""
     scheduler: str | None = None
 
     def __post_init__(self) -> None:
-        if self.jobs < 1 and self.jobs != -1:
+        if self.jobs != "auto" and self.jobs < 1 and self.jobs != -1:
             raise UsageError(f"--jobs must be at least 1, or -1 for every core, not {self.jobs}")
 
 

@@ -22,6 +22,7 @@ from tablecrf.sources.items import Deferred, Item, Loaded, Notice, as_source_err
 _SHOWN_CHARACTERS = 20
 _MAX_STYLESHEET_BYTES = 10_000_000
 _CHUNK_BYTES = 1 << 20
+_OPEN_FILES = ("/dev/fd/", "/dev/stdin", "/proc/self/")
 
 
 def file(location: str, context: Context) -> Iterator[Item]:
@@ -33,10 +34,10 @@ def file(location: str, context: Context) -> Iterator[Item]:
         )
     path = path_of(location) if location.startswith("file://") else Path(location)
     status = path.stat()
-    if stat.S_ISREG(status.st_mode):
+    if stat.S_ISREG(status.st_mode) and not str(path).startswith(_OPEN_FILES):
         size = None if suffix_of(path.name) in (".warc", ".zip") else status.st_size
         yield Deferred(location, partial(load, location, path.absolute(), context.options), size)
-    else:  # A pipe is open only in this process.
+    else:  # A pipe or a file descriptor is open only in this process.
         yield from load(location, path.absolute(), context.options)
 
 
