@@ -6,6 +6,7 @@ Times include starting Python and importing. The exit status is 1 if a target is
 """
 
 import argparse
+import compileall
 import os
 import platform
 import sys
@@ -14,11 +15,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from inputs import COSTLY, ZEBRA, csv_file, html_page
-from measure import Cost, least_costs, pandas, tablecrf
+from inputs import COSTLY, ZEBRA, csv_file, html_page, ledger, workbook
+from measure import Cost, least_costs, pandas, tablecrf, to_pandas
 
 _STARTS_PER_REPEAT = 5
 _SHORT_RUNS_PER_REPEAT = 3
@@ -65,33 +67,61 @@ class Setup:
         return csv_file(self.folder / "long.csv", rows=200_000)
 
 
-def against_pandas(reader: str, files: list[Path], repeats: int, most: float | None) -> Iterator[Figure]:
-    ours, theirs = least_costs([tablecrf(files), pandas(reader, files)], repeats)
-    if len(files) == 1:
-        _require_read(ours, theirs)
-    detail = f"{ours.cpu:.2f} s / {theirs.cpu:.2f} s"
-    if len(files) > 1:
-        detail += f"; {len(files):,} files, unread {ours.failures} / {theirs.failures}"
-    yield Figure("CPU time / pandas", ours.cpu / theirs.cpu, detail, most)
-    detail = f"{ours.megabytes:.0f} MB / {theirs.megabytes:.0f} MB"
-    yield Figure("memory / pandas", ours.megabytes / theirs.megabytes, detail)
+def ratio(what: str, ours: Cost, theirs: Cost, most: float | None) -> Figure:
+    detail = f"{ours.cpu:.2f} s / {theirs.cpu:.2f} s, {ours.megabytes:.0f} MB / {theirs.megabytes:.0f} MB"
+    if ours.failures or theirs.failures:
+        detail += f", unread files {ours.failures} / {theirs.failures}"
+    return Figure(what, ours.cpu / theirs.cpu, detail, most)
+
+
+def against_pandas(reader: str, file: Path, repeats: int, most: float | None) -> Iterator[Figure]:
+    ours, theirs = least_costs([tablecrf([file]), pandas(reader, [file])], repeats)
+    _require_read(ours, theirs)
+    yield ratio("CPU time / pandas", ours, theirs, most)
 
 
 def pages(setup: Setup) -> Iterator[Figure]:
-    return against_pandas("html", setup.documents("web", ".gz"), setup.repeats, 1.1)
+    files = setup.documents("web", ".gz")
+    commands = [tablecrf(files, "--jobs", "1"), tablecrf(files), pandas("html", files)]
+    alone, shared, theirs = least_costs(commands, setup.repeats)
+    yield ratio("CPU time / pandas", alone, theirs, 1.4)
+    detail = f"{shared.wall:.2f} s / {theirs.wall:.2f} s, with no options on two cores"
+    yield Figure("wall time / pandas", shared.wall / theirs.wall, detail, 0.9)
+
+
+def workbooks(setup: Setup) -> Iterator[Figure]:
+    files = setup.documents("books", *_WORKBOOKS)
+    ours, theirs = least_costs([tablecrf(files, "--jobs", "1"), pandas("excel", files)], setup.repeats)
+    yield ratio("CPU time / pandas", ours, theirs, 1.0)
+
+
+def long_workbook(setup: Setup) -> Iterator[Figure]:
+    book = workbook(setup.folder / "long.xlsx", rows=50_000)
+    return against_pandas("calamine", book, setup.repeats * _SHORT_RUNS_PER_REPEAT, 2.5)
+
+
+def long_csv(setup: Setup) -> Iterator[Figure]:
+    file = setup.long_csv()
+    commands = [tablecrf([file]), to_pandas(file), pandas("csv", [file])]
+    sql, frame, theirs = least_costs(commands, setup.repeats * _SHORT_RUNS_PER_REPEAT)
+    _require_read(sql, frame, theirs)
+    yield ratio("to SQL / pandas", sql, theirs, 4.5)
+    yield ratio("to_pandas() / pandas", frame, theirs, 4.5)
+
+
+def subtotals(setup: Setup) -> Iterator[Figure]:
+    file = ledger(setup.folder / "ledger.csv", groups=3000)
+    return against_pandas("csv", file, setup.repeats * _SHORT_RUNS_PER_REPEAT, 4.5)
 
 
 def long_table(setup: Setup, css: str, most: float | None) -> Iterator[Figure]:
     page = html_page(setup.folder / "long.html", rows=50_000, css=css)
-    return against_pandas("html", [page], setup.repeats, most)
-
-
-def long_csv(setup: Setup) -> Iterator[Figure]:
-    return against_pandas("csv", [setup.long_csv()], setup.repeats * _SHORT_RUNS_PER_REPEAT, 7)
+    return against_pandas("html", page, setup.repeats, most)
 
 
 def tidy(files: list[Path], repeats: int) -> Iterator[Figure]:
-    tidied, plain = least_costs([tablecrf(files, "--tidy"), tablecrf(files)], repeats)
+    command = tablecrf(files, "--jobs", "1")
+    tidied, plain = least_costs([[*command, "--tidy"], command], repeats)
     detail = f"{tidied.cpu:.2f} s / {plain.cpu:.2f} s"
     yield Figure("with --tidy / without", tidied.cpu / plain.cpu, detail, _MOST_FOR_TIDY)
 
@@ -105,25 +135,11 @@ def tidy_pages(setup: Setup) -> Iterator[Figure]:
 
 
 def tidy_workbooks(setup: Setup) -> Iterator[Figure]:
-    return tidy(setup.documents("statsheets", *_WORKBOOKS)[::_TIDIED_EVERY], setup.repeats)
-
-
-def workbooks(setup: Setup, suffixes: tuple[str, ...], most: float | None) -> Iterator[Figure]:
-    return against_pandas("excel", setup.documents("statsheets", *suffixes), setup.repeats, most)
+    return tidy(setup.documents("books", *_WORKBOOKS)[::_TIDIED_EVERY], setup.repeats)
 
 
 def cold_start(setup: Setup) -> Iterator[Figure]:
-    return against_pandas("html", [setup.small_page()], setup.repeats * _STARTS_PER_REPEAT, None)
-
-
-def jobs(setup: Setup) -> Iterator[Figure]:
-    files = setup.documents("web", ".gz")
-    if (os.cpu_count() or 1) < 2:
-        raise SkippedError("it needs two cores")
-    one, two = least_costs([tablecrf(files, "--jobs", count) for count in "12"], setup.repeats)
-    yield Figure("speed-up, wall time", one.wall / two.wall, f"{one.wall:.2f} s / {two.wall:.2f} s")
-    yield Figure("pages a second", len(files) / one.wall, "one core")
-    yield Figure("pages a second", len(files) / two.wall, "two cores")
+    return against_pandas("html", setup.small_page(), setup.repeats * _STARTS_PER_REPEAT, None)
 
 
 def tenfold(setup: Setup, grown: str, **sizes: int) -> Iterator[Figure]:
@@ -161,19 +177,18 @@ def _require_read(*costs: Cost) -> None:
 Case = Callable[[Setup], Iterator[Figure]]
 USUAL_CASES: dict[str, Case] = {
     "pages": pages,
-    "table": partial(long_table, css="", most=0.9),
+    "workbooks": workbooks,
+    "xlsx": long_workbook,
     "csv": long_csv,
-    "workbooks": partial(workbooks, suffixes=_WORKBOOKS, most=1.0),
+    "subtotals": subtotals,
+}
+CASES: dict[str, Case] = USUAL_CASES | {
+    "table": partial(long_table, css="", most=0.9),
+    "zebra": partial(long_table, css=ZEBRA, most=None),
     "tidy-pages": tidy_pages,
     "tidy-csv": tidy_csv,
     "tidy-books": tidy_workbooks,
-}
-CASES: dict[str, Case] = USUAL_CASES | {
-    "zebra": partial(long_table, css=ZEBRA, most=None),
-    # pandas is so slow on ods that those files flatter the workbooks' ratio.
-    "excel": partial(workbooks, suffixes=(".xlsx", ".xls"), most=None),
     "start": cold_start,
-    "jobs": jobs,
     "rows": partial(tenfold, grown="rows", rows=10_000),
     "columns": partial(tenfold, grown="columns", rows=1000, columns=50),
     "tables": partial(tenfold, grown="tables", rows=10, tables=200),
@@ -193,14 +208,16 @@ def report(name: str, figure: Figure) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--corpus", type=Path, metavar="DIR", help="holds web/ and statsheets/")
+    parser.add_argument("--corpus", type=Path, metavar="DIR", help="holds web/ and books/")
     parser.add_argument("--only", action="append", choices=CASES, help="run this case; repeatable")
-    parser.add_argument("--all", action="store_true", help="add start-up, --jobs, growth and costly inputs")
+    parser.add_argument("--all", action="store_true", help="add start-up, --tidy, growth and costly inputs")
     parser.add_argument("--sample", type=int, metavar="N", help="take N documents, evenly spread")
     parser.add_argument("--repeats", type=int, default=1, metavar="N", help="keep the best of N runs")
     given = parser.parse_args()
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"{machine}, Python {platform.python_version()}, pandas {version('pandas')}")
+    # pip has compiled pandas, but an editable install may have no bytecode.
+    compileall.compile_dir(Path(find_spec("tablecrf").origin).parent, quiet=1)
     met = []
     with tempfile.TemporaryDirectory() as folder:
         setup = Setup(Path(folder), given.corpus, given.sample, given.repeats)

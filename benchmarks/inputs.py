@@ -2,6 +2,7 @@
 
 import gzip
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from datetime import date, timedelta
 from functools import partial
 from itertools import cycle, islice, repeat
@@ -40,6 +41,42 @@ def csv_file(path: Path, *, rows: int, columns: int = 10) -> Path:
         for record in _records(rows, columns, Random(0)):
             file.write(",".join(f'"{text}"' if "," in text else text for text in record) + "\n")
     return path
+
+
+def ledger(path: Path, *, groups: int) -> Path:
+    """Each group is twelve rows: a heading, ten records and their subtotal."""
+    random = Random(0)
+    with path.open("w", encoding="utf-8") as file:
+        file.write("Account,Date,Items,Net,Tax\n")
+        for group in range(1, groups + 1):
+            file.write(f"Branch {group},,,,\n")
+            figures = [[random.randrange(1, most) for most in (500, 100_000, 20_000)] for _ in range(10)]
+            labels = [f"Customer {random.randrange(20_000)},{_day(random)}" for _ in figures]
+            labels.append(f"Total Branch {group},")
+            figures.append([sum(column) for column in zip(*figures)])
+            for label, (items, net, tax) in zip(labels, figures):
+                file.write(f"{label},{items},{net / 100:.2f},{tax / 100:.2f}\n")
+    return path
+
+
+def workbook(path: Path, *, rows: int) -> Path:
+    """Written by another process: with shared strings, as Excel saves it, the whole sheet is in memory."""
+    with ProcessPoolExecutor(1) as writer:
+        writer.submit(_write_workbook, path, rows).result()
+    return path
+
+
+def _write_workbook(path: Path, rows: int) -> None:
+    from xlsxwriter import Workbook
+
+    with Workbook(path, {"default_date_format": "yyyy-mm-dd"}) as book:
+        sheet = book.add_worksheet("Orders")
+        sheet.set_column("H:H", None, book.add_format({"num_format": "0.0%"}))
+        sheet.write_row(0, 0, _FIELDS)
+        for at, record in enumerate(_records(rows, len(_FIELDS), Random(0)), 1):
+            _, customer, region, day, items, price, amount, share, paid, code = record
+            figures = [int(items), float(price), int(amount.replace(",", "")), float(share[:-1]) / 100]
+            sheet.write_row(at, 0, [at, customer, region, date.fromisoformat(day), *figures, paid, code])
 
 
 def _padded(path: Path, *, start: bytes, filler: bytes, megabytes: int, end: bytes) -> Path:
@@ -86,12 +123,16 @@ def _records(rows: int, columns: int, random: Random) -> Iterator[list[str]]:
         yield record[:columns]
 
 
+def _day(random: Random) -> date:
+    return date(2015, 1, 1) + timedelta(random.randrange(3650))
+
+
 def _order(number: int, random: Random) -> list[str]:
     return [
         str(number),
         f"Customer {random.randrange(20_000)}",
         random.choice(_REGIONS),
-        str(date(2015, 1, 1) + timedelta(random.randrange(3650))),
+        str(_day(random)),
         str(random.randrange(1, 500)),
         f"{random.uniform(1, 1000):.2f}",
         f"{random.randrange(5_000_000):,}",

@@ -13,7 +13,8 @@ Command = list[str]
 
 _MAXRSS_PER_MB = 1 << 20 if sys.platform == "darwin" else 1 << 10
 # The idle threads of numpy's BLAS spin, which would count against pandas.
-_ENVIRONMENT = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+# The target for wall time is for two cores, however many the machine has.
+_ENVIRONMENT = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "LOKY_MAX_CPU_COUNT": "2"}
 
 
 class Cost(NamedTuple):
@@ -28,6 +29,15 @@ class Cost(NamedTuple):
 
 def tablecrf(files: Sequence[Path], *flags: str) -> Command:
     return [sys.executable, "-m", "tablecrf", "extract", "--quiet", *flags, *map(str, files)]
+
+
+def to_pandas(file: Path) -> Command:
+    return [
+        sys.executable,
+        "-c",
+        "import sys, tablecrf; tablecrf.extract(sys.argv[1])[0].to_pandas()",
+        str(file),
+    ]
 
 
 def pandas(reader: str, files: Sequence[Path]) -> Command:

@@ -1,4 +1,4 @@
-"""What tablecrf is compared with: python benchmarks/peer.py html|csv|excel FILE...
+"""What tablecrf is compared with: python benchmarks/peer.py html|csv|excel|calamine FILE...
 
 It reads each file into data frames and writes nothing.
 """
@@ -7,6 +7,7 @@ import gzip
 import io
 import sys
 import warnings
+from functools import partial
 from pathlib import Path
 
 import pandas
@@ -17,12 +18,16 @@ def read_page(path: Path) -> None:
     pandas.read_html(io.BytesIO(content), flavor="lxml")
 
 
-def read_workbook(path: Path) -> None:
-    pandas.read_excel(path, sheet_name=None)
+READERS = {
+    "html": read_page,
+    "csv": pandas.read_csv,
+    "excel": partial(pandas.read_excel, sheet_name=None),
+    "calamine": partial(pandas.read_excel, sheet_name=None, engine="calamine"),
+}
 
 
 def main() -> None:
-    read = {"html": read_page, "csv": pandas.read_csv, "excel": read_workbook}[sys.argv[1]]
+    read = READERS[sys.argv[1]]
     warnings.simplefilter("ignore")
     for name in sys.argv[2:]:
         try:
