@@ -46,7 +46,7 @@ class Matches:
         own, line = self.lines.get(grid.id), self.taught.get(grid.id)
         if line is None or line.taught is None:
             return {}
-        given = (own and own.rows) or UNKNOWN * len(grid.rows)
+        given = (own and not own.is_by_model and own.rows) or UNKNOWN * len(grid.rows)
         return {index: line.taught.teacher for index, label in enumerate(given) if label == UNKNOWN}
 
 
@@ -74,17 +74,21 @@ def match_tables(document: Document, grids: Sequence[Grid], corrections: Correct
 
 
 def add_lessons(matches: Matches, grids: Sequence[Grid], sources: Sequence[Lessons], guess: Guess) -> None:
-    """Teach each table what its own line leaves open, from the first of the `sources` that has its layout."""
+    """Teach each table what its own line leaves open, from the first of the `sources` that has its layout.
+
+    A model's line leaves all open to a person's lesson.
+    """
     for grid in grids:
         own = matches.lines.get(grid.id)
-        if grid.id in matches.misfits or (own and (own.regions or (own.rows and UNKNOWN not in own.rows))):
+        is_whole = own and not own.is_by_model and (own.regions or (own.rows and UNKNOWN not in own.rows))
+        if grid.id in matches.misfits or is_whole:
             continue
         line = None
         for lessons in sources:
-            others = [lesson for lesson in lessons.for_layout_of(grid) if lesson.line is not own]
-            line = line or teach(grid, others, guess, matches.earlier)
+            others = _that_may_add_to(own, lessons.for_layout_of(grid))
+            line = line or teach(grid, others, guess, _that_may_add_to(own, matches.earlier))
         if line and own:
-            line = filled_in(own, line)
+            line = _over_answer(line, own) if own.is_by_model else filled_in(own, line)
         if line and line.taught:
             matches.taught[grid.id] = line
             matches.warnings += [(grid.id, warning) for warning in line.taught.warnings]
@@ -94,6 +98,23 @@ def add_lessons(matches: Matches, grids: Sequence[Grid], sources: Sequence[Lesso
         is_latest = lesson.line.digest == matches.earlier[-1].line.digest
         if is_latest and not matches.lines and (lesson.line.document, lesson.line.table) not in used:
             matches.warnings.append((None, _not_applied(lesson.line, "that table is no longer there")))
+
+
+def _that_may_add_to(own: Annotation | None, lessons: list[Lesson]) -> list[Lesson]:
+    if own and own.is_by_model:
+        return [lesson for lesson in lessons if not lesson.line.is_by_model]
+    return [lesson for lesson in lessons if lesson.line is not own]
+
+
+def _over_answer(taught: Annotation, answer: Annotation) -> Annotation:
+    """What a person has taught, with a model's answer wherever that says nothing."""
+    if not (taught.rows or taught.regions or taught.kind or taught.placing):
+        settings = taught.column_settings or answer.column_settings
+        return replace(answer, column_settings=settings, taught=taught.taught)
+    if taught.regions or answer.regions or not answer.rows:
+        return taught
+    pairs = zip(taught.rows or answer.rows, answer.rows)
+    return replace(taught, rows="".join(new if old == UNKNOWN else old for old, new in pairs))
 
 
 def filled_in(own: Annotation, taught: Annotation) -> Annotation | None:

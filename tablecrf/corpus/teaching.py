@@ -5,9 +5,9 @@ The header is looked for in the raw rows, and not in the model's labels, since i
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from tablecrf.corpus.annotations import Annotation, ColumnSetting, RegionAnnotation, Taught
 from tablecrf.corpus.lessons import (
@@ -24,7 +24,8 @@ from tablecrf.corpus.outline import Outline, outlines, worded_cells
 from tablecrf.corpus.ranges import found_ranges
 from tablecrf.corpus.regions import annotated_regions, cells_outside, check_fit, describe
 from tablecrf.errors import SourceError
-from tablecrf.grid import Grid
+from tablecrf.figures import Figures
+from tablecrf.grid import Grid, Row
 from tablecrf.labels import DATA_KINDS, DOUBTFUL_BELOW, UNKNOWN, Placing, Region
 from tablecrf.messages import Caution, Harm
 from tablecrf.values.lines import quoted
@@ -99,12 +100,14 @@ def teach(
     # The best comes last: a person's, of the same words, and the latest.
     fitting.sort(key=lambda each: (not each.line.is_by_model, each.outline == outline))
     for best in reversed(fitting):
+        peers = [each for each in fitting if (each.layout, len(each.parts)) == (best.layout, len(best.parts))]
         if best.outline == outline and _fits(best, grid):
-            return _reported(best.line, [*fitting, best], grid, guess(grid), [])
+            line = best.line
+            if not line.column_settings:
+                ranges = [region.grid for region in annotated_regions(grid, line)]
+                line = replace(line, column_settings=tuple(_moved_settings(peers, ranges)))
+            return _reported(line, [*fitting, best], grid, guess(grid), [])
         if (parts := found_ranges(best, grid) if best.frames else [grid]) is not None:
-            peers = [
-                each for each in fitting if (each.layout, len(each.parts)) == (best.layout, len(best.parts))
-            ]
             return _taught_line(grid, rows, parts, best, peers, guess(grid))
     return None
 
@@ -175,9 +178,8 @@ def _taught_line(
     peers: list[Lesson],
     guessed: list[Region],
 ) -> Annotation:
-    line = replace(best.line, placing=Placing(), rows=None)
-    set_by = [each for each in peers if each.line.column_settings] or [best]
-    line = replace(line, column_settings=tuple(_moved_settings(set_by[-1].line, parts)))
+    settings = tuple(_moved_settings(peers, parts))
+    line = replace(best.line, placing=Placing(), rows=None, column_settings=settings)
     warnings: list[Caution] = []
     if not line.regions:
         if best.line.rows and line.kind in (None, *DATA_KINDS) and line.kind != "horizontal":
@@ -190,19 +192,40 @@ def _taught_line(
             cells, outlines(cells), _merged(peers, best, number), guessed, warnings
         )
         regions.append(describe(Region(cells, given.kind, labels, [], placing)))
-    if (outside := len(cells_outside(grid, regions))) > best.left_out:
-        text = (
-            f"{outside:,} cells are outside {', '.join(each.range for each in regions)}, the lesson's ranges"
-        )
-        if best.left_out:
+    outside = cells_outside(grid, regions)
+    has_grown = len(outside) > best.left_out
+    is_cut_short = any(_is_cut_short(grid, *each, outside, has_grown) for each in zip(parts, best.parts))
+    if has_grown or is_cut_short:
+        names = ", ".join(each.range for each in regions)
+        text = f"{len(outside):,} cells are outside {names}, the lesson's ranges"
+        if best.left_out and not is_cut_short:
             warnings.append(Caution(Harm.LEFT_OUT, "cells outside the ranges", text))
         else:
             warnings.append(Caution(Harm.LOST, "cells new to the lesson", text))
     return _reported(replace(line, regions=tuple(regions)), [*peers, best], grid, guessed, warnings)
 
 
-def _moved_settings(line: Annotation, parts: list[Grid]) -> Iterator[ColumnSetting]:
-    """A setting's `cell` picks one of several tables, and may now lie in another."""
+def _is_cut_short(
+    grid: Grid, cells: Grid, part: Part, outside: Collection[tuple[int, int]], has_grown: bool
+) -> bool:
+    """True if a row left out below the range was one of its own, or may be new and is like its records."""
+    if cells.is_transposed:
+        grid, outside = grid.transposed(), [(column, row) for row, column in outside]
+    left_out = {row for row, column in outside if row > cells.rows[-1].index and column in cells.columns}
+    if not left_out:
+        return False
+    below = grid.select(
+        [at for at, row in enumerate(grid.rows) if row.index in left_out],
+        [at for at, column in enumerate(grid.columns) if column in cells.columns],
+    )
+    missing = {key for key, label in part.labels.items() if label in "DA"}
+    missing -= {row.keys[0] for row in outlines(cells)}
+    return any(row.keys[0] in missing or (has_grown and row.form in part.forms) for row in outlines(below))
+
+
+def _moved_settings(peers: list[Lesson], parts: list[Grid]) -> Iterator[ColumnSetting]:
+    """Of the last lesson that has any. A `cell` picks one of several tables, and may now lie in another."""
+    line = next((each.line for each in reversed(peers) if each.line.column_settings), peers[-1].line)
     for setting in line.column_settings:
         if setting.cell is None:
             yield setting
@@ -261,13 +284,34 @@ def _taught_rows(
             labels[row.at] = by_form
             doubted += [] if mentions_total(" ".join(row.words)) else [row]
     doubted += _out_of_place(body, part, labels)
-    for row in doubted:
-        if guesses[row.at][0] == "D":
-            source = grid.rows[row.at]
-            text = f"row {source.index + 1} is no record by the lesson, but may be one: {quoted(source)}"
-            warnings.append(Caution(Harm.LOST, "doubtful lesson", text, [source.index + 1]))
+    warnings += [_doubt(grid.rows[row.at]) for row in doubted if guesses[row.at][0] == "D"]
     letters = "".join(labels.get(at, "B" if row.blank else UNKNOWN) for at, row in enumerate(grid.rows))
     return letters, _placing(grid, rows, part)
+
+
+def _doubt(row: Row) -> Caution:
+    text = f"row {row.index + 1} is no record by the lesson, but may be one: {quoted(row)}"
+    return Caution(Harm.LOST, "doubtful lesson", text, [row.index + 1])
+
+
+def _taken_on_no_evidence(grid: Grid, labels: str, guessed: list[Region]) -> list[Row]:
+    """The model's records that are now none, though no word tells them from the next record, and no sum."""
+    guesses = _guesses(grid, guessed)
+    taken = {at for at, label in enumerate(labels) if label in "AN" and guesses[at][0] == "D"}
+    alike = set()
+    for pair in pairwise(outlines(grid) if taken else ()):
+        for row, record in pair, pair[::-1]:
+            # As the record would be without its name, or with a number for one.
+            nameless = record.form.replace("w", "."), record.form.replace("wn", "n")
+            is_alike = row.keys[0] == record.keys[0] or (not row.words and row.form in nameless)
+            if row.at in taken and row.has_figures and labels[record.at] == "D" and is_alike:
+                alike.add(row.at)
+    if not alike:
+        return []
+    body = [at for at, label in enumerate(labels) if label in "DA?" or at in alike]
+    totals = [number for number, at in enumerate(body) if labels[at] == "A"]
+    sums = Figures([grid.rows[at] for at in body], totals=totals).sums
+    return [grid.rows[at] for at in sorted(alike.difference(body[number] for number in sums))]
 
 
 def _guesses(grid: Grid, guessed: list[Region]) -> list[tuple[str, float]]:
@@ -355,8 +399,9 @@ def _reported(
         for row, label, (guess, _) in zip(cells.rows, labels, _guesses(cells, guessed))
         if label not in (guess, UNKNOWN) and not row.blank
     }
+    warnings = warnings + [_doubt(row) for each in given for row in _taken_on_no_evidence(*each, guessed)]
     tables = tuple((each.line.document, each.line.table) for each in lessons)
-    taught = Taught(lessons[-1].teacher, tables, moved, tuple(warnings))
+    taught = Taught(lessons[-1].teacher, tables, moved, tuple(dict.fromkeys(warnings)))
     # What a model's answer has taught is no more to be trusted than that answer.
     other = {"labelled_by": "model"} if lessons[-1].line.is_by_model else {}
     return replace(line, document=grid.source, table=grid.id, other=other, checked_rows=(), taught=taught)

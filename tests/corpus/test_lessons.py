@@ -274,3 +274,52 @@ def test_a_stored_lesson_still_teaches():
     """If this fails, `outline` has changed, and the lessons in users' files and models need a migration."""
     Path("labels.jsonl").write_bytes((ROOT / "tests/fixtures/lesson.jsonl").read_bytes())
     assert labels(statement(5, 2, "February")) == "HADDDDDN"
+
+
+def test_a_persons_lesson_goes_before_a_models_answer_about_the_very_table():
+    settings = [{"column": "staff", "name": "heads"}]
+    correct(["Firm,Staff", "Acme,10", "Rest,20", "Cole,3"], "HDND", column_settings=settings)
+    later = ["Firm,Staff", "Acme,10", "Rest,20", "Cole,3", "Dee,4", "Fay,"]
+    correct(later, "HNDDDN", "next.csv", labelled_by="model")
+    assert labels(later) == "HDNDDN"
+    assert [column.name for column in tables(later)[0].columns] == ["firm", "heads"]
+
+
+def test_a_column_setting_holds_for_a_table_just_like_one_that_was_corrected_without_it():
+    rows = ["Firm,Staff", "Acme,10", "Birch,20", "Cole,3"]
+    correct(rows[:3], "HDD", "a.csv", column_settings=[{"column": "staff", "name": "heads"}])
+    correct(rows, "HDDD", "b.csv")
+    assert [column.name for column in tables([*rows[:3], "Cole,4"])[0].columns] == ["firm", "heads"]
+
+
+@pytest.mark.parametrize(
+    ("names", "total", "record"),
+    [
+        (["January", "February", "March"], "Q1", "April"),
+        (["Ward 1", "Ward 2", "Ward 3"], "Ward 1-3", "Ward 4"),
+        (["Ash", "Elm", "Oak"], "", ""),
+        (["Ash", "Elm", "Oak"], "May", "10023"),
+    ],
+)
+def test_a_row_that_no_word_tells_from_the_records_is_doubted_unless_it_adds_up(names, total, record):
+    rows = ["Unit,In,Out", *map(",".join, zip(names, ["10,100", "20,200", "5,7"]))]
+    correct([*rows, f"{total},35,307"], "HDDDA")
+    rows[1] = f"{names[0]},11,101"
+    for last, doubted in (f"{total},36,308", []), (f"{record},3,9", [[5]]):
+        (table,) = tables([*rows, last])
+        assert [each.rows for each in table.findings if each.code == "doubtful_lesson"] == doubted
+
+
+@pytest.mark.parametrize(
+    ("rows", "verdict"),
+    [
+        (["Birch,21,4", "Cole,1,1", "Total,32,8", "Memo,1,1", "Budget,2,2", "Plan,3,3"], "sure"),
+        (["Memo,5,5", "Birch,20,4", "Total,35,12"], "check"),
+        (["Birch,20,4", "Total,30,7", "Memo,1,1", "Budget,2,2", "Plan,3,3", "Cole,7,7"], "check"),
+    ],
+)
+def test_a_range_does_not_stop_silently_above_its_records(rows, verdict):
+    top = ["Firm,Staff,Pay", "Acme,10,3"]
+    ranges = [{"range": "A1:C4", "kind": "vertical", "labels": "HDDA"}]
+    correct([*top, "Birch,20,4", "Total,30,7", "Memo,1,1", "Budget,2,2", "Plan,3,3"], regions=ranges)
+    assert [table.verdict for table in tables([*top, *rows])] == [verdict]
