@@ -2,7 +2,7 @@ PYTHON ?= python3
 CORPUS ?=
 IMTQA ?=
 BIN := .venv/bin
-CORPORA := $(addprefix $(CORPUS)/,web saus saus_csv troy statsheets fuste enron books)
+CORPORA := web saus saus_csv troy statsheets fuste enron books $(abspath data/reviewed build/imtqa data/annotated)
 
 .PHONY: demo test lint notebooks bench model clean
 
@@ -28,7 +28,8 @@ model: .venv/installed
 	$(if $(CORPUS),,$(error give the folder of the labelled corpora: make model CORPUS=FOLDER))
 	$(if $(IMTQA),,$(error give the folder of the IM-TQA tables: make model CORPUS=FOLDER IMTQA=FOLDER))
 	$(BIN)/python benchmarks/imtqa_corpus.py $(IMTQA) build/imtqa
-	$(BIN)/tablecrf train $(CORPORA) build/imtqa data/annotated --split train --split dev -o models/default.tcrf
+	cd $(CORPUS) && $(abspath $(BIN))/tablecrf train $(CORPORA) --split train --split dev --verdicts -j 2 \
+		-o $(abspath models/default.tcrf)
 
 clean:
 	rm -rf .venv build dist *.egg-info

@@ -130,6 +130,7 @@ def train(
     features: str | Sequence[str] = "all",
     base: Model | Location | None = None,
     search: bool = False,
+    verdicts: bool = False,
     jobs: int = 1,
     progress: Callable[[str], None] = _log.info,
 ) -> Model:
@@ -139,15 +140,16 @@ def train(
     """
     from tablecrf.corpus.load import read_corpora
     from tablecrf.evaluation.predictions import effect_of_teaching
-    from tablecrf.evaluation.validation import search_settings
+    from tablecrf.evaluation.validation import search_settings, with_learnt_doubts
     from tablecrf.model.crf import Settings
     from tablecrf.training.rows import extend_model, train_model
 
     families = parse_families(features)
     if base is not None:
-        if search or families != parse_families("all"):
+        if search or verdicts or families != parse_families("all"):
             raise UsageError(
-                "--base keeps the base model's features and settings: leave out --features and --search"
+                "--base keeps the base model's features and settings: "
+                "leave out --features, --search and --verdicts"
             )
         before, own = _model(base), _read(corpus, split, progress)
         after = extend_model(before, own)
@@ -155,7 +157,8 @@ def train(
         return after
     examples = _read(corpus, split, progress)
     settings = search_settings(examples, families, jobs, progress) if search else Settings()
-    return train_model(examples, families, settings, progress)
+    model = train_model(examples, families, settings, progress)
+    return with_learnt_doubts(model, examples, jobs, progress) if verdicts else model
 
 
 def evaluate(

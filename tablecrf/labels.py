@@ -32,7 +32,7 @@ SHAPE_OF_KIND = dict.fromkeys(KINDS, "none") | {
 PROVED = 0.9999
 """The confidence of a label that a proof has fixed. Only one that was given has 1."""
 DOUBTFUL_BELOW = 0.8
-"""A row whose marginal probability is lower is shown, and warned of, as doubtful. Chosen by eye."""
+"""A row whose marginal probability is lower is shown as doubtful. Chosen by eye."""
 
 _MOST_PAIRS = 400
 """A longer table is a list of records with two columns, and would not fit a database as one record.
@@ -88,6 +88,10 @@ class Region:
     kind_confidence: float = field(default=1.0, kw_only=True)
     is_cut: bool = field(default=False, kw_only=True)
     """True if it is one of several tables that were found in one sheet."""
+    is_vouched_for: bool = field(default=False, kw_only=True)
+    """True if its given labels are a person's, by a correction or its lesson, and no program's."""
+    weights: Mapping[str, float] = field(default_factory=dict, kw_only=True)
+    """How much each sort of doubt counts, for the model that labelled it. Empty if that has learnt none."""
     continued_in: tuple[int | str, ...] = field(default=(), kw_only=True)
     """The ids of the later grids whose rows were joined to it."""
 

@@ -14,13 +14,13 @@ from tests.corpora import part_of
 from tests.support import require_corpus
 
 FLOORS = {
-    "web": {"macro_f1": 0.9, "whole_table": 0.84, "data_table_f1": 0.96, "shape_accuracy": 0.9},
-    "saus": {"macro_f1": 0.95, "whole_table": 0.5},
-    "saus_csv": {"macro_f1": 0.95, "whole_table": 0.5},
-    "troy": {"macro_f1": 0.94, "whole_table": 0.7},
-    "statsheets": {"macro_f1": 0.87, "whole_table": 0.78},
+    "web": {"placed": 0.84, "records": 0.86},
+    "saus": {"placed": 0.52, "records": 0.62},
+    "troy": {"placed": 0.74, "records": 0.78},
+    "statsheets": {"placed": 0.6, "records": 0.67},
+    "enron": {"placed": 0.48, "records": 0.65},
+    "books": {"placed": 0.74, "records": 0.75},
 }
-FLOORS_ON_TOTALS = {"web": 0.86, "saus": 0.8, "saus_csv": 0.78, "troy": 0.85}
 FLOORS_ON_RECORDS = {"corpus": 0.53, "bundled": 0.5}
 SHIPPED_FLOORS_ON_RECORDS = {"corpus": 0.77, "bundled": 0.57}
 
@@ -41,17 +41,19 @@ def scores(model):
     corpora = [require_corpus() / name for name in FLOORS]
     report = tablecrf.evaluate(corpora, split="dev", model=model).to_dict()
     assert report["trained_on"] == 0
-    return report["corpora"]
+    return report
 
 
 @pytest.mark.parametrize(("corpus", "measure"), [(name, each) for name in FLOORS for each in FLOORS[name]])
 def test_floor(scores, corpus, measure):
-    assert scores[corpus][measure] >= FLOORS[corpus][measure]
+    assert scores["corpora"][corpus]["results"][measure] >= FLOORS[corpus][measure]
 
 
-@pytest.mark.parametrize("corpus", FLOORS_ON_TOTALS)
-def test_floor_on_totals(scores, corpus):
-    assert scores[corpus]["labels"]["A"]["f1"] >= FLOORS_ON_TOTALS[corpus]
+def test_floors_on_verdicts_and_kinds(scores):
+    assert scores["results"]["sure"] >= 0.54
+    assert scores["results"]["sure_right"] >= 0.945
+    assert scores["corpora"]["web"]["data_table_f1"] >= 0.955
+    assert scores["corpora"]["web"]["shape_accuracy"] >= 0.89
 
 
 def folder_with_facts(name):

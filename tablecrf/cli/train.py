@@ -41,6 +41,9 @@ def train(
     search: Annotated[
         bool, typer.Option("--search", help="Choose regularisation by cross-validation.")
     ] = False,
+    verdicts: Annotated[
+        bool, typer.Option("--verdicts", help="Also learn, by five folds, which of its tables to trust.")
+    ] = False,
     jobs: Jobs = 1,
 ) -> None:
     """Train a model on labelled tables."""
@@ -52,7 +55,14 @@ def train(
     if not output.parent.is_dir():
         raise OutputError(f"{output}: its folder does not exist")
     model = api.train(
-        corpora, split=splits or (), features=features, base=base, search=search, jobs=jobs, progress=say
+        corpora,
+        split=splits or (),
+        features=features,
+        base=base,
+        search=search,
+        verdicts=verdicts,
+        jobs=jobs,
+        progress=say,
     )
     model.save(output)
     say(f"wrote {output}")

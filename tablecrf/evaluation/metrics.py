@@ -60,6 +60,25 @@ def row_scores(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     )
 
 
+def table_scores(outcomes: Sequence[Outcome]) -> dict[str, float]:
+    """The shares of tables with every row in its place, with the right records, and with the verdict `sure`.
+
+    `sure_right` is the share of the sure ones that have the right records.
+    """
+    scored = [each for example, each in outcomes if example.labels and each.misplaced is not None]
+    if not scored:
+        return {}
+    are_right = [not any(row.changes_records for row in each.misplaced or ()) for each in scored]
+    sure_are_right = [is_right for is_right, each in zip(are_right, scored) if each.is_sure]
+    return {
+        "tables": len(scored),
+        "placed": fmean(not each.misplaced for each in scored),
+        "records": fmean(are_right),
+        "sure": len(sure_are_right) / len(scored),
+        "sure_right": fmean(sure_are_right or [0]),
+    }
+
+
 def kind_scores(outcomes: Sequence[Outcome]) -> dict[str, float]:
     """Scores of table kinds. They are compared by their shape, which is what decides extraction."""
     true = [SHAPE_OF_KIND[example.kind] for example, _ in outcomes if example.kind]

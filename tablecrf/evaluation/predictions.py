@@ -7,12 +7,16 @@ from typing import NamedTuple
 from tablecrf.corpus.annotations import Annotation
 from tablecrf.corpus.examples import Example
 from tablecrf.corpus.teaching import teach
+from tablecrf.evaluation.placing import Misplaced, misplaced_rows
 from tablecrf.grid import Grid, Row
 from tablecrf.labels import DATA_KINDS, SHAPE_OF_KIND
 from tablecrf.messages import counted
 from tablecrf.model import Model
+from tablecrf.options import Options
 from tablecrf.regions import guessed_regions, label_grid
 from tablecrf.regions.labelling import regions_of_grid
+from tablecrf.schema.build import build_tables
+from tablecrf.table import Table
 
 _WT2SQL_LEAST_SIDE = 3
 """WT2SQL takes a table for data only if it has this many rows and this many columns."""
@@ -22,11 +26,16 @@ class Prediction(NamedTuple):
     kind: str
     labels: str
     """A letter for each row, in display order, whatever the kind."""
+    misplaced: Sequence[Misplaced] | None = None
+    """None for a baseline, which gives no tables."""
+    is_sure: bool = False
 
 
-def predict(grid: Grid, model: Model) -> Prediction:
-    labelling = label_grid(grid, model, _taught(grid, model))
-    return Prediction(labelling.kind, labelling.labels)
+def predict(example: Example, model: Model) -> Prediction:
+    labelling = label_grid(example.grid, model, _taught(example.grid, model))
+    tables = [each for each in build_tables(labelling.regions, Options()) if isinstance(each, Table)]
+    is_sure = bool(tables) and all(table.verdict == "sure" for table in tables)
+    return Prediction(labelling.kind, labelling.labels, misplaced_rows(example, labelling.regions), is_sure)
 
 
 def _taught(grid: Grid, model: Model) -> Annotation | None:

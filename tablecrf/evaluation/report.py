@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 
 from tablecrf.errors import UsageError
-from tablecrf.evaluation.metrics import Outcome, extraction_scores, kind_scores, row_scores
+from tablecrf.evaluation.metrics import Outcome, extraction_scores, kind_scores, row_scores, table_scores
 from tablecrf.evaluation.predictions import BASELINES
 from tablecrf.evaluation.records import Verdict, record_scores
 from tablecrf.labels import LABEL_NAMES
@@ -119,7 +119,8 @@ def _failure(verdict: Verdict) -> dict[str, Any]:
 
 
 def _scores(outcomes: Sequence[Outcome]) -> dict[str, Any]:
-    return row_scores(outcomes) | kind_scores(outcomes) | {"extraction": extraction_scores(outcomes)}
+    parts = {"extraction": extraction_scores(outcomes), "results": table_scores(outcomes)}
+    return row_scores(outcomes) | kind_scores(outcomes) | parts
 
 
 def _summary(outcomes: Sequence[Outcome]) -> dict[str, Any]:
@@ -172,6 +173,11 @@ def _label_tables(scores: dict[str, Any], systems: dict[str, dict[str, Any]]) ->
     yield _table(f"{scores['tables']:,} tables", systems, _HEADLINES)
     if len(scores["corpora"]) > 1:
         yield _table("corpus", scores["corpora"], ["tables", *_HEADLINES])
+    results = {name: each["results"] for name, each in scores["corpora"].items() if each["results"]}
+    if len(results) > 1:
+        results["all corpora"] = scores["results"]
+    if results:
+        yield _table("results", results, ["tables", "placed", "records", "sure", "sure_right"])
     if scores["confusion"]:
         yield _table("confusion: true \\ predicted", scores["confusion"], list(LABEL_NAMES))
 

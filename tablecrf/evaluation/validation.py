@@ -1,13 +1,16 @@
 """Scoring a model, cross-validation and the search for settings. Folds never split a group."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 from joblib import Parallel, delayed
 from sklearn.model_selection import GroupKFold
 
 from tablecrf.corpus.examples import Example
 from tablecrf.errors import SourceError, UsageError
+from tablecrf.evaluation.calibration import Trial, fit_weights, trials_of
 from tablecrf.evaluation.facts import TableFacts
 from tablecrf.evaluation.metrics import Outcome, row_scores
 from tablecrf.evaluation.predictions import Prediction, predict
@@ -24,6 +27,14 @@ _CANDIDATES = [Settings(c1=c1, c2=c2) for c1, c2 in product((0.05, 0.3), (0.3, 1
 
 Fold = tuple[list[Example], list[Example]]
 """The tables to train on, and those to score."""
+_DOUBT_FOLDS = 5
+
+
+class _Fitted(NamedTuple):
+    """A fold's model, and how it did on the tables that it has not seen."""
+
+    model: Model
+    trials: list[Trial]
 
 
 def score_model(
@@ -53,18 +64,43 @@ def cross_validate(
 ) -> Report:
     """Each table is predicted by a model that saw nothing of its group; the predictions are pooled."""
     folds = grouped_folds(examples, count)
-    work = (
-        delayed(_fold_results)(fold, own_facts, families, settings)
-        for fold, own_facts in zip(folds, _facts_by_fold(facts, folds))
-    )
+    facts_by_fold = _facts_by_fold(facts, folds)
+    fitted = _fit_folds(folds, families, settings, jobs, progress)
     outcomes: list[Outcome] = []
     verdicts: list[Verdict] = []
-    results = Parallel(n_jobs=jobs, return_as="generator")(work)
-    for number, ((predictions, own_verdicts), (_, test)) in enumerate(zip(results, folds), start=1):
-        outcomes += map(Outcome, test, predictions)
-        verdicts += own_verdicts
-        progress(f"fold {number} of {count} done")
+    for (_, test), own_facts, own in zip(folds, facts_by_fold, fitted):
+        # The weights of the doubts are held out too.
+        trials = [trial for other in fitted if other is not own for trial in other.trials]
+        model = replace(own.model, weights=fit_weights(trials))
+        outcomes += _outcomes(model, test)
+        verdicts += check_records(model, own_facts)
     return Report(outcomes, 0, verdicts, metrics)
+
+
+def with_learnt_doubts(model: Model, examples: Sequence[Example], jobs: int, progress: Progress) -> Model:
+    """The model that was trained on `examples`, with weights for its doubts from folds over them."""
+    fitted = _fit_folds(grouped_folds(examples, _DOUBT_FOLDS), model.families, model.settings, jobs, progress)
+    weights = fit_weights([trial for each in fitted for trial in each.trials])
+    if not weights:
+        progress("too few tables came out wrong to learn from, so verdicts will go by the rows' chances")
+    return replace(model, weights=weights)
+
+
+def _fit_folds(
+    folds: list[Fold], families: tuple[str, ...], settings: Settings, jobs: int, progress: Progress
+) -> list[_Fitted]:
+    work = (delayed(_fit_fold)(fold, families, settings) for fold in folds)
+    fitted = []
+    for each in Parallel(n_jobs=jobs, return_as="generator")(work):
+        fitted.append(each)
+        progress(f"fold {len(fitted)} of {len(folds)} done")
+    return fitted
+
+
+def _fit_fold(fold: Fold, families: tuple[str, ...], settings: Settings) -> _Fitted:
+    train, test = fold
+    model = train_model(train, families, settings)
+    return _Fitted(model, [trial for example in test for trial in trials_of(model, example)])
 
 
 def search_settings(
@@ -93,7 +129,7 @@ def grouped_folds(examples: Sequence[Example], count: int) -> list[Fold]:
 
 
 def _outcomes(model: Model, examples: Sequence[Example]) -> list[Outcome]:
-    return [Outcome(example, predict(example.grid, model)) for example in examples if not example.is_region]
+    return [Outcome(example, predict(example, model)) for example in examples if not example.is_region]
 
 
 def _facts_by_fold(facts: Sequence[TableFacts], folds: list[Fold]) -> list[list[TableFacts]]:
@@ -106,14 +142,6 @@ def _facts_by_fold(facts: Sequence[TableFacts], folds: list[Fold]) -> list[list[
             raise SourceError(str(table.document), cause)
         dealt[fold_of[fingerprint]].append(table)
     return dealt
-
-
-def _fold_results(
-    fold: Fold, facts: Sequence[TableFacts], families: tuple[str, ...], settings: Settings
-) -> tuple[list[Prediction], list[Verdict]]:
-    train, test = fold
-    model = train_model(train, families, settings)
-    return [predict(example.grid, model) for example in test], check_records(model, facts)
 
 
 def _macro_f1(folds: list[Fold], families: tuple[str, ...], settings: Settings) -> float:

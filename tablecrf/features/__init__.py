@@ -5,7 +5,7 @@ counts `attributes`) with our own cues. A cue is a token such as `form=figures|z
 often paired with a second, since a linear model cannot combine facts by itself. Each `*_cues` module gives a
 family of them, from one shared `Profile`. `kinds.table_measures` is the entry point for kinds.
 
-Models store weights by feature name, so a released feature keeps its name and meaning. That includes every
-threshold in this package. Unless a comment says otherwise these were chosen by eye, and only sort rows into
-bins whose worth training decides. A new meaning takes a new name.
+Models store weights by a token's name. A token that is no longer given just loses its say in older models,
+but one that changes its meaning misleads them, so a new meaning takes a new name. The thresholds were
+chosen by eye, and only sort rows into bins whose worth training decides.
 """

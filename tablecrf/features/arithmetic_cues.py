@@ -90,7 +90,7 @@ class _SumCues:
             [(look.level, look.emphasis, look.keyword != "none") for look in self.looks]
         )
         twins = self._others_add_up([profile.stubs[at] for at in self.rows])
-        sizes = Magnitudes(list(map(figures.numbers.of, self.places)), self.looks, self.starts)
+        sizes = Magnitudes(list(map(figures.numbers.of, self.places)))
         explained = share_bin(
             sum(place in counted or adds_up for place, adds_up in zip(self.places, self.adds_up)) / 0.9,
             len(self.rows),
@@ -189,7 +189,6 @@ class _SumCues:
         words = min(broad_types(profile.own_contents[at]).count(b"t"), 3)
         surplus = max(min(int(bits - log2(len(numbers.filled_rows))) // 4, 6), -1)
         return (
-            "may_add_up",
             f"chance:agreeing={agreeing}|marked={marked}",
             f"chance:all_agree={share == 1}|covers={covers}|marked={marked}",
             f"chance:surplus={surplus}|marked={marked}",

@@ -2,8 +2,6 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
-from itertools import pairwise
 from math import log2
 
 from tablecrf.features.profile import Profile, Tokens, share_bin, size_bin
@@ -18,9 +16,7 @@ _SUM_GRADES = (5, 14)
 _EMPHASIS = 5
 _HOLDS_PARTS = ADDS_UP | {Relation.WHOLE, Relation.OVERLAP}
 _WHOLE_NAMES = ("total_only", "total_first", "all_only", "all_first", "unnamed")
-_LEAST_SORTED_ROWS = 6
-_LEAST_SORTED = 0.85
-"""With this share of its neighbours in order, a list counts as alphabetical."""
+_SHORTEST_LIST = 6
 
 
 def _decisive(token: str, holds: bool) -> Tokens:
@@ -30,11 +26,6 @@ def _decisive(token: str, holds: bool) -> Tokens:
 def emphasised(token: str) -> Tokens:
     """A cue that should outweigh a hundred weak ones. Repeated, it gains weight at less cost to the fit."""
     return (token,) * _EMPHASIS
-
-
-def is_sorted(names: Sequence[str]) -> bool:
-    in_order = sum(before.casefold() <= after.casefold() for before, after in pairwise(names))
-    return len(names) >= _LEAST_SORTED_ROWS and in_order >= _LEAST_SORTED * (len(names) - 1)
 
 
 class ParentCues:
@@ -92,8 +83,6 @@ class ParentCues:
                 tokens += self._against_following(line, word, is_first=before is None)
             if word != "none" or before is None:
                 tokens += self._size(line, word)
-            if before is None:
-                tokens += self._order_cues(line)
             if line in memo_items:
                 tokens += emphasised("evident=of_which_after_total")
             cues[line.at] = (*tokens, f"in_a_total={line in self._counted}|{word}")
@@ -102,7 +91,7 @@ class ParentCues:
     def _memo_items(self) -> list[Line]:
         """The `of which` rows below the total of a whole list. They count some of its records again."""
         last = next((line for line in reversed(self._rows) if line.closes and self._adds_up(line)), None)
-        if last is None or len(last.parts) < max(_LEAST_SORTED_ROWS, len(self._rows) / 2):
+        if last is None or len(last.parts) < max(_SHORTEST_LIST, len(self._rows) / 2):
             return []
         rest = self._lines[last.number + 1 :]
         return list(rest) if rest and says_of_which(rest[0].label) else []
@@ -185,15 +174,3 @@ class ParentCues:
             for values in map(self._lines.figures_of, others)
         )
         return (f"could_hold={share_bin(smaller, len(others))}|{word}",)
-
-    def _order_cues(self, line: Line) -> Tokens:
-        """A first row that breaks the alphabetical order of the rest is not one of them."""
-        names = [other.label for other in self._rows[1:_COMPARED_ROWS] if other.label[:1].isalpha()]
-        if not is_sorted(names):
-            return ()
-        is_in_order = line.label.casefold() <= names[0].casefold()
-        relation = self._lines.relation(line, self._rows[1:_COMPARED_ROWS])
-        return (
-            f"before_sorted|in_order={is_in_order}",
-            *_decisive(f"evident=before_sorted|{relation}", not is_in_order),
-        )

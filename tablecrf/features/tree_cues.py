@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from tablecrf.features.header_cues import DEEPEST_HEADER, header_cues
 from tablecrf.features.label_cues import label_cues
-from tablecrf.features.parent_cues import ParentCues, emphasised, is_sorted
+from tablecrf.features.parent_cues import ParentCues, emphasised
 from tablecrf.features.profile import Profile, Tokens, share_bin, shifted
 from tablecrf.figures.columns import Columns, find_columns
 from tablecrf.grid import Row, cells
@@ -20,7 +20,6 @@ from tablecrf.values import Shape, classify
 from tablecrf.values.content import content_of
 
 _BODY = ("first", "body", "last")
-_LONGEST_FLAG = 3
 _LONGEST_RUN_ON = 4
 
 _Cues = dict[int, Tokens]
@@ -56,7 +55,6 @@ def _body_cues(profile: Profile) -> list[_Cues]:
     return [
         *found,
         *label_cues(profile, [entry.at for entry in entries]),
-        _likeness_cues([entry.at for entry in entries], profile),
         _heading_cues(every_line, profile),
         ParentCues(lines, profile).cues(),
     ]
@@ -142,43 +140,6 @@ def _cell_cues(records: Sequence[Entry], columns: Columns, profile: Profile) -> 
                 f"remark={covered}|label_repeats={neighbours.count(label) > 1}",
             )
     return cues
-
-
-def _likeness_cues(body: Sequence[int], profile: Profile) -> _Cues:
-    """A row without figures is still a record if its label is a record's, or keeps the records' order."""
-    stubs = profile.stubs
-    full = [at for at in body if profile.makeups[at].has_figures]
-    if len(full) < len(body) / 2 or len(full) == len(body):
-        return {}
-    names = {stubs[at] for at in full}
-    levels = Counter(profile.levels[at] for at in full)
-    are_in_order = is_sorted([stubs[at] for at in full])
-    cues: _Cues = {}
-    for at in body:
-        makeup = profile.makeups[at]
-        if makeup.has_figures or profile.zones[at] != "body":
-            continue
-        sort = "lone" if makeup.filled <= 1 else "words"
-        cues[at] = (f"{sort}|named_like_record={stubs[at] in names}|set_like={profile.levels[at] in levels}",)
-        if are_in_order:
-            before, own, after = (stub.casefold() for stub in stubs[at - 1 : at + 2])
-            cues[at] += (f"{sort}|keeps_order={before <= own <= after}",)
-        if makeup.filled > 1:
-            rest = list(cells(profile.rows[at]).values())[1:]
-            is_flags = max(map(len, rest), default=0) <= _LONGEST_FLAG
-            has_digits = share_bin(sum(text[0].isdigit() for text in rest), len(rest))
-            cues[at] += (f"words|flags={is_flags}", f"words|digits={has_digits}|{profile.emphasis[at]}")
-            if has_digits in ("most", "all") and not makeup.names_years and _runs_on(profile, at):
-                cues[at] += emphasised("words|figures_in_words")
-    return cues
-
-
-def _runs_on(profile: Profile, at: int) -> bool:
-    """True if the row fills the same cells as the one directly above, but for labels that it leaves out."""
-    is_adjacent = profile.touches_row_above(at)
-    start = max(profile.makeups[at].first, profile.makeups[at - 1].first)
-    own, above = (list(map(bool, profile.rows[each].texts[start:])) for each in (at, at - 1))
-    return is_adjacent and own == above
 
 
 def _width_of(row: Row, slot: int) -> int:

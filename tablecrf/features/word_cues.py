@@ -28,6 +28,7 @@ def word_cues(profile: Profile) -> Iterator[Tokens]:
     for at, makeup in enumerate(profile.makeups):
         if makeup.filled <= 1:
             headings.setdefault(stubs[at].lower().rstrip(": "), at)
+    summed = {stub.lower().partition(" ")[2] for stub, keyword in zip(stubs, keywords) if keyword != "none"}
     for at in profile.described:
         makeup, zone, emphasis = profile.makeups[at], profile.zones[at], profile.emphasis[at]
         stub, keyword, keyword_before = stubs[at], keywords[at], keywords[at - 1] if at else "none"
@@ -41,6 +42,8 @@ def word_cues(profile: Profile) -> Iterator[Tokens]:
             tokens += _cells(profile.rows[at].own_texts(), zone)
         if not alone and keyword != "none" and headings.get(stub.lower().partition(" ")[2], at) < at:
             tokens += ("names_a_heading",)
+        if alone and stub and stub.lower().rstrip(": ") in summed:
+            tokens += ("named_by_a_total",) * 2
         yield tokens
 
 

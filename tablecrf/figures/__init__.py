@@ -29,7 +29,8 @@ LONG_TABLE = 1000
 """In a table of more rows, those that are like the bulk are not looked at one by one."""
 _END_ROWS = 150
 """So many at each end of a long table are tried as sums, whatever they look like."""
-_BITS_BEYOND_CHANCE = 3
+_BITS_BEYOND_CHANCE, _BITS_OF_A_LONE_SUM = 3, 7
+_CLOSING_ROWS = 6
 
 
 class Figures:
@@ -89,7 +90,15 @@ class Figures:
     def _unmarked(self, sums: dict[int, Sum]) -> set[int]:
         """The sums that are beyond chance, though they look like records."""
         beyond_chance = {at for at, found in sums.items() if self.surplus(found) >= _BITS_BEYOND_CHANCE}
+        # One short sum, with no other in the table to bear it out, needs more.
+        if len(beyond_chance) == 1:
+            found = self.sums[min(beyond_chance)]
+            if 2 * len(found.parts) < len(self.rows) - 2 and self.surplus(found) < _BITS_OF_A_LONE_SUM:
+                return set()
         return beyond_chance - self.bulk.odd_rows
+
+    def _closes_by_name(self, at: int) -> bool:
+        return at in self.sums and self.sums[at].closes and at in self.bulk.oddities["name"]
 
     @cached_property
     def plain_records(self) -> list[bool]:
@@ -107,4 +116,7 @@ class Figures:
         plain = [False] * (bulk.top + 1) + [True] * (height - bulk.top - 1)
         for at in bulk.odd_rows | sums:
             plain[at] = False
-        return plain
+        # Below a closing subtotal stand a tax and what is due.
+        last_rows = range(max(height - _CLOSING_ROWS, 0), height)
+        closing = next((at for at in last_rows if self._closes_by_name(at)), height)
+        return plain[:closing] + [False] * (height - closing)

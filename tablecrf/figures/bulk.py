@@ -4,6 +4,7 @@ A model that is right about 9,999 rows in 10,000 still loses five records of 50,
 its columns hold, is set as the others are and is not named as a total gives it no reason to look closely.
 """
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
@@ -30,6 +31,11 @@ _NAMED_SHARE = 0.7
 """Of the columns, those that a header names in words."""
 _LONGEST_PREAMBLE = 8
 _NAMING_SLOTS = 4
+_NEAR_ROWS = 20
+_UNEVEN = 2
+_MOST_STRANGERS = 0.2
+"""If fewer of the rows of one cell have words of their own, the others are records."""
+_DIGITS = re.compile(r"\d+")
 _ROWS_AFTER_A_GAP = 4
 """So many may be the title and the header of another table."""
 _LATER_BYTES = bytes(range(0x80, 0xC0))
@@ -108,7 +114,7 @@ class Bulk:
         return {
             "setting": self._odd_in_setting(),
             "content": self._odd_in_content(),
-            "name": self._named_like_totals(),
+            "name": self._named_like_totals,
         }
 
     @cached_property
@@ -146,28 +152,22 @@ class Bulk:
         return odd
 
     def _fits(self, shape: _Shape) -> bool:
-        for sort, sorts in zip(shape, self._by_column):
-            filled = self._height - sorts[EMPTY]
-            is_rare = sorts[sort] < min(2, filled) or sorts[sort] <= _RARE_SHARE * filled
-            if sort not in (EMPTY, MISSING) and is_rare:
-                return False
-        # A total often leaves out the words that all records have, or has only figures.
-        gaps = [
-            sorts
-            for sort, sorts in zip(shape, self._by_column)
-            if sort == EMPTY and sorts[EMPTY] < self._height
-        ]
-        if _filled(shape) > 1 and gaps and gaps[0] is self._by_column[0] and not self._is_sparse:
+        cells = list(zip(shape, self._by_column))
+        values = [(sort, sorts) for sort, sorts in cells if sort not in (EMPTY, MISSING)]
+        if not values or any(self._is_rare(sort, sorts) for sort, sorts in values):
             return False
-        if TEXT in shape and NUMBER not in shape and DATE not in shape and _filled(shape) > 1:
-            typed = [
-                sorts
-                for sort, sorts in zip(shape, self._by_column)
-                if sort == TEXT and sorts[NUMBER] > sorts[TEXT]
-            ]
-            if typed:
-                return False
-        return any(sort != EMPTY and sort != MISSING for sort in shape)
+        if _filled(shape) == 1:
+            return True  # `_headings` looks at these.
+        # A total often leaves out the name that records have.
+        if shape[0] == EMPTY and self._by_column[0][EMPTY] < self._height and not self._is_sparse:
+            return False
+        # Nothing but words, where the others have numbers, may be a header or a heading.
+        is_all_words = all(sort in (TEXT, EMPTY) for sort in shape)
+        return not (is_all_words and any(sorts[NUMBER] > sorts[TEXT] for _, sorts in values))
+
+    def _is_rare(self, sort: int, sorts: Counter[int]) -> bool:
+        filled = self._height - sorts[EMPTY]
+        return sorts[sort] < min(2, filled) or sorts[sort] <= _RARE_SHARE * filled
 
     @cached_property
     def _is_sparse(self) -> bool:
@@ -177,38 +177,76 @@ class Bulk:
     def _headings(self, lone: list[int]) -> list[int]:
         """Of the rows of one cell, those that may be headings or notes and not records with gaps."""
         lone = [at for at in lone if at > self.top]
-        full = {shape: repeats for shape, repeats in self._counts.items() if _filled(shape) > 1}
+        strangers = self._with_new_words(lone)
+        if len(strangers) <= _MOST_STRANGERS * len(lone):
+            lone = strangers
+        is_in_every_column = len(set(map(self._first_slot, lone))) == len(self._texts) > 2
+        is_explained = is_in_every_column or len(lone) <= self._most_lone_by_chance()
+        # Headings begin above the first record, while gaps fall anywhere.
+        opening = self.top + 1 + (summary_keyword(self._rows[self.top + 1].texts[0]) != "none")
+        if opening in lone and TEXT in self._shapes[opening] and not is_explained:
+            return lone
+        return [at for at in lone if not self._is_written_like_its_column(at, is_strict=not is_explained)]
+
+    def _with_new_words(self, lone: list[int]) -> list[int]:
+        """The rows of one cell that have a word which no record has in that column. All numbers are one."""
+        # `Total for Fuel` repeats its heading's words, and is no record.
+        records = set(range(self.top + 1, len(self._rows))) - self._named_like_totals - set(lone)
+        known = {
+            slot: _words(" ".join(self._texts[slot][at] for at in records))
+            for slot in set(map(self._first_slot, lone))
+        }
+        return [at for at in lone if not _words("".join(self._rows[at].texts)) <= known[self._first_slot(at)]]
+
+    def _most_lone_by_chance(self) -> float:
+        """How many rows may be left with one cell, going by the gaps of those that have more than a name."""
+        full = Counter({shape: repeats for shape, repeats in self._counts.items() if _filled(shape[1:])})
         gaps = [
             sum(repeats for shape, repeats in full.items() if shape[slot] == EMPTY)
             for slot in range(1, len(self._texts))
         ]
-        expected = self._height * prod((gap + 0.5) / (sum(full.values()) + 1) for gap in gaps)
-        is_explained = all(gaps) and len(lone) <= 2 + 4 * expected
-        # Headings begin above the first record, while gaps fall anywhere.
-        opening = self.top + 1 + (summary_keyword(self._rows[self.top + 1].texts[0]) != "none")
-        leads = opening in lone and TEXT in self._shapes[opening]
-        if leads and not is_explained:
-            return lone
-        return [at for at in lone if not self._is_written_like_its_column(at, is_strict=not is_explained)]
+        if not all(gaps):
+            return 0
+        expected = self._height * prod((gap + 0.5) / (full.total() + 1) for gap in gaps)
+        return 2 + 4 * expected  # A wide margin, since gaps tend to come together.
+
+    def _first_slot(self, at: int) -> int:
+        return next(slot for slot, sort in enumerate(self._shapes[at]) if sort != EMPTY)
 
     def _is_written_like_its_column(self, at: int, *, is_strict: bool) -> bool:
-        slot = next(slot for slot, sort in enumerate(self._shapes[at]) if sort != EMPTY)
-        text = self._texts[slot][at]
-        near = range(max(at - 20, self.top + 1), min(at + 20, len(self._rows)))
-        others = [self._texts[slot][other] for other in near if _filled(self._shapes[other]) > 1]
+        column = self._texts[self._first_slot(at)]
+        near = range(max(at - _NEAR_ROWS, self.top + 1), min(at + _NEAR_ROWS, len(self._rows)))
+        text, others = column[at], [column[other] for other in near if _filled(self._shapes[other]) > 1]
         if not any(others) or text.endswith(":") or len(text) > 1.5 * max(map(len, others)):
             return False
         if is_strict or at == len(self._rows) - 1:
             return _build(text) in set(map(_build, others))
         return True
 
+    @cached_property
     def _named_like_totals(self) -> set[int]:
         """The rows that have a word such as `total` or `net` in one of their first cells."""
         found: set[int] = set()
         for texts, sorts in zip(self._texts[:_NAMING_SLOTS], self._by_column):
-            if sorts[TEXT] and (names := _summary_names(set(texts))):
-                found.update(compress(count(), map(names.__contains__, texts)))
+            names = _summary_names(set(texts)) if sorts[TEXT] else set()
+            rows: dict[str, list[int]] = {name: [] for name in names}
+            for at in compress(count(), map(names.__contains__, texts)) if names else ():
+                rows[texts[at]].append(at)
+            bare = {name for name in names if summary_keyword(name).endswith("_only")}
+            # One firm with such a name shows that the column holds names of firms.
+            has_namesakes = any(self._is_a_value(rows[name]) for name in names - bare)
+            found.update(at for name in (bare if has_namesakes else names) for at in rows[name])
         return found
+
+    def _is_a_value(self, rows: list[int]) -> bool:
+        """Of the rows with one name, such as `Total Care`. Subtotals are spaced, and have figures."""
+        steps = list(map(sub, rows[1:], rows))
+        is_scattered = len(steps) > 1 and max(steps) > _UNEVEN * min(steps)
+        return is_scattered or (len(rows) > 1 and any(NUMBER not in self._shapes[at] for at in rows))
+
+
+def _words(text: str) -> set[str]:
+    return set(_DIGITS.sub("1", text).split())
 
 
 def _filled(shape: _Shape) -> int:

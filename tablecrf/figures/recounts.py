@@ -58,10 +58,11 @@ def means(
 ) -> Iterator[Sum]:
     """Of the records since the last total or gap, or of all the records above."""
     counted = {part for found in sums.values() for part in found.parts}
-    records = [row for row in numbers.filled_rows if row not in sums and looks[row].word != "average"]
+    named = {row for row in tried if looks[row].word == "average"}
+    records = [row for row in numbers.filled_rows if row not in sums and row not in named]
     starts = [at for at, row in enumerate(records) if not at or records[at - 1] + 1 < row]
     for row in tried:
-        stop, is_named = bisect_left(records, row), looks[row].word == "average"
+        stop, is_named = bisect_left(records, row), row in named
         ends_block = records[stop + 1 : stop + 2] != [row + 1] and stop < _MOST_ROWS_OF_AN_UNNAMED_MEAN
         if row in sums or row in counted or stop < 2 or not (is_named or ends_block):
             continue
@@ -69,4 +70,4 @@ def means(
             parts = records[start:stop]
             found = agreement(numbers, row, [total / len(parts) for total in numbers.sum_of(parts)], parts)
             if found.share > 0.5:
-                yield Sum.of(row, parts, "mean", found.plus(1 - _BITS_OF_A_SECOND_TRY))
+                yield Sum.of(row, parts, "mean", found.plus(1 if is_named else 1 - _BITS_OF_A_SECOND_TRY))

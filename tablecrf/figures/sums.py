@@ -28,6 +28,7 @@ _BITS_OF_A_MARK, _BITS_OF_A_LABEL = 2.5, 4
 _BITS_IN_THE_ALPHABET = 8
 """What speaks against the sum of a row that has its place in an alphabetical list."""
 _MOST_VOUCHED_BITS = 12
+_BITS_OF_A_RUN_FROM_THE_TOP = 5
 # These only bound the work.
 _MOST_ROUNDS, _MOST_SEQUENCES = 6, 12
 
@@ -60,7 +61,13 @@ def find_sums(
             found.closes or not search.is_statement(found.row, found.parts)
         ):
             sums[found.row] = found
-    return sums
+    search.vouch_for_neighbours()
+    # Rows can be counted again in so many ways that a weak such sum, of a row like any other, is chance.
+    return {
+        row: found
+        for row, found in sums.items()
+        if found.kind != "cross" or found.agreement.is_convincing or looks[row].is_marked
+    }
 
 
 class _Search:
@@ -116,15 +123,21 @@ class _Search:
 
     def _sequences(self) -> list[list[int]]:
         """A run is of open rows, or of those that are alike in one way. That lets it skip `of which` rows."""
+        looks, texts = set(self.looks), self.numbers.texts[0]
+        levels = {look: round(look.level) for look in looks}
+        marks = {look: (look.emphasis, look.word == "total") for look in looks}
+        traits: list[Sequence[Hashable]] = [
+            [levels[self.looks[row]] for row in self.open] if len(set(levels.values())) > 1 else (),
+            [marks[self.looks[row]] for row in self.open] if len(set(marks.values())) > 1 else (),
+            [row in self.sums for row in self.open] if self.sums else (),
+            ["%" in texts[row] for row in self.open] if "%" in "".join(texts) else (),
+        ]
         alike: defaultdict[Hashable, list[int]] = defaultdict(list)
-        first_column = self.numbers.texts[0]
-        for row in self.open:
-            look = self.looks[row]
-            alike["level", round(look.level)].append(row)
-            alike["marks", look.emphasis, look.word == "total"].append(row)
-            alike["result", row in self.sums].append(row)
-            alike["share", "%" in first_column[row]].append(row)
-        distinct = dict.fromkeys(tuple(rows) for rows in (self.open, *alike.values()) if len(rows) > 1)
+        for number, trait in enumerate(traits):
+            for row, value in zip(self.open, trait):
+                alike[number, value].append(row)
+        in_order = sorted(alike.values(), key=lambda rows: rows[0])
+        distinct = dict.fromkeys(tuple(rows) for rows in (self.open, *in_order) if len(rows) > 1)
         return list(map(list, distinct))[:_MOST_SEQUENCES] or [self.open]
 
     def _queries(self, sequences: list[list[int]], rows: list[int]) -> list[Query]:
@@ -174,6 +187,8 @@ class _Search:
             return None
         # Each choice of a length, of rows to skip and of a sign was one more chance to agree.
         cost = log2(len(parts)) + skips_rows
+        if parts[0] == self.numbers.filled_rows[0]:
+            cost = min(cost, _BITS_OF_A_RUN_FROM_THE_TOP)
         if kind == "difference":
             cost += min(len(parts), ANY_SIGNS) - 1
         if self.is_alphabetical and not self.looks[row].is_marked and len(parts) < len(self.open) - 1:
@@ -240,6 +255,18 @@ class _Search:
         while whole and whole.row not in found.parts:
             whole = self.whole_of.get(whole.row)
         return whole is None
+
+    def vouch_for_neighbours(self) -> None:
+        """Subtotals that each begin where the last has ended had no choice of their length."""
+        closing = {row: found for row, found in self.sums.items() if found.closes and len(found.parts) > 2}
+        chained = [(found.reach - 1, row) for row, found in closing.items() if found.reach - 1 in closing]
+        for row in {row for pair in chained for row in pair} if len(chained) > 1 else ():
+            found = closing[row]
+            self.sums[row] = found._replace(agreement=found.agreement.plus(2 * log2(len(found.parts))))
+            # A row that is counted beside its own parts has them by chance.
+            for part in self.sums.keys() & found.parts if found.kind == "cross" else ():
+                if self.sums[part].reach in found.parts:
+                    del self.sums[part]
 
     def vouch_for_inner_sums(self) -> None:
         """A total that counts a row in place of that row's parts shows that they are its parts."""

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import import_module
 from math import log
@@ -39,6 +39,8 @@ class Model:
     """Of the tables trained on, with spaces between."""
     lessons: Lessons = field(default_factory=Lessons, compare=False, kw_only=True)
     """What `train --base` has taught it. They go before the proofs and the CRF."""
+    weights: Mapping[str, float] = field(default_factory=dict, hash=False, kw_only=True)
+    """How much each sort of doubt lowers a table's confidence. Only `train --verdicts` learns them."""
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Model":
@@ -54,8 +56,9 @@ class Model:
                 Settings(**manifest["settings"]),
                 members["trained_on.txt"].decode(),
                 lessons=Lessons.from_json(json.loads(members.get("lessons.json", b"[]"))),
+                weights={name: float(weight) for name, weight in manifest.get("doubts", {}).items()},
             )
-        except (KeyError, TypeError, ValueError) as error:
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise damaged(Path(path)) from error
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -64,6 +67,7 @@ class Model:
             "features": self.families,
             "stages": list(stages),
             "settings": self.settings._asdict(),
+            "doubts": self.weights,
         }
         members = {"kinds.json": _as_json(self.kinds._asdict()), "trained_on.txt": self.fingerprints.encode()}
         for name, stage in stages.items():
@@ -82,6 +86,15 @@ class Model:
         chain = chain_of(fixed)
         tagged = self.stages[-1].tag(self.items(grid, figures, kind, fixed, self.stages[:-1]))
         return {at: row for at, row in zip(chain, tagged) if fixed[at] == UNKNOWN}
+
+    def taught_rows(self, grid: Grid, figures: Figures, kind: str) -> list[int]:
+        """The rows that later stages label otherwise than the first, as a user's own tables taught them."""
+        if len(self.stages) == 1 or figures.is_long:
+            return []
+        unknown = UNKNOWN * len(figures.rows)
+        before = replace(self, stages=self.stages[:1]).tag(grid, figures, kind, unknown)
+        after = self.tag(grid, figures, kind, unknown)
+        return [at for at in after if after[at].label != before[at].label]
 
     def items(
         self, grid: Grid, figures: Figures, kind: str | None, fixed: str, earlier_stages: Sequence[Crf]

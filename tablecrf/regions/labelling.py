@@ -40,6 +40,9 @@ def regions_of_grid(
         cause = f"has {len(grid.rows)} rows, but {len(correction.rows)} labels are given"
         raise labels_do_not_fit(grid, cause)
     regions = _regions(grid, model, correction, kinds)
+    is_checked = correction.checked_rows is None or correction.taught is not None
+    if is_checked and not correction.is_by_model and (correction.rows or correction.regions):
+        regions = [replace(region, is_vouched_for=True) for region in regions]
     if correction.placing:
         if not correction.taught:  # A lesson cannot know where this grid is cut.
             check_placing(grid, regions, correction.placing)
@@ -126,7 +129,7 @@ def _labelled(region: Region, model: Model, correction: Annotation | None = None
 def _completed(region: Region, model: Model) -> Region:
     """With the model's labels wherever its own are missing or `?`."""
     labels, confidence = label_rows(region.grid, region.kind, model, region.labels)
-    return replace(region, labels=labels, confidence=confidence)
+    return replace(region, labels=labels, confidence=confidence, weights=model.weights)
 
 
 def _turned(region: Region, model: Model) -> Region:

@@ -84,12 +84,13 @@ def _first_record(grid: Grid, figures: Figures) -> Iterable[int]:
 
 
 def _balances(grid: Grid, figures: Figures) -> Iterable[int]:
-    bulk = figures.bulk
-    named = [
-        at for at in bulk.oddities["name"] if at > bulk.top and any(map(says_carried, figures.rows[at].texts))
-    ]
-    if bulk.columns_of(DATE):
-        yield from (at for at in named if any(map(is_amount, figures.rows[at].texts)))
+    """At either end of the entries, or two together at a page break. Elsewhere `New Balance` is a shop."""
+    bulk, rows = figures.bulk, figures.rows
+    named = {at for at in bulk.oddities["name"] if at > bulk.top and any(map(says_carried, rows[at].texts))}
+    for at in sorted(named) if bulk.columns_of(DATE) else ():
+        is_at_a_break = at == len(rows) - 1 or not bulk.odd_rows.isdisjoint((at - 1, at + 1))
+        if is_at_a_break and any(map(is_amount, rows[at].texts)):
+            yield at
 
 
 def _certain_sums(grid: Grid, figures: Figures) -> Iterable[int]:
@@ -97,6 +98,8 @@ def _certain_sums(grid: Grid, figures: Figures) -> Iterable[int]:
         look = figures.looks[at]
         if look.word == "total" or look.keyword == "all_only":
             needed = _SUM_WITH_A_NAME
+        elif not look.is_marked and any(classify(text) is Shape.DATE for text in figures.rows[at].texts):
+            continue  # A payment may settle the entries above it exactly.
         elif look.is_marked or at in figures.bulk.odd_rows:
             needed = _SUM_WITH_A_MARK
         else:

@@ -19,7 +19,7 @@ class RowLabels(NamedTuple):
 class Evidence:
     """What is known of a grid's rows before the model is asked. The lists leave out the blank rows."""
 
-    def __init__(self, grid: Grid, kind: str, given: str | None = None) -> None:
+    def __init__(self, grid: Grid, kind: str, model: Model, given: str | None = None) -> None:
         """`given` has a letter for each row, or `?` where nobody has given one."""
         self.grid = without_banners(grid) if grid.is_transposed else grid
         self.positions = [at for at, row in enumerate(self.grid.rows) if not row.blank]
@@ -27,6 +27,9 @@ class Evidence:
         self.proofs: list[Proof | None] = [None] * len(self.positions)
         if kind != "attribute_value":
             self.proofs = proved_rows(self.grid, self.figures)
+        # A user's own model may know better, such as that `EU27` is no record.
+        for at in model.taught_rows(self.grid, self.figures, kind):
+            self.proofs[at] = None
         fixed = [proof.label if proof else UNKNOWN for proof in self.proofs]
         if given:
             own = (given[at] for at in self.positions)
@@ -37,7 +40,7 @@ class Evidence:
 def label_rows(grid: Grid, kind: str, model: Model, given: str | None = None) -> RowLabels:
     if given and UNKNOWN not in given:
         return RowLabels(given, [1.0] * len(given))
-    evidence = Evidence(grid, kind, given)
+    evidence = Evidence(grid, kind, model, given)
     labels, confidence = ["B"] * len(grid.rows), [1.0] * len(grid.rows)
     for at, label in zip(evidence.positions, evidence.fixed):
         labels[at], confidence[at] = label, PROVED
@@ -69,7 +72,7 @@ def explain(labelling: Labelling, model: Model, at: int) -> Decision:
             if row.index == index and sure == 1 > confidence[at] and not region.grid.is_transposed:
                 return Decision(letter, giver, None)
     given = "".join(letter if sure == 1 else UNKNOWN for letter, sure in zip(labelling.labels, confidence))
-    evidence = Evidence(labelling.grid, labelling.kind, given)
+    evidence = Evidence(labelling.grid, labelling.kind, model, given)
     number = evidence.positions.index(at)
     if given[at] != UNKNOWN:
         decided_by = giver

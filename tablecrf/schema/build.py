@@ -9,6 +9,8 @@ from tablecrf.grid import Grid
 from tablecrf.labels import Region
 from tablecrf.messages import amended
 from tablecrf.options import Options
+from tablecrf.schema.checks.balances import check_balances
+from tablecrf.schema.checks.leftovers import warn_of_leftovers
 from tablecrf.schema.checks.totals import check_totals
 from tablecrf.schema.column_settings import choices, with_chosen_names, with_chosen_types
 from tablecrf.schema.draft import Draft
@@ -128,6 +130,7 @@ def finish_table(draft: Draft, shaped: Draft, options: Options, conventions: Con
         _conventions=conventions,
         _records_before=places_of_totals(shaped),
         doubtful_rows=draft.doubtful_rows,
+        confidence=round(draft.confidence, 3),
     )
 
 
@@ -153,6 +156,7 @@ def _draft_regions(regions: Sequence[Region], options: Options) -> list[Draft | 
             outcomes.append(draft)
             absorbed |= nested
     outcomes.reverse()
+    warn_of_leftovers(regions, outcomes, options)
     for at, outcome in enumerate(outcomes):
         if isinstance(outcome, Draft) and outcome.region.grid.id in absorbed:
             outcomes[at] = _skipped(outcome.region, "part of the table round it")
@@ -180,7 +184,10 @@ def _why_too_small(draft: Draft, options: Options) -> str | None:
 
 def _check_totals(draft: Draft, shaped: Draft, typed: TypedFields, options: Options) -> list[str]:
     """Totals are checked as they were printed, so a draft that was reshaped is typed a second time."""
-    if not draft.order:
-        return []
-    as_printed = typed if shaped is draft else type_fields(draft, options)
-    return check_totals(draft, as_printed.columns, as_printed.values)
+    if shaped is not draft and draft.order:
+        typed = type_fields(draft, options)
+    elif shaped is not draft:
+        return check_balances(shaped, typed.columns, typed.values)
+    return check_totals(draft, typed.columns, typed.values) + check_balances(
+        draft, typed.columns, typed.values
+    )

@@ -130,6 +130,9 @@ class Draft:
     order: Order | None = None
     """None where there is no total to check."""
     doubtful_rows: list[int] = field(default_factory=list)
+    confidence: float = 1.0
+    measures: dict[str, float] = field(default_factory=dict)
+    """The doubts that the confidence comes from, for a model to learn their weights."""
     first_rows: dict[int, int] = field(default_factory=dict)
     """By `Row.index`, where a record begins that has rows joined to it."""
     settings: Sequence[ColumnSetting] = ()

@@ -83,7 +83,8 @@ class MadeUpTable:
         if merged_from >= 0:
             row.spans = {merged_from: Span(1, 0, 0, 0)}
         if self.format != "csv":
-            is_header = label == "H" and self._has_th and self.format == "html" and merged_from < 0
+            may_be_th = (label == "H" and merged_from < 0) or (bold and merged_from == 0)
+            is_header = may_be_th and self._has_th and self.format == "html"
             row.styles = [_style(bold, is_header)]
         self._rows.append(row)
         self._labels += label

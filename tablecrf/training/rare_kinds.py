@@ -9,10 +9,22 @@ from random import Random
 from statistics import fmean, median
 
 from tablecrf.corpus.examples import Example
-from tablecrf.training.made_up import MadeUpTable, names_and_header
+from tablecrf.training.made_up import Figures, MadeUpTable, names_and_header
 
 _OPEN_ENDS = ("and", "of", "for", "including", "other than", "", "", "", "")
 _REMARKS = ("Closed", "No trading", "Public holiday", "2:1 Split", "Data not collected", "Meter replaced")
+_UNITS = (
+    "percent",
+    "%",
+    "number",
+    "dollars",
+    "millions of dollars",
+    "thousands",
+    "tonnes",
+    "rate per 1,000",
+    "index",
+    "hours",
+)
 _DATE_FORMATS = ("%Y-%m-%d", "%d/%m/%Y", "%b %d, %Y", "%d.%m.%Y")
 _COUNTS = ("({} rows)", "{} rows selected.", "{} records found", "Showing {} entries", "{} Einträge")
 _STATISTICS: dict[Callable[[Sequence[float]], float], tuple[str, ...]] = {
@@ -24,12 +36,13 @@ _STATISTICS: dict[Callable[[Sequence[float]], float], tuple[str, ...]] = {
 
 
 def made_up_tables(donor: Example) -> Iterator[Example]:
-    """One table with the donor's names, if it has enough of them."""
+    """Two tables with the donor's names, if it has enough of them."""
     if borrowed := names_and_header(donor):
         random = Random(donor.fingerprint)
-        table = MadeUpTable(donor, *borrowed, random)
-        random.choice(_WRITERS)(table)
-        yield table.example()
+        for write in random.sample(_WRITERS, 2):
+            table = MadeUpTable(donor, *borrowed, random)
+            write(table)
+            yield table.example()
 
 
 def with_statistics(table: MadeUpTable) -> None:
@@ -42,6 +55,82 @@ def with_statistics(table: MadeUpTable) -> None:
         table.add(
             "A", [random.choice(_STATISTICS[function]), *table.printed(list(map(function, zip(*records))))]
         )
+
+
+def with_parents(table: MadeUpTable) -> None:
+    """As a pivot table has them, with no indentation left. One may have a single child."""
+    random = table.random
+    table.add("H", table.header)
+    parents = []
+    for number in range(random.randint(1, 5)):
+        children = [table.amounts() for _ in range(random.randint(1 if number else 2, 4))]
+        parents.append([sum(column) for column in zip(*children)])
+        table.add("A", [table.name(), *table.printed(parents[-1])])
+        table.add_records(children)
+    if parents[1:] and random.random() < 0.7:
+        table.add("A", ["Grand Total", *table.printed(list(map(sum, zip(*parents))))])
+
+
+def with_bands(table: MadeUpTable) -> None:
+    """Below narrow bands of ages stands a wider one, which adds up some of them."""
+    random = table.random
+    step, count = random.choice([5, 10]), random.randint(5, 8)
+    records = [table.amounts() for _ in range(count)]
+    table.add("H", ["Age", *table.header[1:]])
+    for number, figures in enumerate(records):
+        table.add("D", [f"{number * step}-{(number + 1) * step - 1}", *table.printed(figures)])
+    start, stop = random.randint(0, 1), random.randint(3, count - 2)
+    wider = [sum(column) for column in zip(*records[start:stop])]
+    table.add("A", [f"{start * step}-{stop * step - 1}", *table.printed(wider)])
+
+
+def with_lines_of_units(table: MadeUpTable) -> None:
+    """A text across the figures says what they are in. Under the header, one alone is a part of it."""
+    random = table.random
+    table.format, has_groups = "html", random.random() < 0.7
+    units = random.sample(_UNITS, random.choice([1, 1, 2, 3]))
+    table.add("H", ["", *table.header[1:]])
+    if random.random() < 0.3:
+        table.add("H", ["", *(table.name() for _ in table.header[1:])])
+    for unit in units:
+        table.add("G" if units[1:] else "H", ["", random.choice([unit, unit.capitalize()])], merged_from=1)
+        for _ in range(random.randint(1, 3)):
+            if has_groups:
+                table.add("G", [table.name()])
+            table.add_records([table.rates() for _ in range(random.randint(2, 5))], indent=2 * has_groups)
+
+
+def with_accounts(table: MadeUpTable) -> None:
+    """As bookkeeping programs print them: each level in a column of its own, and closed by its name."""
+    random = table.random
+    table.format = random.choice(["sheet", "sheet", "csv"])
+    table.add("H", ["", "", "", *table.header[1:]])
+
+    def account(depth: int) -> Figures:
+        name = table.name()
+        if depth == 2 or (depth and random.random() < 0.6):
+            figures = table.amounts()
+        else:
+            table.add("G", [""] * depth + [name])
+            parts = [account(depth + 1) for _ in range(random.randint(2, 3))]
+            figures = [sum(column) for column in zip(*parts)]
+            table.add("A", [*[""] * depth, f"Total {name}", *[""] * (2 - depth), *table.printed(figures)])
+            return figures
+        table.add("D", [*[""] * depth, name, *[""] * (2 - depth), *table.printed(figures)])
+        return figures
+
+    for _ in range(random.randint(1, 2)):
+        account(0)
+
+
+def with_heading_on_top(table: MadeUpTable) -> None:
+    """The first of several headings stands above the header, where a title would."""
+    table.format, is_bold = "html", table.random.random() < 0.8
+    for number in range(table.random.randint(2, 3)):
+        table.add("G", [table.name()], bold=is_bold, merged_from=0)
+        if not number:
+            table.add("H", table.header)
+        table.add_records([table.rates() for _ in range(table.random.randint(2, 5))])
 
 
 def with_count_of_rows(table: MadeUpTable) -> None:
@@ -145,6 +234,12 @@ def _dates(table: MadeUpTable, count: int) -> list[str]:
 
 _WRITERS = (
     with_statistics,
+    with_parents,
+    with_lines_of_units,
+    with_lines_of_units,  # Twice, as it has many forms.
+    with_accounts,
+    with_heading_on_top,
+    with_bands,
     with_count_of_rows,
     with_wrapped_labels,
     with_run_ons,

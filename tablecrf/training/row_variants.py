@@ -56,7 +56,7 @@ def _restyled(example: Example, random: Random) -> Iterator[Example]:
 def _lists(example: Example, random: Random) -> Iterator[Example]:
     for plain in plain_lists(example, random):
         yield maybe_without_markup(plain, random, chance=0.75)
-        if random.random() < 0.15:
+        if random.random() < 0.3:
             yield maybe_without_markup(_with_namesake(excerpt_of(plain, random), random), random, chance=0.7)
 
 

@@ -71,6 +71,8 @@ def summary_keyword(label: str) -> str:
         return "total_only" if not label.isascii() and is_only_sum(label) else keyword  # `合 計` is spread.
     if keyword.endswith("only") and label[-1].isdigit() and " " in label:
         return keyword.replace("only", "first")  # `Total 2020` says of what.
+    if keyword == "total_first" and is_only_sum(label.partition(": ")[0]):
+        return "total_only"  # Unlike `Total Care`, `Total: Care` is nobody's name.
     if len(label) <= _SHORT_UNSPACED_LABEL:
         return keyword
     name = _BRACKETED.sub("", label).strip()

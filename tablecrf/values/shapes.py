@@ -35,7 +35,7 @@ _LARGEST_EXPONENT = 200
 _SAMPLE = 200
 _REMEMBERED_CELLS = 1 << 14
 """The kind, the features, the tree and the checks each ask about the same cells of a table."""
-_YEAR = re.compile(rf"{YEAR}(?![\d.,])")
+_YEAR = re.compile(rf"{YEAR}(?:\.0)?(?![\d.,])")
 _find_digit = re.compile(r"\d").search
 _ROUGHLY = re.compile(r"[<>≤≥~≈±] ?|c\. ")
 _MEASURE = re.compile(

@@ -69,7 +69,10 @@ class UnsureModel:
     lessons = Lessons()
 
     def __init__(self, *doubted):
-        self._doubted = doubted
+        self._doubted, self.weights = doubted, {}
+
+    def taught_rows(self, grid, figures, kind):
+        return []
 
     def classify(self, grid):
         return "vertical", 1.0

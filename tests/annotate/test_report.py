@@ -28,7 +28,12 @@ def report(tmp_path_factory):
     (folder / long_name).write_text("Town,A,B,C,D,E,F,G,H\n" + rows)
     (folder / "menu.html").write_text(MENU)
     lines = [
-        {"document": long_name, "table": 0, "rows": "H" + "D" * 299 + "N" + "D" * 300},
+        {
+            "document": long_name,
+            "table": 0,
+            "rows": "H" + "D" * 299 + "N" + "D" * 300,
+            "labelled_by": "model",
+        },
         {"document": "menu.html", "table": 0, "kind": "navigational"},
     ]
     (folder / "labels.jsonl").write_text("\n".join(map(json.dumps, lines)))

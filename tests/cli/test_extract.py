@@ -155,7 +155,7 @@ def test_a_small_page_loads_no_heavy_library():
     result = run_cli("extract", "a.html", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "pycrfsuite" in imported
-    assert not imported & {"rich", "httpx", "joblib", "numpy", "pandas", "sqlalchemy"}
+    assert not imported & {"rich", "httpx", "joblib", "pandas", "sqlalchemy"}
 
 
 def test_help_and_version():

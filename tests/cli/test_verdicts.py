@@ -242,7 +242,9 @@ def causes_in(path):
         assert values, f"{path}:{node.lineno}: a cause must be fixed words of this module"
         return [text for value in values for text in texts(value)]
 
-    return [text for call in calls_of("Caution", "Doubt") if call.args for text in texts(call.args[1])]
+    return [
+        text for call in calls_of("Caution", "Doubt", "Sign") if call.args for text in texts(call.args[1])
+    ]
 
 
 def test_the_manual_lists_every_code():

@@ -8,6 +8,7 @@ from tablecrf.features.attributes import ATTRIBUTES, attribute_rows, counts_of
 from tablecrf.features.families import row_tokens
 from tablecrf.features.profile import Profile
 from tablecrf.features.published import log_bin
+from tablecrf.figures import Figures
 from tests.grids import as_csv, as_html, grid_of
 
 
@@ -46,7 +47,11 @@ def attributes(content):
     grid = grid_of(content)
     return [
         [{name for name, has in zip(ATTRIBUTES, counts_of(mask)) if has} for mask in masks]
-        for masks in attribute_rows(grid, Profile(grid).contents, range(len(grid.rows)))
+        for masks in attribute_rows(
+            grid,
+            Profile(grid, Figures.of(grid), range(len(grid.rows)), holds_pairs=False).contents,
+            range(len(grid.rows)),
+        )
     ]
 
 
@@ -82,7 +87,7 @@ def test_layout_and_style_attributes(cell, expected):
 
 def test_a_span_counts_once_for_each_slot():
     grid = grid_of(b"<table><tr><td colspan=3><b>a</b><td>b<tr><td>1<td>2<td>3<td>4</table>")
-    assert {"bold=(1⁻, 2)", "merged=(1⁻, 2)"} <= set(next(row_tokens(grid, ["published"])))
+    assert {"bold=(1⁻, 2)", "merged=(1⁻, 2)"} <= set(row_tokens(grid, ["published"])[0])
 
 
 def test_the_first_and_last_rows_have_one_neighbour():
@@ -94,7 +99,7 @@ def test_the_first_and_last_rows_have_one_neighbour():
 
 def test_csv_has_no_style_rather_than_a_plain_one():
     def bold(content):
-        return [token for token in next(row_tokens(grid_of(content), ["published"])) if token[:5] == "bold="]
+        return [token for token in row_tokens(grid_of(content), ["published"])[0] if token[:5] == "bold="]
 
     assert bold(as_html("a|b\n1|2")) == ["bold=(0, 1)"]
     assert bold(as_csv("a|b\n1|2")) == []

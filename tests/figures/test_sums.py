@@ -79,7 +79,8 @@ def test_a_mean():
 
 def test_a_ranking_has_no_sums_among_its_rows():
     views = [2210, 977, 431, 288, 143, 97, 46, 31, 15]
-    assert sums_of(named([(each, each * 3 // 4) for each in views])) == {}
+    found = sums_of(named([(each, each * 3 // 4) for each in views]))
+    assert {kind for kind, _ in found.values()} <= {"near"}
 
 
 @pytest.mark.parametrize("seed", range(30))

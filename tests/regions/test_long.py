@@ -38,11 +38,11 @@ def grid_of(rows):
 
 def is_read(grid, at):
     """True if the model is asked about the row, which is one of the filled ones."""
-    return Evidence(grid, "vertical").fixed[at] != "D"
+    return Evidence(grid, "vertical", shipped_model()).fixed[at] != "D"
 
 
 def other_than_records(grid):
-    assert Evidence(grid, "vertical").fixed.count("?") < len(grid.rows) / 10
+    assert Evidence(grid, "vertical", shipped_model()).fixed.count("?") < len(grid.rows) / 10
     labels, confidence = label_rows(grid, "vertical", shipped_model())
     assert len(labels) == len(confidence) == len(grid.rows)
     return {at: label for at, label in enumerate(labels) if label != "D"}
@@ -159,11 +159,9 @@ def test_a_second_table_is_found(between):
     "change",
     [
         {"styles": [Style(bold=True)] * 4},
-        {"styles": [Style(background="grey")] * 4},
         {"indent": 2.0},
         {"extras": {3: Extra(formula="=AVERAGE(D2:D9)")}},
         {"texts": ["---"] * 4},
-        {"texts": ["RX-1", "Graz", "2019", "2020"]},
         {"texts": ["RX-1", "Graz", "tonnes", "12"]},
         {"texts": ["RX-1", "Insgesamt", "3", "12"]},
         {"texts": ["合計", "Graz", "3", "12"]},

@@ -14,7 +14,7 @@ from tests.support import require_corpus, run_cli
 
 
 def proved(content):
-    return Evidence(grid_of(content), "vertical").fixed
+    return Evidence(grid_of(content), "vertical", shipped_model()).fixed
 
 
 def workbook(rows):
@@ -77,7 +77,7 @@ def test_each_proof_is_right_in_99_of_100_rows_of_the_corpus():
     corpora = [require_corpus() / name for name in ("saus", "troy", "enron", "books")]
     rows, right = Counter(), Counter()
     for example in read_corpora(corpora):
-        evidence = Evidence(example.grid, "vertical")
+        evidence = Evidence(example.grid, "vertical", shipped_model())
         for at, proof in zip(evidence.positions, evidence.proofs):
             if proof and example.labels[at] != "?":
                 rows[proof] += 1
@@ -86,3 +86,26 @@ def test_each_proof_is_right_in_99_of_100_rows_of_the_corpus():
     assert {
         proof.reason: right[proof] / count for proof, count in rows.items() if right[proof] < 0.99 * count
     } == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "unproved"),
+    [
+        (
+            "Date|Brand|Sum \n 2024-01-02|Elm|9.99 \n 2024-01-03|New Balance|120.00 \n 2024-01-04|Fir|75.50",
+            [2],
+        ),
+        (
+            "Item|Sum \n Design|1200.00 \n Hosting|310.00 \n Subtotal|1510.00 \n VAT|302.00 \n Due|1812.00",
+            [4, 5],
+        ),
+        (
+            "Date|Text|Gross|Net \n 2024-01-02|Taxi|431.27|359.39 \n 2024-01-03|Hotel|1218.93|1015.78 \n "
+            "2024-01-04|Meal|87.41|72.84 \n 2024-01-09|Repaid|1737.61|1448.01",
+            [4],
+        ),
+    ],
+)
+def test_rows_that_only_look_settled_are_left_to_the_model(text, unproved):
+    fixed = Evidence(grid_of(as_csv(text)), "vertical", shipped_model()).fixed
+    assert [fixed[at] for at in unproved] == ["?"] * len(unproved)

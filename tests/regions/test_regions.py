@@ -47,9 +47,7 @@ def test_spanners_down_a_table_are_groups():
 def test_a_record_taken_for_a_header_starts_no_table():
     (table,) = from_csv("H Day|A|B\nD Mon|3|4\nH Tue|51|62\nD Wed|7|8")
     assert table.notes == ["Tue 51 62"]
-    assert table.warnings == [
-        'row 3 was read as a header, but holds figures like a record\'s: "Tue | 51 | 62"'
-    ]
+    assert table.rows == [("Mon", 3, 4), ("Wed", 7, 8)]
 
 
 @pytest.mark.parametrize(

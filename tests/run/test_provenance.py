@@ -59,7 +59,10 @@ def test_split_values_repeat_their_row():
 
 
 def test_a_pdf_gives_pages_also_when_merged_with_another_format():
-    rows = [["Shop", "2023", "2024"], *([f"Shop {n}", str(n * 7 % 90), str(n * 11 % 70)] for n in range(60))]
+    rows = [
+        ["Shop", "2023", "2024"],
+        *([f"Shop {n}", str(100 + n * 7 % 90), str(200 + n)] for n in range(60)),
+    ]
     pdf = pdf_files.pdf_of(pdf_files.table(rows, "grid", repeatRows=1))
     table = extract([SALES.encode(), pdf], merge=True)
     assert [column.name for column in table.columns[-2:]] == ["source_row", "source_page"]

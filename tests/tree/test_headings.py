@@ -86,7 +86,7 @@ def test_a_heading_over_nothing_is_a_note():
 
 
 def test_a_wrapped_heading_is_one():
-    (table,) = from_csv("H A|B\nG Monthly housing costs as a\nG share of income\nD a|1")
+    (table,) = from_csv("H A|B\nG Monthly housing costs as a\nG share of income\nD Ash|1")
     assert groups(table.rows) == [("Monthly housing costs as a share of income",)]
 
 

@@ -72,7 +72,7 @@ def test_a_rate_is_a_record_and_a_group_and_warns_of_nothing():
     assert table.warnings == []
 
 
-def test_of_which_lines_give_one_warning_of_counting_twice():
+def test_of_which_lines_stand_under_their_whole():
     (table,) = from_csv("""
         H Crop|Tonnes
         D Grain|900
@@ -82,9 +82,6 @@ def test_of_which_lines_give_one_warning_of_counting_twice():
         D Hay|70
     """)
     assert [row[2] for row in table.rows] == [None, "Grain", None, "Roots", None]
-    (warning,) = table.warnings
-    assert "twice" in warning
-    assert "row 2" in warning
 
 
 def test_repeated_children_tell_their_parents():

@@ -140,4 +140,6 @@ def _describe(draft: Draft, mismatches: list[_Mismatch]) -> str:
         f"the total{named} does not match its records: {column.name} is {column.field.texts[at]} in "
         f"{column.field.cell(at)}, but the sum of its {len(parts.rows):,} rows is "
         f"{column.sum_of(parts):f}{others}",
+        draft.rows_of(column.field, [at]),
+        [mismatch.column.name for mismatch in mismatches],
     )

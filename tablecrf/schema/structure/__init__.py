@@ -49,14 +49,18 @@ def _draft_upright(region: Region, include_hidden: bool) -> Draft:
     if not region.holds_pairs:
         return _draft_with_tree(region, include_hidden)
     draft = draft_pairs(region, [(label, row) for _, label, row in visible_entries(region, include_hidden)])
-    draft.warnings, draft.doubtful_rows = row_doubts(region, None, include_hidden)
+    draft.warnings, draft.doubtful_rows, draft.confidence, draft.measures = row_doubts(
+        region, None, include_hidden
+    )
     return draft
 
 
 def _draft_with_tree(region: Region, include_hidden: bool) -> Draft:
     tree = build_tree(region, include_hidden)
     draft = draft_records(region, tree)
-    draft.warnings, draft.doubtful_rows = row_doubts(region, tree, include_hidden)
+    draft.warnings, draft.doubtful_rows, draft.confidence, draft.measures = row_doubts(
+        region, tree, include_hidden
+    )
     return draft
 
 
@@ -70,5 +74,5 @@ def _draft_horizontal(region: Region, include_hidden: bool) -> Draft:
     draft = _draft_with_tree(body, include_hidden)
     title, *subtitles = [*banners_above, draft.title]
     notes = [*filter(None, subtitles), *draft.notes, *other_banners]
-    warnings = draft.warnings + hidden_warning(sorted(hidden))
+    warnings = [*draft.warnings, *hidden_warning(sorted(hidden))]
     return replace(draft, region=region, title=title, notes=notes, warnings=warnings)

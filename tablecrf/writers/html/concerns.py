@@ -27,10 +27,6 @@ def concerns_of(table: Table) -> list[Concern]:
         if more := len(alike) - len(shown):
             shown[-1] = shown[-1]._replace(text=f"{shown[-1].text} (and {more:,} more like it)")
         concerns += [Concern(each.text, *_place(each, table), each.needs_check) for each in shown]
-    named = {row for finding in table.findings for row in finding.rows}
-    if rows := [row for row in table.doubtful_rows if row not in named]:
-        further = Finding("", "", f"go to row {rows[0]}, the first that is in doubt", rows, [])
-        concerns.append(Concern(further.text, *_place(further, table), table.verdict == "check"))
     return concerns
 
 

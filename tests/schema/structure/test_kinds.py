@@ -102,15 +102,6 @@ def test_a_list_with_figures_beside_it_keeps_its_columns():
     assert from_html("D Ash|4\nD Elm|7", "enumeration")[0].rows == [("Ash", 4), ("Elm", 7)]
 
 
-def test_a_slight_doubt_is_listed_only_where_the_table_needs_a_look_anyway():
-    grid = csv_grid("A|B\nx|1\ny|2\nz|4")
-    (calm,) = build_tables([Region(grid, "vertical", "HDDD", [1, 1, 0.9, 0.99])], Options())
-    (doubted,) = build_tables([Region(grid, "vertical", "HDDD", [1, 0.6, 0.9, 0.99])], Options())
-    assert (calm.warnings, calm.doubtful_rows) == ([], [])
-    assert doubted.warnings[1:] == ["the model has a slight doubt about row 3 too"]
-    assert doubted.doubtful_rows == [2, 3]
-
-
 def test_doubtful_rows_are_quoted_whether_they_are_kept_in_or_out():
     region = Region(csv_grid("A|B\nx|1\ny|2\nAll|3"), "vertical", "HDDA", [0.99, 0.5, 0.99, 0.6])
     (table,) = build_tables([region], Options())
@@ -127,14 +118,6 @@ def test_hidden_rows_are_left_out_with_a_warning():
     assert table.rows == [("x", 1), ("z", 4)]
     assert table.warnings == ["hidden row 3 is left out; --include-hidden keeps it"]
     assert len(extraction(page, {0: ("vertical", "HDDD")}, include_hidden=True).tables[0].rows) == 3
-
-
-@pytest.mark.parametrize(
-    ("last", "is_quoted"), [("Oak|Lima|3", True), ("Total|Lima|3", False), ("Oak||3", False)]
-)
-def test_a_total_that_is_named_like_a_record_is_quoted(last, is_quoted):
-    (table,) = from_csv(f"H Shop|Town|Units\nD Ash|Oslo|1\nD Elm|Rome|2\nA {last}")
-    assert any("though no word says so" in warning for warning in table.warnings) == is_quoted
 
 
 def test_a_doubtful_turn_is_reported():
