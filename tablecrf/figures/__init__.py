@@ -92,7 +92,7 @@ class Figures:
         beyond_chance = {at for at, found in sums.items() if self.surplus(found) >= _BITS_BEYOND_CHANCE}
         # One short sum, with no other in the table to bear it out, needs more.
         if len(beyond_chance) == 1:
-            found = self.sums[min(beyond_chance)]
+            found = sums[min(beyond_chance)]
             if 2 * len(found.parts) < len(self.rows) - 2 and self.surplus(found) < _BITS_OF_A_LONE_SUM:
                 return set()
         return beyond_chance - self.bulk.odd_rows
