@@ -52,7 +52,11 @@ def regions_of_grid(
 
 def _regions(grid: Grid, model: Model, correction: Annotation, kinds: Collection[str]) -> list[Region]:
     if correction.regions:
-        given = annotated_regions(grid, correction)
+        table = without_margin(grid) if grid.medium.may_hold_several else grid
+        # Ranges that leave the margin out keep its texts as their title and notes.
+        left = min(each.bounds()[1] for each in correction.regions)
+        leave_it_out = table is not grid and left >= table.columns[0]
+        given = annotated_regions(table if leave_it_out else grid, correction)
         return [part for region in given for part in split_stacked(_completed(region, model))]
     if grid.medium.may_hold_several and not correction.rows and not correction.kind:
         return _sheet_regions(grid, model)
