@@ -107,7 +107,7 @@ def _bits(numbers: Numbers, column: int, value: float, error: float, parts: Sequ
         # Among figures that are all much alike, such as ids, it had less room than that.
         size = min(size, 2 * (max(value, *figures) - min(value, *figures)))
     # A figure that the column has again and again is no surprise.
-    repeats = numbers.counts[column][value] - 2
+    repeats = numbers.count(column, value) - 2
     odds = size / (1 + 2 * error)
     if repeats > 0:
         odds = min(odds, len(numbers.filled_rows) / repeats)

@@ -6,9 +6,9 @@ its columns hold, is set as the others are and is not named as a total gives it 
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
-from itertools import compress, count
+from itertools import compress, count, repeat
 from math import prod
 from operator import attrgetter, ne, sub
 from statistics import mode
@@ -134,22 +134,27 @@ class Bulk:
             odd.update(range(at, min(at + _ROWS_AFTER_A_GAP, len(self._rows))))
         return odd
 
-    def _rare(self, traits: Iterator[Hashable]) -> Iterator[int]:
+    def _rare(self, traits: Iterable[Hashable]) -> Iterable[int]:
         """The rows of the body whose trait is not the commonest."""
         listed = list(traits)
-        return compress(count(self.top + 1), map(ne, listed, [mode(reversed(listed or [0]))] * len(listed)))
+        if not listed or listed.count(listed[0]) == len(listed):
+            return ()
+        return compress(count(self.top + 1), map(ne, listed, repeat(mode(reversed(listed)))))
 
     def _odd_in_content(self) -> set[int]:
         """The rows whose cells do not fit their columns, that repeat the header, or that may be headings."""
         misfits = {shape for shape in self._counts if not self._fits(shape)}
-        odd = set(compress(count(), map(misfits.__contains__, self._shapes)))
+        odd = set(self._rows_shaped(misfits))
         header = self._rows[self.top].texts
         slot = min(1, len(header) - 1)
         spellings = {header[slot], header[slot].upper(), header[slot].title()} - {""}
         odd.update(compress(count(), map(spellings.__contains__, self._texts[slot])))
         if lone := {shape for shape in self._counts if _filled(shape) == 1 < len(shape)}:
-            odd.update(self._headings(list(compress(count(), map(lone.__contains__, self._shapes)))))
+            odd.update(self._headings(self._rows_shaped(lone)))
         return odd
+
+    def _rows_shaped(self, shapes: set[_Shape]) -> list[int]:
+        return list(compress(count(), map(shapes.__contains__, self._shapes))) if shapes else []
 
     def _fits(self, shape: _Shape) -> bool:
         cells = list(zip(shape, self._by_column))
@@ -193,7 +198,7 @@ class Bulk:
         # `Total for Fuel` repeats its heading's words, and is no record.
         records = set(range(self.top + 1, len(self._rows))) - self._named_like_totals - set(lone)
         known = {
-            slot: _words(" ".join(self._texts[slot][at] for at in records))
+            slot: _words(" ".join(map(self._texts[slot].__getitem__, records)))
             for slot in set(map(self._first_slot, lone))
         }
         return [at for at in lone if not _words("".join(self._rows[at].texts)) <= known[self._first_slot(at)]]
@@ -261,6 +266,8 @@ def _sorts(texts: Sequence[str]) -> bytes:
     # Text with digits and text without are one sort, as names may have either.
     spokesmen = dict(zip(outlines, texts))
     sorts = broad_types(bytes(map(content_of, spokesmen.values()))).replace(b"c", b"t")
+    if len(set(sorts)) == 1:
+        return sorts[:1] * len(texts)
     return bytes(map(dict(zip(spokesmen, sorts)).__getitem__, outlines))
 
 

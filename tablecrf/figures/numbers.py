@@ -1,12 +1,14 @@
 """A table's figures as one matrix of numbers, in the steps that they were rounded to."""
 
-from collections import Counter
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import compress
+from itertools import islice, pairwise, starmap
+from operator import ge, le
 
 import numpy
+from numpy.typing import NDArray
 
 from tablecrf.values import loose_number, uses_decimal_comma
 
@@ -51,6 +53,11 @@ class Numbers:
                 self.texts.append(texts)
                 self.columns.append(column)
 
+    @cached_property
+    def matrix(self) -> NDArray[numpy.float64]:
+        """By row and column."""
+        return numpy.array(self.columns, float).reshape(len(self.columns), self.height).T
+
     def of(self, row: int) -> Vector:
         return [column[row] for column in self.columns]
 
@@ -60,24 +67,27 @@ class Numbers:
     @cached_property
     def filled_rows(self) -> list[int]:
         """Those that have some figure other than 0."""
-        return list(compress(range(self.height), map(any, zip(*self.columns))))
+        return numpy.flatnonzero(self.matrix.any(axis=1)).tolist()
+
+    def count(self, column: int, figure: float) -> int:
+        """How often the column has the figure."""
+        figures = self._in_order[column]
+        return bisect_right(figures, figure) - bisect_left(figures, figure)
 
     @cached_property
-    def counts(self) -> list[Counter[float]]:
-        """How often each column has each figure."""
-        return list(map(Counter, self.columns))
+    def _in_order(self) -> list[memoryview]:
+        """A view gives plain floats, which are compared far more quickly than numpy's."""
+        return [figures.data for figures in numpy.sort(self.matrix.T.copy())]
 
     @cached_property
     def is_ranked(self) -> list[bool]:
         """For each column, whether the whole table is sorted by it."""
-        figures = [list(filter(None, column)) for column in self.columns]
-        return [len(each) > _FEW_ROWS and sorted(each) in (each, each[::-1]) for each in figures]
+        return list(map(_is_sorted, self.columns))
 
     def largest_rows(self) -> set[int]:
         """Those whose figure in some column is far larger than most, as the sum of many rows is."""
         rows: set[int] = set()
-        for column in self.columns:
-            sizes = numpy.abs(column)
+        for sizes in numpy.abs(self.matrix.T):
             large = numpy.flatnonzero(sizes > 2 * numpy.median(sizes[sizes > 0]))
             rows.update(large[sizes[large].argsort()[-_MOST_LARGE_ROWS:]].tolist())
         return rows
@@ -110,14 +120,19 @@ def _value(text: str, decimal_comma: bool) -> float:
 
 
 def _plain_values(texts: Sequence[str], decimal_comma: bool) -> Vector | None:
-    joined = ";".join(texts)
+    joined = ";".join([text or "0" for text in texts] if "" in texts else texts)
     for character in _NOT_OF_A_NUMBER + ("." if decimal_comma else ","):
         joined = joined.replace(character, "")
     with suppress(ValueError):
-        values = [float(text or 0) for text in joined.replace(",", ".").split(";")]
+        values = list(map(float, joined.replace(",", ".").split(";")))
         if len(values) == len(texts) and abs(sum(values)) < _LARGEST:
             return values
     return None
+
+
+def _is_sorted(column: Vector) -> bool:
+    is_long_enough = any(islice(filter(None, column), _FEW_ROWS, None))
+    return is_long_enough and any(all(starmap(order, pairwise(filter(None, column)))) for order in (le, ge))
 
 
 def _are_years(values: Vector) -> bool:

@@ -3,9 +3,9 @@
 This only proposes, with numpy and a loose tolerance. `agreement` then judges what is proposed.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import product
+from itertools import accumulate, product
 from typing import NamedTuple
 
 import numpy
@@ -44,7 +44,7 @@ class Query(NamedTuple):
 
 class Sieve:
     def __init__(self, numbers: Numbers) -> None:
-        self._matrix: _Floats = numpy.array(numbers.columns).T
+        self._matrix = numbers.matrix
         # Where figures are withheld, a sum may show in only one column.
         rows = numbers.filled_rows[:_BATCH]
         withheld = sum(numbers.is_withheld(column, rows) for column in range(len(numbers.columns)))
@@ -55,12 +55,12 @@ class Sieve:
         if not queries:
             return
         order = [row for sequence in sequences for row in sequence]
-        bounds = numpy.cumsum([0, *map(len, sequences)])
+        bounds = numpy.array([0, *accumulate(map(len, sequences))])
         running = numpy.zeros((len(order) + 1, self._matrix.shape[1]))
         numpy.cumsum(self._matrix[order], axis=0, out=running[1:])
         ranks = running.argsort(axis=0, kind="stable")
         for batch in range(0, len(queries), _BATCH):
-            rows, sequence, edges, sides = numpy.array(queries[batch : batch + _BATCH]).T
+            rows, sequence, edges, sides = map(numpy.array, zip(*queries[batch : batch + _BATCH]))
             edges = edges + bounds[sequence]
             ends = _nearest(running, ranks, running[edges] + sides[:, None] * self._matrix[rows])
             is_inside = (bounds[sequence, None] <= ends) & (ends <= bounds[sequence + 1, None])
@@ -86,23 +86,27 @@ class Sieve:
                 if (start := stops[at] - lengths[choice]) >= 0:
                     yield Proposal(int(rows[at]), sequence[start : stops[at]], results[at, choice].tolist())
 
-    def _best(self, rows: _Places, choices: _Floats, nearness: float = LOOSEST) -> Iterator[tuple[int, int]]:
+    def _best(self, rows: _Places, choices: _Floats, nearness: float = LOOSEST) -> Iterable[tuple[int, int]]:
         """For each row that some of its choices come near to, its position and that of the nearest."""
         values = self._matrix[rows][:, None, :]
         sizes, errors = numpy.abs(values), numpy.abs(choices - values)
         is_near = errors < sizes * nearness
         near_columns = is_near.sum(axis=2).max(axis=1)
         kept = numpy.flatnonzero(near_columns > self._least_near * (sizes[:, 0] > 0).sum(axis=1))
+        if not kept.size:
+            return ()
         odds = numpy.where(is_near[kept], 1 + sizes[kept] / (1 + 2 * errors[kept]), 1)
         return zip(kept.tolist(), numpy.log(odds).sum(axis=2).argmax(axis=1).tolist())
 
 
 def _nearest(running: _Floats, ranks: _Places, wanted: _Floats) -> _Places:
     """For each wanted figure, the place in its column whose running sum is nearest to it."""
-    ordered = numpy.take_along_axis(running, ranks, axis=0)
+    columns = numpy.arange(running.shape[1])
+    ordered = running[ranks, columns]
     halfway = (ordered[1:] + ordered[:-1]) / 2
-    found = [numpy.searchsorted(column, figures) for column, figures in zip(halfway.T, wanted.T)]
-    return numpy.take_along_axis(ranks, numpy.array(found).T, axis=0)
+    found = [column.searchsorted(figures) for column, figures in zip(halfway.T, wanted.T)]
+    places: _Places = ranks[numpy.array(found).T, columns]
+    return places
 
 
 @cache

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from tablecrf.features.kinds.sample import SAMPLE_ROWS
 from tablecrf.figures import Figures
 from tablecrf.figures.bulk import DATE, FIELD_NAMES
-from tablecrf.grid import Grid, Row, parse_cell_name
+from tablecrf.grid import Grid, Row, cells, parse_cell_name
 from tablecrf.labels import DATA_KINDS, SHAPE_OF_KIND
 from tablecrf.values.keywords import keyword_classes, words_of
 from tablecrf.values.shapes import Shape, classify, is_amount, is_figure, usual_shape
@@ -124,6 +124,16 @@ def _counted_records(grid: Grid, figures: Figures) -> Iterable[int]:
                     yield part
 
 
+def _named_headings(grid: Grid, figures: Figures) -> Iterable[int]:
+    """`Fuel`, alone in its row, above the parts of `Total fuel`."""
+    for at in _certain_sums(grid, figures):
+        above = figures.sums[at].reach - 1
+        texts = list(cells(figures.rows[above]).values()) if 0 < above < at else []
+        total = " ".join(figures.rows[at].texts[: figures.columns.labels.stop])
+        if len(texts) == 1 and (name := texts[0].lower().rstrip(": ")) and name in total.lower():
+            yield above
+
+
 def _formula_totals(grid: Grid, figures: Figures) -> Iterable[int]:
     if grid.format != "sheet" or grid.is_transposed:
         return
@@ -166,6 +176,7 @@ PROOFS = (
     Proof("H", "it opens a plain list, with words over its numbers or dates", _header_of_an_export),
     Proof("D", "it opens the records of a plain list, with a word in place of one value", _first_record),
     Proof("D", "a total counts it, and it has no parts of its own", _counted_records),
+    Proof("G", "the rows below it add up to a total that has its name", _named_headings),
     Proof("A", "it brings a balance into a list of dated entries, or carries one out", _balances),
     Proof("A", "it is the sum of other rows, far too exactly for chance", _certain_sums),
     Proof("A", "its formulas add up other rows", _formula_totals),

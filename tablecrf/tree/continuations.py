@@ -217,14 +217,16 @@ def _wrapped_labels(entries: Sequence[Entry], filled: _Filled, columns: Columns)
         return found
     chain: list[Entry] = []
     for entry, after in pairwise([*entries, None, None]):
-        # Several rows of figures in lower case are the items under a heading.
-        opens_list = after is not None and after.at not in lone and _label(after)[:1].islower()
-        if entry and chain and _goes_on(chain, entry, lone, case_tells=not opens_list):
-            chain.append(entry)
-            continue
-        owner = next((link for link in chain if link.at not in lone), None)
-        if len(chain) > 1 and (owner or chain[0].label == "G"):
-            found |= {link.at: (owner or chain[0]).at for link in chain if link is not (owner or chain[0])}
+        if entry and chain and (entry.at in lone or chain[-1].at in lone):
+            # Several rows of figures in lower case are the items under a heading.
+            opens_list = after is not None and after.at not in lone and _label(after)[:1].islower()
+            if _goes_on(chain, entry, lone, case_tells=not opens_list):
+                chain.append(entry)
+                continue
+        if len(chain) > 1:
+            owner = next((link for link in chain if link.at not in lone), chain[0])
+            if owner.at not in lone or owner.label == "G":
+                found |= {link.at: owner.at for link in chain if link is not owner}
         chain = [entry] if entry else []
     return found
 
