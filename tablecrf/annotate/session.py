@@ -172,17 +172,18 @@ class Session:
             after = with_sources_of_columns(after, self.preview(edit.number).tables)
         applied = document.matches.lines.get(entry.table)
         line = applied or Annotation(entry.name, entry.table)
+        author = "people"
         if edit.is_of_columns and entry.table not in document.matches.misfits:
             # Whoever names a column has said nothing of the rows or the kind.
             if not after.columns and not applied:
                 return []
             line = replace(line, table=entry.table, column_settings=after.columns)
+            author = "model" if line.is_by_model else author
         else:
             doubts = self.doubts(edit.number) if layout(after.labelling) == layout(before.labelling) else []
             line = line_of(after, set(doubts), line, self.model)
-        line = self.corpus.signed(
-            replace(line, document=entry.name), entry.snapshot, document.grids[entry.table]
-        )
+        line = replace(line, document=entry.name)
+        line = self.corpus.signed(line, entry.snapshot, document.grids[entry.table], author)
         if edit.check:
             edit.check(line)
         if line == applied:

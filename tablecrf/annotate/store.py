@@ -141,9 +141,9 @@ class Corpus:
             return f"docs/{unique}/{stem}{dot}{suffix}"
         return f"docs/{unique}{dot}{suffix}"
 
-    def signed(self, line: Annotation, snapshot: Snapshot, grid: Grid) -> Annotation:
+    def signed(self, line: Annotation, snapshot: Snapshot, grid: Grid, by: str = "people") -> Annotation:
         """The line with the keys that say who made it and for which document, and with its lesson."""
-        other = {**line.other, "labelled_by": "people", "sha256": snapshot.digest}
+        other = {**line.other, "labelled_by": by, "sha256": snapshot.digest}
         location = snapshot.original.location
         if self._is_the_copy(line.document, snapshot):
             # The line must still apply to the original, which the copy's other lines name.

@@ -17,6 +17,8 @@ from tablecrf.values.vocabulary import any_of, words_for
 _LONGEST_TABLE = LONGEST_NAME - len(TOTALS_SUFFIX)
 _LONGEST_ENDING = LONGEST_NAME * 2 // 3
 """Of long names that begin alike, the part that differs gets this much room. Chosen by eye."""
+_TELLING_START = 24
+"""What is left of a name on the tab of its sheet of totals."""
 _LONGEST_READ = 1000
 """No more of a text is read for a name, so that a huge header costs no time."""
 
@@ -145,6 +147,24 @@ def _shortened_family(names: list[str]) -> dict[str, str]:
         start = _cut(shared, LONGEST_NAME - len(kept.encode()) - len("_"))
         shortened[name] = f"{start}_{kept}".rstrip("_")
     return shortened
+
+
+def told_apart(names: Sequence[str], size: int) -> list[str]:
+    """For little room, as on a sheet's tab: long names that begin alike lose their commonest words."""
+    families: dict[str, list[str]] = {}
+    for name in names:
+        families.setdefault(_cut(name, _TELLING_START), []).append(name)
+    shortened = {}
+    for family in families.values():
+        uses = Counter(word for name in family for word in set(name.split("_")))
+        for name in family:
+            words = name.split("_")
+            shared = [word for word in words if uses[word] > 1]
+            shared.sort(key=lambda word: (-uses[word], len(word) > len("of")))
+            while shared and len(words) > 1 and len("_".join(words).encode()) > size:
+                words.remove(shared.pop(0))
+            shortened[name] = "_".join(words)
+    return [shortened[name] for name in names]
 
 
 def name_for_table(title: str, grid: Grid) -> str:

@@ -27,6 +27,7 @@ from tablecrf.values.conversion import widest
 from tablecrf.values.lines import begins_with_mark
 from tablecrf.values.scales import (
     Rule,
+    counts_beside,
     counts_shares,
     names_other_measure,
     read_rule,
@@ -106,12 +107,13 @@ def _rule_of_table(draft: Draft, title: str, notes: Sequence[str], interprets: b
     corner = first.levels
     if any(map(scale_statements, corner)) and all(map(is_figure, filter(None, first.texts[: draft.records]))):
         corner = ()  # It speaks of its own column.
-    if rule := rule_for_some(
-        title, [field.header or "" for field in draft.fields[1:] if not field.made_name]
-    ):
+    headers = [field.header or "" for field in draft.fields[1:] if not field.made_name]
+    if rule := rule_for_some(title, headers):
         return rule
     # A footnote speaks of the cells that carry its mark.
     rule = read_rule(title, [*corner, *(note for note in notes if not begins_with_mark(note))])
+    if rule:
+        rule = rule._replace(counts=counts_beside(title, headers))
     if not interprets:
         return rule if rule and not rule.has_exceptions else None
     if rule:
@@ -229,6 +231,8 @@ class _Scales:
             return 1
         if of_header or not rule or (column.unit and not is_money):
             return of_header or 1
+        if column.header in rule.counts and not is_money:
+            return 1
         of_shares, excepted = _column_under(rule, levels[0] if levels else "")
         # The `$` of a column stands over its rows of shares too.
         if (said.is_of_shares and not own_unit) or (of_shares and not is_money):

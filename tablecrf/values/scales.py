@@ -58,6 +58,11 @@ _NUMBER_OF_SHARES = re.compile(
     r"|effect of dilutive",
     re.IGNORECASE,
 )
+_TAKINGS = re.compile(
+    r"\b(?:sales|revenue|turnover|profit|income|earnings|budget|assets|gdp)s?\b", re.IGNORECASE
+)
+_PEOPLE = re.compile(r"(?:total )?(?:employees|staff|workers|workforce|ftes?|population)", re.IGNORECASE)
+_THINGS = re.compile(r"(?:total )?(?:stores|shops|branches|outlets|customers|orders|units)", re.IGNORECASE)
 _AND = re.compile(r"[,;]| and | or ")
 _FILLERS = {*words_for("amounts", "in"), "for", "of", "the", "number", "which", "as", "information"}
 _CONTEXT = 40
@@ -87,6 +92,8 @@ class Rule(NamedTuple):
     has_exceptions: bool
     exceptions: tuple[tuple[frozenset[str], int], ...]
     """The words of each thing that has another scale, such as `useful life`, and that scale."""
+    counts: frozenset[str] = frozenset()
+    """The headers of the columns that it does not speak of."""
 
     def of_exception(self, label: str) -> int | None:
         """A label that quotes a figure, as `Stock, $0.25 par value` does, only describes its row."""
@@ -169,6 +176,20 @@ def rule_for_some(title: str, headers: Sequence[str]) -> Rule | None:
     if not 0 < sum(words <= _stems(header) for header in headers) < len(headers):
         return None
     return Rule(1, 1, has_exceptions=False, exceptions=((words, statements[0].factor),))
+
+
+def counts_beside(title: str, headers: Sequence[str]) -> frozenset[str]:
+    """The headers that plainly count something else than `Sales (in thousands)` does: `Employees`.
+
+    `Stores` may head the sales of the stores, unless the sales have a column of their own.
+    """
+    measure = _TAKINGS.search(title)
+    if not measure or not scale_statements(title) or _PEOPLE.search(title):
+        return frozenset()
+    counts = set(filter(_PEOPLE.fullmatch, headers))
+    if _stems(measure[0]) in map(_stems, headers) and not _THINGS.search(title):
+        counts.update(filter(_THINGS.fullmatch, headers))
+    return frozenset(counts)
 
 
 def _stems(text: str) -> frozenset[str]:

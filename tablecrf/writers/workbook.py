@@ -17,7 +17,7 @@ import xlsxwriter
 from tablecrf.errors import OutputError
 from tablecrf.grid import Value
 from tablecrf.messages import Caution, Harm
-from tablecrf.schema.names import UniqueNames
+from tablecrf.schema.names import UniqueNames, told_apart
 from tablecrf.table import TOTALS_SUFFIX, Extraction, Table
 from tablecrf.values.conversion import plain_text
 from tablecrf.writers.base import LONGEST_EXAMPLE, Encoder, Settings, about, totals_table, units_of
@@ -59,23 +59,24 @@ class WorkbookEncoder(Encoder):
         self._buffer = BytesIO()
         self._book = xlsxwriter.Workbook(self._buffer, {"in_memory": True, "use_zip64": True})
         self._style = cache(lambda **properties: self._book.add_format(properties))
-        self._names = UniqueNames(_LONGEST_SHEET_NAME)
-        self._names.claim(_RESERVED_SHEET_NAME)
-        self._tables: dict[str, Table] = {}
-        """By the name of the sheet."""
+        self._tables: list[Table] = []
 
     def write(self, extraction: Extraction) -> None:
-        for table in extraction.tables:
-            name = self._names.claim(table.name)
-            self._write_records(name, table)
-            self._tables[name] = table
+        self._tables += extraction.tables  # A sheet's name depends on those of the others.
 
     def finish(self) -> None:
+        taken = UniqueNames(_LONGEST_SHEET_NAME)
+        taken.claim(_RESERVED_SHEET_NAME)
+        wanted = [table.name for table in self._tables]
+        names = list(map(taken.claim, told_apart(wanted, _LONGEST_SHEET_NAME)))
+        for name, table in zip(names, self._tables):
+            self._write_records(name, table)
         lines: list[tuple[str, ...]] = []
-        for name, table in self._tables.items():
+        stems = told_apart(wanted, _LONGEST_SHEET_NAME - len(TOTALS_SUFFIX))
+        for name, stem, table in zip(names, stems, self._tables):
             totals = ""
             if table.aggregates:
-                totals = self._names.claim(name, TOTALS_SUFFIX)
+                totals = taken.claim(stem, TOTALS_SUFFIX)
                 self._write_records(totals, totals_table(table))
             texts = [name, totals, *(fact(table) for fact in _FACTS.values())]
             # Notes that are too long for a cell go on in the rows below.

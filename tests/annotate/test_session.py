@@ -380,3 +380,14 @@ def test_a_page_shows_the_title_above_its_table_and_where_a_later_piece_goes():
         assert "Ayr" in page["preview"]
         assert "Oban" in page["preview"]
     assert later["pieces"] == [{"table": 0, "number": first["summary"]["number"]}]
+
+
+def test_naming_a_column_does_not_make_a_models_rows_a_persons():
+    Desk("t.csv", PLAIN).label("HDDN")
+    LABELS.write_text(json.dumps(lines()[0] | {"labelled_by": "model"}))
+    desk = Desk("t.csv")
+    desk.do("column", table=0, column="people", name="heads")
+    assert [(line["rows"], line["labelled_by"]) for line in lines()] == [("HDDN", "model")]
+    assert names("t.csv") == ["town", "heads"]
+    desk.label("D", first=3)
+    assert [line["labelled_by"] for line in lines()] == ["people"]

@@ -191,3 +191,20 @@ def test_a_tax_rate_has_no_scale():
     lines = "H |2024|2023\nD Revenue|1200|1100\nD Effective tax rate|21.5|22.4"
     (table,) = from_csv(f"T Results (in millions)\n{lines}", tidy=True)
     assert [row[-1] for row in table.rows] == [1_000_000, 1]
+
+
+@pytest.mark.parametrize("tidy", [False, True])
+@pytest.mark.parametrize(
+    ("title", "header", "expected"),
+    [
+        ("Sales (in thousands)", "2024|Employees", [K, None]),
+        ("Sales (in thousands)", "Sales|Stores", [K, None]),
+        ("Sales (in thousands)", "Online|Stores", [K, K]),
+        ("Sales (in thousands)", "Sales|Employee benefits", [K, K]),
+        ("Sales and employees (in thousands)", "Sales|Employees", [K, K]),
+        ("Employment (in thousands)", "Owners|Employees", [K, K]),
+    ],
+)
+def test_the_scale_of_a_sum_of_money_is_not_that_of_a_count(title, header, expected, tidy):
+    (table,) = from_csv(f"T {title}\nH Region|{header}\nD North|900|45\nD South|700|30", tidy=tidy)
+    assert [column.scale for column in table.columns[1:]] == expected

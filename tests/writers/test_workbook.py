@@ -78,11 +78,7 @@ def test_long_names_stay_apart_and_long_notes_stay_whole(tmp_path):
     tables = [table(name, [(1,)], [(1,)], a="integer") for name in (long, f"{long}_2", "history")]
     tables[0].notes = ["n" * 40_000]
     book, _ = written(tmp_path, *tables)
-    assert book.sheetnames[:3] == [
-        "consolidated_statements_of_cash",
-        "consolidated_statements_of_2",
-        "history_2",
-    ]
+    assert book.sheetnames[:3] == ["statements_cash_flows", "statements_cash_flows_2", "history_2"]
     assert all(name.endswith("_totals") for name in book.sheetnames[3:6])
     header, *lines = book["tablecrf_contents"].values
     assert "".join(line[header.index("notes")] or "" for line in lines) == "n" * 40_000
@@ -96,3 +92,19 @@ def test_a_merged_output_is_kept_if_one_of_its_sources_has_become_unreadable(tmp
     assert run_cli("extract", "in", "--merge", "-o", output, cwd=tmp_path).returncode == 0
     (tmp_path / "in" / "b&[c].csv").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(50))
     assert "would lack the rows" in run_cli("extract", "in", "--merge", "-o", output, cwd=tmp_path).stderr
+
+
+def test_sheets_keep_the_words_that_tell_them_apart(tmp_path):
+    ends = ["balance_sheets", "statements_of_income", "statements_of_comprehensive_income"]
+    tables = [table(f"condensed_consolidated_{end}", [(1,)], [(1,)], a="integer") for end in ends]
+    book, _ = written(tmp_path, *tables)
+    assert book.sheetnames[:3] == [
+        "consolidated_balance_sheets",
+        "statements_of_income",
+        "statements_comprehensive_income",
+    ]
+    assert book.sheetnames[3:6] == [
+        "balance_sheets_totals",
+        "statements_of_income_totals",
+        "comprehensive_income_totals",
+    ]
