@@ -173,16 +173,22 @@ def _part(rows: list[Outline], labels: str) -> tuple[Part, Outline | None]:
     anchor = header[0] if header else None
     records = [row for row in rows if labels[row.at] == "D"]
     body = range(records[0].at, records[-1].at + 1) if records else range(0)
-    said = [(key, labels[row.at]) for row in rows if row.words or row.at in body for key in row.keys]
+    said = []
+    for row in (row for row in rows if row.words or row.at in body):
+        # A section that is nil looks like a record. Once it has items, it is their total.
+        is_nil_record = row.is_nil and labels[row.at] == "D"
+        said += [(key, labels[row.at]) for key in (row.keys[:1] if is_nil_record else row.keys)]
     for edge in edges(rows, anchor):
         for row, key in edge.places:
             said.append((key, labels[row.at]))
             if edge.ends_at_records and labels[row.at] == "D":
                 break
-    # One plain row says too little of its form: a record that lacks a value may have it too.
+    # One plain row says too little of its form, if a record that lacks a value may have it too.
     names = Counter(form for form, _ in {(row.form, row.keys[1]) for row in rows})
+    of_records = {slot for row in records for slot in row.slots}
     for row in rows:
-        is_telling = " bold" in row.form or (names[row.form] > 1 and row.has_figures)
+        is_apart = bool(records) and not of_records.issuperset(row.slots)
+        is_telling = " bold" in row.form or is_apart or (names[row.form] > 1 and row.has_figures)
         if row.words and (is_telling or labels[row.at] == "D"):
             said.append((row.form_key, labels[row.at]))
     taught = agreed(said)

@@ -26,11 +26,18 @@ class Outline(NamedTuple):
     """Its position in the grid's rows."""
     words: tuple[str, ...]
     """Those of each cell that has any."""
+    slots: tuple[int, ...]
+    """Of those cells."""
     form: str
     """For each slot `w` (words), `d` (a date), `n` (another value) or `.`; then how the row is set."""
     has_figures: bool
+    is_nil: bool
+    """True if it has only signs such as `-` in place of figures."""
     keys: tuple[str, str]
-    """Digests that are equal for rows with the same words. The second leaves out codes and constants."""
+    """Digests that are equal for rows with the same words.
+
+    The first also tells a nil row from one with figures, and the second leaves out codes and constants.
+    """
 
     @property
     def form_key(self) -> str:
@@ -42,7 +49,7 @@ class Outline(NamedTuple):
         """How the row begins, which with its place at the table's edge is enough to know it again."""
         start = len(self.form) - len(self.form.lstrip("."))
         first_word = self.words[0].partition(" ")[0] if self.words else ""
-        return f"{self.form[: start + 1]} {first_word} {self.has_figures}"
+        return f"{self.form[: start + 1]} {first_word} {'nil' if self.is_nil else self.has_figures}"
 
 
 def outlines(grid: Grid) -> list[Outline]:
@@ -68,17 +75,19 @@ def _outline(
     }
     form = " ".join([_RUN_OF_FIGURES.sub(r"\1", "".join(letters)), *filter(marks.get, marks)])
     words, has_figures = tuple(worded.values()), len(filled) > len(worded)
+    values = (text for slot, text in filled.items() if slot not in worded)
+    is_nil = has_figures and all(classify(text) is Shape.MISSING for text in values)
     if not words:
-        return Outline(at, words, form, has_figures, (digest(form),) * 2)
+        return Outline(at, words, (), form, has_figures, is_nil, (digest(form),) * 2)
     # `Cash` alone is a heading and `Cash, 12` a record. `Total, 45` is a total and `3 May, Total, 45` a shop.
     place = f"{min(worded) == min(filled)} {len(filled) > 1} "
-    key = digest(place + "\t".join(words))
     own = [
         text
         for slot, text in worded.items()
         if (slot, text) not in constants and not _CODE.fullmatch(filled[slot])
     ]
-    return Outline(at, words, form, has_figures, (key, digest(place + "\t".join(own)) if own else key))
+    keys = digest("nil " * is_nil + place + "\t".join(words)), digest(place + "\t".join(own or words))
+    return Outline(at, words, tuple(worded), form, has_figures, is_nil, keys)
 
 
 def worded_cells(row: Row) -> dict[int, str]:

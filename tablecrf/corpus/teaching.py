@@ -274,15 +274,16 @@ def _taught_rows(
         labels[anchor.at] = "H"
     forms = set(part.forms)
     body = [row for row in rows if not anchor or row.at > anchor.at]
+    last_record = max((row.at for row in body if row.has_figures or row.form in forms), default=0)
     for row in (row for row in body if labels[row.at] == UNKNOWN):
         if row.form in forms and _is_settled(row, row is body[0], *guesses[row.at]):
             labels[row.at] = "D"
-        elif row.keys[0] not in part.labels and (by_form := part.labels.get(row.form_key)) in (
-            "A",
-            "G",
-        ):
-            labels[row.at] = by_form
-            doubted += [] if mentions_total(" ".join(row.words)) else [row]
+        elif row.keys[0] not in part.labels:
+            by_form = part.labels.get(row.form_key)
+            # Below the last record, a line that is set like the headings is a note.
+            if by_form == "A" or (by_form == "G" and row.at < last_record):
+                labels[row.at] = by_form
+                doubted += [] if mentions_total(" ".join(row.words)) else [row]
     doubted += _out_of_place(body, part, labels)
     warnings += [_doubt(grid.rows[row.at]) for row in doubted if guesses[row.at][0] == "D"]
     letters = "".join(labels.get(at, "B" if row.blank else UNKNOWN) for at, row in enumerate(grid.rows))

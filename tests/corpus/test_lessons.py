@@ -270,6 +270,19 @@ def test_a_link_that_would_cross_into_another_table_is_passed_over():
     assert [table.rows for table in found] == [[("Fruit", 50), ("Salt", 9)], [("Pears", 4)]]
 
 
+def test_a_section_that_was_nil_is_not_taught_to_be_a_record_once_it_has_items():
+    shares = ["Shares,,1530.25", "Acme,40,1210.10", "Birch,12,320.15"]
+    correct(["Holding,Units,Value", *shares, "Bonds,,-", "Cash,,70.50"], "HADDDD")
+    bonds = ["Bonds,,9176.42", "Rail,30,6104.11", "Water,9,2060.17", "Gas,5,1012.14"]
+    assert labels(["Holding,Units,Value", *shares, *bonds, "Cash,,61.25"]) == "HADDADDDD"
+
+
+def test_one_row_with_words_where_no_record_has_any_teaches_its_form():
+    correct(["Note,Item,Cost", ",Tea,4", "Carried by Ann,,17", ",Rice,9", ",Salt,2"], "HDADD")
+    rows = ["Note,Item,Cost", ",Oil,5", ",Jam,3", "Owed to Bob,,2", ",Figs,7", ",Nuts,6"]
+    assert labels(rows) == "HDDADD"
+
+
 def test_a_stored_lesson_still_teaches():
     """If this fails, `outline` has changed, and the lessons in users' files and models need a migration."""
     Path("labels.jsonl").write_bytes((ROOT / "tests/fixtures/lesson.jsonl").read_bytes())
