@@ -97,8 +97,7 @@ class _Search:
         candidates = self._candidates()
         for threshold in _PHASES:
             for _ in range(_MOST_ROUNDS):
-                taken = [self._take(found) for score, found in candidates if score >= max(threshold, least)]
-                if not any(taken):
+                if not self._take_all(found for score, found in candidates if score >= max(threshold, least)):
                     break
                 self.open = [row for row in self.open if row not in self.whole_of]
                 candidates = self._candidates()
@@ -112,7 +111,7 @@ class _Search:
         edges = {row: bisect_left(self.open, row) for row in rows if self._may_be_a_difference(row)}
         found += [self._judge(each, "difference") for each in self.sieve.differences(self.open, edges)]
         scored = [(self._score(each), each) for each in found if each and not self._is_backwards(each)]
-        return sorted(scored, key=lambda pair: (-pair[0], abs(pair[1].reach - pair[1].row), pair[1].row))
+        return sorted(scored, key=_precedence)
 
     def _has_room(self, row: int) -> bool:
         """False for a part that stands between others, and so has no parts of its own."""
@@ -235,6 +234,16 @@ class _Search:
             self.looks[first], looks, others[-1] in self.sums
         )
 
+    def _take_all(self, candidates: Iterable[Sum]) -> bool:
+        """False if none is taken."""
+        new: set[int] = set()
+        for found in candidates:
+            # A total of new subtotals that is off in some columns may lack a row, which the next round sees.
+            must_wait = found.agreement.share < 1 and not new.isdisjoint(found.parts)
+            if not must_wait and self._take(found):
+                new.add(found.row)
+        return bool(new)
+
     def _take(self, found: Sum) -> bool:
         """False if it no longer fits the sums that are taken."""
         row, known = found.row, self.sums.get(found.row)
@@ -282,3 +291,9 @@ class _Search:
                 is_inside = min(whole.row, whole.reach) < found.reach < max(whole.row, whole.reach)
                 bits = min(whole.agreement.bits, _MOST_VOUCHED_BITS) / (1 if is_inside else 2)
                 self.sums[row] = found._replace(agreement=found.agreement.plus(bits))
+
+
+def _precedence(candidate: tuple[float, Sum]) -> tuple[float, bool, int, int]:
+    """Of sums with one score, those that agree in every column go first, and then the short ones."""
+    score, found = candidate
+    return -score, found.agreement.share < 1, abs(found.reach - found.row), found.row

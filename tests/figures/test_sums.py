@@ -99,3 +99,14 @@ def test_a_planted_total_is_found_on_either_side_whatever_the_signs(seed):
 )
 def test_the_word_for_a_total_in_each_language(word):
     assert summary_keyword(word) == "total_only"
+
+
+@pytest.mark.parametrize("totals", [None, [3, 6, 7]])
+def test_a_total_of_subtotals_counts_a_lone_row_that_is_nil_in_most_columns(totals):
+    cash = (27190, 0, 0, 0, 18231)
+    near = [(7781, 1052, 3317, 6173, 5129), (5152, 2741, 1933, 4412, 2377)]
+    far = [(16152, 4531, 5168, 15679, 2123), (5431, 9327, 2726, 5159, 1554)]
+    rows = [cash, *near, added(near), *far, added(far), added([cash, *near, *far])]
+    names = ["Cash", "Funds", "Bills", "Subtotal", "Bonds", "Loans", "Subtotal", "Total"]
+    grid = grid_of(as_csv("\n".join("|".join(map(str, [name, *row])) for name, row in zip(names, rows))))
+    assert list(Figures(grid.rows, totals=totals).sums[7].parts) == [0, 3, 6]
