@@ -10,7 +10,7 @@ demo: .venv/installed
 	$(BIN)/tablecrf extract examples/clinics.html | $(BIN)/python examples/query.py
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n auto --dist loadfile
+	$(BIN)/pytest -q -n auto --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

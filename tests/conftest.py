@@ -1,8 +1,28 @@
+import gc
 import os
 
 import pytest
 
+from tablecrf.run.workers import collect_less_often
 from tests.sources.support import Site
+
+# Each file goes to one worker, so a long one that started late would keep the others waiting.
+LONGEST_FILE = "test_accuracy.py"
+
+
+def pytest_configure():
+    collect_less_often()
+    # Its idle threads spin, and cost each new process a tenth of a second.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name != LONGEST_FILE)
+
+
+def pytest_collection_finish():
+    gc.collect()
+    gc.freeze()  # The modules and tests stay to the end, and each collection would walk them.
 
 
 @pytest.fixture(autouse=True)

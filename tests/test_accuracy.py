@@ -2,6 +2,8 @@
 
 The shipped model has floors of its own on the facts. It has seen those tables, so they only guard against
 a change that breaks records.
+
+`score_model` stands for `tablecrf.evaluate`, which would score the shipped model too, at twice the cost.
 """
 
 from zlib import crc32
@@ -9,7 +11,9 @@ from zlib import crc32
 import pytest
 
 import tablecrf
-from tablecrf.corpus.load import bundled_corpus
+from tablecrf.corpus.load import bundled_corpus, read_corpora
+from tablecrf.evaluation.facts import read_facts
+from tablecrf.evaluation.validation import score_model
 from tests.corpora import part_of
 from tests.support import require_corpus
 
@@ -39,7 +43,7 @@ def model(tmp_path_factory):
 @pytest.fixture(scope="module")
 def scores(model):
     corpora = [require_corpus() / name for name in FLOORS]
-    report = tablecrf.evaluate(corpora, split="dev", model=model).to_dict()
+    report = score_model(model, read_corpora(corpora, ["dev"])).to_dict()
     assert report["trained_on"] == 0
     return report
 
@@ -62,7 +66,7 @@ def folder_with_facts(name):
 
 @pytest.mark.parametrize("name", FLOORS_ON_RECORDS)
 def test_floor_on_records(model, name):
-    report = tablecrf.evaluate(folder_with_facts(name), metrics="records", split="dev", model=model)
+    report = score_model(model, [], read_facts([folder_with_facts(name)], ["dev"]), ["records"])
     assert report.to_dict()["trained_on"] == 0
     assert report.records >= FLOORS_ON_RECORDS[name]
 

@@ -1,6 +1,5 @@
 """The manual's examples run, its links lead somewhere, and it leaves nothing public out."""
 
-import os
 import re
 import shlex
 import shutil
@@ -13,7 +12,8 @@ import typer
 import tablecrf
 from tablecrf.cli.app import app
 from tablecrf.formats import FORMATS
-from tests.support import ROOT, require, run_cli
+from tests.cli.running import call_cli
+from tests.support import ROOT, require
 
 README = (ROOT / "README.md").read_text("utf-8")
 PAGES = [ROOT / "README.md", ROOT / "models" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -49,20 +49,26 @@ def comparable(line):
     return re.sub(r"(?<=[A-Z]) +\d+%(?=  )| \(\d+%\)$", "", line.rstrip()).strip(" ,;")
 
 
+def run_command(command, folder):
+    """In a shell only if it needs one, since each new Python takes half a second."""
+    if command.startswith("tablecrf ") and not re.search(r"[|;&<>$*]", command):
+        return call_cli(*shlex.split(command)[1:], cwd=folder)
+    if "sqlite3" in command:
+        require(shutil.which("sqlite3"), "the sqlite3 program is not installed")
+    script = f'tablecrf() {{ {shlex.quote(sys.executable)} -m tablecrf "$@"; }}; {command}'
+    return subprocess.run(["sh", "-c", script], cwd=folder, capture_output=True, encoding="utf-8")
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if any(commands_and_output(page))], ids=page_name)
-def test_console_blocks_show_real_output(clone, page):
+def test_console_blocks_show_real_output(clone, page, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
     for command, shown in commands_and_output(page):
-        if "sqlite3" in command:
-            require(shutil.which("sqlite3"), "the sqlite3 program is not installed")
-        script = f'tablecrf() {{ {shlex.quote(sys.executable)} -m tablecrf "$@"; }}; {command} 2>&1'
-        environment = {**os.environ, "COLUMNS": "200"}
-        result = subprocess.run(
-            ["sh", "-c", script], cwd=clone, env=environment, capture_output=True, encoding="utf-8"
-        )
-        assert result.returncode == 0, result.stdout
+        result = run_command(command, clone)
+        output = result.stdout + result.stderr
+        assert result.returncode == 0, output
         # Searching an iterator uses it up, so the lines must come in the order shown.
-        printed = map(comparable, result.stdout.splitlines())
-        assert [line for line in shown if comparable(line) not in printed] == [], result.stdout
+        printed = map(comparable, output.splitlines())
+        assert [line for line in shown if comparable(line) not in printed] == [], output
 
 
 def test_the_readme_commands_run(clone):
@@ -71,25 +77,25 @@ def test_the_readme_commands_run(clone):
         shutil.copy(ROOT / "examples" / "clinics.html", clone / name)
     (clone / "my-tables").mkdir()
     (clone / "my-tables" / "labels.jsonl").write_text(
-        run_cli("label", "page.html", "--format", "jsonl", cwd=clone).stdout
+        call_cli("label", "page.html", "--format", "jsonl", cwd=clone).stdout
     )
     lines = [
         line for block in blocks(README, "sh") for line in block.splitlines() if line.startswith("tablecrf ")
     ]
     commands = [shlex.split(line.partition("|")[0], comments=True)[1:] for line in lines if "://" not in line]
     for command in (each for each in commands if each[0] != "annotate"):
-        result = run_cli(*command, cwd=clone)
+        result = call_cli(*command, cwd=clone)
         assert result.returncode == 0, result.stderr
     assert (clone / "report.html").exists()
     assert (clone / "my.tcrf").exists()
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_python_examples_run(clone, page):
+def test_the_python_examples_run(clone, page, monkeypatch):
     code = "\n".join(blocks((ROOT / page).read_text("utf-8"), "python"))
     assert "tablecrf.extract" in code
-    result = subprocess.run([sys.executable, "-c", code], cwd=clone, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
+    monkeypatch.chdir(clone)
+    exec(code, {})
 
 
 def described_flags(text):

@@ -200,6 +200,14 @@ def test_only_the_table_that_was_skipped_is_listed_as_skipped(page, opened):
     expect(page.locator(".divider.skipped ~ li")).to_contain_text(title)
 
 
+# Held in the page, since Playwright's routes can lose a request that is sent while they are being removed.
+HOLD_REQUESTS = """() => {
+  const send = fetch;
+  const released = new Promise((release) => (window.releaseRequests = release));
+  window.fetch = (...request) => released.then(() => send(...request));
+}"""
+
+
 def test_labels_show_before_they_are_saved_and_the_scrollbar_covers_the_sheet(page, opened, tmp_path):
     opened("long.csv", text="Town,People\n" + "".join(f"Town {n},{n * 7 % 90}\n" for n in range(1, 2001)))
     page.locator("#regions").evaluate("(view) => view.scrollTo(0, view.scrollHeight / 2)")
@@ -208,14 +216,12 @@ def test_labels_show_before_they_are_saved_and_the_scrollbar_covers_the_sheet(pa
     near_the_middle = next(at for at in range(950, 1050) if is_seen(page, f"{row(at)} .place"))
     click(page, row(near_the_middle + 3))
 
-    held = []
-    page.route("**/label", lambda route: held.append(route))
+    page.evaluate(HOLD_REQUESTS)
     page.keyboard.type("na")
     expect(page.locator("#regions .unsaved .badge")).to_have_text(["N", "A"])
     expect(page.locator("#status")).to_have_text("Saving…")
     assert saved(tmp_path) == []
-    held[0].continue_()
-    page.unroute("**/label")
+    page.evaluate("releaseRequests()")
     press(page)
     expect(page.locator("#status")).to_contain_text("Saved")
     assert saved(tmp_path)[0]["rows"].index("NA") == near_the_middle + 3

@@ -152,6 +152,7 @@ def test_strict_writes_nothing(other, flags):
     assert (set(Path().iterdir()), Path("old.sql").read_text()) == (before, "earlier")
 
 
+@pytest.mark.filterwarnings("ignore:cut.html")
 def test_strict_changes_nothing_where_all_is_sure():
     Path("c.toml").write_text("strict = true")
     assert (

@@ -14,7 +14,8 @@ from tablecrf.options import Options
 from tablecrf.pipeline import extract_document, label_document
 from tablecrf.sources.files import read_file
 from tests.annotate.desk import Desk, lines, records
-from tests.support import ROOT, run_cli
+from tests.cli.running import call_cli
+from tests.support import ROOT
 
 SHOPS = ["Bakery", "Garage", "Chemist", "Grocer", "Florist", "Cinema", "Tailor", "Library"]
 
@@ -233,7 +234,7 @@ def test_the_summary_and_the_catalog_name_the_lesson_and_its_rows():
     correct(["Firm,Staff", "Acme,10", "Birch,20", "Cole,4", "Dale,9"], "HDNND")
     correct(["Town,People", "Ash,1"], "HD", "other.csv")
     write("next.csv", ["Firm,Staff", "Acme,10", "Dale,3", "Eden,5", "Birch,20", "Cole,4"])
-    result = run_cli("extract", "next.csv", "--labels", "labels.jsonl", "--db", "out.db", cwd=Path.cwd())
+    result = call_cli("extract", "next.csv", "--labels", "labels.jsonl", "--db", "out.db")
     said = "the lesson of taught.csv, table 0 moved rows 5-6 to note"
     assert said in result.stderr
     assert "no source matches" not in result.stderr
@@ -248,7 +249,7 @@ def test_explain_says_who_decided():
     correct(["Firm,Staff", "Acme,10", "Birch,20", "Memo,4"], "HDDN")
     correct(["Firm,Staff", "Rest,1", "Acme,10", "Dale,3", "Memo,5"], "?A???", "next.csv")
     for row, who in (2, "a correction"), (5, "the lesson of taught.csv, table 0"):
-        shown = run_cli("label", "next.csv", "--labels", "labels.jsonl", "--explain", row, cwd=Path.cwd())
+        shown = call_cli("label", "next.csv", "--labels", "labels.jsonl", "--explain", row)
         assert f"decided by {who}" in shown.stdout
 
 

@@ -8,8 +8,9 @@ import tablecrf
 from tablecrf.corpus.load import read_corpora
 from tablecrf.evaluation.metrics import label_scores
 from tablecrf.evaluation.validation import grouped_folds
+from tests.cli.running import call_cli
 from tests.corpora import small_corpus, write_labels
-from tests.support import ROOT, run_cli
+from tests.support import ROOT
 
 
 def one_table(tmp_path, **line):
@@ -37,14 +38,14 @@ def test_unknown_rows_and_unmarked_totals_are_not_held_against_the_model(tmp_pat
 
 
 def test_the_text_report_has_scores_baselines_and_wrong_rows(tmp_path):
-    text = run_cli("evaluate", one_table(tmp_path, rows="HDDD"), "--metrics", "prf", "--errors").stdout
+    text = call_cli("evaluate", one_table(tmp_path, rows="HDDD"), "--metrics", "prf", "--errors").stdout
     for part in ("precision", "macro F1", "confusion", "WT2SQL rules", "row 4: D, not A: Total | 42"):
         assert part in text
     assert "flatter" not in text
 
 
 def test_extraction_scores_compare_sets_of_texts(tmp_path):
-    result = run_cli(
+    result = call_cli(
         "evaluate", one_table(tmp_path, rows="HDDD"), "--metrics", "extraction", "--format", "json"
     )
     scores = json.loads(result.stdout)["extraction"]
@@ -53,7 +54,7 @@ def test_extraction_scores_compare_sets_of_texts(tmp_path):
 
 
 def test_with_no_corpus_it_scores_the_bundled_tables_and_says_that_it_knows_them(tmp_path):
-    assert "the scores flatter it" in run_cli("evaluate", cwd=tmp_path).stdout
+    assert "the scores flatter it" in call_cli("evaluate", cwd=tmp_path).stdout
 
 
 def test_cross_validation_scores_each_table_once_and_never_splits_a_group(tmp_path):
@@ -86,14 +87,14 @@ def test_the_parts_work_in_a_grid_search_with_a_feature_function(tmp_path):
 
 
 def test_label_prints_lines_that_serve_as_a_corpus(tmp_path):
-    printed = run_cli("label", ROOT / "examples", "--format", "jsonl").stdout
+    printed = call_cli("label", ROOT / "examples", "--format", "jsonl").stdout
     (tmp_path / "labels.jsonl").write_text(printed, "utf-8")
     assert tablecrf.evaluate(tmp_path).row_accuracy == 1
 
 
 def test_label_shows_rows_and_explains_one():
     page = ROOT / "examples" / "clinics.html"
-    assert "A 100%  All clinics" in run_cli("label", page).stdout
-    explained = run_cli("label", page, "--explain", "7").stdout
+    assert "A 100%  All clinics" in call_cli("label", page).stdout
+    explained = call_cli("label", page, "--explain", "7").stdout
     for part in ("Subtotal", "(a, b)", "weight for A"):
         assert part in explained

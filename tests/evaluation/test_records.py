@@ -10,8 +10,8 @@ from tablecrf.corpus.load import bundled_corpus
 from tablecrf.evaluation.facts import read_facts
 from tablecrf.evaluation.records import judge
 from tablecrf.table import Column, Table
+from tests.cli.running import call_cli
 from tests.corpora import write_labels
-from tests.support import run_cli
 
 COLUMNS = {"Depot": "text", "Fuel (t)": "decimal", "Code": "text", "Opened": "date", "Staffed": "boolean"}
 TABLE = Table(
@@ -101,7 +101,7 @@ def test_the_report_counts_tables_and_facts_and_lists_the_faults(corpus):
 
 
 def test_the_command_gives_records_beside_other_metrics(corpus):
-    text = run_cli("evaluate", corpus, "--metrics", "prf,records", "--errors").stdout
+    text = call_cli("evaluate", corpus, "--metrics", "prf,records", "--errors").stdout
     for part in ("macro F1", "pass rate", "0 wrong rows", "b.csv table 0: 2 records, not 3"):
         assert part in text
     assert "flatter" not in text

@@ -10,8 +10,8 @@ import pytest
 import xlwt
 
 import tablecrf
+from tests.cli.running import call_cli
 from tests.readers.sheets.workbooks import new_sheet, saved
-from tests.support import run_cli
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -105,4 +105,4 @@ def test_the_configuration_and_the_flag_keep_white_space(tmp_path):
     source.write_text("Item,Qty\nred  oak,1\nash,2\nelm,3\n")
     config.write_text("keep-whitespace = true\n")
     for flags in (["--keep-whitespace"], ["--config", config]):
-        assert '"red  oak"' in run_cli("extract", source, "--format", "jsonl", *flags).stdout
+        assert '"red  oak"' in call_cli("extract", source, "--format", "jsonl", *flags).stdout

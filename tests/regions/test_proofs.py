@@ -9,8 +9,9 @@ from tablecrf.corpus.load import read_corpora
 from tablecrf.model import shipped_model
 from tablecrf.regions.proofs import PROOFS
 from tablecrf.regions.rows import Evidence, label_rows
+from tests.cli.running import call_cli
 from tests.grids import as_csv, grid_of
-from tests.support import require_corpus, run_cli
+from tests.support import require_corpus
 
 
 def proved(content):
@@ -68,7 +69,7 @@ def test_a_correction_goes_before_a_proof(tmp_path):
     (table,) = tablecrf.extract(tmp_path / "a.csv", labels=tmp_path)
     assert (len(table.rows), table.notes) == (2, ["Cy 28"])
     explained = [
-        run_cli("label", tmp_path / "a.csv", "--labels", tmp_path, "--explain", row) for row in (3, 4)
+        call_cli("label", tmp_path / "a.csv", "--labels", tmp_path, "--explain", row) for row in (3, 4)
     ]
     assert "decided by a proof: it is like the bulk" in explained[0].stdout
     assert "decided by a correction" in explained[1].stdout

@@ -4,6 +4,7 @@ import pytest
 
 import tablecrf
 from tablecrf.model.crf import Settings, fit_crf
+from tests.cli.running import call_cli
 from tests.corpora import small_corpus, write_labels
 from tests.grids import as_csv
 from tests.support import ROOT, run_cli
@@ -31,9 +32,10 @@ def test_the_published_features_can_be_chosen_alone(tmp_path):
 
 def test_search_reports_each_candidate_and_keeps_the_best(tmp_path):
     messages = []
-    model = tablecrf.train(small_corpus(tmp_path / "small"), search=True, progress=messages.append)
+    corpus = small_corpus(tmp_path / "small")
+    model = tablecrf.train(corpus, features="position,shape", search=True, progress=messages.append)
     scores = dict(message.split(": macro F1 ") for message in messages if "macro F1" in message)
-    assert len(scores) > 1
+    assert len(set(scores.values())) > 1
     assert scores[f"c1={model.settings.c1:g} c2={model.settings.c2:g}"] == max(scores.values())
 
 
@@ -56,7 +58,7 @@ def test_a_few_tables_on_a_base_fix_their_layout_and_spare_the_rest(tmp_path):
     corpus = write_labels(tmp_path / "mine", lines)
     for seed in range(3):
         (corpus / f"{seed}.csv").write_bytes(house_report(seed))
-    said = run_cli("train", corpus, "--base", "shipped", "-o", tmp_path / "model").stderr
+    said = call_cli("train", corpus, "--base", "shipped", "-o", tmp_path / "model").stderr
     assert "your 3 tables: 0 right before, 3 after;" in said
     assert "bundled tables: 0 changed" in said
     report = tablecrf.evaluate(corpus, model=tmp_path / "model")
@@ -90,7 +92,7 @@ def test_a_few_tables_on_a_base_fix_their_layout_and_spare_the_rest(tmp_path):
 def test_a_faulty_corpus_is_one_line_and_writes_no_model(tmp_path, line, cause):
     corpus = write_labels(tmp_path / "corpus", [line])
     (corpus / "a.csv").write_text("a,b\n1,2\n3,4\n")
-    result = run_cli("train", corpus, "-o", tmp_path / "model")
+    result = call_cli("train", corpus, "-o", tmp_path / "model")
     assert result.returncode == 1
     assert cause in result.stderr.splitlines()[-1]
     assert "unexpected" not in result.stderr

@@ -6,7 +6,7 @@ import pytest
 
 from tablecrf.errors import OutputError
 from tablecrf.writers import workbook
-from tests.support import run_cli
+from tests.cli.running import call_cli
 from tests.writers.libreoffice import shown_by_libreoffice
 from tests.writers.samples import clinics, table, write
 
@@ -89,9 +89,9 @@ def test_a_merged_output_is_kept_if_one_of_its_sources_has_become_unreadable(tmp
     (tmp_path / "in").mkdir()
     for name in ("a.csv", "b&[c].csv"):
         (tmp_path / "in" / name).write_text("Town,People\nAsh,40\nElm,95\n")
-    assert run_cli("extract", "in", "--merge", "-o", output, cwd=tmp_path).returncode == 0
+    assert call_cli("extract", "in", "--merge", "-o", output, cwd=tmp_path).returncode == 0
     (tmp_path / "in" / "b&[c].csv").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(50))
-    assert "would lack the rows" in run_cli("extract", "in", "--merge", "-o", output, cwd=tmp_path).stderr
+    assert "would lack the rows" in call_cli("extract", "in", "--merge", "-o", output, cwd=tmp_path).stderr
 
 
 def test_sheets_keep_the_words_that_tell_them_apart(tmp_path):

@@ -15,8 +15,8 @@ import tablecrf
 from tablecrf.errors import SourceError
 from tablecrf.sources.web.agents import forbids_following
 from tablecrf.sources.web.markup import page_links
+from tests.cli.running import call_cli
 from tests.sources.support import Reply, fetch, locations_of, page, record
-from tests.support import run_cli
 
 CSV = "Title of the file\nname,n\na,1\nb,2\n"
 BINARY = "application/octet-stream"
@@ -43,10 +43,10 @@ def test_a_busy_site_is_left_alone_and_the_same_command_resumes(site, tmp_path, 
     site.pages[path] = [answer, site.pages.get(path, Reply(status=404))]
     output = tmp_path / "out.jsonl"
     command = ["extract", site.url, "--crawl", "--delay", 0, "--retries", 0, "-o", output]
-    first = run_cli(*command)
+    first = call_cli(*command)
     assert (first.returncode, site.paths[-1], output.exists()) == (1, path, False)
     assert "same command" in first.stderr and "dead link" not in first.stderr
-    assert run_cli(*command).returncode == 0
+    assert call_cli(*command).returncode == 0
     assert [json.loads(line)["source"][-1] for line in output.read_text().splitlines()] == list("/abc")
     assert site.paths.count("/a") == 1
 

@@ -12,6 +12,7 @@ import pytest
 from tablecrf.errors import UsageError
 from tablecrf.run import Run, extractions
 from tablecrf.table import Extraction
+from tests.cli.running import call_cli
 from tests.sources.fake_network import FakeNetwork
 from tests.sources.support import fetch, locations_of, page, table
 from tests.support import ROOT, run_cli
@@ -53,7 +54,7 @@ def crawl_command(site, *more):
 @pytest.mark.parametrize(("number", "jobs"), [(signal.SIGKILL, 2), (signal.SIGINT, 1), (signal.SIGTERM, 2)])
 def test_the_same_command_goes_on_to_the_same_tables(tree, tmp_path, number, jobs):
     output = tmp_path / "out.jsonl"
-    unbroken = run_cli(*crawl_command(tree, "--format", "jsonl"))
+    unbroken = call_cli(*crawl_command(tree, "--format", "jsonl"))
     command = crawl_command(tree, "-o", output, "--jobs", jobs)
     status, errors = stop_halfway(tree, command, number)
     assert not output.exists()
