@@ -25,8 +25,8 @@ FLOORS = {
     "enron": {"placed": 0.48, "records": 0.65},
     "books": {"placed": 0.74, "records": 0.75},
 }
-FLOORS_ON_RECORDS = {"corpus": 0.53, "bundled": 0.5}
-SHIPPED_FLOORS_ON_RECORDS = {"corpus": 0.77, "bundled": 0.57}
+FLOORS_ON_RECORDS = {"corpus": 0.72, "bundled": 0.76}
+SHIPPED_FLOORS_ON_RECORDS = {"corpus": 0.8, "bundled": 0.84}
 
 
 def is_in_reduced_set(line):

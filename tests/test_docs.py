@@ -13,6 +13,7 @@ import tablecrf
 from tablecrf.cli.app import app
 from tablecrf.formats import FORMATS
 from tests.cli.running import call_cli
+from tests.corpora import small_corpus
 from tests.support import ROOT, require
 
 README = (ROOT / "README.md").read_text("utf-8")
@@ -27,8 +28,10 @@ def blocks(text, language):
 
 @pytest.fixture
 def clone(tmp_path):
-    for name in ("examples", "data"):
-        (tmp_path / name).symlink_to(ROOT / name)
+    """With only some of the bundled tables, which show as well that an example trains and scores."""
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    (tmp_path / "data").mkdir()
+    small_corpus(tmp_path / "data" / "annotated")
     return tmp_path
 
 
