@@ -19,8 +19,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from inputs import COSTLY, ZEBRA, csv_file, html_page, ledger, workbook
-from measure import Cost, least_costs, pandas, tablecrf, to_pandas
+from inputs import COSTLY, ZEBRA, corrections, csv_file, html_page, ledger, workbook
+from measure import Cost, labelling, least_costs, pandas, tablecrf, to_pandas
 
 _STARTS_PER_REPEAT = 5
 _SHORT_RUNS_PER_REPEAT = 3
@@ -28,7 +28,17 @@ _SHORT_RUNS_PER_REPEAT = 3
 _WORKBOOKS = (".xlsx", ".xls", ".ods")
 _TIDIED_EVERY = 3
 _MOST_FOR_TIDY = 1.25
+_SAVES = 10
 _MOST_SECONDS, _MOST_GIGABYTES = 60, 3
+_DOORS = {
+    "sqlite": "extract --db {}/out.db --if-exists replace",
+    "duckdb": "extract --db {}/out.duckdb --if-exists replace",
+    "parquet": "extract -o {}/out.parquet",
+    "to-xlsx": "extract -o {}/out.xlsx",
+    "markdown": "extract --format markdown",
+    "provenance": "extract --provenance",
+    "search": "list --search north",
+}
 
 
 class Figure(NamedTuple):
@@ -138,6 +148,29 @@ def tidy_workbooks(setup: Setup) -> Iterator[Figure]:
     return tidy(setup.documents("books", *_WORKBOOKS)[::_TIDIED_EVERY], setup.repeats)
 
 
+def door(setup: Setup, words: list[str]) -> Iterator[Figure]:
+    """Against a plain script of the same file. `{}` in a flag is the folder."""
+    for rows in (10, 200_000):
+        file = csv_file(setup.folder / "door.csv", rows=rows)
+        own = tablecrf([file], *(word.format(setup.folder) for word in words[1:]), command=words[0])
+        ours, script = least_costs([own, tablecrf([file])], setup.repeats)
+        _require_read(ours)
+        yield ratio(f"{rows:,} rows / script", ours, script, None)
+
+
+def lessons(setup: Setup) -> Iterator[Figure]:
+    """Half of the lessons are for the layout of the file that is read, or saved."""
+    file = setup.folder / "lessons" / "new.csv"
+    for count in (50, 500):
+        labels = corrections(file.parent / str(count), lessons=count)
+        csv_file(file, rows=100)
+        commands = [tablecrf([file], "--labels", str(labels)), tablecrf([file])]
+        commands += [labelling(labels.parent, file, saves) for saves in (_SAVES, 0)]
+        taught, plain, saved, opened = least_costs(commands, setup.repeats)
+        yield ratio(f"{count} lessons / none", taught, plain, None)
+        yield Figure("a save, s", (saved.cpu - opened.cpu) / _SAVES, f"beside {count} lessons")
+
+
 def cold_start(setup: Setup) -> Iterator[Figure]:
     return against_pandas("html", setup.small_page(), setup.repeats * _STARTS_PER_REPEAT, None)
 
@@ -188,6 +221,8 @@ CASES: dict[str, Case] = USUAL_CASES | {
     "tidy-pages": tidy_pages,
     "tidy-csv": tidy_csv,
     "tidy-books": tidy_workbooks,
+    **{name: partial(door, words=words.split()) for name, words in _DOORS.items()},
+    "lessons": lessons,
     "start": cold_start,
     "rows": partial(tenfold, grown="rows", rows=10_000),
     "columns": partial(tenfold, grown="columns", rows=1000, columns=50),
@@ -210,7 +245,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--corpus", type=Path, metavar="DIR", help="holds web/ and books/")
     parser.add_argument("--only", action="append", choices=CASES, help="run this case; repeatable")
-    parser.add_argument("--all", action="store_true", help="add start-up, --tidy, growth and costly inputs")
+    parser.add_argument("--all", action="store_true", help="add other outputs and options, growth and limits")
     parser.add_argument("--sample", type=int, metavar="N", help="take N documents, evenly spread")
     parser.add_argument("--repeats", type=int, default=1, metavar="N", help="keep the best of N runs")
     given = parser.parse_args()

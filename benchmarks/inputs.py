@@ -79,6 +79,28 @@ def _write_workbook(path: Path, rows: int) -> None:
             sheet.write_row(at, 0, [at, customer, region, date.fromisoformat(day), *figures, paid, code])
 
 
+def corrections(folder: Path, *, lessons: int) -> Path:
+    """A labels file as the labelling page saves it. Every other table has the layout of `csv_file`'s."""
+    with ProcessPoolExecutor(1) as writer:
+        writer.submit(_write_corrections, folder, lessons).result()
+    return folder / "labels.jsonl"
+
+
+def _write_corrections(folder: Path, lessons: int) -> None:
+    from labelling import label
+
+    lines = []
+    for at in range(lessons):
+        corpus = folder / str(at)
+        corpus.mkdir(parents=True)
+        file = csv_file(corpus / f"{at}.csv", rows=20 + at % 50)
+        if at % 2:
+            file.write_text(file.read_text().replace("Customer,", f"Buyer {at},"))
+        label(str(corpus), str(file), saves=1)
+        lines.append((corpus / "labels.jsonl").read_text())
+    (folder / "labels.jsonl").write_text("".join(lines))
+
+
 def _padded(path: Path, *, start: bytes, filler: bytes, megabytes: int, end: bytes) -> Path:
     with gzip.open(path, "wb") if path.suffix == ".gz" else path.open("wb") as file:
         file.write(start)

@@ -27,8 +27,8 @@ class Cost(NamedTuple):
     """Those of them that were past a limit."""
 
 
-def tablecrf(files: Sequence[Path], *flags: str) -> Command:
-    return [sys.executable, "-m", "tablecrf", "extract", "--quiet", *flags, *map(str, files)]
+def tablecrf(files: Sequence[Path], *flags: str, command: str = "extract") -> Command:
+    return [sys.executable, "-m", "tablecrf", command, "--quiet", *flags, *map(str, files)]
 
 
 def to_pandas(file: Path) -> Command:
@@ -38,6 +38,10 @@ def to_pandas(file: Path) -> Command:
         "import sys, tablecrf; tablecrf.extract(sys.argv[1])[0].to_pandas()",
         str(file),
     ]
+
+
+def labelling(corpus: Path, file: Path, saves: int) -> Command:
+    return [sys.executable, str(Path(__file__).with_name("labelling.py")), str(corpus), str(file), str(saves)]
 
 
 def pandas(reader: str, files: Sequence[Path]) -> Command:

@@ -22,6 +22,7 @@ from tablecrf.result import Table, exportable
 from tablecrf.run import Source, extractions
 from tablecrf.run.results import doubts_in
 from tablecrf.run.settings import RunSettings
+from tablecrf.run.workers import collecting_less_often
 from tablecrf.sources.context import is_url
 from tablecrf.sources.items import UNREADABLE, Notice
 from tablecrf.sources.settings import WebSettings
@@ -38,6 +39,8 @@ _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
 
 _TAG = re.compile(r"<[A-Za-z!][^<>]*>")
+_CALLER = 3
+"""For warnings: the frame beyond `extract` and its decorator."""
 _log = logging.getLogger("tablecrf")
 
 
@@ -63,6 +66,7 @@ def _with_parameters_of(
 
 
 @_with_parameters_of(_ExtractArguments)
+@collecting_less_often()  # Until the grids are gone, which the collector would walk first.
 def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
     """Return the data tables of a file, folder, URL, string of HTML, bytes or file object, or a list of them.
 
@@ -106,12 +110,12 @@ def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
         if isinstance(outcome, SourceError):
             failures.append(outcome)
         elif isinstance(outcome, Notice) and outcome.reason == UNREADABLE:
-            warnings.warn(f"{outcome.location}: {outcome.warning}", stacklevel=2)
+            warnings.warn(f"{outcome.location}: {outcome.warning}", stacklevel=_CALLER)
         elif isinstance(outcome, Extraction):
             documents += 1
             tables += map(exportable, outcome.tables)
             for warning in outcome.warnings:
-                warnings.warn(f"{outcome.source}: {warning}", stacklevel=2)
+                warnings.warn(f"{outcome.source}: {warning}", stacklevel=_CALLER)
             for skipped in outcome.skipped:
                 _log.info("%s: skipped table %s: %s", skipped.source, skipped.table, skipped.reason)
     if doubt and options.get("strict"):
@@ -119,7 +123,7 @@ def extract(source: Source | Sequence[Source], **options: Any) -> list[Table]:
     if failures and not documents:
         raise failures[0]
     for failure in failures:
-        warnings.warn(str(failure), stacklevel=2)
+        warnings.warn(str(failure), stacklevel=_CALLER)
     return [table for table, _ in query.find(tables, keep=lambda table: table)]
 
 

@@ -11,9 +11,13 @@ from warnings import warn
 
 from tablecrf import table
 from tablecrf.errors import UsageError, install_command
+from tablecrf.run.workers import collecting_less_often
 
 if TYPE_CHECKING:
     import pandas
+
+_MOST_SOURCE_ROWS = 1000
+"""A longer source is not kept whole, since it takes more memory than the records do."""
 
 
 class Table(table.Table):
@@ -24,10 +28,11 @@ class Table(table.Table):
 
         With `totals`, the totals stand among the records as in the source, and `row_kind` tells them apart.
         """
-        from tablecrf.schema.inline_totals import with_totals_inline
-        from tablecrf.writers.frame import to_frame
+        with collecting_less_often():
+            from tablecrf.schema.inline_totals import with_totals_inline
+            from tablecrf.writers.frame import to_frame
 
-        return to_frame(with_totals_inline(self) if totals else self)
+            return to_frame(with_totals_inline(self) if totals else self)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """Arrow's PyCapsule interface, through which polars, DuckDB and pyarrow read the records."""
@@ -62,4 +67,8 @@ def exportable(plain: table.Table) -> Table:
     public.warnings = [str(warning) for warning in plain.warnings]
     public._findings = plain.findings
     public._rebuild, public._parts, public._origins = None, [], []
+    if plain._region and len(plain._region.labels) > _MOST_SOURCE_ROWS:
+        from tablecrf.writers.html.card import kept_for_a_notebook
+
+        public._region = kept_for_a_notebook(plain._region, plain)
     return public

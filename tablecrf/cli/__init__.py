@@ -14,10 +14,8 @@ import sys
 from typing import NoReturn
 
 from tablecrf.atomic import discard_standard_output
-from tablecrf.cli.app import invoke
 from tablecrf.cli.terminal import say
 from tablecrf.errors import TablecrfError, UsageError
-from tablecrf.run.workers import collect_less_often
 
 _FAILED = 1
 _WRONG_USAGE = 2
@@ -37,7 +35,11 @@ def main() -> NoReturn:
     if sys.stdout is None:
         sys.exit("error: standard output is closed")
     _let_stdout_take_any_text()
+    gc.disable()  # Importing makes many objects and no garbage.
+    from tablecrf.run.workers import collect_less_often
+
     collect_less_often()
+    gc.enable()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _on_signal)
     status = _run(sys.argv[1:] or ["--help"])
@@ -63,6 +65,8 @@ def _on_signal(number: int, frame: object) -> NoReturn:
 
 def _run(arguments: list[str]) -> int:
     """Run a command, and turn whatever ends it into one line and an exit status."""
+    from tablecrf.cli.app import invoke
+
     try:
         status = invoke(arguments)
         sys.stdout.flush()

@@ -6,6 +6,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeAlias, TypeVar
 
 from tablecrf.document import Document
@@ -37,12 +38,20 @@ def _attempt(function: Callable[[Document], _Result], document: Document) -> Out
     if new_objects > _OBJECTS_BETWEEN_DOCUMENTS:
         # A full collection walks every cache too, so it is done seldom.
         gc.collect(2 if young_collections >= _GC_THRESHOLDS[1] else 0)
+    with collecting_less_often():
+        try:
+            return function(document)
+        except Exception as error:
+            return failure_of(document, as_source_error(document.location, error))
+
+
+@contextmanager
+def collecting_less_often() -> Iterator[None]:
+    """For a user's process, which gets its own setting back."""
     thresholds = gc.get_threshold()
-    collect_less_often()  # In a user's process, only for this long.
+    collect_less_often()
     try:
-        return function(document)
-    except Exception as error:
-        return failure_of(document, as_source_error(document.location, error))
+        yield
     finally:
         if thresholds != _GC_THRESHOLDS:  # Else the process is ours, or another thread will restore them.
             gc.set_threshold(*thresholds)

@@ -20,10 +20,11 @@ def origins_of(draft: Draft) -> list[Origin]:
     pages = {row.index: row.page for row in grid.rows}
     # A group's cell is in the row of its heading. After `--unpivot`, only the value may be in the record's.
     own = [field for field in draft.fields if not field.made_name] or draft.fields[-1:]
+    holds_pairs = draft.region.holds_pairs
     origins = []
     for at in range(draft.height):
         cells = filter(None, (field.cell(at) for field in own))
-        cell = min(cells, key=grid.line_of, default="") if draft.region.holds_pairs else next(cells, "")
+        cell = min(cells, key=grid.line_of, default="") if holds_pairs else next(cells, "")
         if cell:
             line = grid.line_of(cell)
             first = draft.first_rows.get(line, line)

@@ -48,7 +48,7 @@ _SAYS_MORE = re.compile(r"\d|\b(?:for|used)\b")
 _NO_RATE = re.compile(r"\b(?:cumulative|media|change in|share of|rate \w+)\b", re.IGNORECASE)
 """Over whole numbers, these head amounts, though they hold a word for a rate."""
 _QUOTIENT = re.compile(r" / |\b(?:tax rate|ratio)$", re.IGNORECASE)
-_BRACKETS = frozenset("([（")
+_BRACKET = re.compile(r"[(\[（]")
 _COUNT = re.compile(r"^(?:total |average )?(?:number|no\.) of\b|\b(?:headcount|count)$", re.IGNORECASE)
 _NUMBERS = (int, Decimal)
 _SAMPLE = 1000
@@ -96,8 +96,8 @@ def _is_scaled(draft: Draft, rule: Rule | None, interprets: bool) -> bool:
     for field in draft.fields:
         if field.made_name == "variable":
             texts.update(field.texts)
-        elif interprets and (field.made_name or field.holds_labels):
-            texts.update(text for text in field.texts if not _BRACKETS.isdisjoint(text))
+        elif interprets and (field.made_name or field.holds_labels) and _BRACKET.search("".join(field.texts)):
+            texts.update(filter(_BRACKET.search, field.texts))
     return bool(rule) or any(map(scale_statements, texts))
 
 
@@ -118,8 +118,9 @@ def _rule_of_table(draft: Draft, title: str, notes: Sequence[str], interprets: b
         return rule if rule and not rule.has_exceptions else None
     if rule:
         return rule
-    has_money = any(currencies.has_sign(field.unit + "".join(field.texts)) for field in draft.fields)
-    return draft.document.scales.get(draft.region.grid.id) if has_money else None
+    rule = draft.document.scales.get(draft.region.grid.id)
+    printed = (field.unit + "".join(field.texts) for field in draft.fields)
+    return rule if rule and any(map(currencies.has_sign, printed)) else None
 
 
 class _Row(NamedTuple):
@@ -136,7 +137,7 @@ class _Row(NamedTuple):
 
 def _without_numbering(label: str) -> str:
     """Outside brackets, the digits of a label do not matter. So `Item 17` and `Item 18` are read once."""
-    return pattern_of(label) if _BRACKETS.isdisjoint(label) else label
+    return label if _BRACKET.search(label) else pattern_of(label)
 
 
 def _read_row(labels: tuple[str, ...], rule: Rule | None) -> _Row:
@@ -251,7 +252,7 @@ def _column_under(rule: Rule, header: str) -> tuple[bool, int | None]:
 @lru_cache(maxsize=1024)
 def _stated_in_label(label: str) -> Rule | None:
     """Only in brackets after a name: not `Mill Lane` or `Ely, MN`, nor `(millions)` alone."""
-    if _BRACKETS.isdisjoint(label):
+    if not _BRACKET.search(label):
         return None
     if not all(_NAME_AND_BRACKET.search(each.subject) for each in scale_statements(label)):
         return None

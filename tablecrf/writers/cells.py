@@ -7,8 +7,9 @@ from decimal import Decimal
 from typing import Any
 
 from tablecrf.grid import Value
+from tablecrf.table import ColumnType
 from tablecrf.values.characters import pattern_of
-from tablecrf.values.conversion import decimal_text
+from tablecrf.values.conversion import decimal_text, plain_text
 
 Record = tuple[Value, ...]
 ColumnFormatter = Callable[[Sequence[Any]], Sequence[str]]
@@ -22,6 +23,7 @@ _UNPRINTABLE = re.compile(f"[{CONTROLS}{SURROGATES}]")
 _CELLS_IN_A_BATCH = 20_000
 DOUBLE_DIGITS = 15
 """A decimal of this many digits survives the trip through an IEEE 754 double."""
+_TOO_LONG: int = 10**DOUBLE_DIGITS
 _MOST_DECIMALS = 30
 _FIRST_DAY = date(1900, 3, 1)
 """Excel has no day before 1900, and a 29 February in that year, which other programs lack."""
@@ -42,15 +44,19 @@ def each(convert: Callable[[Any], str], null: str) -> ColumnFormatter:
     return lambda values: [null if value is None else convert(value) for value in values]
 
 
+def plain(type: ColumnType, null: Any = "") -> ColumnFormatter:
+    """A formatter that gives what `plain_text` does, for values of one type."""
+    if type == "decimal":
+        return each(decimal_text, null)
+    return each(str if type in ("text", "integer", "date") else plain_text, null)
+
+
 def decimal_size(values: Sequence[Any]) -> tuple[int, int]:
     """The most digits before the point, and the most after it, among decimals and None."""
-    whole = scale = 0
-    for value in values:
-        if value is not None:
-            before, _, after = decimal_text(value).partition(".")
-            whole = max(whole, len(before.lstrip("-0")))
-            scale = max(scale, len(after))
-    return whole, scale
+    texts = " " + " ".join([decimal_text(value) for value in values if value is not None])
+    patterns = set(pattern_of(texts.replace("-", "").replace(" 0", " ")).split())
+    parts = [pattern.partition(".") for pattern in patterns] or [("", "", "")]
+    return max(len(before) for before, _, _ in parts), max(len(after) for _, _, after in parts)
 
 
 def are_short_decimals(texts: Iterable[str], most_decimals: int = DOUBLE_DIGITS) -> bool:
@@ -64,16 +70,20 @@ def are_short_decimals(texts: Iterable[str], most_decimals: int = DOUBLE_DIGITS)
 def fits_double(value: Decimal) -> bool:
     """True if the nearest binary float prints as this very number."""
     text = str(value)
-    if len(text) <= DOUBLE_DIGITS and "E" not in text:
-        return True
-    return Decimal(repr(float(text))) == value
+    return _is_short(text) or Decimal(repr(float(text))) == value
+
+
+def _is_short(decimal: str) -> bool:
+    return len(decimal) <= DOUBLE_DIGITS and "E" not in decimal
 
 
 def keeps_type_in_a_sheet(value: Value) -> bool:
     """False if a spreadsheet's typed cell would show another value."""
     if isinstance(value, int):
-        return len(str(abs(value))) <= DOUBLE_DIGITS
+        return abs(value) < _TOO_LONG
     if isinstance(value, Decimal):
+        if _is_short(str(value)):
+            return True
         whole, decimals = decimal_size([value])
         digits = "".join(map(str, value.as_tuple().digits)).rstrip("0")
         is_short = len(digits) <= DOUBLE_DIGITS and whole <= DOUBLE_DIGITS and decimals <= _MOST_DECIMALS

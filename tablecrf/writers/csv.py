@@ -7,9 +7,8 @@ from io import StringIO
 
 from tablecrf.messages import Caution, Harm
 from tablecrf.table import Extraction, Table
-from tablecrf.values.conversion import plain_text
 from tablecrf.writers.base import LONGEST_EXAMPLE, Encoder, about
-from tablecrf.writers.cells import ColumnFormatter, each, formatted_batches, one_line
+from tablecrf.writers.cells import ColumnFormatter, formatted_batches, one_line, plain
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-+=@－＋＝＠]")
 """How a cell starts if a spreadsheet may run it. The last four signs are the full-width forms."""
@@ -26,7 +25,7 @@ class CsvEncoder(Encoder):
         self._escaped = 0
         self._example = ""
         formatters: list[ColumnFormatter] = [
-            self._texts if column.type == "text" else each(plain_text, "") for column in table.columns
+            self._texts if column.type == "text" else plain(column.type) for column in table.columns
         ]
         self._write_rows([self._texts([column.name for column in table.columns])])
         for batch in formatted_batches(table.rows, formatters):
@@ -44,7 +43,7 @@ class CsvEncoder(Encoder):
         texts = [text or "" for text in values]
         if self.file.isatty():
             texts = list(map(one_line, texts))
-        if self.settings.csv_escape:
+        if self.settings.csv_escape and any(map(_FORMULA.match, texts)):
             for at, text in enumerate(texts):
                 if _FORMULA.match(text) and not _HARMLESS.fullmatch(text):
                     texts[at] = "'" + text

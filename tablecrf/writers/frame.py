@@ -10,7 +10,7 @@ import pandas
 from tablecrf.table import ColumnType, Table
 from tablecrf.writers.cells import are_short_decimals, fits_double, has_zone
 
-_DTYPES = {"text": "string", "integer": "Int64", "boolean": "boolean"}
+_DTYPES = {"integer": "Int64", "boolean": "boolean"}
 _EPOCH = date(1970, 1, 1).toordinal()
 _NO_DAY = numpy.iinfo("int64").min
 """How numpy stores NaT."""
@@ -32,8 +32,10 @@ def to_frame(table: Table) -> pandas.DataFrame:
 
 
 def _series(type: ColumnType, values: list[Any]) -> "pandas.Series[Any]":
-    if type in _DTYPES:
-        return pandas.Series(values, dtype=_DTYPES[type])
+    if type == "text":
+        return pandas.Series(values, dtype="string")
+    if type in _DTYPES:  # pandas reads an array much faster than a list.
+        return pandas.Series(numpy.array(values), dtype=_DTYPES[type])
     if type == "decimal":
         texts = ["nan" if value is None else str(value) for value in values]
         if are_short_decimals(texts) or all(value is None or fits_double(value) for value in values):

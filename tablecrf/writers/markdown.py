@@ -8,9 +8,8 @@ from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
 from tablecrf.table import Extraction, Table
-from tablecrf.values.conversion import plain_text
 from tablecrf.writers.base import Encoder, Settings, totals_table, units_of
-from tablecrf.writers.cells import CONTROLS, each, formatted_batches
+from tablecrf.writers.cells import CONTROLS, formatted_batches, plain
 
 _MARKUP = re.compile(
     r"""[\\`*\[\]<|~]
@@ -21,6 +20,8 @@ _MARKUP = re.compile(
     """,
     re.VERBOSE,
 )
+_PLAIN = re.compile(r"[^\W_]+(?:[-,./ ][^\W_]+)*")
+"""Most cells are such words and numbers, and are spared the search."""
 _OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+>#]))")
 _LINE_BREAK = re.compile(r"(?<=.)\n")
 _UNSEEN = re.compile(rf"[{CONTROLS}]|^\s|\s$")
@@ -57,9 +58,14 @@ def pieces(table: Table) -> Iterator[str]:
 def _pipe_table(table: Table) -> Iterator[str]:
     yield _line([escaped(column.name) for column in table.columns])
     yield _line(["---:" if column.type in ("integer", "decimal") else "---" for column in table.columns])
-    formatter = each(lambda value: escaped(value) if isinstance(value, str) else plain_text(value), "")
-    for batch in formatted_batches(table.rows, [formatter] * len(table.columns)):
+    formatters = [_texts if column.type == "text" else plain(column.type) for column in table.columns]
+    for batch in formatted_batches(table.rows, formatters):
         yield "".join(map(_line, batch))
+
+
+def _texts(values: Sequence[str | None]) -> list[str]:
+    texts = {text: escaped(text or "") for text in set(values)}
+    return list(map(texts.__getitem__, values))
 
 
 def _line(cells: Sequence[str]) -> str:
@@ -67,5 +73,7 @@ def _line(cells: Sequence[str]) -> str:
 
 
 def escaped(text: str) -> str:
+    if _PLAIN.fullmatch(text):
+        return text
     text = _LINE_BREAK.sub("<br>", _MARKUP.sub(r"\\\g<0>", text))
     return _UNSEEN.sub(lambda match: f"&#{ord(match[0])};", text)

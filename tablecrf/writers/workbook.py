@@ -126,6 +126,8 @@ class WorkbookEncoder(Encoder):
                 sheet.write_string(row, at, _encodable(value), styles[str])
             elif isinstance(value, Decimal):
                 sheet.write_number(row, at, float(value), styles[Decimal])
+            elif isinstance(value, date | time):
+                sheet.write_datetime(row, at, value, styles[type(value)])
             else:
                 sheet.write(row, at, value, styles[type(value)])
 

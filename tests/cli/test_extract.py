@@ -139,7 +139,7 @@ def test_a_signal_is_one_line_and_leaves_no_output(tmp_path, number, word, jobs)
 
 def test_a_terminal_gets_a_progress_bar():
     screen, terminal = pty.openpty()
-    code = "from tablecrf import cli; cli.reporter._SECONDS_BEFORE_BAR = 0; cli.main()"
+    code = "from tablecrf.cli import main, reporter; reporter._SECONDS_BEFORE_BAR = 0; main()"
     command = [sys.executable, "-c", code, "extract", "a.html", "gone[red].html", "-o", "out.sql"]
     shown = b""
     with subprocess.Popen(command, stderr=terminal, env={**os.environ, "TERM": "xterm"}), suppress(OSError):

@@ -5,6 +5,7 @@ from selectolax.lexbor import LexborHTMLParser
 from tablecrf.grid import Grid, Row, Span
 from tablecrf.labels import Region
 from tablecrf.messages import Caution, Harm
+from tablecrf.result import exportable
 from tablecrf.table import Column, Extraction, Mark, Skipped
 from tablecrf.writers import open_writer
 from tablecrf.writers.html import notebook_view
@@ -92,3 +93,12 @@ def test_warnings_of_one_cause_are_one_line_after_the_more_harmful():
     result = replace(clinics(), warnings=[*alike, Caution(Harm.LOST, "cut", "it is cut short")])
     shown = texts_of(notebook_view(result), ".warnings li")
     assert shown == ["it is cut short", "column a is mixed (and 2 more like it)"]
+
+
+def test_a_long_source_looks_the_same_once_its_unseen_rows_are_dropped():
+    source = [["n"], *([str(at)] for at in range(4999))]
+    labels = "H" + "D" * 2000 + "G" + "D" * 2998
+    whole = with_source(table("t", zip(range(4998)), n="integer"), source, labels, [3000])
+    kept = exportable(whole)
+    assert kept._repr_html_() == whole._repr_html_()
+    assert sum(bool(row.texts) for row in kept._region.grid.rows) < 30

@@ -147,8 +147,8 @@ def _words_among_numbers(reading: Reading) -> Iterator[int]:
             numeric.append(slot)
     for at in sorted(set(reading.labelled("D")) - set(reading.tree.continues)):
         own = [reading.rows[at].texts[slot] for slot in numeric if slot]
-        words = [text for text in own if classify(text) is Shape.TEXT and text[:2].isalpha() and text[1:]]
-        if len(words) > sum(map(is_figure, own)):
+        words = [text for text in own if text[:2].isalpha() and text[1:] and classify(text) is Shape.TEXT]
+        if words and len(words) > sum(map(is_figure, own)):
             yield at
 
 

@@ -1,8 +1,10 @@
 """One table as a card: its verdict and findings first, then its source beside its result."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
+from tablecrf.grid import Row
 from tablecrf.labels import Region
 from tablecrf.table import Table
 from tablecrf.writers.html.concerns import Concern, concerns_of, doubted_rows
@@ -12,6 +14,8 @@ from tablecrf.writers.html.source import legend, source_view, target
 from tablecrf.writers.html.words import explained
 
 _ROWS_IN_A_NOTEBOOK = 18
+_NO_ROW = Row(-2, [])
+"""No finding names this index."""
 
 
 def notebook_view(table: Table) -> str:
@@ -19,6 +23,14 @@ def notebook_view(table: Table) -> str:
     opening = f'<style>{stylesheet()}</style><div class="tablecrf tex2jax_ignore mathjax_ignore">'
     card = table_card(table, concerns_of(table), _ROWS_IN_A_NOTEBOOK)
     return f"{opening}{card}{legend() if table._region else ''}</div>"
+
+
+def kept_for_a_notebook(region: Region, table: Table) -> Region:
+    """The table's region, with the cells of only those rows that `notebook_view` shows."""
+    rows = [_NO_ROW] * len(region.labels)
+    for at in _telling_rows(region, doubted_rows(table), concerns_of(table), _ROWS_IN_A_NOTEBOOK):
+        rows[at] = region.grid.rows[at]
+    return replace(region, grid=replace(region.grid, rows=rows))
 
 
 def table_card(table: Table, concerns: Sequence[Concern], most_rows: int, anchor: str = "") -> str:
@@ -31,8 +43,7 @@ def table_card(table: Table, concerns: Sequence[Concern], most_rows: int, anchor
     panes = [result_view(table, most_rows)]
     if region := table._region:
         doubts = doubted_rows(table)
-        rows = _telling_rows(region, sorted(doubts), most_rows)
-        rows.update(concern.at for concern in concerns if concern.at is not None)
+        rows = _telling_rows(region, doubts, concerns, most_rows)
         heading = "Source (transposed)" if region.grid.is_transposed else "Source"
         panes.insert(
             0, f"<h3>{heading}</h3>{source_view(region, rows, doubts, concerns=concerns, anchor=anchor)}"
@@ -52,7 +63,9 @@ def linked(concern: Concern, anchor: str) -> str:
     return f'<a href="#{target(concern, anchor)}">{prose(concern.text)}</a>'
 
 
-def _telling_rows(region: Region, doubts: list[int], most: int) -> set[int]:
+def _telling_rows(region: Region, doubts: set[int], concerns: Sequence[Concern], most: int) -> set[int]:
     """Both ends of a long table and, between them, the rows that are doubtful or are not records."""
     not_records = (at for at, label in enumerate(region.labels) if label not in "DB")
-    return {*both_ends(len(region.labels), most), *doubts[:most], *islice(not_records, most)}
+    of_concern = (concern.at for concern in concerns if concern.at is not None)
+    ends = both_ends(len(region.labels), most)
+    return {*ends, *sorted(doubts)[:most], *islice(not_records, most), *of_concern}

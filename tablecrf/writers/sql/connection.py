@@ -147,8 +147,11 @@ class Connection:
 
     def insert(self, relation: Relation, into: str | None = None) -> None:
         """`into` is a working table, to fill in place of the relation's own."""
-        limit = self.statement_bytes
-        for statement in replace(relation, name=into or relation.name).inserts(self._database.dialect):
+        limit, dialect = self.statement_bytes, self._database.dialect
+        target = replace(relation, name=into or relation.name)
+        for statement in (
+            target.json_inserts(dialect) if dialect.name == "duckdb" else target.inserts(dialect)
+        ):
             # MySQL answers a statement that is too long by hanging up, which would not tell the cause.
             if limit and (size := len(statement.encode()) + _PACKET_HEADER_BYTES) > limit:
                 raise self._database.failure(

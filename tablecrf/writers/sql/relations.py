@@ -1,5 +1,6 @@
 """A Table as one database can hold it: the SQL tables, with their types, and the catalog's rows."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from operator import itemgetter
@@ -8,9 +9,8 @@ from zlib import crc32
 
 from tablecrf.messages import Caution, Harm
 from tablecrf.table import LONGEST_NAME, Column, ColumnType, Table
-from tablecrf.values.conversion import plain_text
 from tablecrf.writers.base import CATALOG, totals_table
-from tablecrf.writers.cells import ColumnFormatter, Record, decimal_size, formatted_batches, has_zone
+from tablecrf.writers.cells import ColumnFormatter, Record, decimal_size, formatted_batches, has_zone, plain
 from tablecrf.writers.sql import catalog
 from tablecrf.writers.sql.dialects import LONGEST_KEY, Dialect
 
@@ -56,14 +56,25 @@ class Relation:
         return f"{verb} {dialect.quote(self.name)} (\n  {body}\n){dialect.table_options}"
 
     def inserts(self, dialect: Dialect) -> Iterator[str]:
-        columns = ", ".join(dialect.quote(field.name) for field in self.fields)
-        head = f"INSERT INTO {dialect.quote(self.name)} ({columns}) VALUES\n  ("
+        head = f"{self._insert_into(dialect)} VALUES\n  ("
         for batch in formatted_batches(self.rows, [_formatter(field, dialect) for field in self.fields]):
             lines = list(map(", ".join, batch))
             longest = max(map(len, lines))
             step = min(_ROWS_IN_AN_INSERT, _CHARACTERS_IN_AN_INSERT // longest) or 1
             for start in range(0, len(lines), step):
                 yield head + "),\n  (".join(lines[start : start + step]) + ")"
+
+    def json_inserts(self, duckdb: Dialect) -> Iterator[str]:
+        """The rows as texts in JSON, which DuckDB casts twenty times as fast as it parses VALUES."""
+        texts = ", ".join(f"texts[{at}]" for at in range(1, len(self.fields) + 1))
+        for batch in formatted_batches(self.rows, [plain(field.type, null=None) for field in self.fields]):
+            rows = duckdb.string(json.dumps(list(batch), ensure_ascii=False))
+            parsed = f"""SELECT unnest(from_json({rows}, '[["VARCHAR"]]')) AS texts"""
+            yield f"{self._insert_into(duckdb)} SELECT {texts} FROM ({parsed})"
+
+    def _insert_into(self, dialect: Dialect) -> str:
+        columns = ", ".join(dialect.quote(field.name) for field in self.fields)
+        return f"INSERT INTO {dialect.quote(self.name)} ({columns})"
 
 
 @dataclass(frozen=True)
@@ -156,8 +167,8 @@ def _field(column: Column, values: list[Any], key: bool, dialect: Dialect, warni
 def _formatter(field: Field, dialect: Dialect) -> ColumnFormatter:
     if not field.as_text:
         return dialect.formatter(field.type)
-    strings = dialect.formatter("text")
-    return lambda values: strings([None if value is None else plain_text(value) for value in values])
+    strings, texts = dialect.formatter("text"), plain(field.type, null=None)
+    return lambda values: strings(texts(values))
 
 
 def _bytes_in_row(field: Field, values: list[Any], key: bool, dialect: Dialect) -> int:
