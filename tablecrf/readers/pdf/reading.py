@@ -7,7 +7,7 @@ import pickle
 import re
 import sys
 import traceback
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
 
 import pypdfium2
@@ -16,7 +16,7 @@ import pypdfium2.raw as pdfium
 from tablecrf.document import Document
 from tablecrf.errors import SourceError
 from tablecrf.grid import Grid
-from tablecrf.messages import Caution, Harm, counted
+from tablecrf.messages import Caution, Harm, counted, first_few
 from tablecrf.options import Options
 from tablecrf.readers.pdf import READY
 from tablecrf.readers.pdf.characters import read_runs, upright_matrix
@@ -115,12 +115,13 @@ def _read_page(pdf: pypdfium2.PdfDocument, number: int, has_layers: bool) -> Pag
 def _warnings(scanned: list[int], skipped: list[str], grids: list[Grid]) -> list[str]:
     warnings: list[str] = []
     if scanned:
-        pages = f"{counted(len(scanned), 'page')} ({_first_few(scanned)})"
+        pages = f"{counted(len(scanned), 'page')} ({first_few(scanned, _MOST_NAMED)})"
         text = f"{pages} may be scanned: a picture with no text layer is not read"
         beside = {number + step for number in scanned for step in (-1, 1)}  # A table may run on into a scan.
         warnings.append(Caution(Harm.LOST, "scanned pages", text, grids=_on_pages(grids, beside)))
     if skipped:
-        text = f"what may be a table was skipped ({_first_few(skipped)}); a correction can bring it back"
+        names = first_few(skipped, _MOST_NAMED)
+        text = f"what may be a table was skipped ({names}); a correction can bring it back"
         shared = {row.page for grid in grids if grid.id in skipped for row in grid.rows}
         warnings.append(Caution(Harm.LOST, "skipped table", text, grids=_on_pages(grids, shared)))
     return warnings
@@ -128,10 +129,6 @@ def _warnings(scanned: list[int], skipped: list[str], grids: list[Grid]) -> list
 
 def _on_pages(grids: list[Grid], pages: Collection[int | None]) -> set[int | str]:
     return {grid.id for grid in grids if any(row.page in pages for row in grid.rows)}
-
-
-def _first_few(names: Sequence[object]) -> str:
-    return ", ".join(map(str, names[:_MOST_NAMED])) + (", ..." if len(names) > _MOST_NAMED else "")
 
 
 def _send(answer: object) -> None:
