@@ -13,9 +13,9 @@ from tablecrf.document import Document
 from tablecrf.run.workers import apply_to_batch
 from tablecrf.sources.items import Deferred, Item
 
-_SECONDS_ALONE = 1.0
+_SECONDS_ALONE = 0.5
 _SECONDS_FOR_A_WORKER = 2.0
-"""The work that pays for one more. Workers take about a second to start."""
+"""The work that pays for one more. Workers take about half a second to start, and their caches are empty."""
 _BYTES_FOR_AN_ITEM = 1000
 """Even an empty one takes time, and room while it waits."""
 

@@ -85,4 +85,7 @@ def _end_with(parent: int) -> None:
 
 
 def work(batch: list[Item]) -> list[Any]:
+    # Without psutil, loky collects all garbage every second, and would walk the caches each time.
+    gc.collect()
+    gc.freeze()
     return apply_to_batch(_function, batch)
