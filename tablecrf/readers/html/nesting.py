@@ -7,7 +7,8 @@ from itertools import islice
 VOID = frozenset("area base br col embed hr img input link meta param source track wbr frame".split())  # noqa: SIM905
 _NAME_END = r"(?![^\s/>])"
 _TAG = re.compile(
-    r"<(?:(/[a-z][^\s/<>]*+)"
+    # The end of a cell or a row, and a line break, are common and change nothing here.
+    r"<(?!/t[dhr]>|br>)(?:(/[a-z][^\s/<>]*+)"
     rf"|(script|style|textarea){_NAME_END}.*?(?:</\2|\Z)"
     # An element that holds only text is matched whole.
     r"|([a-z][^\s/<>]*+)([^<>]*+)(>[^<]*+</\3>)?"

@@ -47,7 +47,8 @@ def _filled(sheet: Sheet) -> tuple[list[int], set[int]]:
     for index, cells in sheet.cells.items():
         if any(map(has_content, cells.values())):
             rows.append(index)
-            columns.update(column for column in cells.keys() - columns if has_content(cells[column]))
+            if not columns.issuperset(cells):
+                columns.update(column for column in cells.keys() - columns if has_content(cells[column]))
     return sorted(rows), columns
 
 

@@ -152,9 +152,9 @@ class _SheetReader:
         formats, stored = self._formats, self._stored
         column = -1
         for cell in element:
-            name = cell.get("r")
+            name = cell.get(b"r")  # lxml would encode a name that is a string, each time.
             column = _column_of(name.rstrip("0123456789")) if name else column + 1
-            cell_format = formats[cell.get("s")]
+            cell_format = formats[cell.get(b"s")]
             if cell_format.centred_across:
                 self._sheet.centred_across.append((row, column))
             children = len(cell)
@@ -162,7 +162,7 @@ class _SheetReader:
                 cells[column] = cell_format.blank
             # The usual cell has one child, `v`, which holds its value.
             elif children == 1 and (child := cell[0]).tag[-1] == "v":
-                cells[column] = stored(cell.get("t"), child.text, cell_format)
+                cells[column] = stored(cell.get(b"t"), child.text, cell_format)
             else:
                 cells[column] = self._compound(cell, column, cell_format)
 
@@ -171,7 +171,7 @@ class _SheetReader:
         parts = {local_name(child): child for child in element}
         if "is" in parts:
             return cell_format.text(_text(parts["is"]))
-        kind, stored = element.get("t"), parts["v"].text if "v" in parts else None
+        kind, stored = element.get(b"t"), parts["v"].text if "v" in parts else None
         cell = self._stored(kind, stored, cell_format)
         if "f" not in parts:
             return cell
