@@ -65,11 +65,14 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="package")
 def browser():
+    """One window for all tests, as a new one costs far more than a tab. Each server is a new origin."""
     from playwright.sync_api import sync_playwright
 
     require(shutil.which("chromium"), "chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        window = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_context()
+        window.new_page()  # The window would close with its last tab.
+        yield window
 
 
 @pytest.fixture
@@ -78,4 +81,5 @@ def page(browser):
     page.on("pageerror", lambda error: errors.append(error))
     yield page
     page.close()
+    browser.clear_permissions()
     assert errors == []
