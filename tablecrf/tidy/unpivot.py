@@ -23,12 +23,13 @@ from tablecrf.values.dates import YEAR
 from tablecrf.values.keywords import summary_keyword
 from tablecrf.values.lines import comparable
 from tablecrf.values.locales import month_names, name_key, weekday_names
-from tablecrf.values.shapes import is_year_or_date, usual_shape
+from tablecrf.values.shapes import is_figure, is_year_or_date, usual_shape
 from tablecrf.values.signs import says_change
 from tablecrf.values.vocabulary import mention_of, words_for
 from tablecrf.values.words import is_only_sum, mentions_total
 
 _HAS_YEAR = re.compile(rf"(?<!\d){YEAR}(?!\d)").search
+_THOUSANDS = re.compile(r"1(?:[,. ]?000)+(?:\.0)?").fullmatch
 _WORDS = re.compile(r"[^\W\d_]+").findall
 _SAYS_AVERAGE = re.compile(mention_of(words_for("average")), re.IGNORECASE).search
 # These were chosen by eye.
@@ -188,10 +189,9 @@ def _figures(fields: Sequence[Field], draft: Draft) -> list[Field]:
     candidates = [field for field in fields if not _holds_labels(field)]
     runs = [list(run) for is_number, run in groupby(candidates, _holds_numbers) if is_number]
     longest = max(runs, key=len, default=[])
-    # Years before the figures say when, and are no part of them.
-    years = list(takewhile(lambda field: all(map(is_year_or_date, field.texts[: draft.records])), longest))
-    if len(years) < len(longest):
-        longest = longest[len(years) :]
+    labels = list(takewhile(lambda field: _describes_figures(field, draft.records), longest))
+    if len(labels) < len(longest):
+        longest = longest[len(labels) :]
     if draft.region.kind != "matrix":
         # A last column of percentages stays beside the amounts, but amounts in two units are two things.
         signs = [_notation(field)[1] for field in longest]
@@ -199,6 +199,14 @@ def _figures(fields: Sequence[Field], draft: Draft) -> list[Field]:
         alike = [field for field, own in zip(longest, signs) if own == usual or not any(field.texts)]
         longest = alike if len(alike) >= _FEWEST_ALIKE * (len(longest) - len(alike)) else []
     return longest if len(longest) > 1 else []
+
+
+def _describes_figures(field: Field, records: int) -> bool:
+    """Before the figures, years say when, and `1000` all the way down is their unit."""
+    texts = field.texts[:records]
+    figures = list(filter(is_figure, texts))
+    is_unit = len(figures) > 1 and all(map(_THOUSANDS, figures)) and not _is_total(field)
+    return is_unit or all(map(is_year_or_date, texts))
 
 
 def _holds_labels(field: Field) -> bool:

@@ -22,10 +22,10 @@ _ZEROS = r"000(?:[,.' ]000){0,2}"
 _WORD = rf"(?P<word>{mention_of(words_for(*_FACTORS))})"
 _LETTER = rf"(?<={currencies.SIGN}) ?(?P<letter>{any_of(list(_LETTER_FACTORS))})\b(?!\$)"
 """`£m`"""
-_BARE_ZEROS = rf"(?:(?<![\w,.])['’]|(?<=[(\[{currencies.SIGNS}])|(?<=in ))(?P<zeros>{_ZEROS})(?![\d,.])"
+_BARE_ZEROS = rf"(?:(?<![\w,.])['’]|(?<=[(（\[{currencies.SIGNS}])|(?<=in ))(?P<zeros>{_ZEROS})(?![\d,.])"
 """`$'000`, `(000s)`"""
 _ONE_AND_ZEROS = (
-    rf"(?:(?<=[(\[])\$?|\b[x×] ?|{_IN} )1[,.' ]?(?P<one>{_ZEROS})(?=s?[)\]]|$| (?!or |to |and )[^\W\d])"
+    rf"(?:(?<=[(（\[])\$?|\b[x×] ?|{_IN} )1[,.' ]?(?P<one>{_ZEROS})(?=s?[)）\]]|$| (?!or |to |and )[^\W\d])"
 )
 """`(1,000)`, `x 1000`, `(1,000 tons)`, but not `(1,000 or more)`"""
 _SCALE = re.compile("|".join([_WORD, _LETTER, _BARE_ZEROS, _ONE_AND_ZEROS]), re.IGNORECASE)

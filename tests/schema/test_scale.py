@@ -24,6 +24,7 @@ def scales(text):
         ("N Millions of dollars", M),
         ("N [In thousands (793 represents 793 000)]", K),
         ("N £'000", K),
+        ("N Passengers（000's）", K),
         ("N Angaben in Mio. EUR", M),
         ("N En miles de millones de euros", B),
         ("N （単位：百万円）", M),

@@ -119,3 +119,8 @@ def test_neither_a_total_nor_a_label(headers, last):
 def test_a_column_that_only_looks_like_a_period_is_no_value(headers):
     (table,) = from_csv(f"H Item|{headers}\nD Tea|1|2|4|3\nD Jam|2|2|7|5\nD Oil|3|2|9|6", unpivot=True)
     assert [row[-1] for row in table.rows] == [1, 2, 4, 2, 2, 7, 3, 2, 9]
+
+
+def test_a_column_that_gives_the_unit_is_no_value():
+    table = long("H Age|Unit|Males|Females\nD Under 5|1000|106|101\nD 5 to 9|1000|111|96")
+    assert table.rows[:2] == [("Under 5", 1000, "Males", 106), ("Under 5", 1000, "Females", 101)]
