@@ -259,8 +259,7 @@ class Grid:
 
     def line_of(self, cell: str) -> int:
         """The `Row.index` of the row that has a source position."""
-        row, column = parse_cell_name(cell)
-        return column if self.is_transposed else row
+        return parse_cell_name(cell)[1] if self.is_transposed else int(cell.lstrip(ascii_uppercase)) - 1
 
     def source_range(self) -> str:
         """The source cells that this grid covers, such as `B4:F20`."""

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import replace
+from functools import cache
 
 from tablecrf.grid import Value
 from tablecrf.schema.draft import Draft
@@ -24,6 +25,7 @@ def places_of_totals(draft: Draft) -> list[int]:
     grid = draft.region.grid
     displayed_at = {row.index: at for at, row in enumerate(grid.rows)}
 
+    @cache
     def source_row(at: int) -> int:
         name = next(filter(None, (field.cell(at) for field in draft.fields)))
         return displayed_at.get(grid.line_of(name), len(grid.rows))

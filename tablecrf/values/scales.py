@@ -36,13 +36,13 @@ _NOT_A_SCALE_AFTER = re.compile(
 """An amount (`40 million`, but not `2024 millions`) or a rate (`per million`)."""
 _PART_OF_A_NAME = re.compile(r"\w+-\w|[A-Z][a-z]+[dn] [A-Z][a-z]+$")
 """`Million-dollar homes`, `Thousand Oaks`"""
-_LEAD_IN = re.compile(rf"(?:{_IN} (?:{_MONEY} ?)?|{_MONEY} ?|[(\[（:：] ?)\Z", re.IGNORECASE)
-_UNIT_FOLLOWS = re.compile(rf"\.?(?:$|[,;)\]]| (?:of |de |d'|di )?(?:\S+ ){{0,3}}{_MONEY})", re.IGNORECASE)
+# These four are slow to compile, and few documents need them, so `re` does that on their first use.
+_LEAD_IN = rf"(?i)(?:{_IN} (?:{_MONEY} ?)?|{_MONEY} ?|[(\[（:：] ?)\Z"
+_UNIT_FOLLOWS = rf"(?i)\.?(?:$|[,;)\]]| (?:of |de |d'|di )?(?:\S+ ){{0,3}}{_MONEY})"
+_GENERAL_SUBJECT = rf"(?i)(?:\s|{_MONEY}|\b{any_of(words_for('amounts', 'in'))}\b|\d{{4}}\b)*+"
+_MENTIONS_MONEY = rf"(?i){currencies.SIGN}|{mention_of(words_for('money'))}"
+
 _CLAUSE_START = re.compile(r".*[(\[（,;:：.–—-]")
-_GENERAL_SUBJECT = re.compile(
-    rf"(?:\s|{_MONEY}|\b{any_of(words_for('amounts', 'in'))}\b|\d{{4}}\b)*+", re.IGNORECASE
-)
-_MENTIONS_MONEY = re.compile(rf"{currencies.SIGN}|{mention_of(words_for('money'))}", re.IGNORECASE)
 _EXCEPTION = re.compile(mention_of(words_for("except")), re.IGNORECASE)
 _RATE = r"(?<!\bas) per (?!(?:the|above|below|books|balance|cash|statements?)\b)\w"
 """`per share`. In `Cash per the balance sheet` and `Total per above`, the word means "according to"."""
@@ -111,20 +111,21 @@ def scale_statements(text: str) -> tuple[Statement, ...]:
         if _NOT_A_SCALE_AFTER.search(before):
             continue
         word = match["word"]
-        if word and _PART_OF_A_NAME.match(text, match.start()) and not _UNIT_FOLLOWS.match(after):
+        is_led_in, unit_follows = re.search(_LEAD_IN, before), re.match(_UNIT_FOLLOWS, after)
+        if word and _PART_OF_A_NAME.match(text, match.start()) and not unit_follows:
             continue
-        if word and word.casefold() == "miles" and not (_LEAD_IN.search(before) and after.startswith(" de ")):
+        if word and word.casefold() == "miles" and not (is_led_in and after.startswith(" de ")):
             continue  # Spanish for thousands, but more often a distance.
-        stands_alone = not before.rpartition(", ")[2] and _UNIT_FOLLOWS.match(after)
-        is_plain = not word or is_unspaced(word) or _LEAD_IN.search(before) or stands_alone
-        is_general = _GENERAL_SUBJECT.fullmatch(_CLAUSE_START.sub("", before))
+        stands_alone = not before.rpartition(", ")[2] and unit_follows
+        is_plain = not word or is_unspaced(word) or is_led_in or stands_alone
+        is_general = re.fullmatch(_GENERAL_SUBJECT, _CLAUSE_START.sub("", before))
         statements.append(
             Statement(
                 _factor(match),
                 is_plain=bool(is_plain),
                 is_general=bool(is_general),
                 leads=not _CLAUSE_START.match(before),
-                is_of_money=bool(_MENTIONS_MONEY.search(before + match[0] + after[:_CONTEXT])),
+                is_of_money=bool(re.search(_MENTIONS_MONEY, before + match[0] + after[:_CONTEXT])),
                 subject=text[start : match.start()],
             )
         )

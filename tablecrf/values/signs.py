@@ -9,9 +9,10 @@ from tablecrf.values.vocabulary import mention_of, words_for
 UP_ARROWS, DOWN_ARROWS, LEVEL_ARROWS = "▲△▴↑⬆↗🔺", "▼▽▾↓⬇↘🔻", "▬►▶→"
 MINUS_SIGNS = "-−–"
 
-_FALL = re.compile(rf"{mention_of(words_for('fall'))}|^[{MINUS_SIGNS}{DOWN_ARROWS}]\W?$")
-_RISE = re.compile(rf"{mention_of(words_for('rise'))}|^[+{UP_ARROWS}]\W?$")
-_CHANGE = re.compile(rf"{mention_of(words_for('change', 'rise'))}|\+ ?/? ?[-−–]|[±∆]|(?<!\w)δ(?!\w)")
+# Few documents need these three, so `re` compiles them on their first use.
+_FALL = rf"{mention_of(words_for('fall'))}|^[{MINUS_SIGNS}{DOWN_ARROWS}]\W?$"
+_RISE = rf"{mention_of(words_for('rise'))}|^[+{UP_ARROWS}]\W?$"
+_CHANGE = rf"{mention_of(words_for('change', 'rise'))}|\+ ?/? ?[-−–]|[±∆]|(?<!\w)δ(?!\w)"
 # A number, perhaps with a currency before it and a short unit after it: `$1.20`, `3.4%`, `1.9 pp`.
 _UNSIGNED_FIGURE = re.compile(r"(?:[A-Z]{0,3}[^\w\s()+\-−–.,▼▲△]? ?)[.,]?1[1.,' ]*(?:[^1()]{1,12})?")
 # A longer alt text describes a photograph. Chosen by eye.
@@ -24,7 +25,7 @@ def is_unsigned_figure(text: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def says_rise(label: str) -> bool:
-    return len(label) <= _LONGEST_LABEL and _RISE.search(_as_words(label)) is not None
+    return len(label) <= _LONGEST_LABEL and re.search(_RISE, _as_words(label)) is not None
 
 
 @lru_cache(maxsize=1024)
@@ -32,12 +33,12 @@ def says_fall(label: str) -> bool:
     """True for `Decrease` and `arrow_down`, but not for `Negative increase`, a rise for the worse."""
     if len(label) > _LONGEST_LABEL or says_rise(label):
         return False
-    return _FALL.search(_as_words(label)) is not None
+    return re.search(_FALL, _as_words(label)) is not None
 
 
 def says_change(header: str) -> bool:
     """True if a column of this name holds differences, which may be negative."""
-    return _CHANGE.search(_as_words(header)) is not None
+    return re.search(_CHANGE, _as_words(header)) is not None
 
 
 def triangle_is_minus(language: str, header: str) -> bool:

@@ -9,7 +9,8 @@ from tablecrf.messages import Caution, Harm
 from tablecrf.schema.draft import Draft
 from tablecrf.table import Column
 
-_SAMPLE_ROWS = 12
+_SAMPLE_ROWS, _MOST_MISFITS = 12, 3
+"""With more misfits, the sample cannot reach the share below."""
 _LEAST_STEPS, _LEAST_SHARE = 4, 0.7
 """A column is a running balance if so many of its steps, and such a share of them, are a record's amount."""
 _ROUNDING = Decimal("0.005")
@@ -26,7 +27,7 @@ def check_balances(draft: Draft, columns: Sequence[Column], values: Sequence[Seq
         return []
     for balance, step in product(reversed(numeric), (1, -1)):  # The newest may come first.
         records, amounts = range(draft.records)[::step], [values[at] for at in numeric if at != balance]
-        if not _mostly_fit(_steps_that_fit(values[balance], amounts, records[:_SAMPLE_ROWS])):
+        if not _mostly_fit(_steps_that_fit(values[balance], amounts, records[:_SAMPLE_ROWS], _MOST_MISFITS)):
             continue
         fits = _steps_that_fit(values[balance], amounts, records)
         # Where the dates go back, another account begins.
@@ -41,7 +42,9 @@ def _mostly_fit(fits: dict[int, bool]) -> bool:
     return sum(fits.values()) >= max(_LEAST_STEPS, _LEAST_SHARE * len(fits))
 
 
-def _steps_that_fit(balances: _Figures, amounts: Sequence[_Figures], records: range) -> dict[int, bool]:
+def _steps_that_fit(
+    balances: _Figures, amounts: Sequence[_Figures], records: range, most_misfits: int | None = None
+) -> dict[int, bool]:
     """For each record that has a balance, as the one before it has, whether its amounts make the step."""
     fits = {}
     for before, at in pairwise(records):
@@ -55,6 +58,8 @@ def _steps_that_fit(balances: _Figures, amounts: Sequence[_Figures], records: ra
             if step := abs(Decimal(new) - old):
                 starts_anew = abs(Decimal(new)) in own
                 fits[at] = starts_anew or any(abs(step - amount) < _ROUNDING for amount in own + net)
+            if most_misfits and len(fits) - sum(fits.values()) > most_misfits:
+                break
     return fits
 
 
