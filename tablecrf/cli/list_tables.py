@@ -14,7 +14,7 @@ from tablecrf.cli.flags import with_flags
 from tablecrf.cli.reporter import Reporter
 from tablecrf.cli.terminal import printable, say
 from tablecrf.finding import Query
-from tablecrf.messages import counted
+from tablecrf.messages import counted, shortened
 from tablecrf.run import Run
 from tablecrf.table import Extraction, Table
 
@@ -112,14 +112,10 @@ def _cells(entry: Entry) -> list[str]:
     cells = [
         entry["source"],
         str(entry["table"]),
-        _shortened(entry["title"] or "", _LONGEST_TITLE),
+        shortened(entry["title"] or "", _LONGEST_TITLE),
         f"{entry['records']:,} x {len(entry['columns']):,}",
-        _shortened(", ".join(entry["columns"]), _LONGEST_COLUMNS),
+        shortened(", ".join(entry["columns"]), _LONGEST_COLUMNS),
         entry["verdict"],
         entry["name"],
     ]
     return list(map(printable, cells))
-
-
-def _shortened(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"

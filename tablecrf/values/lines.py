@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from tablecrf.grid import Row, cells
+from tablecrf.messages import shortened
 from tablecrf.values.marks import NOTE_SIGNS, SUPERSCRIPT_DIGITS
 from tablecrf.values.shapes import Shape, classify, is_amount, is_figure
 
@@ -23,9 +24,7 @@ def line_text(row: Row) -> str:
 def quoted(row: Row) -> str:
     """The row as a warning shows it."""
     text = " | ".join(cells(row).values())
-    if len(text) > _LONGEST_QUOTE:
-        text = text[: _LONGEST_QUOTE - 1] + "…"
-    return f'"{text}"'
+    return f'"{shortened(text, _LONGEST_QUOTE)}"'
 
 
 @lru_cache(maxsize=1 << 12)

@@ -16,10 +16,8 @@ ColumnFormatter = Callable[[Sequence[Any]], Sequence[str]]
 
 CONTROLS = "\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069"
 """For a character class: what a terminal or a line-based client would act on, and not just show."""
-SURROGATES = "\ud800-\udfff"
-"""For a character class: what UTF-8 cannot hold. File names that are not UTF-8 have them."""
-
-_UNPRINTABLE = re.compile(f"[{CONTROLS}{SURROGATES}]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+UNPRINTABLE = re.compile(f"[{CONTROLS}\ud800-\udfff]")
 _CELLS_IN_A_BATCH = 20_000
 DOUBLE_DIGITS = 15
 """A decimal of this many digits survives the trip through an IEEE 754 double."""
@@ -100,4 +98,9 @@ def has_zone(values: Sequence[Any]) -> bool:
 
 def one_line(text: str) -> str:
     """Text that is safe in a comment or a terminal."""
-    return _UNPRINTABLE.sub(" ", text)
+    return UNPRINTABLE.sub(" ", text)
+
+
+def encodable(text: str) -> str:
+    """Without the lone surrogates that UTF-8 cannot hold. File names that are not UTF-8 have them."""
+    return _SURROGATE.sub("\ufffd", text)

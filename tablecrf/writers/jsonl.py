@@ -1,7 +1,6 @@
 """A line of JSON for each table. The rows are written by hand, as `json` cannot print a Decimal's digits."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from json.encoder import encode_basestring
@@ -10,9 +9,8 @@ from tablecrf.grid import Value
 from tablecrf.table import Column, Extraction, Table
 from tablecrf.values.conversion import TYPE_OF, decimal_text, plain_text
 from tablecrf.writers.base import Encoder
-from tablecrf.writers.cells import CONTROLS, SURROGATES, ColumnFormatter, Record, each, formatted_batches
+from tablecrf.writers.cells import UNPRINTABLE, ColumnFormatter, Record, each, formatted_batches
 
-_UNSAFE = re.compile(f"[{CONTROLS}{SURROGATES}]")
 _MOMENTS = each(lambda value: f'"{value.isoformat()}"', "null")
 _FORMATTERS = {
     "text": each(encode_basestring, "null"),
@@ -94,4 +92,4 @@ def _escaped(piece: str) -> str:
     """JSON allows these characters raw, but terminals and `splitlines` act on them."""
     if piece.isprintable():
         return piece
-    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", piece)
+    return UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", piece)

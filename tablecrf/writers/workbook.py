@@ -3,7 +3,6 @@
 The list comes last, since programs that read a workbook take its first sheet.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
@@ -21,7 +20,7 @@ from tablecrf.schema.names import UniqueNames, told_apart
 from tablecrf.table import TOTALS_SUFFIX, Extraction, Table
 from tablecrf.values.conversion import plain_text
 from tablecrf.writers.base import LONGEST_EXAMPLE, Encoder, Settings, about, totals_table, units_of
-from tablecrf.writers.cells import SURROGATES, Record, decimal_size, keeps_type_in_a_sheet
+from tablecrf.writers.cells import Record, decimal_size, encodable, keeps_type_in_a_sheet
 
 CONTENTS = "tablecrf_contents"
 """No table has a name that begins so."""
@@ -37,7 +36,6 @@ _WIDEST_COLUMN = 60
 _ROWS_MEASURED = 200
 _LINE_POINTS = 15
 _MOST_LINES_SHOWN = 20
-_SURROGATE = re.compile(f"[{SURROGATES}]")
 _TEXT_FORMAT = "@"
 _FORMATS = {int: "0", bool: "General", date: "yyyy-mm-dd", time: "hh:mm:ss", datetime: "yyyy-mm-dd hh:mm:ss"}
 
@@ -123,7 +121,7 @@ class WorkbookEncoder(Encoder):
         styles = {kind: self._style(num_format=code) for kind, code in formats.items()}
         for row, value in values.items():
             if isinstance(value, str):  # Left to itself, XlsxWriter makes formulas and links of some texts.
-                sheet.write_string(row, at, _encodable(value), styles[str])
+                sheet.write_string(row, at, encodable(value), styles[str])
             elif isinstance(value, Decimal):
                 sheet.write_number(row, at, float(value), styles[Decimal])
             elif isinstance(value, date | time):
@@ -144,7 +142,7 @@ class WorkbookEncoder(Encoder):
                     sheet.write_url(row, at, f"internal:'{name}'!A1", link, name)
             for at, text in enumerate(facts, 2):
                 if text:
-                    sheet.write_string(row, at, _encodable(text), plain)
+                    sheet.write_string(row, at, encodable(text), plain)
 
 
 def _fits_a_cell(text: str) -> bool:
@@ -155,10 +153,6 @@ def _fits_a_cell(text: str) -> bool:
 def _pieces(text: str) -> list[str]:
     size = _LONGEST_TEXT // 2
     return [text[start : start + size] for start in range(0, len(text), size)]
-
-
-def _encodable(text: str) -> str:
-    return _SURROGATE.sub("\ufffd", text)
 
 
 def _too_large(table: Table, reason: str) -> OutputError:

@@ -10,7 +10,7 @@ from operator import call
 from typing import NamedTuple, TypeVar
 
 from tablecrf.grid import Value
-from tablecrf.messages import Harm
+from tablecrf.messages import Harm, shortened
 from tablecrf.table import ColumnType
 from tablecrf.values import currencies
 from tablecrf.values.booleans import TICKS
@@ -225,9 +225,7 @@ def distinct_texts(texts: Iterable[str]) -> list[str]:
 
 def quote(text: str) -> str:
     """A text as a warning shows it."""
-    if len(text) > _LONGEST_QUOTE:
-        text = text[: _LONGEST_QUOTE - 1] + "…"
-    return repr(text)
+    return repr(shortened(text, _LONGEST_QUOTE))
 
 
 def refusal(texts: Sequence[str], fault: str) -> StaysText:

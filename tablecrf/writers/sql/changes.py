@@ -199,13 +199,8 @@ class StagedChanges(Changes):
             if working or self._new_catalog or self._undoing:
                 self._drop_leftovers(working)
         except OutputError:
-            warn(
-                Caution(
-                    Harm.FORM,
-                    "working tables",
-                    f"{self.database.name}: the working tables {self._prefix}* could not be dropped",
-                )
-            )
+            text = f"{self.database.name}: the working tables {self._prefix}* could not be dropped"
+            warn(Caution(Harm.FORM, "working tables", text))
 
     def _drop_leftovers(self, working: Sequence[str]) -> None:
         with self.database.connect() as fresh:  # An interrupt may have broken the others.

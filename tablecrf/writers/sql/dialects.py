@@ -19,11 +19,11 @@ from tablecrf.writers.base import CATALOG
 from tablecrf.writers.cells import (
     CONTROLS,
     DOUBLE_DIGITS,
-    SURROGATES,
     ColumnFormatter,
     are_short_decimals,
     decimal_size,
     each,
+    encodable,
     fits_double,
 )
 
@@ -31,7 +31,6 @@ LONGEST_KEY = 255
 """In characters. Indexes limit the length of a key."""
 
 _CONTROL = re.compile(f"([{CONTROLS}])")
-_SURROGATE = re.compile(f"[{SURROGATES}]")
 _CLASH = "nothing was loaded: a table name is taken (see --prefix)"
 _PIECES_IN_A_GROUP = 30
 """Parsers limit the depth of an expression, so a long chain of `||` is bracketed in groups."""
@@ -96,7 +95,7 @@ class Dialect:
         """A literal on one line, with no raw control character."""
         if text.isprintable() and "\\" not in text:
             return _quoted(text)
-        return self._escaped(_SURROGATE.sub("\ufffd", text))
+        return self._escaped(encodable(text))
 
     def string_list(self, texts: Sequence[str]) -> str:
         return "(" + ",\n  ".join(map(self.string, texts)) + ")"

@@ -16,7 +16,7 @@ from tablecrf.schema.series.origins import parts_of, without_part_number
 from tablecrf.table import TOTALS_SUFFIX, Table
 from tablecrf.values.locales import month_names, name_key, weekday_names
 from tablecrf.writers.base import CATALOG
-from tablecrf.writers.cells import SURROGATES
+from tablecrf.writers.cells import encodable
 from tablecrf.writers.sql.catalog import FORMAT_VERSION, Receipt
 from tablecrf.writers.sql.changes import Changes
 
@@ -223,7 +223,7 @@ def labels_for(table: Table, staying: Collection[Source], *, appends: bool) -> d
         names = () if is_same_file or "://" in place else Path(place).parts
         with_folders = (str(Path(*names[-length:])) for length in range(2, len(names)))
         for spelling in chain([typed], with_folders, (f"{typed} ({number})" for number in count(2))):
-            label = re.sub(f"[{SURROGATES}]", "\ufffd", spelling)  # As a name that is not UTF-8 is stored.
+            label = encodable(spelling)  # As a name that is not UTF-8 is stored.
             is_free = label not in held and (label == typed or label not in parts)
             if is_free or (appends and held.get(label) == veiled(place)):
                 labels[typed], held[label] = label, veiled(place)

@@ -107,14 +107,11 @@ def store(table: Table, dialect: Dialect) -> Stored:
     relations = [part for relation in whole for part in _split(relation, slices)]
     if len(slices) > 1:
         names = ", ".join(relation.name for relation in relations[: len(slices)])
-        warnings.append(
-            Caution(
-                Harm.FORM,
-                "too many columns",
-                f"{len(fields):,} columns are too many for {dialect.title}: "
-                f"they are in {names}, which join on {_RECORD_NUMBER.name}",
-            )
+        text = (
+            f"{len(fields):,} columns are too many for {dialect.title}: "
+            f"they are in {names}, which join on {_RECORD_NUMBER.name}"
         )
+        warnings.append(Caution(Harm.FORM, "too many columns", text))
     entries = catalog.catalog_rows(table, [relation.name for relation in relations], warnings)
     return Stored(relations, catalog_relation(dialect, entries), warnings)
 
@@ -136,13 +133,8 @@ def _usable_key(table: Table, warnings: list[str]) -> list[str]:
             texts = [str(row[at]) for row in table.rows]
             # MySQL ignores trailing spaces in a key, and PostgreSQL cannot store NUL.
             if any(len(text) > LONGEST_KEY or text.endswith(" ") or "\0" in text for text in texts):
-                warnings.append(
-                    Caution(
-                        Harm.FORM,
-                        "no primary key",
-                        f"column {column.name} has values that an index cannot hold: no primary key",
-                    )
-                )
+                text = f"column {column.name} has values that an index cannot hold: no primary key"
+                warnings.append(Caution(Harm.FORM, "no primary key", text))
                 return []
     return table.primary_key
 
