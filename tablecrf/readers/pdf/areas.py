@@ -32,7 +32,7 @@ def find_areas(lines: list[Line], page: Page, obstacles: list[Box]) -> Iterator[
     """The lines of each candidate. None reaches across one of the `obstacles`, which are ruled tables."""
     if not lines:
         return
-    paragraphs = find_paragraphs(lines)
+    paragraphs = find_paragraphs(lines, page)
     prose = {phrase for paragraph in paragraphs for phrase in paragraph}
     obstacles = obstacles + list(map(box_around, paragraphs))
     all_lines, lines = lines, _staggered_as_one(only(lines, lambda phrase: phrase not in prose))
@@ -179,7 +179,7 @@ def _has_values(line: Line) -> bool:
 
 
 def _header_lines_above(before: list[Line], run: list[Line], box: Box, page: Page) -> list[Line]:
-    """Lines of one phrase that head some of the columns, or the first records."""
+    """Lines of one phrase that head some of the columns, or stand under the table's top rule."""
     rules = [rule.at for rule in wide_rules(page.horizontals, box)]
     fullest = max(run, key=lambda line: len(line.phrases))
     first_column_end = fullest.phrases[0].right
@@ -197,6 +197,8 @@ def _header_lines_above(before: list[Line], run: list[Line], box: Box, page: Pag
         is_over_values = line.left > first_column_end and not is_centred_title
         if is_over_values and (is_under_rule or not is_over_rule or not has_header):
             count, has_header = at, True
+        elif is_under_rule and not is_over_rule and line.width < box.width / 2:
+            count = at
         elif has_header:
             break
         elif any(len(row.phrases) == 1 and row.phrases[0].font == line.phrases[0].font for row in run):
@@ -215,20 +217,26 @@ def _last_lines_below(after: list[Line], run: list[Line], box: Box, page: Page) 
         if is_ruled_off or line.top - above.bottom > line.size / 2 or is_source_line(line.text):
             break
         is_over_rule = any(line.middle < at < line.bottom + line.size for at in rules)
-        if not _goes_on_in_row(line, run[-1], is_over_rule):
+        if not _goes_on_in_row(line, run, is_over_rule):
             break
         taken.append(line)
         above = line
     return taken
 
 
-def _goes_on_in_row(line: Line, last: Line, is_over_rule: bool) -> bool:
-    """Whether it is set like one cell of the last line."""
+def _goes_on_in_row(line: Line, run: list[Line], is_over_rule: bool) -> bool:
+    """Whether it is painted in the midst of the last lines, or is set like one cell of the last."""
     phrase, *others = line.phrases
-    cells = [cell for cell in last.phrases if cell.shared_width(phrase) > 0]
+    if (
+        min(each.order for each in run[0].phrases)
+        < phrase.order
+        < max(each.order for each in run[-1].phrases)
+    ):
+        return line.shared_width(box_around(run)) > 0
+    cells = [cell for cell in run[-1].phrases if cell.shared_width(phrase) > 0]
     if others or len(cells) != 1 or cells[0].font != phrase.font:
         return False
-    return is_over_rule or phrase.starts_in_lower_case or cells[0] is not last.phrases[0]
+    return is_over_rule or phrase.starts_in_lower_case or cells[0] is not run[-1].phrases[0]
 
 
 def _rows_of_labels_below(after: list[Line], run: list[Line], page: Page) -> list[Line]:

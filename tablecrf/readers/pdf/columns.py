@@ -65,13 +65,18 @@ def _take_in(columns: list[Box], phrase: Phrase) -> None:
 def _take_in_header(columns: list[Box], header: list[Line]) -> None:
     """A heading over no text is an empty column, unless it is flush left and its figures flush right."""
     phrases = max(reversed(header), key=lambda line: len(line.phrases)).phrases
+    first = len(columns) - len(phrases)
+    pairs_off = first in (0, 1) and all(
+        overlapped(columns, box_around([_core(phrase), columns[at]])) == range(at, at + 1)
+        for at, phrase in enumerate(phrases, first)
+    )
     headed = {overlapped(columns, phrase) for line in header for phrase in line.phrases}
     headless = [column for at, column in enumerate(columns) if range(at, at + 1) not in headed]
-    for phrase in phrases:
+    for at, phrase in enumerate(phrases, first):
         if overlapped(columns, _core(phrase)):
             continue
         end = next((each.left for each in phrases if each.left > phrase.left), math.inf)
-        own = [c for c in headless if phrase.left < c.left and c.right < end]
+        own = [columns[at]] if pairs_off else [c for c in headless if phrase.left < c.left and c.right < end]
         if own:
             own[0].left, _, own[0].right, _ = edges_around([own[0], _core(phrase)])
         else:

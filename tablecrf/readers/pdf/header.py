@@ -1,6 +1,7 @@
 """The header of a table without vertical rules: where it ends, and which columns each heading spans."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from tablecrf.readers.pdf.layout import Cell
 from tablecrf.readers.pdf.lines import Line, Phrase
@@ -16,7 +17,7 @@ _WIDEST_LEADING = 0.5  # In ems, between the lines of one heading.
 _OFF_CENTRE = 1.2  # In ems.
 
 
-def header_end(lines: list[Line], wide: list[Rule]) -> tuple[int, bool]:
+def header_end(lines: list[Line], rules: list[Rule], wide: list[Rule]) -> tuple[int, bool]:
     """How many lines the header has, and whether a rule marks its end."""
     top = lines[: _MOST_HEADER_LINES + 1]
     first_full = next((at for at, line in enumerate(top) if len(line.phrases) > 1), 0)
@@ -44,8 +45,9 @@ def header_end(lines: list[Line], wide: list[Rule]) -> tuple[int, bool]:
     start = end
     while start > 0 and len(top[start - 1].phrases) == 1 and has_label[start - 1]:
         start -= 1
-    # Such lines head the first records, unless a rule is under them.
-    end = max([start, *(at for at in under_rule if at <= end)])
+    # Such lines head the first records, unless the header's only rule is under them.
+    is_underlined = start > 0 and any(top[start - 1].middle < r.at < top[start].middle for r in rules)
+    end = start if is_underlined else max([start, *(at for at in under_rule if at <= end)])
     ruled = [at for at in under_rule if at <= end]
     if ruled and all(len(top[at].phrases) == 1 or has_label[at] for at in range(ruled[-1], end)):
         return ruled[-1], True
@@ -164,7 +166,7 @@ def _widened(
     for span, phrases in (cell for each in below for cell in each.cells.items()):
         for column in span:
             lower[column] += phrases[0].text
-    repeats = _repeating_groups(lower)
+    repeats = _repeating_groups(lower, count=sum(span.stop > 1 for span in spans))
     widened: dict[range, list[Phrase]] = {}
     start = 0
     for at, (span, phrases) in enumerate(placed.cells.items()):
@@ -222,8 +224,11 @@ def _over_underline(box: Box, next_line: Line, columns: list[Box], rules: list[R
     return range(0)
 
 
-def _repeating_groups(texts: list[str]) -> list[range]:
-    """Runs of columns whose headings repeat, such as `Men Women Men Women`. Each has a heading above it."""
+def _repeating_groups(texts: list[str], count: int) -> list[range]:
+    """Runs of columns whose headings repeat, such as `Men Women Men Women`. Each has a heading above it.
+
+    Runs that only begin alike will do if there are as many as there are headings above, which is `count`.
+    """
     width = len(texts)
     for size in range(2, width // 2 + 1):
         for start in range(width - 2 * size + 1):
@@ -231,6 +236,11 @@ def _repeating_groups(texts: list[str]) -> list[range]:
             if len(set(first)) > 1 and all(first) and texts[start + size : start + 2 * size] == first:
                 starts = [at for at in range(start, width) if texts[at : at + size] == first]
                 return [range(at, at + size) for at in starts]
+    for text in filter(None, texts):
+        starts = [at for at in range(width) if texts[at] == text]
+        runs = [range(*ends) for ends in pairwise(starts)]
+        if len(starts) == count > 1 and all(len(run) > 1 for run in runs):
+            return [*runs, range(starts[-1], min(starts[-1] + len(runs[-1]), width))]
     return []
 
 
@@ -255,7 +265,14 @@ def _centred_under(
     best = span
     for start in range(free.start, span.start + 1):
         for stop in range(span.stop, free.stop + 1):
-            offset = abs((extents[start].left + extents[stop - 1].right) / 2 - box.centre)
+            left, right = extents[start].left, extents[stop - 1].right
+            # Text that is flush with one side of its cell leaves room on the other, up to the next column.
+            ends = [(left, right)]
+            if stop > start + 1:
+                ends.append((2 * extents[start].right - extents[start + 1].right + size, right))
+            ends += [(extents[start - 1].right + size, right)] if start > 1 else []
+            ends += [(left, extents[stop].left - size)] if stop < len(extents) else []
+            offset = min(abs(sum(both) / 2 - box.centre) for both in ends)
             is_headed = all(
                 any(at in own for each in below for own in each.cells) for at in (start, stop - 1)
             )

@@ -63,7 +63,7 @@ def group_into_rows(lines: list[Placed], rules: list[Rule]) -> list[list[Placed]
     if len(lines) < 2:
         return [lines] if lines else []
     blocks = _painted_together(lines, rules)
-    grouping = _Grouping(blocks)
+    grouping = _Grouping(blocks, is_painted_by_cell=len(blocks) < len(lines))
     rows = [[blocks[0]]]
     for block in blocks[1:]:
         if not _is_ruled(rows[-1][-1], block, rules) and grouping.continues(rows[-1], block):
@@ -228,12 +228,23 @@ def _is_heading(above: Placed, below: Placed) -> bool:
 class _Grouping:
     """What a table's lines as a whole say about where its text wraps."""
 
-    def __init__(self, lines: list[Placed]) -> None:
+    def __init__(self, lines: list[Placed], is_painted_by_cell: bool) -> None:
         row_gaps = [
             _gap(above, below) for above, below in pairwise(lines) if above.values and below.opens_record
         ]
         self._row_gap = median(row_gaps or [0])
         self._widest_wrap = _widest_wrap(lines)
+        if is_painted_by_cell:
+            cells = (phrases for each in lines for phrases in each.cells.values())
+            wraps = [
+                (b.top - a.bottom) / b.font.size
+                for own in cells
+                for a, b in pairwise(own)
+                if b.top > a.middle
+            ]
+            leading = median(wraps or [math.inf])
+            is_plain = leading + _CLEARLY_WIDER < self._row_gap
+            self._widest_wrap = leading + _CLEARLY_WIDER / 2 if is_plain else -_OVERLAP
         labels = [phrase for each in lines for phrase in each.labels if each.values]
         values = [phrase.left for each in lines for phrase in each.values]
         self._end_of_labels = max((phrase.right for phrase in labels), default=math.inf)

@@ -21,8 +21,6 @@ _MOST_HEADER_LINES = 9
 
 def read_ruled(frame: Frame, lines: list[Line]) -> Layout | None:
     """The cells that the frame draws. None if its rules are not what parts the columns."""
-    if not frame.has_drawn_columns:  # Shading may mark only this year's column, or make badges of words.
-        return None
     words = [word for line in lines for word in line.words]
     xs = _boundaries(frame.verticals, frame.box.left, frame.box.right, [word.centre for word in words])
     ys = _boundaries(frame.horizontals, frame.box.top, frame.box.bottom, [word.middle for word in words])
@@ -44,8 +42,17 @@ def read_ruled(frame: Frame, lines: list[Line]) -> Layout | None:
         for cell in _cells_of_room(rows, columns, phrases_in, xs)
         if cell.words
     ]
+    if not frame.has_drawn_columns and not _is_tiled(frame, xs, cells):
+        return None
     columns = [Box(left, frame.box.top, right, frame.box.bottom) for left, right in pairwise(xs)]
     return Layout(frame.box, columns, cells, is_ruled=True, header_rows=rows_of_stacked_header(cells))
+
+
+def _is_tiled(frame: Frame, xs: list[float], cells: list[Cell]) -> bool:
+    """Whether shading draws each cell. It may mark only this year's column, or make badges of words."""
+    lengths = [sum(rule.end - rule.start for rule in frame.verticals if rule.at == x) for x in xs[1:-1]]
+    figures = [sum(phrase.is_figure for line in cell.lines for phrase in line.phrases) for cell in cells]
+    return 2 * min(lengths) > frame.box.height and max(figures) <= 1
 
 
 def _rules_under_headings(frame: Frame, lines: list[Line], xs: list[float]) -> Iterator[Rule]:

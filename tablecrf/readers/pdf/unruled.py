@@ -21,7 +21,8 @@ def read_unruled(lines: list[Line], page: Page) -> Layout | None:
     box = box_around(lines)
     rules = [rule for rule in page.horizontals if box.top < rule.at < box.bottom]
     rules = [rule for rule in rules if rule.start < box.right and rule.end > box.left]
-    end, is_header_ruled = header_end(lines, wide_rules(rules, box))
+    wide = wide_rules(rules, box)
+    end, is_header_ruled = header_end(lines, rules, wide)
     header, body = lines[:end], cut_under_headings(lines[end:], lines[:end])
     columns = find_columns(body, header)
     if len(columns) < 2:

@@ -616,3 +616,27 @@ def test_tables_side_by_side_that_only_their_rules_part():
     rules = [("LINEBELOW", (first, 0), (last, -1), 0.5, BLACK) for first, last in ((0, 2), (4, 5))]
     rows = [[*a, "", *b] for a, b in zip(left, right)]
     assert cells_of(pdf_of(table(rows, "bare", *rules))) == [left, right]
+
+
+@pytest.mark.parametrize("style", ["row rules", "three rules", "stripes"])
+def test_long_cells_between_rules_are_no_paragraphs(style):
+    words = PROSE.split()
+    rows = [["Finding", "Answer"]]
+    rows += [[" ".join(words[at : at + 28]).capitalize() for at in (n, n + 20)] for n in (0, 5, 11, 16)]
+    cells = [rows[0], *([wrapping(text) for text in row] for row in rows[1:])]
+    assert cells_of(pdf_of(table(cells, style, colWidths=[210, 210]))) == [rows]
+
+
+@pytest.mark.parametrize(
+    ("second", "width"), [(["Total", "Late"], 42), (["Total", "Late"], 60), (["Books", "Films", "Games"], 60)]
+)
+def test_a_heading_spans_figures_that_are_flush_right(second, width):
+    rows = [
+        ["Branch", "North", "", "", "South", *[""] * (len(second) - 1)],
+        ["", "Total", "Adults", "Young", *second],
+    ]
+    rows += [[name, *(str(n * 37 + 5) for n in range(3 + len(second)))] for name in ("Ash", "Elm", "Oak")]
+    spans = [("SPAN", (1, 0), (3, 0)), ("SPAN", (4, 0), (-1, 0))]
+    aligns = [("ALIGN", (1, 1), (-1, -1), "RIGHT"), ("ALIGN", (1, 0), (-1, 0), "CENTER")]
+    (grid,) = grids_of(pdf_of(table(rows, "bare", *spans, *aligns, colWidths=width)))
+    assert grid.rows[0].texts[1:] == ["North"] * 3 + ["South"] * len(second)
