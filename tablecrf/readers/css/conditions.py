@@ -2,6 +2,7 @@
 
 import operator
 import re
+from functools import lru_cache
 
 from tablecrf.readers.css.declarations import MEDIUM_FONT, points
 from tablecrf.readers.css.validity import is_valid_value
@@ -25,6 +26,7 @@ _OTHER_BROWSERS = re.compile(r"-(?:moz|ms|o|apple)-|-webkit-touch-callout")
 _DEEPEST_CONDITION = 10
 
 
+@lru_cache(maxsize=256)
 def media_applies(queries: str) -> bool:
     return not queries.strip() or any(map(_query_applies, re.split(r",|\bor\b", queries.lower())))
 

@@ -6,6 +6,7 @@ the page, and most rules name a class that no table has.
 
 import re
 from collections.abc import Callable, Generator, Iterator
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
@@ -17,6 +18,7 @@ from tablecrf.readers.css.layers import Layer, Rank
 from tablecrf.readers.urls import resolve
 
 _MAX_SHEETS = 200
+_MOST_BYTES_KEPT = 1_000_000
 # Nested rules multiply their selectors. Past this product of lengths, the rule is dropped.
 _MAX_NESTED_PRODUCT = 10_000
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
@@ -51,9 +53,30 @@ def page_rules(
         if not is_css or not media_applies(attributes.get("media") or ""):
             continue
         if node.tag == "style":
-            yield from sheets.rules(node.text(), base, top)
+            yield from sheets.rules(_Sheet(node.text()), base, top)
         elif "alternate" not in (attributes["rel"] or "").lower() and "disabled" not in attributes:
             yield from sheets.linked_rules(attributes.get("href") or "", base, top)
+
+
+class _Sheet:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self.work = work.reading_sheet(text)
+
+    @cached_property
+    def pieces(self) -> list[tuple[str, str, str]]:
+        """Cut only once the work is known to be within the limit."""
+        text = _COMMENT.sub(r"\1", self._text) if "/*" in self._text else self._text
+        return _PIECE.findall(text.replace("<!--", " ").replace("-->", " "))
+
+
+def _decoded_sheet(content: bytes) -> _Sheet:
+    is_utf16 = content.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return _Sheet(content.decode("utf-16" if is_utf16 else "utf-8-sig", "replace"))
+
+
+_kept_sheet = lru_cache(maxsize=8)(_decoded_sheet)
+"""The pages of a site share their sheets, which may take longer to cut than a page to extract."""
 
 
 class _Sheets:
@@ -68,17 +91,14 @@ class _Sheets:
             return
         self._seen.add(url)
         if content := self._load(url):
-            is_utf16 = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-            text = content.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")
-            yield from self.rules(text, url, layer)
+            read = _kept_sheet if len(content) <= _MOST_BYTES_KEPT else _decoded_sheet
+            yield from self.rules(read(content), url, layer)
 
-    def rules(self, sheet: str, base: str, layer: Layer) -> Iterator[Rule]:
-        self._spend(work.reading_sheet(sheet))
-        if "/*" in sheet:
-            sheet = _COMMENT.sub(r"\1", sheet)
+    def rules(self, sheet: _Sheet, base: str, layer: Layer) -> Iterator[Rule]:
+        self._spend(sheet.work)
         blocks = [_Block(applies=True, layer=layer)]
         may_import = True
-        for text, body, brace in _PIECE.findall(sheet.replace("<!--", " ").replace("-->", " ")):
+        for text, body, brace in sheet.pieces:
             outer = blocks[-1]
             if outer.selectors:
                 # The declarations of a rule that has other rules nested in it.
