@@ -65,7 +65,7 @@ def are_short_decimals(texts: Iterable[str], most_decimals: int = DOUBLE_DIGITS)
     return "1" * DOUBLE_DIGITS not in pattern.replace(".", "1")
 
 
-def fits_double(value: Decimal) -> bool:
+def fits_double(value: int | Decimal) -> bool:
     """True if the nearest binary float prints as this very number."""
     text = str(value)
     return _is_short(text) or Decimal(repr(float(text))) == value

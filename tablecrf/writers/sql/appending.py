@@ -1,9 +1,8 @@
 """Whether an existing table can take more rows. Databases round without a word, so this asks first."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from datetime import datetime, time
 from decimal import Decimal
 from typing import Any
 
@@ -33,6 +32,9 @@ _SINGLE_DIGITS = 6
 """A decimal of this many digits survives the trip through an IEEE 754 single."""
 _MICROSECOND_DIGITS = 6
 _MILLISECOND_DIGITS = 3
+
+_Test = Callable[[Any], bool]
+"""Whether a stored column holds a value unchanged."""
 
 
 class CannotAppendError(Exception):
@@ -83,10 +85,8 @@ def fit(relation: Relation, declared: Mapping[str, str], dialect: Dialect) -> Re
 
 def misfits(relation: Relation, at: int, type: str, dialect: Dialect) -> list[Any]:
     """The values of one column that this SQL type would refuse or change."""
-    field, type = relation.fields[at], type.lower()
-    return [
-        row[at] for row in relation.rows if row[at] is not None and not _holds(type, field, row[at], dialect)
-    ]
+    holds = _test_for(type.lower(), relation.fields[at], dialect)
+    return [value for row in relation.rows if (value := row[at]) is not None and not holds(value)]
 
 
 def reads_as_value(value: Any) -> bool:
@@ -97,40 +97,41 @@ def reads_as_value(value: Any) -> bool:
     return bool(is_number or read_layout(pattern) or is_missing(text) or read_boolean(text) is not None)
 
 
-def _holds(type: str, field: Field, value: Any, dialect: Dialect) -> bool:
+def _test_for(type: str, field: Field, dialect: Dialect) -> _Test:
     """Only silent changes matter here: the database itself refuses what is too long or too large."""
     if _TEXT.search(type):
         if dialect.name != "sqlite" or _SQLITE_KEEPS_TEXT.match(type):
-            return True
-        text = plain_text(value)
-        if field.type == "decimal" and not field.as_text:
-            return fits_double(value)
-        return not _SQLITE_NUMBER.fullmatch(text) or bool(_PLAIN_INTEGER.fullmatch(text))
+            return lambda _: True
+        return fits_double if field.type == "decimal" and not field.as_text else _outlasts_affinity
     if field.type in ("integer", "decimal"):
-        return _holds_number(type, Decimal(value), dialect)
+        return _test_for_numbers(type, dialect)
     if column_type(type) not in (field.type, widest(field.type)):
-        return False
-    if isinstance(value, time | datetime):
-        lost_digits = _MICROSECOND_DIGITS - _second_digits(type, dialect)
-        return not (value.tzinfo or "with time zone" in type or value.microsecond % 10**lost_digits)
-    return True
+        return lambda _: False
+    if field.type not in ("time", "timestamp"):
+        return lambda _: True
+    step = 10 ** (_MICROSECOND_DIGITS - _second_digits(type, dialect))
+    return lambda value: not (value.tzinfo or "with time zone" in type or value.microsecond % step)
 
 
-def _holds_number(type: str, value: Decimal, dialect: Dialect) -> bool:
+def _outlasts_affinity(value: Any) -> bool:
+    text = plain_text(value)
+    return not _SQLITE_NUMBER.fullmatch(text) or bool(_PLAIN_INTEGER.fullmatch(text))
+
+
+def _test_for_numbers(type: str, dialect: Dialect) -> _Test:
     if _INTEGER.match(type):
-        return value == value.to_integral_value() and INTEGERS.start <= value < INTEGERS.stop
+        return lambda value: value == int(value) and int(value) in INTEGERS
     if dialect.name == "sqlite":  # Whatever else it calls a number is a double.
-        return type.startswith((*_FIXED_POINT, "real", "double", "float")) and fits_double(value)
+        return fits_double if type.startswith((*_FIXED_POINT, "real", "double", "float")) else lambda _: False
     if type.startswith(_FIXED_POINT):
         sizes = _sizes(type)
         if not sizes:
-            return True
+            return lambda _: True
         scale = sizes[1] if len(sizes) > 1 else 0
-        decimals = plain_text(value).partition(".")[2].rstrip("0")
-        return len(decimals) <= scale
+        return lambda value: len(plain_text(value).partition(".")[2].rstrip("0")) <= scale
     if type in ("real", "float"):  # Single precision.
-        return sum(decimal_size([value])) <= _SINGLE_DIGITS
-    return type in ("double", "double precision") and fits_double(value)
+        return lambda value: sum(decimal_size([Decimal(value)])) <= _SINGLE_DIGITS
+    return fits_double if type in ("double", "double precision") else lambda _: False
 
 
 def _second_digits(type: str, dialect: Dialect) -> int:
