@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from tablecrf.corpus.annotations import Annotation
 from tablecrf.grid import Grid
@@ -106,7 +107,7 @@ def finish_table(draft: Draft, shaped: Draft, options: Options, conventions: Con
     grid = draft.region.grid
     title, notes = title_and_notes(draft)
     marks = cell_marks(shaped, typed)
-    rows = list(zip(*typed.values))
+    rows = zip(*typed.values)
     columns = with_scales(shaped, typed, title, notes, interprets=options.tidy)
     columns = [
         column if field.made_name else replace(column, _first_cell=field.cell(0))
@@ -121,8 +122,8 @@ def finish_table(draft: Draft, shaped: Draft, options: Options, conventions: Con
         kind=draft.region.kind,
         title=title or None,
         columns=columns,
-        rows=rows[: shaped.records],
-        aggregates=rows[shaped.records :],
+        rows=list(islice(rows, shaped.records)),
+        aggregates=list(rows),
         primary_key=primary_key(typed.columns, typed.values, shaped.records) if options.keys else [],
         notes=notes,
         marks=marks,
