@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tablecrf.features.magnitudes import Magnitudes
 from tablecrf.features.profile import Profile, Tokens, share_bin, size_bin
 from tablecrf.figures import Sum
-from tablecrf.figures.looks import Look
+from tablecrf.figures.looks import Look, lead
 from tablecrf.values.content import TEXTS, broad_types, content_of
 
 _STRENGTH_BITS = (6, 11, 22)
@@ -80,58 +80,27 @@ class _SumCues:
 
     def cues(self) -> Iterator[tuple[int, Tokens]]:
         profile, figures = self.profile, self.profile.figures
-        counted = {
-            p: found
-            for found in figures.sums.values()
-            if found.kind not in ("mean", "cross")
-            for p in found.parts
-        }
+        nested = [found for found in figures.sums.values() if found.kind not in ("mean", "cross")]
+        counted = {part: found.agreement.is_convincing for found in nested for part in found.parts}
         peers = self._others_add_up(
             [(look.level, look.emphasis, look.keyword != "none") for look in self.looks]
         )
         twins = self._others_add_up([profile.stubs[at] for at in self.rows])
         sizes = Magnitudes(list(map(figures.numbers.of, self.places)))
-        explained = share_bin(
-            sum(place in counted or adds_up for place, adds_up in zip(self.places, self.adds_up)) / 0.9,
-            len(self.rows),
-        )
         described = set(profile.described)
         for number, (at, found, look) in enumerate(zip(self.rows, self.sums, self.looks)):
             if at not in described:
                 continue
             place = self._place(number)
-            whole = counted.get(self.places[number])
-            is_part = whole is not None and whole.agreement.is_convincing
+            is_part = counted.get(self.places[number], False)
             setting = _Setting(
                 look.keyword, look.emphasis, place, is_part, self.density, peers(number), twins(number)
             )
             tokens = _evidence(found and _grade(found, look, figures.looks[found.reach]), setting)
-            tokens += self._standing(number, whole if is_part else None, counted, explained)
             tokens += self._among_totals(number)
             if found:
                 tokens += self._chance(number, found)
             yield at, tokens + sizes.cues(number, look.keyword, look.emphasis, place)
-
-    def _standing(self, number: int, whole: Sum | None, counted: dict[int, Sum], explained: str) -> Tokens:
-        """A row is a result, a leaf that a total counts, or free. In a table that adds up, few are free."""
-        look, found = self.looks[number], self.sums[number]
-        if found:
-            role = f"role={found.kind}"
-            return f"{role}|counted={whole is not None}", f"{role}|explained={explained}|{look.is_marked}"
-        if whole is None:
-            before = self.sums[number - 1] if number and self.adds_up[number - 1] else None
-            return (
-                f"role=free|explained={explained}|{look.is_marked}",
-                f"role=free|explained={explained}|{look.word}",
-                f"role=free|after_total={before is not None and before.closes}|{look.word}|{look.emphasis}",
-            )
-        # A leaf is a record, unless there are rows beside it that may be its own parts.
-        near = self.places[max(number - 1, 0) : number + 2]
-        leaf = (
-            f"role=leaf|room={any(at not in counted and at not in self.profile.figures.sums for at in near)}"
-        )
-        is_sure = whole.agreement.bits > _STRENGTH_BITS[-1]
-        return leaf, f"{leaf}|{look.word}", f"{leaf}|{look.emphasis}", f"{leaf}|sure={is_sure}|{whole.kind}"
 
     def _among_totals(self, number: int) -> Tokens:
         """Below the total of a whole list stand a tax, a balance, or other ways to count the same records."""
@@ -204,20 +173,9 @@ def _grade(found: Sum, look: Look, far_end: Look) -> _Grade:
     name = ("sum_above" if found.closes else "sum_below") if found.kind == "sum" else found.kind
     strength = 1 + bisect_right(_STRENGTH_BITS, found.agreement.bits)
     parts = size_bin(min(len(found.parts), 8))
-    return _Grade(name, strength, share_bin(found.agreement.share, 1), parts, _against(look, far_end))
-
-
-def _against(look: Look, other: Look) -> str:
-    has_keyword = look.keyword != "none"
-    lead = has_keyword - (other.keyword != "none")
-    lead += (look.emphasis != "plain") - (other.emphasis != "plain")
-    if look.level < other.level:
-        lead += 1
-    elif look.level > other.level and not has_keyword:  # a named total is often set in
-        lead -= 1
-    if lead == 0:
-        return "same"
-    return "more" if lead > 0 else "less"
+    marks = lead(look, far_end, is_above=True)
+    prominence = "same" if not marks else "more" if marks > 0 else "less"
+    return _Grade(name, strength, share_bin(found.agreement.share, 1), parts, prominence)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -81,33 +81,12 @@ def _head_cues(profile: Profile) -> dict[int, Tokens]:
         offset = max(min(at - fullest, 2), -3)
         gap = abs(positions[at] - positions[fullest]) > abs(at - fullest)
         fullness = share_bin(makeup.filled, makeups[fullest].filled)
-        is_alike, is_styled = (
-            _setting(profile, at) == _setting(profile, fullest),
-            bool(profile.rows[at].styles),
-        )
         cues[at] = (
             f"from_fullest={offset},gap={gap}|{makeup.form}",
             f"from_fullest={max(offset, -1)},gap={gap}|{fullness}",
             f"to_body={size_bin(body - at)}|{makeup.form}",
-            f"set_like_fullest={is_alike}|{max(offset, -1)}|{min(makeup.filled, 2)}|styled={is_styled}",
-            f"head_start={_start(profile, at, fullest)}|{min(makeup.filled, 3)}|{max(offset, -2)},gap={gap}",
         )
     return cues
-
-
-def _setting(profile: Profile, at: int) -> tuple[object, ...]:
-    style = profile.stub_styles[at]
-    return style.bold, style.size, style.background, style.colour, style.italic
-
-
-def _start(profile: Profile, at: int, fullest: int) -> str:
-    """Whether a row's first text stands over the `labels`, a named `column`, a `gap` or the `last` column."""
-    first, names = profile.makeups[at].first, profile.rows[fullest].texts
-    if first <= profile.stub_column:
-        return "labels" if names[first] else "corner"
-    if not any(names[first + 1 :]):
-        return "last"
-    return "column" if names[first] else "gap"
 
 
 class _LoneRows:
@@ -117,9 +96,6 @@ class _LoneRows:
         self._profile = profile
         lone = [at for at, makeup in enumerate(profile.makeups) if makeup.filled <= 1]
         self._dividers = Counter(self._look(at) for at in lone if self._divides(at))
-        self._first_words = Counter(
-            self._first_word(at) for at in lone if profile.zones[at] in ("top", "head")
-        )
         records = [at for at, makeup in enumerate(profile.makeups[:_SAMPLE_ROWS]) if makeup.filled > 1]
         self._record_look = mode([self._look(at)[1:] for at in records] or [()])
         self._pattern = self._division(lone)
@@ -152,9 +128,6 @@ class _LoneRows:
         zones = self._profile.zones
         return zones[at] == "body" and self._profile.makeups[at + 1].filled > 1
 
-    def _first_word(self, at: int) -> str:
-        return self._profile.stubs[at][:12].partition(" ")[0]
-
     def cues(self, run: list[int], rows_after: int) -> Iterator[Tokens]:
         profile = self._profile
         ahead = profile.forms[run[-1] + 1] if rows_after else "edge"
@@ -180,7 +153,6 @@ class _LoneRows:
                 f"lone_stub={broad_types(bytes([content_of(profile.stubs[at])])).decode()}|like={like_stub}|{form}",
                 f"follows_note={follows_note}|{zone}",
                 f"runs_on={is_cut}|{zone}",
-                f"echoes_title={zone == 'body' and self._first_word(at) in self._first_words}",
                 f"across={share_bin(profile.makeups[at].first, profile.grid.width - 1)}|{zone}",
             )
             follows_note |= keyword_classes(words_of(profile.stubs[at][:20].lower()))[:1] == ["note"]

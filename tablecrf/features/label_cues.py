@@ -13,16 +13,11 @@ _COMPARED_ROWS = 40
 _UNIT = re.compile(r"\([^()]*[^\W\d]{2}[^()]*\)|%| per \S+")
 _YEAR = re.compile(rf"{YEAR}\b")
 _STATISTICS = frozenset(words_for("statistic"))
-_STRAY_GAP = 4
-"""In blank rows. Chosen by eye: a spacer within a table is seldom so deep."""
 
 
 def label_cues(profile: Profile, body: Sequence[int]) -> list[dict[int, Tokens]]:
     """Each dictionary has the cues of some rows, by their positions in the profile."""
-    return [
-        find(profile, body)
-        for find in (_named_total_cues, _statistic_cues, _series_cues, _stray_cues, _count_cues)
-    ]
+    return [find(profile, body) for find in (_named_total_cues, _statistic_cues, _series_cues, _count_cues)]
 
 
 def _named_total_cues(profile: Profile, body: Sequence[int]) -> dict[int, Tokens]:
@@ -91,16 +86,6 @@ def _series_cues(profile: Profile, body: Sequence[int]) -> dict[int, Tokens]:
         if before and own and after and is_in_order and at in lone:
             cues[at] = emphasised("lone_in_series")
     return cues
-
-
-def _stray_cues(profile: Profile, body: Sequence[int]) -> dict[int, Tokens]:
-    """Figures without a label, far below the table, are somebody's scratch work."""
-    positions = profile.positions
-    return {
-        at: emphasised("stray_figures")
-        for at in body[-2:]
-        if at and positions[at] - positions[at - 1] > _STRAY_GAP and profile.forms[at] == "figures-"
-    }
 
 
 def _count_cues(profile: Profile, body: Sequence[int]) -> dict[int, Tokens]:

@@ -81,8 +81,6 @@ class ParentCues:
             opens = line.number == 0 or not self._lines[line.number - 1].has_figures
             if (opens or line.is_total) and not line.children and not line.closes:
                 tokens += self._against_following(line, word, is_first=before is None)
-            if word != "none" or before is None:
-                tokens += self._size(line, word)
             if line in memo_items:
                 tokens += emphasised("evident=of_which_after_total")
             cues[line.at] = (*tokens, f"in_a_total={line in self._counted}|{word}")
@@ -164,13 +162,3 @@ class ParentCues:
             f"over_rest={relation}|rates_follow={rates_follow}|{self._profile.keywords[line.at]}",
             f"over_rest={relation}|rows={size_bin(min(len(rest), 16))}",
         )
-
-    def _size(self, line: Line, word: str) -> Tokens:
-        """A row that is smaller than all others has none of them among its parts."""
-        others = [other for other in self._rows[:_COMPARED_ROWS] if other is not line]
-        own = self._lines.figures_of(line)
-        smaller = sum(
-            any(values) and all(abs(value) <= abs(mine) for value, mine in zip(values, own) if mine)
-            for values in map(self._lines.figures_of, others)
-        )
-        return (f"could_hold={share_bin(smaller, len(others))}|{word}",)

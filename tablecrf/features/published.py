@@ -5,7 +5,7 @@ binning turns the two into a pair (a, b), so that rows of about the same make-up
 of different widths. Neighbour similarity counts the cells whose attribute is as in the cell above, or below.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from operator import getitem, xor
 from typing import NamedTuple
@@ -51,16 +51,15 @@ def _unbinned(c: int, r: int) -> str:
 def _row_tokens(profile: Profile, positions: Sequence[int], binning: Binning) -> Iterator[Tokens]:
     grid = profile.grid
     attributes, r = known_attributes(grid), max(grid.width, 1)
-    wanted = set(positions)
-    read = sorted({near for at in wanted for near in (at - 1, at, at + 1)} - {-1, len(grid.rows)})
-    for at, (masks, above, below) in zip(read, with_neighbours(attribute_rows(grid, profile.contents, read))):
-        if at in wanted:
-            tokens = _tokens(attributes, "", sum(masks), r, binning)
-            if above is not None:
-                tokens += _tokens(attributes, ":same_above", above, r, binning)
-            if below is not None:
-                tokens += _tokens(attributes, ":same_below", below, r, binning)
-            yield tokens
+    read = sorted({near for at in positions for near in (at - 1, at, at + 1)} - {-1, len(grid.rows)})
+    masks = dict(zip(read, attribute_rows(grid, profile.contents, read)))
+    for at in positions:
+        tokens = _tokens(attributes, "", sum(masks[at]), r, binning)
+        for relation, near in (":same_above", at - 1), (":same_below", at + 1):
+            if near in masks:
+                differences = sum(map(xor, masks[at], masks[near]))
+                tokens += _tokens(attributes, relation, differences, r, binning)
+        yield tokens
 
 
 @lru_cache(maxsize=1 << 14)
@@ -74,21 +73,3 @@ def _tokens_by_count(attributes: tuple[str, ...], relation: str, r: int, binning
     bins = [str(binning(r - count if relation else count, r)) for count in range(r + 1)]
     tokens = [{each: f"{attribute}{relation}={each}" for each in set(bins)} for attribute in attributes]
     return [list(map(by_bin.__getitem__, bins)) for by_bin in tokens]
-
-
-def differences(masks: Sequence[int], neighbours: Sequence[int]) -> int:
-    """For each attribute, in its lane, the number of slots in which two rows differ."""
-    return sum(map(xor, masks, neighbours))
-
-
-def with_neighbours(rows: Iterable[list[int]]) -> Iterator[tuple[list[int], int | None, int | None]]:
-    """Each row with its differences from the row above and the row below; None where there is none."""
-    previous, above = None, None
-    for masks in rows:
-        if previous is not None:
-            below = differences(previous, masks)
-            yield previous, above, below
-            above = below
-        previous = masks
-    if previous is not None:
-        yield previous, above, None

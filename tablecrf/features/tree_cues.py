@@ -7,7 +7,6 @@ that worked out: whether the row has children, whether they add up to it, and wh
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from tablecrf.features.header_cues import DEEPEST_HEADER, header_cues
 from tablecrf.features.label_cues import label_cues
 from tablecrf.features.parent_cues import ParentCues, emphasised
 from tablecrf.features.profile import Profile, Tokens, share_bin, shifted
@@ -20,14 +19,14 @@ from tablecrf.values import Shape, classify
 from tablecrf.values.content import content_of
 
 _BODY = ("first", "body", "last")
-_LONGEST_RUN_ON = 4
+_DEEPEST_HEADER, _LONGEST_RUN_ON = 6, 4
 
 _Cues = dict[int, Tokens]
 """By the position of a row in the profile."""
 
 
 def tree_cues(profile: Profile) -> Iterator[Tokens]:
-    found = header_cues(profile)
+    found = [_under_merged_cell(profile)]
     if "first" in profile.zones and not profile.holds_pairs:
         found += _body_cues(profile)
     merged: _Cues = {}
@@ -38,10 +37,21 @@ def tree_cues(profile: Profile) -> Iterator[Tokens]:
         yield merged.get(at, ())
 
 
+def _under_merged_cell(profile: Profile) -> _Cues:
+    """A row that a cell of the header's first row reaches down into is of the header too."""
+    opening = profile.zones.index("opening") if "opening" in profile.zones else len(profile.rows)
+    cues: _Cues = {}
+    for at in range(opening + 1, min(opening + _DEEPEST_HEADER, len(profile.rows))):
+        spans = (profile.rows[at].spans or {}).values()
+        if any(span.down >= profile.positions[at] - profile.positions[opening] for span in spans):
+            cues[at] = ("under_opening_cell", f"under_opening_cell|{profile.forms[at]}")
+    return cues
+
+
 def _body_cues(profile: Profile) -> list[_Cues]:
     rows, zones = profile.rows, profile.zones
     body = _likely_body(profile)
-    above = [Entry(at, "H", rows[at]) for at in range(max(body.start - DEEPEST_HEADER, 0), body.start)]
+    above = [Entry(at, "H", rows[at]) for at in range(max(body.start - _DEEPEST_HEADER, 0), body.start)]
     entries = [Entry(at, "D", rows[at]) for at in body if any(rows[at].texts)]
     columns = find_columns([entry.row for entry in entries if profile.makeups[entry.at].filled > 1])
     header = [entry.row for entry in above if zones[entry.at] != "top"]
