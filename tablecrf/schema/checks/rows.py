@@ -56,6 +56,7 @@ def row_doubts(region: Region, tree: Tree | None, include_hidden: bool) -> Doubt
     measures = {
         "table": 1.0,
         "kind": -log(region.kind_confidence),
+        "turned": -log(region.kind_confidence) * grid.is_transposed,
         "rows": -sum(log(1 - min(chance, PROVED)) for chance in doubts),
         "slight": log(1 + sum(chance**_ROOT for chance in doubts)),
         **{sign.cause: 1.0 for sign in signs},
@@ -70,7 +71,7 @@ def row_doubts(region: Region, tree: Tree | None, include_hidden: bool) -> Doubt
     warnings += _join_warning(region, tree)
     if confidence < SURE_FROM:
         least = _LEAST_SHARE * sum(risks.values())
-        if risks["kind"] >= least or region.kind_confidence < _LIKELY:
+        if risks["kind"] + risks["turned"] >= least or region.kind_confidence < _LIKELY:
             warnings.append(_kind_warning(region))
         if chances and risks["rows"] + risks["slight"] >= least:
             warnings += _row_warnings(reading, chances, named=_rows_of(warnings))
