@@ -17,8 +17,8 @@ from tablecrf.schema.checks.signs import SIGNS, Reading, Sign
 from tablecrf.tree import Tree
 from tablecrf.values.lines import quoted
 
-SURE_FROM = 0.89
-"""The confidence that a table needs. By folds, this leaves about one wrong table in forty sure ones."""
+SURE_FROM = 0.88
+"""The confidence that a table needs. By folds, this leaves about one wrong table in fifty sure ones."""
 UNLEARNT_WEIGHTS = {"rows": 1.4, "kind": 0.4}
 """For a model that has none. By folds, these make about as many tables sure, and as rightly."""
 
