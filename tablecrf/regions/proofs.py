@@ -130,8 +130,20 @@ def _named_headings(grid: Grid, figures: Figures) -> Iterable[int]:
         above = figures.sums[at].reach - 1
         texts = list(cells(figures.rows[above]).values()) if 0 < above < at else []
         total = " ".join(figures.rows[at].texts[: figures.columns.labels.stop])
-        if len(texts) == 1 and (name := texts[0].lower().rstrip(": ")) and name in total.lower():
-            yield above
+        if len(texts) == 1 and (rest := _rest_of(total, texts[0])) is not None:
+            # `Total sales and fees` lists its parts, of which `Sales` has no figures.
+            parts = (figures.rows[part].texts[0] for part in figures.sums[at].parts)
+            if all(_rest_of(rest, part) is None for part in parts):
+                yield above
+
+
+def _rest_of(total: str, name: str) -> str | None:
+    """A total's label without the name, or None if it has no such words: `AL` is not in `Total`."""
+    name = name.lower().strip(":-–—. ")
+    if not name or name not in total.lower():
+        return None
+    rest, found = re.subn(rf"(?<![a-z\d]){re.escape(name)}(?:e?s)?(?![a-z\d])", " ", total.lower())
+    return rest if found else None
 
 
 def _formula_totals(grid: Grid, figures: Figures) -> Iterable[int]:

@@ -34,6 +34,8 @@ def workbook(rows):
         ("Item|Weight \n |kg \n Coffee|2.50 \n Cake|3.00", "H?DD"),
         ("Item|Qty|Cost \n Pens|112|13.50 \n Paper|309|412.07 \n Total|421|425.57", "HDDA"),
         ("Item|Qty|Cost \n Desk \n Pens|112|13.50 \n Paper|309|412.07 \n Total desk|421|425.57", "HGDDA"),
+        ("State|Qty|Cost \n AL \n AK|112|13.50 \n AZ|309|412.07 \n Total|421|425.57", "H?DDA"),
+        ("Item|Qty|Cost \n Ink \n Pens|112|13.50 \n Pads|309|412.07 \n Total ink, pens|421|425.57", "H?DDA"),
         ("Item|Qty \n Pens|12 \n Paper|30 \n Total Care|85", "HDD?"),
         (
             "Date|Text|Amount \n 2024-03-01|Opening balance|70.10"
