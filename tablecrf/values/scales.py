@@ -61,6 +61,8 @@ _NUMBER_OF_SHARES = re.compile(
 _TAKINGS = re.compile(
     r"\b(?:sales|revenue|turnover|profit|income|earnings|budget|assets|gdp)s?\b", re.IGNORECASE
 )
+_PAY = re.compile(r"\b(?:income|earnings|budget|costs|expenses|expenditure|spending)", re.IGNORECASE)
+"""What may be paid to people, and so be divided by who gets it."""
 _PEOPLE = re.compile(r"(?:total )?(?:employees|staff|workers|workforce|ftes?|population)", re.IGNORECASE)
 _THINGS = re.compile(r"(?:total )?(?:stores|shops|branches|outlets|customers|orders|units)", re.IGNORECASE)
 _AND = re.compile(r"[,;]| and | or ")
@@ -182,13 +184,17 @@ def rule_for_some(title: str, headers: Sequence[str]) -> Rule | None:
 def counts_beside(title: str, headers: Sequence[str]) -> frozenset[str]:
     """The headers that plainly count something else than `Sales (in thousands)` does: `Employees`.
 
-    `Stores` may head the sales of the stores, unless the sales have a column of their own.
+    `Stores` may head the sales of the stores, and `Staff` a budget's wages or the earnings of the staff,
+    unless the measure has columns of its own.
     """
     measure = _TAKINGS.search(title)
     if not measure or not scale_statements(title) or _PEOPLE.search(title):
         return frozenset()
-    counts = set(filter(_PEOPLE.fullmatch, headers))
-    if _stems(measure[0]) in map(_stems, headers) and not _THINGS.search(title):
+    has_own_column = _stems(measure[0]) in map(_stems, headers)
+    counts: set[str] = set()
+    if has_own_column or any(re.fullmatch(YEAR, header) for header in headers) or not _PAY.search(title):
+        counts.update(filter(_PEOPLE.fullmatch, headers))
+    if has_own_column and not _THINGS.search(title):
         counts.update(filter(_THINGS.fullmatch, headers))
     return frozenset(counts)
 

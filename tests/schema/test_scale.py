@@ -203,6 +203,9 @@ def test_a_tax_rate_has_no_scale():
         ("Sales (in thousands)", "Online|Stores", [K, K]),
         ("Sales (in thousands)", "Sales|Employee benefits", [K, K]),
         ("Sales and employees (in thousands)", "Sales|Employees", [K, K]),
+        ("Budget (in thousands)", "Equipment|Staff", [K, K]),
+        ("Budget (in thousands)", "Budget|Staff", [K, None]),
+        ("Median income (in thousands)", "Pensioners|Employees", [K, K]),
         ("Employment (in thousands)", "Owners|Employees", [K, K]),
     ],
 )
