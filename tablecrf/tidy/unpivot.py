@@ -30,6 +30,9 @@ from tablecrf.values.words import is_only_sum, mentions_total
 
 _HAS_YEAR = re.compile(rf"(?<!\d){YEAR}(?!\d)").search
 _THOUSANDS = re.compile(r"1(?:[,. ]?000)+(?:\.0)?").fullmatch
+_SAYS_UNIT = re.compile(
+    r"\bunit[séàe]?\b|\bunidad|scale|multipl|einheit|eenheid|enhe[td]|[単单單]位", re.IGNORECASE
+).search
 _WORDS = re.compile(r"[^\W\d_]+").findall
 _SAYS_AVERAGE = re.compile(mention_of(words_for("average")), re.IGNORECASE).search
 # These were chosen by eye.
@@ -205,7 +208,9 @@ def _describes_figures(field: Field, records: int) -> bool:
     """Before the figures, years say when, and `1000` all the way down is their unit."""
     texts = field.texts[:records]
     figures = list(filter(is_figure, texts))
-    is_unit = len(figures) > 1 and all(map(_THOUSANDS, figures)) and not _is_total(field)
+    # Under another name, such as `Budget` or `Base`, it is a value that happens not to vary.
+    may_be_unit = not field.header or _SAYS_UNIT(field.header)
+    is_unit = bool(may_be_unit) and len(figures) > 1 and all(map(_THOUSANDS, figures))
     return is_unit or all(map(is_year_or_date, texts))
 
 

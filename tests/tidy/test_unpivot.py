@@ -124,3 +124,8 @@ def test_a_column_that_only_looks_like_a_period_is_no_value(headers):
 def test_a_column_that_gives_the_unit_is_no_value():
     table = long("H Age|Unit|Males|Females\nD Under 5|1000|106|101\nD 5 to 9|1000|111|96")
     assert table.rows[:2] == [("Under 5", 1000, "Males", 106), ("Under 5", 1000, "Females", 101)]
+
+
+def test_a_named_column_that_is_1000_throughout_is_a_value():
+    table = long("H Item|North|South|East\nD Tea|1000|1023|1051\nD Jam|1000|987|1102")
+    assert table.rows[:2] == [("Tea", "North", 1000), ("Tea", "South", 1023)]
