@@ -19,6 +19,9 @@ _LONGEST_ENDING = LONGEST_NAME * 2 // 3
 """Of long names that begin alike, the part that differs gets this much room. Chosen by eye."""
 _TELLING_START = 24
 """What is left of a name on the tab of its sheet of totals."""
+_NEGATION = re.compile(r"(?:non?|not|without|excluding|except)_")
+_WORD = re.compile(rf"(?:{_NEGATION.pattern})?[^_]+")
+"""`non_performing` is one word, and is never dropped, or a name would say the opposite."""
 _LONGEST_READ = 1000
 """No more of a text is read for a name, so that a huge header costs no time."""
 
@@ -154,17 +157,20 @@ def told_apart(names: Sequence[str], size: int) -> list[str]:
     families: dict[str, list[str]] = {}
     for name in names:
         families.setdefault(_cut(name, _TELLING_START), []).append(name)
-    shortened = {}
+    shortened, whole = {}, set(names)
     for family in families.values():
-        uses = Counter(word for name in family for word in set(name.split("_")))
-        for name in family:
-            words = name.split("_")
-            shared = [word for word in words if uses[word] > 1]
+        uses = Counter(word for name in family for word in set(_WORD.findall(name)))
+        for name in (name for name in family if len(name.encode()) > size):
+            words = _WORD.findall(name)
+            shared = [word for word in words if uses[word] > 1 and not _NEGATION.match(word)]
             shared.sort(key=lambda word: (-uses[word], len(word) > len("of")))
             while shared and len(words) > 1 and len("_".join(words).encode()) > size:
                 words.remove(shared.pop(0))
-            shortened[name] = "_".join(words)
-    return [shortened[name] for name in names]
+            # A number alone says nothing, and another table's name says something wrong.
+            short = "_".join(words)
+            if any(map(str.isalpha, short)) and short not in whole:
+                shortened[name] = short
+    return [shortened.get(name, name) for name in names]
 
 
 def name_for_table(title: str, grid: Grid) -> str:

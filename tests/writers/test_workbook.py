@@ -108,3 +108,23 @@ def test_sheets_keep_the_words_that_tell_them_apart(tmp_path):
         "statements_of_income_totals",
         "comprehensive_income_totals",
     ]
+
+
+@pytest.mark.parametrize(
+    ("names", "sheets"),
+    [
+        (
+            "non_performing_loans_by_region_2023 non_performing_loans_by_region_2024",
+            "non_performing_region_2023 non_performing_region_2024",
+        ),
+        ("都道府県別の人口と世帯数 都道府県別の人口と世帯数_2", "都道府県別の人口と世 都道府県別の人口と_2"),
+        (
+            "condensed_consolidated_balance_sheets condensed_consolidated_cash consolidated_balance_sheets",
+            "condensed_consolidated_balance condensed_consolidated_cash consolidated_balance_sheets",
+        ),
+        ("_2023_sales _2024_sales", "_2023_sales _2024_sales"),
+    ],
+)
+def test_a_shortened_name_of_a_sheet_does_not_mislead(tmp_path, names, sheets):
+    book, _ = written(tmp_path, *(table(name, [(1,)], a="integer") for name in names.split()))
+    assert book.sheetnames[:-1] == sheets.split()
