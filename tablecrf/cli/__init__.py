@@ -65,9 +65,9 @@ def _on_signal(number: int, frame: object) -> NoReturn:
 
 def _run(arguments: list[str]) -> int:
     """Run a command, and turn whatever ends it into one line and an exit status."""
-    from tablecrf.cli.app import invoke
-
     try:
+        from tablecrf.cli.app import invoke  # Slow enough for Ctrl-C to come meanwhile.
+
         status = invoke(arguments)
         sys.stdout.flush()
     except _Signalled as stop:

@@ -163,3 +163,15 @@ def test_help_and_version():
     assert all(word in shown for word in ("Crawling", "Limits", "Examples"))
     assert "<bool>" not in shown + call_cli("--help").stdout
     assert call_cli("--version").stdout.startswith("tablecrf 0.")
+
+
+def test_ctrl_c_while_the_commands_load_is_one_line():
+    code = """if True:
+        import signal, sys, tablecrf.cli
+        def interrupt(event, arguments):
+            if event == "import" and arguments[0] == "tablecrf.cli.app":
+                signal.raise_signal(signal.SIGINT)
+        sys.addaudithook(interrupt)
+        tablecrf.cli.main()"""
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (128 + signal.SIGINT, "interrupted\n")
