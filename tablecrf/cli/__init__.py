@@ -9,6 +9,7 @@ Every command's module is loaded for every run, so each imports its heavy parts 
 
 import gc
 import io
+import os
 import signal
 import sys
 from typing import NoReturn
@@ -35,6 +36,7 @@ def main() -> NoReturn:
     if sys.stdout is None:
         sys.exit("error: standard output is closed")
     _let_stdout_take_any_text()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, and our matrices are small.
     gc.disable()  # Importing makes many objects and no garbage.
     from tablecrf.run.workers import collect_less_often
 

@@ -55,7 +55,8 @@ class Bulk:
     def __init__(self, rows: Sequence[Row], texts: Sequence[Sequence[str]]) -> None:
         """`texts` are the same cells by column."""
         self._rows, self._texts = rows, texts
-        self._shapes: list[_Shape] = list(zip(*map(_sorts, texts)))
+        distinct: dict[_Shape, _Shape] = {}  # Like rows share one shape, to save memory.
+        self._shapes = [distinct.setdefault(shape, shape) for shape in zip(*map(_sorts, texts))]
         self.top = self._first_full_row()
         """The row that names the columns, or else the first record. Only titles stand above it."""
         self._counts = Counter(self._shapes[self.top + 1 :])

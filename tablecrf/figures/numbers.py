@@ -1,5 +1,6 @@
 """A table's figures as one matrix of numbers, in the steps that they were rounded to."""
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
@@ -37,7 +38,7 @@ class Numbers:
     def __init__(self, texts_by_slot: Sequence[Sequence[str]], slots: Sequence[int]) -> None:
         self.height = len(texts_by_slot[0]) if texts_by_slot else 0
         self.texts: list[Sequence[str]] = []
-        self.columns: list[Vector] = []
+        self.columns: list[Sequence[float]] = []
         every_column = [texts_by_slot[slot] for slot in _spread(slots)]
         stride = self.height // _SAMPLE_ROWS + 1
         comma = uses_decimal_comma(text for texts in every_column for text in texts[::stride])
@@ -47,7 +48,7 @@ class Numbers:
             if not sample or _are_years(sample):
                 continue
             step = rounding_step(sample)
-            column = values if step == 1 else [value / step for value in values]
+            column = array("d", (numpy.array(values) / step).tobytes())  # A quarter of a list's size.
             # A column that repeats another, as `Total` does where there is one part, is no further evidence.
             if column not in self.columns:
                 self.texts.append(texts)
@@ -130,7 +131,7 @@ def _plain_values(texts: Sequence[str], decimal_comma: bool) -> Vector | None:
     return None
 
 
-def _is_sorted(column: Vector) -> bool:
+def _is_sorted(column: Sequence[float]) -> bool:
     is_long_enough = any(islice(filter(None, column), _FEW_ROWS, None))
     return is_long_enough and any(all(starmap(order, pairwise(filter(None, column)))) for order in (le, ge))
 
