@@ -24,6 +24,8 @@ from tablecrf.values.words import says_carried
 _SUM_WITH_A_NAME, _SUM_WITH_A_MARK, _SUM_ALONE = 4, 16, 22
 
 _SUM_THAT_COUNTS = 8
+_DEEPEST_HEADER = 12
+"""With the titles above it."""
 
 _SHORTEST_SERIES = 10
 """So many rows that begin with a date or a number are records, not fields."""
@@ -55,6 +57,26 @@ def _header_of_an_export(grid: Grid, figures: Figures) -> Iterable[int]:
         and any(figures.plain_records[1:3])
     ):
         yield 0
+
+
+def _tiers_of_a_header(grid: Grid, figures: Figures) -> Iterable[int]:
+    """The first row has a name over several columns of figures, and its corner reaches down beside these."""
+    rows, (labels, figure_slots) = figures.rows[:_DEEPEST_HEADER], figures.columns
+    top = next((at for at, row in enumerate(rows) if len(cells(row)) > 1), 0)
+    spans = rows[top].spans or {}
+    if not any(spans[slot].width > 1 and rows[top].texts[slot] for slot in spans.keys() & figure_slots):
+        return ()
+    tiers = []
+    for at, row in enumerate(rows[top:], top):
+        corner = (row.spans or {}).get(labels[-1])
+        if (
+            not corner
+            or corner.down < row.index - rows[top].index
+            or any(map(is_amount, cells(row).values()))
+        ):
+            break
+        tiers.append(at)
+    return tiers if len(tiers) > 1 else ()
 
 
 def _first_record(grid: Grid, figures: Figures) -> Iterable[int]:
@@ -186,6 +208,7 @@ def _adds_other_rows(formula: str, row: int, column: int, filled: list[int]) -> 
 PROOFS = (
     Proof("D", "it is like the bulk of a plain list", _plain_records),
     Proof("H", "it opens a plain list, with words over its numbers or dates", _header_of_an_export),
+    Proof("H", "the corner of a header with tiers reaches down beside it", _tiers_of_a_header),
     Proof("D", "it opens the records of a plain list, with a word in place of one value", _first_record),
     Proof("D", "a total counts it, and it has no parts of its own", _counted_records),
     Proof("G", "the rows below it add up to a total that has its name", _named_headings),

@@ -57,6 +57,13 @@ def test_a_formula_proves_a_total_only_if_it_adds_up_its_own_column(formula, is_
     assert (proved(workbook(rows))[-1] == "A") == is_total
 
 
+@pytest.mark.parametrize(("second", "labels"), [("<td>men<td>women", "HHH"), ("<td>14<td>31", "???")])
+def test_a_merged_corner_proves_the_tiers_of_a_header(second, labels):
+    top = f"<tr><td rowspan=3>age<td colspan=2>sex<tr>{second}<tr><td colspan=2>percent"
+    records = "".join(f"<tr><td>band {at}<td>2{at}.4<td>4{at}.9" for at in range(5))
+    assert proved(f"<table>{top}{records}</table>".encode())[:3] == labels
+
+
 def test_the_model_labels_the_other_rows_given_a_correction():
     grid = grid_of(as_csv("Stock of the shop \n North \n Tea \n Coffee \n Cake"))
     alone = label_rows(grid, "vertical", shipped_model())
