@@ -25,7 +25,6 @@ FLOORS = {
     "enron": {"placed": 0.48, "records": 0.65},
     "books": {"placed": 0.74, "records": 0.75},
 }
-FLOORS_ON_RECORDS = {"corpus": 0.72, "bundled": 0.76}
 SHIPPED_FLOORS_ON_RECORDS = {"corpus": 0.8, "bundled": 0.84}
 
 
@@ -64,11 +63,11 @@ def folder_with_facts(name):
     return bundled_corpus() if name == "bundled" else require_corpus()
 
 
-@pytest.mark.parametrize("name", FLOORS_ON_RECORDS)
-def test_floor_on_records(model, name):
-    report = score_model(model, [], read_facts([folder_with_facts(name)], ["dev"]), ["records"])
+def test_floor_on_records(model):
+    """The corpora's facts are read once, for the shipped model."""
+    report = score_model(model, [], read_facts([bundled_corpus()], ["dev"]), ["records"])
     assert report.to_dict()["trained_on"] == 0
-    assert report.records >= FLOORS_ON_RECORDS[name]
+    assert report.records >= 0.76
 
 
 @pytest.mark.parametrize("name", SHIPPED_FLOORS_ON_RECORDS)
