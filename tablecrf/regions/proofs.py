@@ -15,6 +15,7 @@ from tablecrf.figures import Figures
 from tablecrf.figures.bulk import DATE, FIELD_NAMES
 from tablecrf.grid import Grid, Row, cells, parse_cell_name
 from tablecrf.labels import DATA_KINDS, SHAPE_OF_KIND
+from tablecrf.values.booleans import TICKS
 from tablecrf.values.keywords import keyword_classes, words_of
 from tablecrf.values.shapes import Shape, classify, is_amount, is_figure, usual_shape
 from tablecrf.values.vocabulary import words_for
@@ -69,14 +70,59 @@ def _tiers_of_a_header(grid: Grid, figures: Figures) -> Iterable[int]:
     tiers = []
     for at, row in enumerate(rows[top:], top):
         corner = (row.spans or {}).get(labels[-1])
-        if (
-            not corner
-            or corner.down < row.index - rows[top].index
-            or any(map(is_amount, cells(row).values()))
-        ):
+        if not corner or corner.down < row.index - rows[top].index:
+            break
+        if any(map(_is_a_value, cells(row).values())):
+            break
+        if at > top and not _is_a_lower_tier(row, rows[at - 1], figures):
             break
         tiers.append(at)
-    return tiers if len(tiers) > 1 else ()
+    if len(tiers) < 2 or _opens_like_the_next(figures, top, tiers[-1] + 1):
+        return ()
+    return tiers
+
+
+def _opens_like_the_next(figures: Figures, top: int, after: int) -> bool:
+    """In a table without a header, the first label is merged as the next is, and no `th` is beside it."""
+    if after == len(figures.rows):
+        return False
+    first, following = figures.rows[top], figures.rows[after]
+    label, figure = figures.columns.labels[-1], figures.columns.figures[0]
+    is_as_tall = (first.spans or {}).get(label) == (following.spans or {}).get(label)
+    return is_as_tall and not _is_th(first, figure)
+
+
+def _is_a_value(text: str) -> bool:
+    """An amount, or what stands in place of one: `n/a`, a dash or a tick."""
+    return is_amount(text) or classify(text) is Shape.MISSING or text in TICKS
+
+
+def _is_a_lower_tier(row: Row, above: Row, figures: Figures) -> bool:
+    """It has no label of its own, and parts a name above it or joins columns under a unit.
+
+    A record can stand beside a merged cell too: it shares a label, or the corner reaches too far.
+    """
+    names, (labels, figure_slots) = cells(row), figures.columns
+    is_one_text_repeated = len(names) > 1 and len(set(names.values())) == 1
+    if is_one_text_repeated or not names.keys().isdisjoint(labels):
+        return False
+    for slot in names.keys() & figure_slots:
+        if _is_th(above, slot) and not _is_th(row, slot):
+            continue
+        width, width_above = _width(row, slot), _width(above, slot)
+        is_a_unit = "unit" in keyword_classes(words_of(names[slot].lower()))
+        if width < width_above or (width > width_above and is_a_unit):
+            return True
+    return False
+
+
+def _width(row: Row, slot: int) -> int:
+    span = (row.spans or {}).get(slot)
+    return span.width if span else 1
+
+
+def _is_th(row: Row, slot: int) -> bool:
+    return bool(row.styles and row.styles[slot].header)
 
 
 def _first_record(grid: Grid, figures: Figures) -> Iterable[int]:

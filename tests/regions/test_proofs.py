@@ -64,6 +64,41 @@ def test_a_merged_corner_proves_the_tiers_of_a_header(second, labels):
     assert proved(f"<table>{top}{records}</table>".encode())[:3] == labels
 
 
+REMARK = "<tr><td rowspan=2>Ayr<td colspan=2>closed"
+TALL_CORNER = "<tr><th rowspan=3>Town<th colspan=2>Visits<tr><th>Men<th>Women"
+
+
+@pytest.mark.parametrize(
+    ("top", "labels"),
+    [
+        (f"{REMARK}<tr><td>n/a<td>8 or so", "???"),
+        (f"{REMARK}<tr><td>&check;<td>no", "???"),
+        (f"{REMARK}<tr><td>tbc<td>tbc", "???"),
+        (f"{REMARK}<tr><td colspan=2>opens in May", "???"),
+        (f"{TALL_CORNER}<tr><td>-<td>-", "HH?"),
+        (f"{TALL_CORNER}<tr><td>1950<td>2010", "HH?"),
+        (f"{TALL_CORNER}<tr><th colspan=2>closed for repairs", "HH?"),
+        ("<tr><th rowspan=2>Town<th colspan=2>Visits<tr><td>1950<td>2010", "???"),
+    ],
+)
+def test_a_record_beside_a_merged_cell_is_not_proved_a_header(top, labels):
+    records = "<tr><td>Bath<td>12<td>30<tr><td>Cork<td>14<td>41<tr><td>Ely<td>19<td>27<tr><td>Rye<td>8<td>5"
+    assert proved(f"<table>{top}{records}</table>".encode())[:3] == labels
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        f"{REMARK}<tr><td>free<td>full<tr><td rowspan=2>Bath<td>12<td>30<tr><td>14<td>41"
+        "<tr><td>Ely<td>9<td>7",
+        "<tr><td>Ann<td rowspan=5>Sales<td colspan=2>away<tr><td>Bob<td>sick<td>off"
+        "<tr><td>Cy<td>12<td>30<tr><td>Di<td>14<td>41<tr><td>Ed<td>19<td>27",
+    ],
+)
+def test_the_merged_labels_of_a_table_without_a_header_prove_none(rows):
+    assert "H" not in proved(f"<table>{rows}</table>".encode())
+
+
 def test_the_model_labels_the_other_rows_given_a_correction():
     grid = grid_of(as_csv("Stock of the shop \n North \n Tea \n Coffee \n Cake"))
     alone = label_rows(grid, "vertical", shipped_model())
