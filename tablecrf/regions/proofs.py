@@ -32,6 +32,7 @@ _SHORTEST_SERIES = 10
 """So many rows that begin with a date or a number are records, not fields."""
 
 _NAMES_OF_COLUMNS = frozenset(words_for("field", "property")) - frozenset(words_for("value"))
+_START_OF_A_WORD, _END_OF_A_WORD = re.compile(r"(?<![a-z\d])"), re.compile(r"(?:e?s)?(?![a-z\d])")
 _AREA = re.compile(r"([A-Z]{1,3}[1-9][0-9]{0,6})(?::([A-Z]{1,3}[1-9][0-9]{0,6}))?")
 _ONLY_ADDING = re.compile(r"(?:SUM\(|AVERAGE\(|SUBTOTAL\((?:1|9|101|109),|[=+\-,() ])*")
 """What may stand between a formula's references. Codes 1 and 101 of SUBTOTAL average, and 9 and 109 add."""
@@ -208,10 +209,14 @@ def _named_headings(grid: Grid, figures: Figures) -> Iterable[int]:
 def _rest_of(total: str, name: str) -> str | None:
     """A total's label without the name, or None if it has no such words: `AL` is not in `Total`."""
     name = name.lower().strip(":-–—. ")
-    if not name or name not in total.lower():
-        return None
-    rest, found = re.subn(rf"(?<![a-z\d]){re.escape(name)}(?:e?s)?(?![a-z\d])", " ", total.lower())
-    return rest if found else None
+    total = total.lower()
+    start = total.find(name) if name else -1
+    while start >= 0:
+        ending = _END_OF_A_WORD.match(total, start + len(name))
+        if ending and _START_OF_A_WORD.match(total, start):
+            return f"{total[:start]} {total[ending.end() :]}"
+        start = total.find(name, start + 1)
+    return None
 
 
 def _formula_totals(grid: Grid, figures: Figures) -> Iterable[int]:

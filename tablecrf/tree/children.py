@@ -304,4 +304,4 @@ def _repeated(lines: Sequence[Line], columns: Columns, levels: int) -> Iterator[
 def _identity(line: Line, columns: Columns) -> str:
     if line.role is Role.HEADING:
         return comparable(line.label)
-    return comparable("".join(split_marks(line.row.texts[slot])[0] for slot in columns.labels))
+    return comparable("".join([split_marks(text)[0] for text in line.row.texts[: columns.labels.stop]]))
