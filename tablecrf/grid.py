@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
 from decimal import Decimal
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, count
 from string import ascii_uppercase
 from typing import Literal, NamedTuple, TypeVar
 
@@ -372,6 +372,16 @@ def cells(row: Row) -> dict[int, str]:
         if slot in found and (span.down or (span.across and continues(row, slot))):
             del found[slot]
     return found
+
+
+def first_slot(row: Row) -> int:
+    """That of the row's first text, or 0 if it has none."""
+    return next(compress(count(), row.texts), 0)
+
+
+def cell_width(row: Row, slot: int) -> int:
+    """How many slots the cell at this one covers."""
+    return row.spans[slot].width if row.spans and slot in row.spans else 1
 
 
 def raised_marks(row: Row) -> list[str]:

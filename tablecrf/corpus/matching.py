@@ -113,8 +113,12 @@ def _over_answer(taught: Annotation, answer: Annotation) -> Annotation:
         return replace(answer, column_settings=settings, taught=taught.taught)
     if taught.regions or answer.regions or not answer.rows:
         return taught
-    pairs = zip(taught.rows or answer.rows, answer.rows)
-    return replace(taught, rows="".join(new if old == UNKNOWN else old for old, new in pairs))
+    return replace(taught, rows=_completed(taught.rows or answer.rows, answer.rows))
+
+
+def _completed(labels: str, others: str) -> str:
+    """The labels, with one of the others for each that is open."""
+    return "".join(other if label == UNKNOWN else label for label, other in zip(labels, others))
 
 
 def filled_in(own: Annotation, taught: Annotation) -> Annotation | None:
@@ -124,7 +128,7 @@ def filled_in(own: Annotation, taught: Annotation) -> Annotation | None:
     if own.regions or not (taught.rows and taught.taught) or own.kind not in (None, taught.kind):
         return None
     given = own.rows or UNKNOWN * len(taught.rows)
-    rows = "".join(new if old == UNKNOWN else old for old, new in zip(given, taught.rows))
+    rows = _completed(given, taught.rows)
     moved = {row: label for row, label in taught.taught.moved.items() if given[row - 1] == UNKNOWN}
     warnings = tuple(each for each in taught.taught.warnings if set(each.rows) <= set(moved))
     report = taught.taught._replace(moved=moved, warnings=warnings)

@@ -11,7 +11,7 @@ from tablecrf.features.label_cues import label_cues
 from tablecrf.features.parent_cues import ParentCues, emphasised
 from tablecrf.features.profile import Profile, Tokens, share_bin, shifted
 from tablecrf.figures.columns import Columns, find_columns
-from tablecrf.grid import Row, cells
+from tablecrf.grid import Row, cell_width, cells
 from tablecrf.tree import arrange, with_joins
 from tablecrf.tree.continuations import Entry, Joins, find_joins
 from tablecrf.tree.lines import Line, Role
@@ -132,7 +132,7 @@ def _cell_cues(records: Sequence[Entry], columns: Columns, profile: Profile) -> 
         over = {slot: text for slot, text in cells(entry.row).items() if slot not in columns.labels}
         if len(over) != 1 or classify(next(iter(over.values()))) is not Shape.TEXT:
             continue
-        width = _width_of(entry.row, min(over))
+        width = cell_width(entry.row, min(over))
         covered = share_bin(
             sum(min(over) <= slot < min(over) + width for slot in columns.figures), len(columns.figures)
         )
@@ -150,10 +150,6 @@ def _cell_cues(records: Sequence[Entry], columns: Columns, profile: Profile) -> 
                 f"remark={covered}|label_repeats={neighbours.count(label) > 1}",
             )
     return cues
-
-
-def _width_of(row: Row, slot: int) -> int:
-    return row.spans[slot].width if row.spans and slot in row.spans else 1
 
 
 def _heading_cues(lines: Sequence[Line], profile: Profile) -> _Cues:

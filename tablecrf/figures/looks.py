@@ -1,11 +1,10 @@
 """What sets a row apart, beside its figures. If a = b + c then c = a - b, so only that tells a total."""
 
 from collections.abc import Iterable, Sequence
-from itertools import compress, count
 from statistics import mode
 from typing import NamedTuple
 
-from tablecrf.grid import Row
+from tablecrf.grid import Row, first_slot
 from tablecrf.values.content import TEXTS, TOTAL, content_of
 from tablecrf.values.keywords import summary_keyword
 
@@ -35,11 +34,11 @@ class Look(NamedTuple):
 
 def looks_of(rows: Sequence[Row], wanted: Iterable[int]) -> list[Look]:
     """A look for each row. Those that are not `wanted` get that of a usual record."""
-    sample = [(row, _first_slot(row)) for row in rows[:: len(rows) // _SAMPLE_ROWS + 1]]
+    sample = [(row, first_slot(row)) for row in rows[:: len(rows) // _SAMPLE_ROWS + 1]]
     usually_bold, usually_capitals = mode([_emphases(*pair) for pair in sample] or [(False, False)])
     looks = [Look(mode([_level(*pair) for pair in sample] or [0]), "plain", "none")] * len(rows)
     for at in wanted:
-        row, first = rows[at], _first_slot(rows[at])
+        row, first = rows[at], first_slot(rows[at])
         is_bold, in_capitals = _emphases(row, first)
         if is_bold and not usually_bold:
             emphasis = "bold"
@@ -50,10 +49,6 @@ def looks_of(rows: Sequence[Row], wanted: Iterable[int]) -> list[Look]:
         repeats_label = at > 0 and rows[at - 1].texts[first] == row.texts[first]
         looks[at] = Look(_level(row, first), emphasis, _keyword(row, first, repeats_label=repeats_label))
     return looks
-
-
-def _first_slot(row: Row) -> int:
-    return next(compress(count(), row.texts), 0)
 
 
 def _level(row: Row, first: int) -> float:

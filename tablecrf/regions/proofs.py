@@ -13,7 +13,7 @@ from typing import NamedTuple
 from tablecrf.features.kinds.sample import SAMPLE_ROWS
 from tablecrf.figures import Figures
 from tablecrf.figures.bulk import DATE, FIELD_NAMES
-from tablecrf.grid import Grid, Row, cells, parse_cell_name
+from tablecrf.grid import Grid, Row, cell_width, cells, parse_cell_name
 from tablecrf.labels import DATA_KINDS, SHAPE_OF_KIND
 from tablecrf.values.booleans import TICKS
 from tablecrf.values.keywords import keyword_classes, words_of
@@ -65,8 +65,7 @@ def _tiers_of_a_header(grid: Grid, figures: Figures) -> Iterable[int]:
     """The first row has a name over several columns of figures, and its corner reaches down beside these."""
     rows, (labels, figure_slots) = figures.rows[:_DEEPEST_HEADER], figures.columns
     top = next((at for at, row in enumerate(rows) if len(cells(row)) > 1), 0)
-    spans = rows[top].spans or {}
-    if not any(spans[slot].width > 1 and rows[top].texts[slot] for slot in spans.keys() & figure_slots):
+    if not any(cell_width(rows[top], slot) > 1 and rows[top].texts[slot] for slot in figure_slots):
         return ()
     tiers = []
     for at, row in enumerate(rows[top:], top):
@@ -110,16 +109,11 @@ def _is_a_lower_tier(row: Row, above: Row, figures: Figures) -> bool:
     for slot in names.keys() & figure_slots:
         if _is_th(above, slot) and not _is_th(row, slot):
             continue
-        width, width_above = _width(row, slot), _width(above, slot)
+        width, width_above = cell_width(row, slot), cell_width(above, slot)
         is_a_unit = "unit" in keyword_classes(words_of(names[slot].lower()))
         if width < width_above or (width > width_above and is_a_unit):
             return True
     return False
-
-
-def _width(row: Row, slot: int) -> int:
-    span = (row.spans or {}).get(slot)
-    return span.width if span else 1
 
 
 def _is_th(row: Row, slot: int) -> bool:

@@ -13,7 +13,7 @@ from statistics import median
 from typing import NamedTuple
 
 from tablecrf.figures.columns import Columns
-from tablecrf.grid import Extra, Row, cells, continues
+from tablecrf.grid import Extra, Row, cell_width, cells, continues, first_slot
 from tablecrf.values import Shape, classify, split_marks
 from tablecrf.values.shapes import is_figure
 from tablecrf.values.vocabulary import any_of, mention_of, words_for
@@ -146,8 +146,7 @@ def _is_description(row: Row, texts: dict[int, str]) -> bool:
     if len(texts) != 1:
         return False
     ((slot, text),) = texts.items()
-    span = (row.spans or {}).get(slot)
-    if span and span.width > 1:
+    if cell_width(row, slot) > 1:
         return True
     return len(text) >= _SHORTEST_SENTENCE and text.endswith((".", "。", "!", "?")) and not text[0].islower()
 
@@ -251,7 +250,7 @@ def _goes_on(chain: list[Entry], entry: Entry, lone: set[int], *, case_tells: bo
     has_figures = any(link.at not in lone for link in chain)
     if entry.at not in lone and has_figures:
         return False
-    slot = next((slot for slot, text in enumerate(last.row.texts) if text), 0)
+    slot = first_slot(last.row)
     if not entry.row.texts[slot]:
         # The figures may stand on a row of their own, under their label.
         is_unlabelled = entry.at not in lone and is_figure(_label(entry)) and not any(entry.row.texts[:slot])

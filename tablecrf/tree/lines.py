@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import compress, count
 
 from tablecrf.figures import Figures, Sum
 from tablecrf.figures.agreement import Agreement, Relation, relation, sum_agreement
 from tablecrf.figures.columns import Columns
-from tablecrf.grid import PLAIN, Row
+from tablecrf.grid import PLAIN, Row, first_slot
 from tablecrf.values import Shape, classify
 from tablecrf.values.lines import line_text
 from tablecrf.values.words import says_of_which
@@ -101,7 +100,7 @@ class Lines(list[Line]):
 
 def read_line(at: int, row: Row, role: Role, columns: Columns, *, has_operators: bool) -> Line:
     """In a table that `has_operators`, a dash before a label is a minus and no bullet."""
-    slot = next(compress(count(), row.texts), 0)
+    slot = first_slot(row)
     if role is Role.RECORD or role is Role.TOTAL:
         label = row.texts[slot] if slot in columns.labels else ""
     elif role is Role.SECTION:
