@@ -10,5 +10,6 @@ One format serves both, so that what a person corrects for `extract --labels` ca
     outline        a row's words and form, without its figures and dates
     lessons        what a corrected table has to teach
     teaching       from lessons to a line for another table; `ranges` finds that table's edges
+    taught_rows    which label a lesson gives each of that table's rows
     load           a folder of documents and their lines, read as `examples` for training and evaluation
 """

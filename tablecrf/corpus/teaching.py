@@ -4,17 +4,16 @@ The header is looked for in the raw rows, and not in the model's labels, since i
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice
 
 from tablecrf.corpus.annotations import Annotation, ColumnSetting, RegionAnnotation, Taught
 from tablecrf.corpus.lessons import (
     Lesson,
     Part,
     agreed,
-    edges,
     headless_key,
     layout_key,
     outline_key,
@@ -23,21 +22,24 @@ from tablecrf.corpus.lessons import (
 from tablecrf.corpus.outline import Outline, outlines, worded_cells
 from tablecrf.corpus.ranges import found_ranges
 from tablecrf.corpus.regions import annotated_regions, cells_outside, check_fit, describe
+from tablecrf.corpus.taught_rows import (
+    ROWS_SEARCHED,
+    doubt_about,
+    guesses_for,
+    header_row,
+    taken_on_no_evidence,
+    taught_rows,
+)
 from tablecrf.errors import SourceError
-from tablecrf.figures import Figures
-from tablecrf.grid import Grid, Row
-from tablecrf.labels import DATA_KINDS, DOUBTFUL_BELOW, UNKNOWN, Placing, Region
+from tablecrf.grid import Grid
+from tablecrf.labels import DATA_KINDS, UNKNOWN, Placing, Region
 from tablecrf.messages import Caution, Harm
-from tablecrf.values.lines import quoted
-from tablecrf.values.words import is_only_sum, mentions_total
+from tablecrf.values.words import is_only_sum
 
 Guess = Callable[[Grid], list[Region]]
 """What the model makes of a grid by itself."""
 
-_ROWS_SEARCHED = 100
-"""A header is looked for in so many filled rows."""
 _COLUMNS_SEARCHED = 10
-_HEADER_HEIGHT = 8
 _DATED_LIST = re.compile(r"form (?=\S*d)\S{3}")
 """Rows of three or more cells with a date among them, which is enough to know a list with no header by."""
 
@@ -74,7 +76,7 @@ class Lessons:
 
 def layout_keys(grid: Grid, *, turned_too: bool = True) -> set[str]:
     """All that the `Lesson.layout` of a grid like this one may be."""
-    filled = list(islice((at for at, row in enumerate(grid.rows) if any(row.texts)), _ROWS_SEARCHED))
+    filled = list(islice((at for at, row in enumerate(grid.rows) if any(row.texts)), ROWS_SEARCHED))
     top = outlines(grid.select(filled))
     keys = {layout_key(row.words) for row in top} | {f"form {row.form}" for row in top}
     if turned_too:
@@ -118,7 +120,7 @@ def _is_alike(lesson: Lesson, rows: list[Outline], names: Mapping[str, bool]) ->
     `names` has the key of each row with words, and whether these only say that it is a total.
     """
     first, kind = lesson.parts[0], lesson.line.kind
-    if not lesson.frames and kind != "horizontal" and first.header and not _anchor(first, rows):
+    if not lesson.frames and kind != "horizontal" and first.header and not header_row(first, rows):
         return False
     header = [words for part in lesson.parts for words in part.header]
     # A name over a row of dates may be `Three months ended`, which says nothing of the table.
@@ -145,20 +147,8 @@ def _is_later_version(lesson: Lesson, grid: Grid, rows: list[Outline]) -> bool:
     if lesson.line.table != grid.id or lesson.line.kind not in (None, *DATA_KINDS):
         return False
     if lesson.parts[0].header:
-        return _anchor(lesson.parts[0], rows, exactly=False) is not None
+        return header_row(lesson.parts[0], rows, exactly=False) is not None
     return headless_key(rows) == lesson.layout
-
-
-def _anchor(part: Part, rows: list[Outline], *, exactly: bool = True) -> Outline | None:
-    """The row that is the header's first, if the header's other rows are near it."""
-    wanted, *others = map(tuple, part.header)
-    for at, row in enumerate(rows[:_ROWS_SEARCHED]):
-        near = {each.words for each in rows[max(at - _HEADER_HEIGHT, 0) : at + _HEADER_HEIGHT]}
-        if row.words == wanted and (not exactly or near.issuperset(others)):
-            return row
-        if not exactly and 2 * len(set(row.words) & set(wanted)) > len(set(wanted)):
-            return row
-    return None
 
 
 def _fits(lesson: Lesson, grid: Grid) -> bool:
@@ -183,14 +173,12 @@ def _taught_line(
     warnings: list[Caution] = []
     if not line.regions:
         if best.line.rows and line.kind in (None, *DATA_KINDS) and line.kind != "horizontal":
-            labels, placing = _taught_rows(grid, rows, _merged(peers, best, 0), guessed, warnings)
+            labels, placing = taught_rows(grid, rows, _merged(peers, best, 0), guessed, warnings)
             line = replace(line, rows="".join(grid.in_source_order(labels)), placing=placing)
         return _reported(line, [*peers, best], grid, guessed, warnings)
     regions: list[RegionAnnotation] = []
     for number, (given, cells) in enumerate(zip(line.regions, parts)):
-        labels, placing = _taught_rows(
-            cells, outlines(cells), _merged(peers, best, number), guessed, warnings
-        )
+        labels, placing = taught_rows(cells, outlines(cells), _merged(peers, best, number), guessed, warnings)
         regions.append(describe(Region(cells, given.kind, labels, [], placing)))
     outside = cells_outside(grid, regions)
     has_grown = len(outside) > best.left_out
@@ -258,135 +246,6 @@ def _merged(peers: list[Lesson], best: Lesson, number: int) -> Part:
     )
 
 
-def _taught_rows(
-    grid: Grid, rows: list[Outline], part: Part, guessed: list[Region], warnings: list[Caution]
-) -> tuple[str, Placing]:
-    """A label or `?` for each row of the grid, and its links."""
-    guesses = _guesses(grid, guessed)
-    anchor = (_anchor(part, rows) or _anchor(part, rows, exactly=False)) if part.header else None
-    labels = {row.at: _by_words(row, part) for row in rows}
-    for row in rows:
-        # Far from the header, `Total, 12` is not its `Total, 2024`.
-        if labels[row.at] == "H" and len(row.words) < 2 and anchor and row.at > anchor.at + len(part.header):
-            labels[row.at] = UNKNOWN
-    doubted = _label_edges(rows, anchor, part, labels)
-    if anchor and labels[anchor.at] == UNKNOWN and "H" in part.labels.values():
-        labels[anchor.at] = "H"
-    forms = set(part.forms)
-    body = [row for row in rows if not anchor or row.at > anchor.at]
-    last_record = max((row.at for row in body if row.has_figures or row.form in forms), default=0)
-    for row in (row for row in body if labels[row.at] == UNKNOWN):
-        if row.form in forms and _is_settled(row, row is body[0], *guesses[row.at]):
-            labels[row.at] = "D"
-        elif row.keys[0] not in part.labels:
-            by_form = part.labels.get(row.form_key)
-            # Below the last record, a line that is set like the headings is a note.
-            if by_form == "A" or (by_form == "G" and row.at < last_record):
-                labels[row.at] = by_form
-                doubted += [] if mentions_total(" ".join(row.words)) else [row]
-    doubted += _out_of_place(body, part, labels)
-    warnings += [_doubt(grid.rows[row.at]) for row in doubted if guesses[row.at][0] == "D"]
-    letters = "".join(labels.get(at, "B" if row.blank else UNKNOWN) for at, row in enumerate(grid.rows))
-    return letters, _placing(grid, rows, part)
-
-
-def _doubt(row: Row) -> Caution:
-    text = f"row {row.index + 1} is no record by the lesson, but may be one: {quoted(row)}"
-    return Caution(Harm.LOST, "doubtful lesson", text, [row.index + 1])
-
-
-def _taken_on_no_evidence(grid: Grid, labels: str, guessed: list[Region]) -> list[Row]:
-    """The model's records that are now none, though no word tells them from the next record, and no sum."""
-    guesses = _guesses(grid, guessed)
-    taken = {at for at, label in enumerate(labels) if label in "AN" and guesses[at][0] == "D"}
-    alike = set()
-    for pair in pairwise(outlines(grid) if taken else ()):
-        for row, record in pair, pair[::-1]:
-            # As the record would be without its name, or with a number for one.
-            nameless = record.form.replace("w", "."), record.form.replace("wn", "n")
-            is_alike = row.keys[0] == record.keys[0] or (not row.words and row.form in nameless)
-            if row.at in taken and row.has_figures and labels[record.at] == "D" and is_alike:
-                alike.add(row.at)
-    if not alike:
-        return []
-    body = [at for at, label in enumerate(labels) if label in "DA?" or at in alike]
-    totals = [number for number, at in enumerate(body) if labels[at] == "A"]
-    sums = Figures([grid.rows[at] for at in body], totals=totals).sums
-    return [grid.rows[at] for at in sorted(alike.difference(body[number] for number in sums))]
-
-
-def _guesses(grid: Grid, guessed: list[Region]) -> list[tuple[str, float]]:
-    """For each row, the model's label and confidence. A row that it does not extract this way has none."""
-    found: dict[int, tuple[str, float]] = {}
-    for region in guessed:
-        is_same_way = region.grid.is_transposed == grid.is_transposed and region.kind in DATA_KINDS
-        if is_same_way and not set(region.grid.columns).isdisjoint(grid.columns):
-            found |= dict(zip((row.index for row in region.grid.rows), zip(region.labels, region.confidence)))
-    return [found.get(row.index, (UNKNOWN, 0.0)) for row in grid.rows]
-
-
-def _by_words(row: Outline, part: Part) -> str:
-    label = part.labels.get(row.keys[0]) or part.labels.get(row.keys[1], UNKNOWN)
-    # Without words, a row that is only like the records may still be their sum.
-    return UNKNOWN if label == "D" and not row.words else label
-
-
-def _label_edges(
-    rows: list[Outline], anchor: Outline | None, part: Part, labels: dict[int, str]
-) -> list[Outline]:
-    """Label the rows that are still open by their place. Returns those that are just like records."""
-    doubted = []
-    for edge in edges(rows, anchor):
-        for row, key in edge.places:
-            if labels[row.at] == UNKNOWN and not (row.words and row.keys[0] in part.labels):
-                labels[row.at] = part.labels.get(key, UNKNOWN)
-                if edge.ends_at_records and labels[row.at] in "AGNT" and row.form in part.forms:
-                    doubted.append(row)
-            if edge.ends_at_records and labels[row.at] in ("D", UNKNOWN) and row is not anchor:
-                break
-    return doubted
-
-
-def _is_settled(row: Outline, is_first: bool, guess: str, confidence: float) -> bool:
-    """A row of the records' form is one, unless its name or the model says that it may be none."""
-    if mentions_total(" ".join(row.words)) or (guess == "H" and not is_first):
-        return False
-    if len(row.words) < 2 and not row.has_figures:  # Any line of text has that form.
-        return guess == "D"
-    return guess != "A" or confidence < DOUBTFUL_BELOW
-
-
-def _out_of_place(body: list[Outline], part: Part, labels: dict[int, str]) -> list[Outline]:
-    """Rows with words that stood only at the edges, and now stand among the records, or more often."""
-    records = [row.at for row in body if labels[row.at] == "D"]
-    taken = [row for row in body if labels[row.at] in "AGNT" and row.keys[1] in part.at_edges and row.words]
-    counts = Counter(row.keys[1] for row in taken)
-    return [
-        row
-        for row in taken
-        if (records and records[0] < row.at < records[-1]) or counts[row.keys[1]] > part.at_edges[row.keys[1]]
-    ]
-
-
-def _placing(grid: Grid, rows: list[Outline], part: Part) -> Placing:
-    """A row goes under the nearest row with its parent's words, and joins the neighbour that it joined."""
-    links: dict[str, dict[int, int | None]] = {"parents": {}, "joins": {}}
-    for name, key, other, distance in part.links:
-        for at in (at for at, row in enumerate(rows) if row.keys[0] == key):
-            onward = rows[at + 1 :] if distance > 0 else rows[:at][::-1]
-            if name == "joins":
-                onward = onward[abs(distance) - 1 : abs(distance)]
-            # A line of text may continue any record. Figures must not end in another one.
-            is_free = name == "joins" and not rows[at].has_figures
-            found = next((grid.rows[row.at].index for row in onward if is_free or row.keys[0] == other), None)
-            index = grid.rows[rows[at].at].index
-            if other is None:
-                links[name][index] = None
-            elif found is not None and Placing(joins=links[name]).owner_of(found) != index:
-                links[name].setdefault(index, found)
-    return Placing(**links)
-
-
 def _reported(
     line: Annotation, lessons: list[Lesson], grid: Grid, guessed: list[Region], warnings: list[Caution]
 ) -> Annotation:
@@ -397,10 +256,10 @@ def _reported(
     moved = {
         row.index + 1: label
         for cells, labels in given
-        for row, label, (guess, _) in zip(cells.rows, labels, _guesses(cells, guessed))
+        for row, label, (guess, _) in zip(cells.rows, labels, guesses_for(cells, guessed))
         if label not in (guess, UNKNOWN) and not row.blank
     }
-    warnings = warnings + [_doubt(row) for each in given for row in _taken_on_no_evidence(*each, guessed)]
+    warnings = warnings + [doubt_about(row) for each in given for row in taken_on_no_evidence(*each, guessed)]
     tables = tuple((each.line.document, each.line.table) for each in lessons)
     taught = Taught(lessons[-1].teacher, tables, moved, tuple(dict.fromkeys(warnings)))
     # What a model's answer has taught is no more to be trusted than that answer.
